@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25)
+project(foldspace VERSION 0.1.0 DESCRIPTION "An engine for worlds of many spaces joined by portals" LANGUAGES C CXX)
+
+option(FOLDSPACE_APPS "Build the command line, the player and the editor" ${PROJECT_IS_TOP_LEVEL})
+option(FOLDSPACE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(FOLDSPACE_WARNINGS_ARE_ERRORS "Fail on a compiler warning" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+find_package(PkgConfig REQUIRED)
+include(cmake/layers.cmake)
+add_subdirectory(src)
+
+if(FOLDSPACE_APPS)
+    # Each app makes this depend on its program.
+    add_custom_target(programs)
+    fold_add_subdirectories(apps)
+endif()
+if(FOLDSPACE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+    fold_add_subdirectories(bench)
+endif()

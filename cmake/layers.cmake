@@ -1,0 +1,58 @@
+# The layers, lowest first. A layer may include only from rows above its own.
+set(FOLD_LAYER_ROWS
+    core topology assets scene level gpu collision "render,physics,audio,navigation,network" runtime)
+string(REPLACE "," ";" FOLD_LAYERS "${FOLD_LAYER_ROWS}")
+
+if(CMAKE_SCRIPT_MODE_FILE)
+    return()
+endif()
+
+# Gives a target the project's warnings. Designated initialisers leave fields out on purpose.
+function(fold_warnings target)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+        -Wno-invalid-pch -fno-semantic-interposition -fno-math-errno
+        $<$<BOOL:${FOLDSPACE_WARNINGS_ARE_ERRORS}>:-Werror>)
+endfunction()
+
+# Nearly every source parses these, which takes longer than compiling it.
+set(FOLD_COMMON_HEADERS <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory> <optional> <span>
+    <string> <unordered_map> <unordered_set> <vector> <fmt/core.h> <glm/glm.hpp> <glm/gtc/quaternion.hpp>
+    <tl/expected.hpp>)
+
+# Declares the library fold_<name> from every source under the current folder.
+# USES lists lower layers, and LINKS other libraries that only its sources see.
+function(fold_layer name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    add_library(fold_${name} STATIC ${sources})
+    list(TRANSFORM arg_USES PREPEND fold_)
+    target_include_directories(fold_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(fold_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS})
+    fold_warnings(fold_${name})
+    if(name STREQUAL core)
+        target_precompile_headers(fold_core PRIVATE ${FOLD_COMMON_HEADERS})
+    else()
+        target_precompile_headers(fold_${name} REUSE_FROM fold_core)
+    endif()
+endfunction()
+
+# Declares a program from every source under the current folder. LINKS lists its libraries.
+function(fold_program name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINKS")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    add_library(${name}_objects OBJECT ${sources})
+    target_link_libraries(${name}_objects PUBLIC ${arg_LINKS} fmt::fmt)
+    target_precompile_headers(${name}_objects REUSE_FROM fold_core)
+    fold_warnings(${name}_objects)
+    add_executable(${name})
+    target_link_libraries(${name} PRIVATE ${name}_objects)
+endfunction()
+
+# Adds each folder under `parent` that has a CMakeLists.txt.
+function(fold_add_subdirectories parent)
+    file(GLOB lists CONFIGURE_DEPENDS ${parent}/*/CMakeLists.txt)
+    foreach(list IN LISTS lists)
+        cmake_path(GET list PARENT_PATH folder)
+        add_subdirectory(${folder})
+    endforeach()
+endfunction()

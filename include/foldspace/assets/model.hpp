@@ -1,0 +1,65 @@
+#pragma once
+
+#include <foldspace/assets/material.hpp>
+#include <foldspace/assets/mesh.hpp>
+#include <foldspace/assets/optics.hpp>
+
+namespace fold {
+
+/// The content of a glTF file's scene. Every index in it is in range.
+struct Model {
+    struct Node {
+        std::string name;
+        int parent = -1; ///< Parents come before their children.
+        Transform transform;
+        dmat4 model_from_node{1};   ///< At rest.
+        std::vector<float> weights; ///< Of its meshes' morph targets, at rest.
+        std::string extras;         ///< JSON, or empty.
+    };
+    /// One mesh with one material at one node.
+    struct Part {
+        std::uint32_t node = 0;
+        std::shared_ptr<const Mesh> mesh;
+        std::shared_ptr<const Material> material;
+        int skin = -1;
+    };
+    struct PlacedLight {
+        std::uint32_t node = 0;
+        Light light;
+    };
+    struct PlacedCamera {
+        std::uint32_t node = 0;
+        Camera camera;
+    };
+    struct Skin {
+        std::vector<std::uint32_t> joints; ///< Nodes.
+        std::vector<mat4> joint_from_mesh;
+    };
+    struct Channel {
+        enum class Target { position, rotation, scale, weights };
+        enum class Interpolation { step, linear, cubic };
+
+        std::uint32_t node = 0;
+        Target target = Target::position;
+        Interpolation interpolation = Interpolation::linear;
+        std::vector<float> times;
+        std::vector<float> values; ///< As glTF lays them out.
+    };
+    struct Animation {
+        std::string name; ///< Its index, where the file gives none.
+        double seconds = 0;
+        std::vector<Channel> channels;
+    };
+
+    std::vector<Node> nodes;
+    std::vector<Part> parts;
+    std::vector<PlacedLight> lights;
+    std::vector<PlacedCamera> cameras;
+    std::vector<Skin> skins;
+    std::vector<Animation> animations;
+    Bounds bounds;                  ///< At rest.
+    std::vector<std::string> files; ///< The other files that it was read from.
+    std::vector<std::string> warnings;
+};
+
+} // namespace fold

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <foldspace/render/frame_stats.hpp>
+#include <foldspace/render/picture.hpp>
+#include <foldspace/render/settings.hpp>
+#include <foldspace/scene/scene.hpp>
+
+namespace fold {
+
+/// Where a picture is taken from.
+struct Eye {
+    Pose pose; ///< It looks along −Z. A uniform scale changes the unit of depth.
+    Camera camera;
+    /// The map from the space of the last frame's eye, when it has crossed openings since: `Route::end_from_start`.
+    /// Motion, anti-aliasing and exposure then carry on unbroken.
+    std::optional<dmat4> crossed;
+    /// It jumped: nothing carries on from the last frame.
+    bool cut = false;
+};
+
+struct RendererDef {
+    /// Part of a device's name. Empty takes $FOLDSPACE_DEVICE, or else the best one.
+    std::string device;
+    /// Turns on Vulkan's validation. Any message from it then fails the frame.
+    bool validate = false;
+};
+
+/// Draws scenes on the GPU. It keeps a copy of the last scene that it drew, and sends only what changed.
+/// After the error "device-lost" or "out-of-video-memory" every call fails: make a new renderer.
+class Renderer {
+public:
+    /// With no usable device, the error lists those found and what each lacks.
+    static Result<Renderer> create(const RendererDef& def = {});
+    Renderer(Renderer&&) noexcept;
+    Renderer& operator=(Renderer&&) noexcept;
+    ~Renderer();
+
+    const std::string& device_name() const;
+    /// Whether the device is a driver that runs on the CPU.
+    bool is_software() const;
+
+    /// Takes the scene and the eye as the previous frame's without drawing, so that the next frame has velocity.
+    Result<> prime(const Scene& scene, const Eye& eye);
+
+    /// Starts a frame and returns without waiting for it, unless two are in flight already.
+    Result<> draw(const Scene& scene, const Eye& eye, const RenderSettings& settings);
+
+    /// Draws the last frame's instant `count` more times, so that anti-aliasing converges.
+    Result<> refine(int count);
+
+    /// The rest wait for the last frame. One that ran out of room is first drawn again with more.
+
+    /// Exposed, tone-mapped and sRGB.
+    Result<Image> picture();
+    /// The frame must have been drawn with `RenderSettings::layers`.
+    Result<Layers> layers();
+    Result<FrameStats> stats();
+
+    /// The stats of the frames that have finished since the last call, of which the latest 1,024 are kept.
+    /// It does not wait.
+    std::vector<FrameStats> finished_frames();
+
+private:
+    struct State;
+    explicit Renderer(std::unique_ptr<State> state);
+    std::unique_ptr<State> state_;
+};
+
+} // namespace fold

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+
+namespace fold {
+
+/// What a picture shows in place of the lit scene.
+enum class DebugView { none, spaces, routes, hops, depth, normals, tangents, velocity, overdraw, light_count };
+
+/// Switches for the optimisations. None but `lods` changes the picture.
+struct Optimisations {
+    bool frustum_culling = true;
+    bool occlusion_culling = true;
+    bool route_culling = true; ///< Drops what no pixel's route can reach, and spares uncut triangles the route test.
+    bool small_triangle_culling = true;
+    bool light_culling = true;
+    bool shadow_cache = true;
+    bool lods = true;
+
+    bool operator==(const Optimisations&) const = default;
+};
+
+struct RenderSettings {
+    std::uint32_t width = 1280;
+    std::uint32_t height = 720;
+    int depth = 16;      ///< How many openings sight crosses, up to 64.
+    int light_depth = 2; ///< How many openings light crosses, up to 4.
+    /// Past this many views the smallest openings close, and the frame's stats say so.
+    std::uint32_t view_budget = 32768;
+    /// One sample at each pixel's centre, and no anti-aliasing, LODs, ambient occlusion, post effects or soft shadows.
+    bool plain = false;
+    bool anti_aliasing = true;
+    bool ambient_occlusion = true;
+    bool layers = false;     ///< Keep what `Renderer::layers` returns.
+    bool view_table = false; ///< Fill `FrameStats::view_table`, which slows the frame.
+    DebugView debug_view = DebugView::none;
+    double frame_seconds = 1.0 / 60; ///< Since the last frame. Exposure adapts by it.
+    Optimisations optimisations;
+
+    bool operator==(const RenderSettings&) const = default;
+};
+
+} // namespace fold

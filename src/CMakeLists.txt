@@ -1,0 +1,27 @@
+set(archives "")
+foreach(layer IN LISTS FOLD_LAYERS)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
+        add_subdirectory(${layer})
+        list(APPEND archives fold_${layer})
+    endif()
+endforeach()
+
+file(GLOB_RECURSE layered CONFIGURE_DEPENDS *.[ch]pp CMakeLists.txt ${PROJECT_SOURCE_DIR}/include/*.hpp)
+add_custom_command(OUTPUT layers.checked
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake
+    COMMAND ${CMAKE_COMMAND} -E touch layers.checked
+    DEPENDS ${layered}
+    COMMENT "Checking that the layers are one-way")
+
+# The one library that programs link: every layer, whole.
+add_library(foldspace SHARED version.cpp layers.checked)
+add_library(foldspace::foldspace ALIAS foldspace)
+foreach(archive IN LISTS archives)
+    set_property(TARGET foldspace PROPERTY LINK_LIBRARY_OVERRIDE_${archive} WHOLE_ARCHIVE)
+endforeach()
+target_link_libraries(foldspace PUBLIC glm::glm tl::expected PRIVATE ${archives})
+target_include_directories(foldspace PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(foldspace PUBLIC cxx_std_20)
+target_compile_definitions(foldspace PRIVATE FOLDSPACE_VERSION="${PROJECT_VERSION}")
+set_target_properties(foldspace PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+fold_warnings(foldspace)

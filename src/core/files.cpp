@@ -1,0 +1,86 @@
+#include "core/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+
+namespace fold {
+namespace fs = std::filesystem;
+namespace {
+
+std::string last_error() {
+    return std::generic_category().message(errno);
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR) return false;
+        bytes.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(written, 0)));
+    }
+    return true;
+}
+
+} // namespace
+
+Result<std::string> read_file(const fs::path& path, std::uintmax_t max_bytes) {
+    std::error_code error;
+    if (!fs::exists(path, error) && !error)
+        return fail("missing-file", fmt::format("{} does not exist. Check the path.", path.string()));
+    if (!error && !fs::is_regular_file(path, error))
+        return fail("unreadable-file", fmt::format("{} is not a regular file. Name a file.", path.string()));
+    const std::uintmax_t size = error ? 0 : fs::file_size(path, error);
+    if (error) return fail("unreadable-file", fmt::format("{} cannot be read: {}.", path.string(), error.message()));
+    if (size > max_bytes)
+        return fail("file-too-large", fmt::format("{} has {} MiB, and the limit for its kind is {} MiB. Split it.",
+                                                  path.string(), size >> 20, max_bytes >> 20));
+    std::string bytes(size, '\0');
+    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size)))
+        return fail("unreadable-file", fmt::format("{} cannot be read: {}.", path.string(), last_error()));
+    return bytes;
+}
+
+Result<> write_file(const fs::path& path, std::string_view bytes) {
+    const auto failure = [&](const std::string& cause) {
+        return fail("cannot-write", fmt::format("{} cannot be written: {}.", path.string(), cause));
+    };
+    std::error_code error;
+    const fs::path target = fs::weakly_canonical(path, error);
+    if (error) return failure(error.message());
+    struct stat old {};
+    const bool replacing = ::stat(target.c_str(), &old) == 0;
+    if (replacing && !S_ISREG(old.st_mode)) return failure("it is not a regular file");
+    if (replacing && ::access(target.c_str(), W_OK) != 0) return failure(last_error());
+
+    const fs::path draft = target.parent_path() / fmt::format(".foldspace-{}-{}.part", ::getpid(), ::gettid());
+    const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
+    if (descriptor < 0) return failure(last_error());
+    if (replacing) ::fchmod(descriptor, old.st_mode & 07777);
+    const bool written = write_all(descriptor, bytes) && ::fsync(descriptor) == 0;
+    std::string cause = written ? "" : last_error();
+    if (::close(descriptor) != 0 && written) cause = last_error();
+    if (cause.empty() && ::rename(draft.c_str(), target.c_str()) != 0) cause = last_error();
+    if (cause.empty()) return {};
+    ::unlink(draft.c_str());
+    return failure(cause);
+}
+
+fs::path resolve_path(const fs::path& folder, std::string written) {
+    std::replace(written.begin(), written.end(), '\\', '/');
+    return folder / written;
+}
+
+fs::path cache_folder() {
+    if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && *cache != '\0')
+        return fs::path(cache) / "foldspace";
+    const char* home = std::getenv("HOME");
+    return fs::path(home != nullptr ? home : ".") / ".cache" / "foldspace";
+}
+
+} // namespace fold

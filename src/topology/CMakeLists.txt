@@ -1,0 +1,1 @@
+fold_layer(topology USES core)

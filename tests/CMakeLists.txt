@@ -1,0 +1,27 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# Tests spend their time in the library, and compile several times faster unoptimised.
+add_compile_options(-O0)
+
+add_library(test_support OBJECT support/main.cpp)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC GTest::gmock rapidcheck glm::glm tl::expected fmt::fmt)
+target_precompile_headers(test_support PRIVATE ${FOLD_COMMON_HEADERS} <random> <gmock/gmock.h> <gtest/gtest.h>)
+fold_warnings(test_support)
+
+# Declares the test program test_<name> from every source in the current folder. LINKS lists its libraries.
+function(fold_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINKS")
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    add_executable(test_${name} ${sources})
+    target_link_libraries(test_${name} PRIVATE ${arg_LINKS} test_support)
+    target_precompile_headers(test_${name} REUSE_FROM test_support)
+    set_target_properties(test_${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+    target_compile_options(test_${name} PRIVATE -fPIC)
+    fold_warnings(test_${name})
+    add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 900)
+endfunction()
+
+fold_add_subdirectories(.)

@@ -1,0 +1,1 @@
+fold_test(topology LINKS fold_topology)
