@@ -10,7 +10,7 @@ endif()
 # Gives a target the project's warnings. Designated initialisers leave fields out on purpose.
 function(fold_warnings target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
-        -Wno-invalid-pch -fno-semantic-interposition -fno-math-errno
+        -fno-semantic-interposition -fno-math-errno
         $<$<BOOL:${FOLDSPACE_WARNINGS_ARE_ERRORS}>:-Werror>)
 endfunction()
 
@@ -29,11 +29,7 @@ function(fold_layer name)
     target_include_directories(fold_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(fold_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS})
     fold_warnings(fold_${name})
-    if(name STREQUAL core)
-        target_precompile_headers(fold_core PRIVATE ${FOLD_COMMON_HEADERS})
-    else()
-        target_precompile_headers(fold_${name} REUSE_FROM fold_core)
-    endif()
+    target_precompile_headers(fold_${name} REUSE_FROM fold_precompiled)
 endfunction()
 
 # Declares a program from every source under the current folder. LINKS lists its libraries.
@@ -42,7 +38,7 @@ function(fold_program name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
     add_library(${name}_objects OBJECT ${sources})
     target_link_libraries(${name}_objects PUBLIC ${arg_LINKS} fmt::fmt)
-    target_precompile_headers(${name}_objects REUSE_FROM fold_core)
+    target_precompile_headers(${name}_objects REUSE_FROM fold_precompiled)
     fold_warnings(${name}_objects)
     add_executable(${name})
     target_link_libraries(${name} PRIVATE ${name}_objects)
