@@ -28,7 +28,7 @@ public:
     /// A material graph from its JSON, whose textures' paths are relative to `folder`.
     Result<std::shared_ptr<const MaterialGraph>> graph(std::string_view json, const std::filesystem::path& folder);
 
-    /// Makes the next request for a file read it again.
+    /// Makes the next request for a file, or for a model or graph that uses it, read it again.
     void forget(const std::filesystem::path& path);
 
 private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldspace/core/math.hpp>
+#include <foldspace/core/result.hpp>
 
 #include <array>
 #include <cstdint>
@@ -65,6 +66,15 @@ struct Mesh {
 enum class Shape { box, sphere, cylinder, plane };
 
 /// A primitive of full extent 1 about the origin. A plane faces +Y and a cylinder stands along Y. It is built once.
+/// UVs run from 0 to 1 across each face, with (0, 0) at its top left.
 std::shared_ptr<const Mesh> primitive_mesh(Shape shape);
+
+/// What `make_mesh` works out. It takes the rest from the vertices.
+enum class Derive { nothing, tangents, flat_normals_and_tangents, smooth_normals_and_tangents };
+
+/// A mesh with its bounds, levels of detail and clusters, from three indices a triangle. Equal vertices are merged and
+/// the order is not kept. Fails with "bad-mesh" on an index out of range or a number that is not finite.
+Result<std::shared_ptr<const Mesh>> make_mesh(std::vector<Vertex> vertices, std::vector<std::uint32_t> indices,
+                                              Derive derive = Derive::flat_normals_and_tangents);
 
 } // namespace fold

@@ -62,4 +62,7 @@ struct Model {
     std::vector<std::string> warnings;
 };
 
+/// A model of one node that shows a mesh, which must not be null.
+std::shared_ptr<const Model> make_model(std::shared_ptr<const Mesh> mesh, Material material = {});
+
 } // namespace fold

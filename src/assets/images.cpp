@@ -1,0 +1,127 @@
+#include "assets/images.hpp"
+
+#include "core/files.hpp"
+
+#include <ImfRgbaFile.h>
+#include <fmt/core.h>
+#include <glm/gtc/color_space.hpp>
+#include <stb_image.h>
+
+#include <algorithm>
+
+namespace fold {
+namespace {
+
+constexpr std::uintmax_t max_file_bytes = 1 << 30;
+
+template <class T>
+using Decoded = std::unique_ptr<T, decltype(&stbi_image_free)>;
+
+const stbi_uc* data_of(std::string_view bytes) {
+    return reinterpret_cast<const stbi_uc*>(bytes.data());
+}
+
+int size_of(std::string_view bytes) {
+    return static_cast<int>(std::min<std::size_t>(bytes.size(), max_file_bytes));
+}
+
+tl::unexpected<Error> undecodable(std::string_view name, const char* cause) {
+    return fail("bad-image", fmt::format("{} cannot be decoded ({}). Save it again as a PNG or JPEG.", name,
+                                         cause != nullptr ? cause : "it is damaged"));
+}
+
+Result<> check_size(std::int64_t width, std::int64_t height, std::string_view name) {
+    if (width < 1 || height < 1) return undecodable(name, "it has no pixels");
+    if (std::max(width, height) <= max_image_side) return {};
+    return fail("image-too-large", fmt::format("{} is {}x{} pixels, and the limit is {} a side. Scale it down.", name,
+                                               width, height, max_image_side));
+}
+
+Result<> check_header(std::string_view bytes, std::string_view name) {
+    int width = 0;
+    int height = 0;
+    if (stbi_info_from_memory(data_of(bytes), size_of(bytes), &width, &height, nullptr) == 0)
+        return undecodable(name, "its format is unknown, or its header is damaged or names too many pixels");
+    return check_size(width, std::abs(std::int64_t{height}), name); // A top-down BMP has a negative height.
+}
+
+/// One bad texel would spread through every filtered copy of a sky.
+vec3 finite_radiance(vec3 radiance) {
+    for (int i = 0; i < 3; ++i) radiance[i] = radiance[i] > 0 ? std::min(radiance[i], 1e9F) : 0;
+    return radiance;
+}
+
+Result<HdrImage> read_exr(const std::filesystem::path& path) {
+    try {
+        Imf::RgbaInputFile file(path.c_str());
+        const Imath::Box2i window = file.dataWindow();
+        const std::int64_t width = std::int64_t{window.max.x} - window.min.x + 1;
+        const std::int64_t height = std::int64_t{window.max.y} - window.min.y + 1;
+        if (auto fits = check_size(width, height, path.string()); !fits) return fail(fits.error());
+        HdrImage image{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
+        std::vector<Imf::Rgba> row(image.width);
+        file.setFrameBuffer(row.data() - window.min.x, 1, 0);
+        for (int y = window.min.y; y <= window.max.y; ++y) {
+            file.readPixels(y);
+            for (const Imf::Rgba& pixel : row) // A sun brighter than half precision reads as infinite.
+                image.pixels.push_back(glm::min(finite_radiance({pixel.r, pixel.g, pixel.b}), vec3(HALF_MAX)));
+        }
+        return image;
+    } catch (const std::exception& error) {
+        return fail("bad-image",
+                    fmt::format("{} cannot be decoded ({}). Export it again.", path.string(), error.what()));
+    }
+}
+
+Result<HdrImage> decode_radiance(std::string_view bytes, std::string_view name) {
+    if (auto header = check_header(bytes, name); !header) return fail(header.error());
+    int width = 0;
+    int height = 0;
+    const Decoded<float> rgb(stbi_loadf_from_memory(data_of(bytes), size_of(bytes), &width, &height, nullptr, 3),
+                             stbi_image_free);
+    if (!rgb) return undecodable(name, stbi_failure_reason());
+    HdrImage image{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
+    image.pixels.resize(std::size_t{image.width} * image.height);
+    const float* next = rgb.get();
+    for (vec3& pixel : image.pixels) pixel = finite_radiance({next[0], next[1], next[2]}), next += 3;
+    return image;
+}
+
+HdrImage to_linear(const Image& image) {
+    HdrImage linear{image.width, image.height};
+    linear.pixels.reserve(image.rgba.size() / 4);
+    for (std::size_t i = 0; i < image.rgba.size(); i += 4)
+        linear.pixels.push_back(
+            glm::convertSRGBToLinear(vec3(image.rgba[i], image.rgba[i + 1], image.rgba[i + 2]) / 255.0F));
+    return linear;
+}
+
+} // namespace
+
+Result<Image> decode_image(std::string_view bytes, std::string_view name) {
+    if (auto header = check_header(bytes, name); !header) return fail(header.error());
+    int width = 0;
+    int height = 0;
+    const Decoded<stbi_uc> rgba(stbi_load_from_memory(data_of(bytes), size_of(bytes), &width, &height, nullptr, 4),
+                                stbi_image_free);
+    if (!rgba) return undecodable(name, stbi_failure_reason());
+    Image image{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
+    image.rgba.assign(rgba.get(), rgba.get() + std::size_t{4} * image.width * image.height);
+    return image;
+}
+
+Result<Image> read_image(const std::filesystem::path& path) {
+    const Result<std::string> bytes = read_file(path, max_file_bytes);
+    if (!bytes) return fail(bytes.error());
+    return decode_image(*bytes, path.string());
+}
+
+Result<HdrImage> read_hdr_image(const std::filesystem::path& path) {
+    const Result<std::string> bytes = read_file(path, max_file_bytes);
+    if (!bytes) return fail(bytes.error());
+    if (bytes->starts_with("\x76\x2f\x31\x01")) return read_exr(path);
+    if (stbi_is_hdr_from_memory(data_of(*bytes), size_of(*bytes)) != 0) return decode_radiance(*bytes, path.string());
+    return decode_image(*bytes, path.string()).map(to_linear);
+}
+
+} // namespace fold

@@ -1,0 +1,106 @@
+#include <foldspace/assets/library.hpp>
+
+#include "assets/images.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+namespace fold {
+namespace fs = std::filesystem;
+namespace {
+
+fs::path identity_of(const fs::path& path) {
+    std::error_code error;
+    const fs::path canonical = fs::weakly_canonical(fs::absolute(path, error), error);
+    return error ? path : canonical;
+}
+
+/// The assets of one kind. Whoever asks for a file that is loading waits for it.
+template <class Asset>
+class Shelf {
+public:
+    using Shared = std::shared_ptr<const Asset>;
+
+    /// `load` adds the other files that it reads to the list that it is given.
+    Result<Shared> get(const fs::path& path, const std::function<Result<Asset>(std::vector<fs::path>&)>& load) {
+        const std::shared_ptr<Entry> entry = entry_for(identity_of(path));
+        const std::scoped_lock loading(entry->loading);
+        if (Shared known = entry->asset.lock()) return known;
+        std::vector<fs::path> uses;
+        Result<Asset> loaded = load(uses);
+        if (!loaded) return fail(loaded.error());
+        std::transform(uses.begin(), uses.end(), uses.begin(), identity_of);
+        auto asset = std::make_shared<const Asset>(std::move(*loaded));
+        const std::scoped_lock lock(mutex_);
+        entry->asset = asset;
+        entry->uses = std::move(uses);
+        return asset;
+    }
+
+    void forget(const fs::path& identity) {
+        const std::scoped_lock lock(mutex_);
+        std::erase_if(entries_, [&](const auto& named) {
+            const std::vector<fs::path>& uses = named.second->uses;
+            return named.first == identity || std::find(uses.begin(), uses.end(), identity) != uses.end();
+        });
+    }
+
+private:
+    struct Entry {
+        std::mutex loading;
+        std::weak_ptr<const Asset> asset;
+        std::vector<fs::path> uses;
+    };
+
+    std::shared_ptr<Entry> entry_for(const fs::path& identity) {
+        const std::scoped_lock lock(mutex_);
+        std::shared_ptr<Entry>& entry = entries_[identity];
+        if (!entry) entry = std::make_shared<Entry>();
+        return entry;
+    }
+
+    std::mutex mutex_;
+    std::map<fs::path, std::shared_ptr<Entry>> entries_;
+};
+
+} // namespace
+
+struct AssetLibrary::State {
+    Shelf<Model> models;
+    Shelf<Image> images;
+    Shelf<HdrImage> hdr_images;
+    Shelf<MaterialGraph> graphs;
+};
+
+AssetLibrary::AssetLibrary() : state_(std::make_unique<State>()) {}
+AssetLibrary::~AssetLibrary() = default;
+
+Result<std::shared_ptr<const Model>> AssetLibrary::model(const fs::path& path) {
+    return fail("unsupported", path.string() + " cannot be read: this build has no glTF importer.");
+}
+
+Result<std::shared_ptr<const Image>> AssetLibrary::image(const fs::path& path) {
+    return state_->images.get(path, [&](auto&) { return read_image(path); });
+}
+
+Result<std::shared_ptr<const HdrImage>> AssetLibrary::hdr_image(const fs::path& path) {
+    return state_->hdr_images.get(path, [&](auto&) { return read_hdr_image(path); });
+}
+
+Result<std::shared_ptr<const MaterialGraph>> AssetLibrary::graph(const fs::path&) {
+    return fail("unsupported", "This build has no material graphs.");
+}
+
+Result<std::shared_ptr<const MaterialGraph>> AssetLibrary::graph(std::string_view, const fs::path&) {
+    return fail("unsupported", "This build has no material graphs.");
+}
+
+void AssetLibrary::forget(const fs::path& path) {
+    const fs::path identity = identity_of(path);
+    state_->models.forget(identity);
+    state_->images.forget(identity);
+    state_->hdr_images.forget(identity);
+    state_->graphs.forget(identity);
+}
+
+} // namespace fold
