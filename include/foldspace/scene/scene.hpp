@@ -9,6 +9,11 @@
 
 namespace fold {
 
+/// The most objects in one scene, members of level instances included.
+inline constexpr std::size_t max_objects = 4'000'000;
+/// The most ancestors that an object may have.
+inline constexpr std::size_t max_ancestors = 4096;
+
 struct ObjectDef {
     std::string id; ///< Unique in the scene. Empty makes one up.
     std::string name;
@@ -75,13 +80,18 @@ public:
     Result<> set_visible(ObjectId object, bool visible);
     /// Whether it and all its ancestors are visible.
     bool in_world(ObjectId object) const;
+    /// The owner of the level instance that the object is a member of, or none. Members, and whatever is created under
+    /// one, are never saved or recorded for undo. No object can be reparented into or out of an instance.
+    ObjectId instance_of(ObjectId object) const;
 
     // Transforms
 
     /// As authored, relative to the parent.
     const Transform& transform(ObjectId object) const;
+    /// Normalises the rotation. Numbers that are not finite, and a zero scale, give the error "bad-value".
     Result<> set_transform(ObjectId object, const Transform& transform);
-    /// Seconds. It drives `Motion`, animations and material graphs.
+    /// Seconds. It drives `Motion`, animations and material graphs. A time that is not finite throws
+    /// std::invalid_argument.
     double time() const;
     void set_time(double seconds);
     /// The transform in effect: with motion, or the run-time pose.

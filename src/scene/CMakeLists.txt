@@ -1,0 +1,1 @@
+fold_layer(scene USES assets topology)

@@ -1,0 +1,59 @@
+#include "scene/state.hpp"
+
+namespace fold {
+namespace {
+
+Changes everything(const Scene::State& scene) {
+    constexpr std::uint8_t all =
+        RowChange::moved | RowChange::restructured | RowChange::components | RowChange::renamed;
+    Changes changes{.environments = true};
+    changes.rows.reserve(scene.row_of_id.size());
+    for (std::uint32_t row = 0; row < scene.nodes.size(); ++row)
+        if (scene.nodes[row].alive) changes.rows.push_back({row, all});
+    for (const auto& entry : scene.materials) changes.materials.push_back(entry.first);
+    return changes;
+}
+
+} // namespace
+
+void Scene::State::mark(std::uint32_t row, std::uint8_t kinds) {
+    for (const auto& feed : feeds) {
+        if (feed->never_read) continue;
+        if (row >= feed->kinds.size()) feed->kinds.resize(nodes.size());
+        if (feed->kinds[row] == 0) feed->rows.push_back(row);
+        feed->kinds[row] |= kinds;
+    }
+}
+
+void Scene::State::mark_moved(std::uint32_t row) {
+    nodes[row].moved_at = ++clock;
+    if (nodes[row].carries_portal_in == opening_cache.pairing) opening_cache.moved = true;
+    mark(row, RowChange::moved);
+}
+
+void Scene::State::mark_environments() {
+    for (const auto& feed : feeds) feed->environments = true;
+}
+
+ChangeFeed Scene::subscribe() const {
+    std::erase_if(state_->feeds, [](const auto& feed) { return feed.use_count() == 1; });
+    state_->feeds.push_back(std::make_shared<ChangeFeed::State>(ChangeFeed::State{.scene = state_.get()}));
+    return ChangeFeed(state_->feeds.back());
+}
+
+Changes ChangeFeed::take() {
+    if (!state_ || state_->scene == nullptr) return {};
+    Changes changes{.environments = std::exchange(state_->environments, false)};
+    if (std::exchange(state_->never_read, false)) {
+        state_->kinds.resize(state_->scene->nodes.size());
+        return everything(*state_->scene);
+    }
+    changes.rows.reserve(state_->rows.size());
+    for (const std::uint32_t row : state_->rows) changes.rows.push_back({row, std::exchange(state_->kinds[row], 0)});
+    changes.materials.assign(state_->materials.begin(), state_->materials.end());
+    state_->rows.clear();
+    state_->materials.clear();
+    return changes;
+}
+
+} // namespace fold

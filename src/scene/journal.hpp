@@ -1,0 +1,49 @@
+#pragma once
+
+#include <foldspace/scene/scene.hpp>
+
+#include <deque>
+#include <functional>
+#include <unordered_set>
+
+namespace fold {
+
+/// Takes back one change. Running it while recording records the change again, so undo and redo are one mechanism.
+using Inverse = std::function<void(Scene::State&)>;
+
+/// One transaction's inverses, in the order of the changes.
+struct Step {
+    std::string label;
+    std::uint64_t revision = 0; ///< The scene's, once the step has been run.
+    std::vector<Inverse> inverses;
+    /// The objects that it can bring back. Their rows stay empty until it is dropped, so that they keep their ids.
+    std::vector<ObjectId> parked;
+};
+
+struct Journal {
+    std::deque<Step> undo;
+    std::deque<Step> redo;
+    std::vector<Step> open; ///< Transactions in progress, the outermost first.
+    int pauses = 0;
+    std::uint64_t revision = 0;
+    std::uint64_t last_revision = 0;
+    /// Objects whose earlier transform the innermost transaction holds already, so that a long drag stays small.
+    std::unordered_set<ObjectId> transformed;
+
+    bool recording() const { return !open.empty() && pauses == 0; }
+    void record(Inverse inverse) { open.back().inverses.push_back(std::move(inverse)); }
+};
+
+/// While it lives, changes are not recorded.
+class Unrecorded {
+public:
+    explicit Unrecorded(Journal& journal) : journal_(journal) { ++journal_.pauses; }
+    Unrecorded(const Unrecorded&) = delete;
+    Unrecorded& operator=(const Unrecorded&) = delete;
+    ~Unrecorded() { --journal_.pauses; }
+
+private:
+    Journal& journal_;
+};
+
+} // namespace fold

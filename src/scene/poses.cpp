@@ -1,0 +1,122 @@
+// Where objects are: transforms, time and run-time poses.
+#include "scene/state.hpp"
+#include "scene/values.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace fold {
+
+ObjectId Scene::State::carrier(ObjectId object) const {
+    const Node& at = nodes[object.row];
+    return at.has_runtime_pose || !at.parent || spaces->has(at.parent.row) ? ObjectId{} : at.parent;
+}
+
+void Scene::State::set_transform(ObjectId object, const Transform& transform) {
+    if (transforms[object.row] == transform) return;
+    if (records(object) && journal.transformed.insert(object).second)
+        journal.record([object, old = transforms[object.row]](State& state) {
+            if (state.contains(object)) state.set_transform(object, old);
+        });
+    transforms[object.row] = transform;
+    mark_moved(object.row);
+}
+
+void Scene::State::clear_runtime_pose(ObjectId object) {
+    if (runtime_poses.erase(object.row) == 0) return;
+    nodes[object.row].has_runtime_pose = false;
+    restructure(object);
+    mark_moved(object.row);
+}
+
+const Transform& Scene::transform(ObjectId object) const {
+    state_->node(object);
+    return state_->transforms[object.row];
+}
+
+Result<> Scene::set_transform(ObjectId object, const Transform& transform) {
+    if (!contains(object)) return stale_id();
+    const auto checked = checked_transform(transform);
+    if (!checked) return fail(checked.error());
+    state_->set_transform(object, *checked);
+    return {};
+}
+
+double Scene::time() const {
+    return state_->time;
+}
+
+void Scene::set_time(double seconds) {
+    if (!(std::abs(seconds) <= largest_number))
+        throw std::invalid_argument("The time must be finite, and within 1e12 s.");
+    if (seconds == state_->time) return;
+    state_->time = seconds;
+    for (const ObjectId object : state_->motions->objects) {
+        const Node& node = state_->nodes[object.row];
+        if (!node.has_runtime_pose) state_->mark_moved(object.row);
+    }
+}
+
+dmat4 Scene::parent_from_object(ObjectId object) const {
+    if (state_->node(object).has_runtime_pose) return state_->runtime_poses.at(object.row).pose.space_from_local;
+    Transform now = state_->transforms[object.row];
+    if (const auto* motion = static_cast<const Motion*>(state_->motions->find(object.row))) {
+        now.position += motion->velocity * state_->time;
+        if (const double rate = glm::length(motion->spin_degrees); rate > 0)
+            now.rotation =
+                glm::angleAxis(glm::radians(rate * state_->time), motion->spin_degrees / rate) * now.rotation;
+    }
+    return to_matrix(now);
+}
+
+ObjectId Scene::effective_parent(ObjectId object) const {
+    const Node& node = state_->node(object);
+    return node.has_runtime_pose ? state_->frames[node.frame].owner : node.parent;
+}
+
+Pose Scene::pose(ObjectId object) const {
+    Pose result{parent_from_object(object), space(object)};
+    for (ObjectId above = state_->carrier(object); above; above = state_->carrier(above))
+        result.space_from_local = parent_from_object(above) * result.space_from_local;
+    return result;
+}
+
+std::uint64_t Scene::pose_version(ObjectId object) const {
+    std::uint64_t latest = state_->node(object).moved_at;
+    for (ObjectId above = state_->carrier(object); above; above = state_->carrier(above))
+        latest = std::max(latest, state_->nodes[above.row].moved_at);
+    return latest;
+}
+
+const RuntimePose* Scene::runtime_pose(ObjectId object) const {
+    return contains(object) && state_->nodes[object.row].has_runtime_pose ? &state_->runtime_poses.at(object.row)
+                                                                          : nullptr;
+}
+
+Result<> Scene::set_runtime_pose(ObjectId object, const RuntimePose& pose) {
+    if (!contains(object)) return stale_id();
+    const FrameSlot slot = pose.pose.space.slot;
+    if (slot >= frame_count() || !state_->frames[slot].is_space) return fail("stale-id", "The space no longer exists.");
+    if (!is_finite(pose.pose.space_from_local) || !is_finite(pose.last_transition) ||
+        glm::determinant(dmat3(pose.pose.space_from_local)) == 0)
+        return fail("bad-value", "A pose must be finite, and its scale not zero.");
+
+    Node& node = state_->nodes[object.row];
+    const auto [entry, added] = state_->runtime_poses.try_emplace(object.row, pose);
+    if (!added && entry->second == pose) return {};
+    entry->second = pose;
+    node.has_runtime_pose = true;
+    if (added || node.frame != slot) state_->restructure(object);
+    state_->mark_moved(object.row);
+    return {};
+}
+
+void Scene::clear_runtime_pose(ObjectId object) {
+    if (contains(object)) state_->clear_runtime_pose(object);
+}
+
+void Scene::clear_runtime_poses() {
+    while (!state_->runtime_poses.empty()) state_->clear_runtime_pose(at_row(state_->runtime_poses.begin()->first));
+}
+
+} // namespace fold

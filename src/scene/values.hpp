@@ -1,0 +1,19 @@
+#pragma once
+
+#include <foldspace/scene/scene.hpp>
+
+namespace fold {
+
+/// No number in a scene is larger, and no scale or size nearer zero than its reciprocal. Products of a few such numbers
+/// still fit the GPU's single precision.
+inline constexpr double largest_number = 1e12;
+
+/// The transform with a unit rotation, or "bad-value".
+Result<Transform> checked_transform(Transform transform);
+
+/// Whether a built-in component's numbers can be computed with. Other types always pass.
+Result<> check_component(const std::type_info& type, const void* value);
+
+bool is_finite(const dmat4& matrix);
+
+} // namespace fold
