@@ -73,6 +73,7 @@ struct Material {
     /// Replaces the inputs that it has outputs for.
     std::shared_ptr<const MaterialGraph> graph;
     std::string graph_path;                 ///< As a level names it. Empty for a graph written in place.
+    std::string graph_source;               ///< The JSON of a graph written in place, kept even if it has errors.
     std::map<std::string, vec4> parameters; ///< Overrides the graph's own values, by name.
 
     Texture& texture(TextureSlot slot) { return textures[static_cast<std::size_t>(slot)]; }
