@@ -1,6 +1,9 @@
 #include <foldspace/assets/library.hpp>
 
+#include "assets/gltf/import.hpp"
+#include "assets/graph/graph.hpp"
 #include "assets/images.hpp"
+#include "core/files.hpp"
 
 #include <algorithm>
 #include <mutex>
@@ -76,7 +79,11 @@ AssetLibrary::AssetLibrary() : state_(std::make_unique<State>()) {}
 AssetLibrary::~AssetLibrary() = default;
 
 Result<std::shared_ptr<const Model>> AssetLibrary::model(const fs::path& path) {
-    return fail("unsupported", path.string() + " cannot be read: this build has no glTF importer.");
+    return state_->models.get(path, [&](std::vector<fs::path>& uses) {
+        Result<Model> model = read_gltf(path, *this);
+        if (model) uses.assign(model->files.begin(), model->files.end());
+        return model;
+    });
 }
 
 Result<std::shared_ptr<const Image>> AssetLibrary::image(const fs::path& path) {
@@ -87,12 +94,22 @@ Result<std::shared_ptr<const HdrImage>> AssetLibrary::hdr_image(const fs::path& 
     return state_->hdr_images.get(path, [&](auto&) { return read_hdr_image(path); });
 }
 
-Result<std::shared_ptr<const MaterialGraph>> AssetLibrary::graph(const fs::path&) {
-    return fail("unsupported", "This build has no material graphs.");
+Result<std::shared_ptr<const MaterialGraph>> AssetLibrary::graph(const fs::path& path) {
+    return state_->graphs.get(path, [&](std::vector<fs::path>& uses) -> Result<MaterialGraph> {
+        const Result<std::string> json = read_file(path, max_graph_bytes);
+        if (!json) return fail(json.error());
+        Result<MaterialGraph> graph = compile_graph(*json, path.parent_path(), *this);
+        if (!graph) return fail(graph.error().code, path.string() + ": " + graph.error().message);
+        for (const MaterialGraph::Sampled& sampled : graph->textures)
+            uses.push_back(resolve_path(path.parent_path(), sampled.texture.path));
+        return graph;
+    });
 }
 
-Result<std::shared_ptr<const MaterialGraph>> AssetLibrary::graph(std::string_view, const fs::path&) {
-    return fail("unsupported", "This build has no material graphs.");
+Result<std::shared_ptr<const MaterialGraph>> AssetLibrary::graph(std::string_view json, const fs::path& folder) {
+    return compile_graph(json, folder, *this).map([](MaterialGraph graph) {
+        return std::make_shared<const MaterialGraph>(std::move(graph));
+    });
 }
 
 void AssetLibrary::forget(const fs::path& path) {

@@ -1,0 +1,142 @@
+#include "assets/gltf/parts.hpp"
+#include "assets/images.hpp"
+
+#include <fmt/core.h>
+
+namespace fold::gltf {
+namespace {
+
+constexpr std::size_t max_pixels = std::size_t{1} << 30;
+constexpr float unbounded = 1e9F;
+
+Wrap read_wrap(const JsonField& field) {
+    const double mode = field.number(0);
+    return mode == 33071 ? Wrap::clamp : mode == 33648 ? Wrap::mirror : Wrap::repeat;
+}
+
+Sampler read_sampler(const JsonField& field) {
+    constexpr double nearest = 9728;
+    constexpr double linear = 9729;
+    const double shrinking = field["minFilter"].number(0);
+    return {.wrap_u = read_wrap(field["wrapS"]),
+            .wrap_v = read_wrap(field["wrapT"]),
+            .nearest = field["magFilter"].number(linear) == nearest,
+            .mipmaps = shrinking != nearest && shrinking != linear};
+}
+
+template <class Vector>
+Vector read_color(const JsonField& field, Vector otherwise) {
+    return glm::clamp(field.vector(otherwise), 0.0F, unbounded);
+}
+
+} // namespace
+
+std::shared_ptr<const Image> MaterialReader::image(const JsonField& field) {
+    if (const auto known = images_.find(field.path()); known != images_.end()) return known->second;
+    const auto load = [&]() -> Result<std::shared_ptr<const Image>> {
+        const JsonField uri = field["uri"];
+        if (const auto file = uri ? document_.file_of(uri) : std::nullopt) return library_.image(*file);
+        return decode_image(uri ? decode_data_uri(uri) : document_.view(field["bufferView"]), field.path())
+            .map([](Image image) { return std::make_shared<const Image>(std::move(image)); });
+    };
+    const Result<std::shared_ptr<const Image>> loaded = load();
+    if (loaded) {
+        pixels_ += (*loaded)->rgba.size() / 4;
+        if (pixels_ > max_pixels) field.refuse(fmt::format("takes the model's images over {} pixels", max_pixels));
+    } else if (loaded.error().code.ends_with("too-large")) {
+        throw Refusal{loaded.error()};
+    } else {
+        document_.warnings.insert("A texture is left out: " + loaded.error().message);
+    }
+    return images_[field.path()] = loaded.value_or(nullptr);
+}
+
+Texture MaterialReader::texture(const JsonField& use) {
+    if (!use) return {};
+    const JsonField field = document_["textures"][use["index"]];
+    if (!field["source"]) {
+        document_.warnings.insert(fmt::format("{} has no PNG or JPEG image, and is left out.", field.path()));
+        return {};
+    }
+    const JsonField transform = use["extensions"]["KHR_texture_transform"];
+    const std::size_t uv_set = transform["texCoord"].below(256, use["texCoord"].below(256, 0));
+    if (uv_set > 1) {
+        document_.warnings.insert(fmt::format(
+            "{} uses TEXCOORD_{}, and is left out. Move it to one of the first two UV sets.", use.path(), uv_set));
+        return {};
+    }
+    return {.image = image(document_["images"][field["source"]]),
+            .sampler = field["sampler"] ? read_sampler(document_["samplers"][field["sampler"]]) : Sampler{},
+            .uv_set = static_cast<int>(uv_set),
+            .offset = transform["offset"].vector(vec2(0)),
+            .scale = transform["scale"].vector(vec2(1)),
+            .rotation = static_cast<float>(transform["rotation"].number(0))};
+}
+
+Material MaterialReader::read(const JsonField& field) {
+    const auto extension = [&](const char* name) { return field["extensions"][fmt::format("KHR_materials_{}", name)]; };
+    const JsonField pbr = field["pbrMetallicRoughness"];
+    const JsonField specular = extension("specular");
+    const JsonField clearcoat = extension("clearcoat");
+    const JsonField sheen = extension("sheen");
+    const JsonField anisotropy = extension("anisotropy");
+    const JsonField transmission = extension("transmission");
+    const float ior = extension("ior")["ior"].clamped(1.5F, 0, unbounded);
+
+    Material material{
+        .base_color = read_color(pbr["baseColorFactor"], vec4(1)),
+        .metallic = pbr["metallicFactor"].clamped(1, 0, 1),
+        .roughness = pbr["roughnessFactor"].clamped(1, 0, 1),
+        .specular = specular["specularFactor"].clamped(1, 0, 1),
+        .specular_color = read_color(specular["specularColorFactor"], vec3(1)),
+        .ior = ior == 0 ? 1000 : std::max(ior, 1.0F), // Zero stands for infinity.
+        .emissive = read_color(field["emissiveFactor"], vec3(0)) *
+                    extension("emissive_strength")["emissiveStrength"].clamped(1, 0, unbounded),
+        .normal_scale = field["normalTexture"]["scale"].clamped(1, -unbounded, unbounded),
+        .occlusion_strength = field["occlusionTexture"]["strength"].clamped(1, 0, 1),
+        .clearcoat = clearcoat["clearcoatFactor"].clamped(0, 0, 1),
+        .clearcoat_roughness = clearcoat["clearcoatRoughnessFactor"].clamped(0, 0, 1),
+        .sheen_color = read_color(sheen["sheenColorFactor"], vec3(0)),
+        .sheen_roughness = sheen["sheenRoughnessFactor"].clamped(0, 0, 1),
+        .anisotropy = anisotropy["anisotropyStrength"].clamped(0, 0, 1),
+        .anisotropy_rotation = static_cast<float>(anisotropy["anisotropyRotation"].number(0)),
+        .transmission = transmission["transmissionFactor"].clamped(0, 0, 1),
+        .alpha_mode = static_cast<AlphaMode>(field["alphaMode"].choice({"OPAQUE", "MASK", "BLEND"}, 0)),
+        .alpha_cutoff = field["alphaCutoff"].clamped(0.5F, 0, unbounded),
+        .unlit = static_cast<bool>(extension("unlit")),
+        .double_sided = field["doubleSided"].flag(false),
+    };
+    material.texture(TextureSlot::base_color) = texture(pbr["baseColorTexture"]);
+    material.texture(TextureSlot::metallic_roughness) = texture(pbr["metallicRoughnessTexture"]);
+    material.texture(TextureSlot::normal) = texture(field["normalTexture"]);
+    material.texture(TextureSlot::occlusion) = texture(field["occlusionTexture"]);
+    material.texture(TextureSlot::emissive) = texture(field["emissiveTexture"]);
+    material.texture(TextureSlot::specular) = texture(specular["specularTexture"]);
+    material.texture(TextureSlot::specular_color) = texture(specular["specularColorTexture"]);
+    material.texture(TextureSlot::clearcoat) = texture(clearcoat["clearcoatTexture"]);
+    material.texture(TextureSlot::clearcoat_roughness) = texture(clearcoat["clearcoatRoughnessTexture"]);
+    material.texture(TextureSlot::clearcoat_normal) = texture(clearcoat["clearcoatNormalTexture"]);
+    material.texture(TextureSlot::sheen_color) = texture(sheen["sheenColorTexture"]);
+    material.texture(TextureSlot::sheen_roughness) = texture(sheen["sheenRoughnessTexture"]);
+    material.texture(TextureSlot::anisotropy) = texture(anisotropy["anisotropyTexture"]);
+    material.texture(TextureSlot::transmission) = texture(transmission["transmissionTexture"]);
+
+    // Older exporters wrote only this workflow, and its diffuse part is far closer than the default white metal.
+    if (const JsonField glossy = extension("pbrSpecularGlossiness"); glossy && !pbr) {
+        material.base_color = read_color(glossy["diffuseFactor"], vec4(1));
+        material.metallic = 0;
+        material.roughness =
+            glossy["specularGlossinessTexture"] ? 0.6F : 1 - glossy["glossinessFactor"].clamped(1, 0, 1);
+        material.texture(TextureSlot::base_color) = texture(glossy["diffuseTexture"]);
+    }
+    return material;
+}
+
+std::shared_ptr<const Material> MaterialReader::material(const JsonField& index) {
+    const JsonField field = index ? document_["materials"][index] : JsonField();
+    std::shared_ptr<const Material>& known = materials_[field.path()];
+    if (!known) known = std::make_shared<const Material>(read(field));
+    return known;
+}
+
+} // namespace fold::gltf

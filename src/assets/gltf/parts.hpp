@@ -1,0 +1,44 @@
+#pragma once
+
+#include "assets/gltf/document.hpp"
+
+#include <foldspace/assets/library.hpp>
+
+/// The readers of each part of a glTF file.
+namespace fold::gltf {
+
+/// A primitive's vertices and indices after Draco's decoding.
+struct Unpacked {
+    std::map<std::string, Numbers> attributes;
+    std::vector<std::uint32_t> indices;
+};
+Unpacked decode_draco(Document& document, const JsonField& primitive, const JsonField& draco);
+
+/// Null, with a warning, where the primitive has no triangles.
+std::shared_ptr<const Mesh> read_primitive(Document& document, const JsonField& primitive, int tangent_uv_set);
+
+/// Reads each material and image once, and only if it is used.
+class MaterialReader {
+public:
+    MaterialReader(Document& document, AssetLibrary& library) : document_(document), library_(library) {}
+
+    /// An absent index gives glTF's default material.
+    std::shared_ptr<const Material> material(const JsonField& index);
+
+private:
+    Material read(const JsonField& field);
+    Texture texture(const JsonField& use);
+    std::shared_ptr<const Image> image(const JsonField& field);
+
+    Document& document_;
+    AssetLibrary& library_;
+    std::map<std::string, std::shared_ptr<const Material>> materials_; ///< By the place in the JSON.
+    std::map<std::string, std::shared_ptr<const Image>> images_;
+    std::size_t pixels_ = 0;
+};
+
+/// `placed` holds each of the file's nodes' index in the model, or -1. Channels of nodes that are not there are
+/// dropped.
+void read_animations(Document& document, std::span<const int> placed, Model& model);
+
+} // namespace fold::gltf
