@@ -98,6 +98,7 @@ public:
 
     /// The library's own access to the shapes.
     struct State;
+    State& state() { return *state_; }
     const State& state() const { return *state_; }
 
 private:

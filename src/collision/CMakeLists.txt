@@ -1,0 +1,3 @@
+pkg_check_modules(bullet REQUIRED IMPORTED_TARGET GLOBAL bullet-float64)
+
+fold_layer(collision USES scene LINKS PkgConfig::bullet)

@@ -1,0 +1,104 @@
+#include "collision/bounds_tree.hpp"
+
+#include "collision/bullet.hpp"
+
+#include <BulletCollision/BroadphaseCollision/btDbvt.h>
+
+#include <numeric>
+
+namespace fold::collision {
+namespace {
+
+btDbvtVolume to_volume(const Bounds& bounds) {
+    return btDbvtVolume::FromMM(to_bullet(bounds.low), to_bullet(bounds.high));
+}
+
+Bounds bounds_of(const btDbvtNode& node) {
+    return {from_bullet(node.volume.Mins()), from_bullet(node.volume.Maxs())};
+}
+
+template <class Test>
+void walk(const btDbvtNode* root, const Test& touches, std::vector<std::uint32_t>& items) {
+    // Parent links stand in for a stack, so the walk allocates nothing at any depth.
+    for (const btDbvtNode* node = root; node != nullptr;) {
+        if (touches(*node)) {
+            if (node->isinternal()) {
+                node = node->childs[0];
+                continue;
+            }
+            items.push_back(static_cast<std::uint32_t>(node->dataAsInt));
+        }
+        while (node != root && node->parent->childs[1] == node) node = node->parent;
+        node = node == root ? nullptr : node->parent->childs[1];
+    }
+}
+
+} // namespace
+
+SweptBox SweptBox::mapped(const dmat4& to_from_from) const {
+    const dmat3 linear(to_from_from);
+    const dmat3 spread(glm::abs(linear[0]), glm::abs(linear[1]), glm::abs(linear[2]));
+    return {linear * origin + dvec3(to_from_from[3]), spread * half_size, linear * direction, end};
+}
+
+bool SweptBox::touches(const Bounds& bounds) const {
+    double enter = 0;
+    double leave = end;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double low = bounds.low[axis] - half_size[axis] - origin[axis];
+        const double high = bounds.high[axis] + half_size[axis] - origin[axis];
+        if (direction[axis] == 0) {
+            if (low > 0 || high < 0) return false;
+            continue;
+        }
+        const double first = low / direction[axis];
+        const double second = high / direction[axis];
+        enter = std::max(enter, std::min(first, second));
+        leave = std::min(leave, std::max(first, second));
+    }
+    return enter <= leave;
+}
+
+BoundsTree::BoundsTree() : tree_(std::make_unique<btDbvt>()) {}
+BoundsTree::BoundsTree(BoundsTree&&) noexcept = default;
+BoundsTree& BoundsTree::operator=(BoundsTree&&) noexcept = default;
+BoundsTree::~BoundsTree() = default;
+
+void BoundsTree::place(Leaf& leaf, std::uint32_t item, const Bounds& bounds, double slack) {
+    if (leaf != nullptr && slack > 0 && leaf->volume.Contain(to_volume(bounds))) return;
+    btDbvtVolume volume = to_volume(grown(bounds, slack));
+    if (leaf != nullptr) return tree_->update(leaf, volume);
+    leaf = tree_->insert(volume, nullptr);
+    leaf->dataAsInt = static_cast<int>(item);
+}
+
+void BoundsTree::remove(Leaf& leaf) {
+    if (leaf != nullptr) tree_->remove(std::exchange(leaf, nullptr));
+}
+
+Bounds BoundsTree::bounds() const {
+    return tree_->empty() ? Bounds{} : bounds_of(*tree_->m_root);
+}
+
+void BoundsTree::collect(const SweptBox& box, std::vector<std::uint32_t>& items) const {
+    if (box.end > 0) {
+        walk(
+            tree_->m_root, [&](const btDbvtNode& node) { return box.touches(bounds_of(node)); }, items);
+        return;
+    }
+    const btDbvtVolume volume = btDbvtVolume::FromCE(to_bullet(box.origin), to_bullet(box.half_size));
+    walk(
+        tree_->m_root, [&](const btDbvtNode& node) { return Intersect(node.volume, volume); }, items);
+}
+
+std::vector<std::uint32_t> scattered(std::size_t count) {
+    // A stride of the golden ratio spreads every prefix of the order evenly.
+    auto stride = static_cast<std::size_t>(static_cast<double>(count) * 0.6180339887) + 1;
+    while (count > 0 && std::gcd(stride, count) != 1) ++stride;
+    std::vector<std::uint32_t> order(count);
+    for (std::size_t index = 0; index < count; ++index)
+        order[index] = static_cast<std::uint32_t>(index * stride % count);
+    return order;
+}
+
+} // namespace fold::collision

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <foldspace/core/math.hpp>
+
+#include <memory>
+#include <vector>
+
+struct btDbvt;
+struct btDbvtNode;
+
+namespace fold::collision {
+
+inline Bounds grown(const Bounds& bounds, double margin) {
+    return {bounds.low - margin, bounds.high + margin};
+}
+
+inline bool overlaps(const Bounds& a, const Bounds& b) {
+    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y &&
+           a.low.z <= b.high.z && b.low.z <= a.high.z;
+}
+
+inline bool is_finite(const dvec3& vector) {
+    return std::isfinite(vector.x + vector.y + vector.z);
+}
+
+inline bool is_finite(const dmat4& matrix) {
+    return is_finite(dvec3(matrix[0] + matrix[1] + matrix[2] + matrix[3]));
+}
+
+/// A box centred on `origin + t * direction` for `0 <= t <= end`. Rays and still boxes are special cases.
+struct SweptBox {
+    dvec3 origin{0};
+    dvec3 half_size{0};
+    dvec3 direction{0};
+    double end = 0;
+
+    static SweptBox still(const Bounds& bounds) { return {bounds.centre(), bounds.size() / 2.0}; }
+    SweptBox mapped(const dmat4& to_from_from) const;
+    bool touches(const Bounds& bounds) const;
+};
+
+/// Numbered boxes in one of Bullet's dynamic trees.
+class BoundsTree {
+public:
+    using Leaf = btDbvtNode*;
+
+    BoundsTree();
+    BoundsTree(BoundsTree&&) noexcept;
+    BoundsTree& operator=(BoundsTree&&) noexcept;
+    ~BoundsTree();
+
+    /// Inserts the item where `leaf` is null, and otherwise moves it. A move inside the `slack` given last is free.
+    void place(Leaf& leaf, std::uint32_t item, const Bounds& bounds, double slack = 0);
+    /// Does nothing for a null leaf, and leaves it null.
+    void remove(Leaf& leaf);
+    Bounds bounds() const;
+    /// Appends the items whose boxes, with their slack, are touched.
+    void collect(const SweptBox& box, std::vector<std::uint32_t>& items) const;
+
+private:
+    std::unique_ptr<btDbvt> tree_;
+};
+
+/// The numbers below `count` in a fixed, scattered order. A tree filled in spatial order would be a long chain.
+std::vector<std::uint32_t> scattered(std::size_t count);
+
+} // namespace fold::collision

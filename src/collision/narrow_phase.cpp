@@ -1,0 +1,208 @@
+#include "collision/narrow_phase.hpp"
+
+#include "collision/bounds_tree.hpp"
+#include "collision/bullet.hpp"
+
+#include <BulletCollision/CollisionShapes/btConvexInternalShape.h>
+#include <BulletCollision/NarrowPhaseCollision/btGjkEpa2.h>
+
+namespace fold::collision {
+namespace {
+
+using Kind = Convex::Kind;
+
+/// Edges of boxes and cylinders are rounded by this much. Resting contact is then a gap between cores, which is far
+/// cheaper to measure than an overlap.
+constexpr double edge_rounding = 0.01;
+/// A face's normal is preferred to the nearest direction while the overlap along it is at most this much deeper.
+constexpr double face_preference = 2e-3;
+constexpr double touching = 1e-4;
+
+/// A shape less its rounding, as Bullet's GJK and EPA see it.
+class Core final : public btConvexInternalShape {
+public:
+    Core(const Convex& shape, const dvec3& origin, double rounding) : core_(shape), radius_(shape.radius) {
+        m_shapeType = CUSTOM_CONVEX_SHAPE_TYPE;
+        core_.centre -= origin;
+        core_.radius = 0;
+        if (rounding == 0 || (shape.kind != Kind::box && shape.kind != Kind::cylinder)) return;
+        radius_ = std::min(rounding, 0.2 * shape.inner_radius());
+        for (int axis = 0; axis < 3 && radius_ > 0; ++axis)
+            core_.axes[axis] *= 1 - radius_ / glm::length(core_.axes[axis]);
+    }
+
+    double radius() const { return radius_; }
+
+    btVector3 localGetSupportingVertexWithoutMargin(const btVector3& direction) const override {
+        return to_bullet(core_.support(from_bullet(direction)));
+    }
+    void batchedUnitVectorGetSupportingVertexWithoutMargin(const btVector3* directions, btVector3* points,
+                                                           int count) const override {
+        for (int index = 0; index < count; ++index)
+            points[index] = localGetSupportingVertexWithoutMargin(directions[index]);
+    }
+    void calculateLocalInertia(btScalar, btVector3& inertia) const override { inertia.setZero(); }
+    const char* getName() const override { return "Core"; }
+
+private:
+    Convex core_;
+    double radius_;
+};
+
+double separation_along(const Convex& a, const Convex& b, const dvec3& normal) {
+    return glm::dot(a.support(-normal) - b.support(normal), normal);
+}
+
+/// The outward normal of the flat face of a box or triangle that a point is furthest in front of.
+std::optional<dvec3> face_toward(const Convex& shape, const dvec3& point) {
+    const dvec3 offset = point - shape.centre;
+    const dmat3& axes = shape.axes;
+    std::optional<dvec3> best;
+    double best_height = -infinity;
+    const auto consider = [&](dvec3 normal, const dvec3& to_face) {
+        const double length = glm::length(normal);
+        if (length < 1e-150) return;
+        normal /= glm::dot(normal, offset) < 0 ? -length : length;
+        const double height = glm::dot(normal, offset) - std::abs(glm::dot(normal, to_face));
+        if (height > best_height) best = normal, best_height = height;
+    };
+    if (shape.kind == Kind::triangle) consider(glm::cross(axes[1] - axes[0], axes[2] - axes[0]), dvec3(0));
+    if (shape.kind == Kind::box)
+        for (int axis = 0; axis < 3; ++axis)
+            consider(glm::cross(axes[(axis + 1) % 3], axes[(axis + 2) % 3]), axes[axis]);
+    return best;
+}
+
+Gap measure(const Convex& a, const Convex& b, double rounding) {
+    const dvec3 between = a.centre - b.centre;
+    const dvec3 apart = glm::length(between) > 1e-12 ? glm::normalize(between) : dvec3(0, 1, 0);
+    if (a.is_sphere() && b.is_sphere())
+        return {apart, glm::length(between) - a.radius - b.radius, b.centre + apart * b.radius};
+    const Core first(a, a.centre, rounding);
+    const Core second(b, a.centre, rounding);
+    const btTransform& identity = btTransform::getIdentity();
+    btGjkEpaSolver2::sResults found{};
+    const bool measured =
+        (btGjkEpaSolver2::Distance(&first, identity, &second, identity, to_bullet(apart), found) &&
+         found.distance > 1e-9) ||
+        btGjkEpaSolver2::Penetration(&first, identity, &second, identity, to_bullet(apart), found, false);
+    const dvec3 normal = from_bullet(found.normal);
+    const dvec3 point = a.centre + from_bullet(found.witnesses[1]) + normal * second.radius();
+    if (measured && std::abs(glm::dot(normal, normal) - 1) < 1e-6 && is_finite(point))
+        return {normal, found.distance - first.radius() - second.radius(), point};
+    // The cores just touch, or their difference is flat.
+    const dvec3 guess = face_toward(b, a.centre).value_or(apart);
+    const double distance = separation_along(a, b, guess);
+    return {guess, distance, a.support(-guess) - guess * distance};
+}
+
+/// Clips the features that face each other along `normal`, one of which must be a face that is nearly square to it.
+/// Returns whether the shapes face each other anywhere within the margin, whatever the cuts then leave.
+bool clip_faces(const Convex& a, const Convex& b, const dvec3& normal, double margin, Cuts cuts, Patch& patch,
+                double& least) {
+    Polygon face_a;
+    Polygon face_b;
+    a.face(-normal, face_a);
+    b.face(normal, face_b);
+    const dvec3 normal_a = face_a.normal();
+    const dvec3 normal_b = face_b.normal();
+    const double cosine_a = -glm::dot(normal_a, normal);
+    const double cosine_b = glm::dot(normal_b, normal);
+    if (std::max(cosine_a, cosine_b) < 0.98) return false;
+    const bool onto_b = cosine_b >= cosine_a - 1e-6;
+    const Polygon& reference = onto_b ? face_b : face_a;
+    Polygon& incident = onto_b ? face_a : face_b;
+    const dvec3 outward = onto_b ? normal : -normal;
+    for (std::size_t index = 0; index < reference.size() && !incident.empty(); ++index) {
+        const dvec3 edge = reference[index + 1 == reference.size() ? 0 : index + 1] - reference[index];
+        incident.clip(reference[index], glm::cross(outward, edge));
+    }
+    const dvec3 gradient = onto_b ? normal_b / cosine_b : normal_a / cosine_a;
+    least = infinity;
+    for (const dvec3& point : incident) least = std::min(least, glm::dot(point - reference[0], gradient));
+    if (least > margin) return false;
+    for (const Opening* cut : cuts) incident.clip(cut->centre() - cut->normal() * touching, cut->normal());
+    std::array<Patch::Point, Polygon::capacity> points;
+    std::size_t count = 0;
+    for (const dvec3& point : incident) {
+        const double distance = glm::dot(point - reference[0], gradient);
+        if (distance <= margin) points[count++] = {onto_b ? point - normal * distance : point, distance};
+    }
+    patch.normal = normal;
+    patch.on_face = cosine_b > flush_cosine;
+    patch.choose({points.data(), count});
+    return true;
+}
+
+} // namespace
+
+void Patch::choose(std::span<const Point> candidates) {
+    count = 0;
+    if (candidates.empty()) return;
+    const auto best = [&](const auto& score) {
+        return &*std::max_element(candidates.begin(), candidates.end(),
+                                  [&](const Point& a, const Point& b) { return score(a) < score(b); });
+    };
+    const Point* first = best([](const Point& point) { return -point.distance; });
+    points[count++] = *first;
+    if (candidates.size() <= points.size()) {
+        for (const Point& point : candidates)
+            if (&point != first) points[count++] = point;
+        return;
+    }
+    const Point* second = best([&](const Point& point) { return glm::distance(point.position, first->position); });
+    const dvec3 sideways = glm::cross(second->position - first->position, normal);
+    const auto aside = [&](const Point& point) { return glm::dot(point.position - first->position, sideways); };
+    if (second != first) points[count++] = *second;
+    for (const double side : {1.0, -1.0}) {
+        const Point* widest = best([&](const Point& point) { return side * aside(point); });
+        if (side * aside(*widest) > 1e-12) points[count++] = *widest;
+    }
+}
+
+bool collide(const Convex& a, const Convex& b, double margin, Cuts cuts, Patch& patch) {
+    const double size = a.inner_radius();
+    const double preference = std::min(face_preference, 0.05 * size);
+    double least = 0;
+    // Most contacts are a shape resting on a flat face, which needs no search.
+    const std::optional<dvec3> flat = face_toward(b, a.centre);
+    const double over_flat = flat ? separation_along(a, b, *flat) : -infinity;
+    if (over_flat > margin) return false;
+    if (over_flat > -std::min(2 * edge_rounding, 0.2 * size) && clip_faces(a, b, *flat, margin, cuts, patch, least) &&
+        least <= over_flat + preference)
+        return patch.count > 0;
+
+    Gap gap = measure(a, b, edge_rounding);
+    if (gap.distance > margin) return false;
+    Polygon face;
+    b.face(gap.normal, face);
+    const dvec3 face_normal = face.normal();
+    if (glm::dot(face_normal, gap.normal) > 0.7 && separation_along(a, b, face_normal) >= gap.distance - preference)
+        gap.normal = face_normal;
+    if (clip_faces(a, b, gap.normal, margin, cuts, patch, least) && least <= gap.distance + preference)
+        return patch.count > 0;
+
+    if (gap.distance > touching && !(a.is_sphere() && b.is_sphere())) return false;
+    for (const Opening* cut : cuts)
+        if (cut->height_of(gap.point) < -touching) return false;
+    patch = {gap.normal, {{{gap.point, gap.distance}}}, 1, glm::dot(face_normal, gap.normal) > flush_cosine};
+    return true;
+}
+
+std::optional<Impact> cast(Convex a, const dvec3& step, double begin, double end, const Convex& b) {
+    constexpr double close_enough = 1e-6;
+    const dvec3 start = a.centre;
+    const double least_approach = 1e-6 * glm::length(step);
+    double t = begin;
+    for (int round = 0; round < 64 && t <= end; ++round) {
+        a.centre = start + t * step;
+        const Gap gap = measure(a, b, 0);
+        const double approach = -glm::dot(step, gap.normal);
+        if (approach <= least_approach) break;
+        if (gap.distance < 2 * close_enough) return Impact{t, gap};
+        t += (gap.distance - close_enough) / approach;
+    }
+    return std::nullopt;
+}
+
+} // namespace fold::collision

@@ -1,0 +1,218 @@
+#include "collision/straddle.hpp"
+
+#include <numbers>
+
+namespace fold::collision {
+namespace {
+
+constexpr int ellipse_sides = 24;
+constexpr std::size_t max_crossings_in_a_step = 256;
+
+dvec2 across(const Opening& opening, const dvec3& point) {
+    const dvec3 offset = point - opening.centre();
+    return {glm::dot(offset, dvec3(opening.space_from_opening[0])),
+            glm::dot(offset, dvec3(opening.space_from_opening[1]))};
+}
+
+/// Appends what is left of a flush face outside the outline, as triangles.
+void add_rim(const Opening& opening, const Piece& piece, Polygon face, const SweptBox& near, std::vector<Piece>& rim) {
+    const int sides = opening.shape == OpeningShape::ellipse ? ellipse_sides : 4;
+    for (int side = 0; side < sides && face.size() >= 3; ++side) {
+        const double angle = 2 * std::numbers::pi * side / sides;
+        const dvec2 unit(std::cos(angle), std::sin(angle));
+        const dvec3 on_outline = transform_point(opening.space_from_opening, dvec3(unit * opening.half_size, 0));
+        const dvec3 outward = transform_vector(opening.space_from_opening, dvec3(unit / opening.half_size, 0));
+        Polygon outside = face;
+        outside.clip(on_outline, outward);
+        face.clip(on_outline, -outward);
+        for (std::size_t corner = 2; corner < outside.size(); ++corner) {
+            const dvec3 area = glm::cross(outside[corner - 1] - outside[0], outside[corner] - outside[0]);
+            Piece part = piece;
+            part.rim_of = &opening;
+            part.shape = Convex::triangle(outside[0], outside[corner - 1], outside[corner]);
+            if (glm::length(area) > 1e-9 && near.touches(part.shape.bounds())) rim.push_back(part);
+        }
+    }
+}
+
+/// With `straddled` everything behind the plane goes. Without it, only what lies wholly in the plane is changed.
+void cut_by(const Opening& opening, bool straddled, const SweptBox& near, std::vector<Piece>& pieces) {
+    const dvec3 normal = opening.normal();
+    std::vector<Piece> rim;
+    std::erase_if(pieces, [&](const Piece& piece) {
+        if (piece.member == nullptr && !straddled) return false;
+        if (opening.height_of(piece.shape.support(normal)) > flush_distance) return false;
+        if (!straddled && opening.height_of(piece.shape.support(-normal)) < -flush_distance) return false;
+        Polygon face;
+        piece.shape.face(normal, face);
+        if (face.size() < 3 || !opening.in_plane(face[0], face.normal())) return straddled;
+        add_rim(opening, piece, face, near, rim);
+        return true;
+    });
+    pieces.insert(pieces.end(), rim.begin(), rim.end());
+}
+
+bool same_surface(const Touch& a, const Touch& b) {
+    return a.object == b.object && glm::dot(a.patch.normal, b.patch.normal) > 0.9995;
+}
+
+/// Whether a touch is with an edge that lies in the surface of a touched face, as the seams of a floor do.
+bool is_seam(const Touch& edge, const Touch& face) {
+    const dvec3 offset = edge.patch.deepest().position - face.patch.deepest().position;
+    return !edge.patch.on_face && face.patch.on_face && glm::dot(edge.patch.normal, face.patch.normal) > 0 &&
+           std::abs(glm::dot(offset, face.patch.normal)) <= flush_distance;
+}
+
+} // namespace
+
+void find_straddled(const Topology& topology, const Place& centre, std::span<const Convex> shapes, double margin,
+                    ObjectId last, std::vector<const Opening*>& straddled, Traveller traveller) {
+    const std::size_t first = straddled.size();
+    for (const OpeningIndex index : topology.openings_in(centre.space)) {
+        const Opening& opening = topology[index];
+        const bool was = opening.portal == last;
+        const double height = opening.height_of(centre.position);
+        if (height < -1e-9 || !(opening.admits(traveller) || (was && topology.exit_of(index).admits(traveller))))
+            continue;
+        dvec3 lowest = centre.position;
+        for (const Convex& shape : shapes) {
+            const dvec3 point = shape.support(-opening.normal());
+            if (opening.height_of(point) < opening.height_of(lowest)) lowest = point;
+        }
+        const double reach = height - opening.height_of(lowest);
+        if (height - reach > margin) continue;
+        // Either it is over the hole, or it leans in from the side.
+        const dvec3 piercing = reach > height ? glm::mix(centre.position, lowest, height / reach) : lowest;
+        if (!opening.outline_holds(across(opening, centre.position)) &&
+            !opening.outline_holds(across(opening, piercing)))
+            continue;
+        straddled.push_back(&opening);
+        if (was) std::swap(straddled[first], straddled.back());
+    }
+    // A centre exactly in a two-sided door is in front of both halves, which would leave nothing of the shape.
+    if (straddled.size() < first + 2) return;
+    const Opening& kept = *straddled[first];
+    const auto behind_kept = [&](const Opening* other) {
+        return glm::dot(other->normal(), kept.normal()) < 0 && kept.in_plane(other->centre(), other->normal());
+    };
+    straddled.erase(
+        std::remove_if(straddled.begin() + static_cast<std::ptrdiff_t>(first), straddled.end(), behind_kept),
+        straddled.end());
+}
+
+void cut_pieces(const Topology& topology, SpaceId space, Cuts cuts, const SweptBox& near, Traveller traveller,
+                std::vector<Piece>& pieces) {
+    for (const Opening* cut : cuts) cut_by(*cut, true, near, pieces);
+    if (pieces.empty()) return;
+    for (const OpeningIndex index : topology.openings_in(space)) {
+        const Opening& opening = topology[index];
+        const dvec3 half = glm::abs(dvec3(opening.space_from_opening[0])) * opening.half_size.x +
+                           glm::abs(dvec3(opening.space_from_opening[1])) * opening.half_size.y + flush_distance;
+        if (opening.admits(traveller) && near.touches({opening.centre() - half, opening.centre() + half}) &&
+            std::find(cuts.begin(), cuts.end(), &opening) == cuts.end())
+            cut_by(opening, false, near, pieces);
+    }
+}
+
+void find_touches(const Convex& shape, std::span<const Piece> pieces, double margin, Cuts cuts,
+                  std::vector<Touch>& touches) {
+    const std::size_t first = touches.size();
+    std::vector<const Opening*> own_cuts;
+    for (const Piece& piece : pieces) {
+        own_cuts.assign(cuts.begin(), cuts.end());
+        if (piece.cut != nullptr) own_cuts.push_back(piece.cut);
+        std::erase(own_cuts, piece.rim_of);
+        Touch touch{.object = piece.object, .member = piece.member};
+        if (!collide(shape, piece.shape, margin, own_cuts, touch.patch)) continue;
+        const auto same = std::find_if(touches.begin() + static_cast<std::ptrdiff_t>(first), touches.end(),
+                                       [&](const Touch& other) { return same_surface(touch, other); });
+        if (same == touches.end()) {
+            touches.push_back(touch);
+            continue;
+        }
+        std::array<Patch::Point, 8> points;
+        auto* end = std::copy_n(same->patch.points.data(), same->patch.count, points.data());
+        end = std::copy_n(touch.patch.points.data(), touch.patch.count, end);
+        if (touch.patch.on_face) same->patch.normal = touch.patch.normal, same->patch.on_face = true;
+        same->patch.choose({points.data(), end});
+    }
+    for (std::size_t index = touches.size(); index-- > first;) {
+        const auto hides = [&](const Touch& face) { return is_seam(touches[index], face); };
+        if (std::any_of(touches.begin() + static_cast<std::ptrdiff_t>(first), touches.end(), hides))
+            touches.erase(touches.begin() + static_cast<std::ptrdiff_t>(index));
+    }
+}
+
+std::vector<RoutedTouch> touches_of(const CollisionWorld::State& state, const Convex& shape, SpaceId space,
+                                    Cuts straddled, double margin, const QueryFilter& filter) {
+    std::vector<RoutedTouch> all;
+    const auto add_side = [&](const Convex& side, SpaceId side_space, Cuts cuts, const Opening* through) {
+        const double side_margin = through != nullptr ? margin * through->scale : margin;
+        const SweptBox near = SweptBox::still(grown(side.bounds(), side_margin));
+        std::vector<Piece> pieces;
+        state.gather(side_space, near, filter, pieces);
+        cut_pieces(*state.topology, side_space, cuts, near, filter.traveller, pieces);
+        std::vector<Touch> touches;
+        find_touches(side, pieces, side_margin, cuts, touches);
+        for (const Touch& touch : touches) all.push_back({touch, through});
+    };
+    add_side(shape, space, straddled, nullptr);
+    for (const Opening* entry : straddled) {
+        const Opening* exit = &(*state.topology)[entry->partner];
+        add_side(shape.mapped(entry->exit_from_entry, entry->scale), exit->space, {&exit, 1}, entry);
+    }
+    return all;
+}
+
+dvec3 Passage::map_velocity(const dvec3& velocity) const {
+    return transform_vector(entry->exit_from_entry, velocity - entry_velocity.at(point)) +
+           exit_velocity.at(transform_point(entry->exit_from_entry, point));
+}
+
+dvec3 Passage::map_spin(const dvec3& spin) const {
+    return rotation() * (spin - entry_velocity.angular) + exit_velocity.angular;
+}
+
+bool carried_by(const CollisionWorld::State& state, const Opening& opening, ObjectId carrier) {
+    const Member* member = state.member(opening.portal);
+    return carrier && member != nullptr && state.groups[member->group]->carrier == carrier;
+}
+
+std::vector<Passage> travel(const CollisionWorld::State& state, Place& place, const dvec3& step, double seconds,
+                            ObjectId straddled, ObjectId self) {
+    const Topology& topology = *state.topology;
+    std::vector<Passage> passages;
+    dvec3 from = place.position;
+    place.position += step;
+    for (OpeningIndex exit = no_opening;;) {
+        std::optional<Passage> first;
+        double earliest = infinity;
+        for (const OpeningIndex index : topology.openings_in(place.space)) {
+            const Opening& opening = topology[index];
+            const double end_height = opening.height_of(place.position);
+            if (end_height >= 0 || !topology.may_enter(index, exit, Traveller::body)) continue;
+            // Seen from the opening, the start has ridden along with it.
+            const Twist velocity = state.velocity_of(opening.portal);
+            const dvec3 start = exit == no_opening ? velocity.carry(from, seconds) : from;
+            const double start_height = opening.height_of(start);
+            if (start_height < -1e-12 && (exit != no_opening || opening.portal != straddled)) continue;
+            const double t = start_height > 0 ? start_height / (start_height - end_height) : 0;
+            const dvec3 point = glm::mix(start, place.position, t);
+            if (t >= earliest || !opening.outline_holds(across(opening, point)) || carried_by(state, opening, self))
+                continue;
+            earliest = t;
+            first = Passage{&opening, velocity, state.velocity_of(topology.exit_of(index).portal), point};
+        }
+        if (!first) return passages;
+        if (passages.size() == max_crossings_in_a_step) {
+            place.position = from;
+            return passages;
+        }
+        exit = first->entry->partner;
+        from = transform_point(first->entry->exit_from_entry, first->point);
+        place = {transform_point(first->entry->exit_from_entry, place.position), topology[exit].space};
+        passages.push_back(*first);
+    }
+}
+
+} // namespace fold::collision

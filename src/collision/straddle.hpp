@@ -1,0 +1,77 @@
+#pragma once
+
+#include "collision/narrow_phase.hpp"
+#include "collision/state.hpp"
+
+/// Shapes that are half-way through openings, and what they touch.
+namespace fold::collision {
+
+/// Appends the openings that a thing reaches into from the front, or is within `margin` of doing so. The thing is made
+/// of `shapes` and is in the space of `centre`. It straddled `last` before, which counts even if it is only an exit.
+void find_straddled(const Topology& topology, const Place& centre, std::span<const Convex> shapes, double margin,
+                    ObjectId last, std::vector<const Opening*>& straddled, Traveller traveller = Traveller::body);
+
+/// Cuts pieces for a shape that ends in the planes of `cuts`: those behind a plane go, and their flush faces stay as
+/// the rim around the outline. Sheets that are flush with any other opening near `near` get a hole too.
+void cut_pieces(const Topology& topology, SpaceId space, Cuts cuts, const SweptBox& near, Traveller traveller,
+                std::vector<Piece>& pieces);
+
+struct Touch {
+    Patch patch;
+    ObjectId object;
+    const Member* member = nullptr; ///< Null for a window.
+};
+
+/// Appends where a shape touches pieces that have been cut for it. One object's patches along one normal are merged,
+/// and edges that lie inside a touched surface are left out.
+void find_touches(const Convex& shape, std::span<const Piece> pieces, double margin, Cuts cuts,
+                  std::vector<Touch>& touches);
+
+/// A touch, and the opening through which it was made, if any. The patch is in the space beyond.
+struct RoutedTouch : Touch {
+    const Opening* through = nullptr;
+};
+
+/// Everything that one shape touches, on each side of the openings that it straddles.
+std::vector<RoutedTouch> touches_of(const CollisionWorld::State& state, const Convex& shape, SpaceId space,
+                                    Cuts straddled, double margin, const QueryFilter& filter);
+
+/// What a swept shape met.
+struct SweepHit {
+    Hit hit;
+    dvec3 velocity{0}; ///< Of the surface, in the space where the sweep started.
+};
+
+/// Offers a sweep more pieces in a space, each with its velocity.
+using MorePieces = std::function<void(SpaceId, const SweptBox&, std::vector<Piece>&, std::vector<dvec3>& velocities)>;
+
+/// Sweeps a shape through openings. With `seconds` above 0 the step takes that long, the world's pieces are taken to
+/// have arrived where they are by its end, those of `more` to leave where they are at its start, and whatever the
+/// shape already overlaps is not met.
+std::optional<SweepHit> sweep_shape(const CollisionWorld::State& state, const Convex& shape, SpaceId space,
+                                    const dvec3& step, const QueryFilter& filter, ObjectId straddled = {},
+                                    double seconds = 0, const MorePieces& more = {});
+
+/// One opening crossed by something that moves.
+struct Passage {
+    const Opening* entry = nullptr;
+    Twist entry_velocity;
+    Twist exit_velocity;
+    dvec3 point{0}; ///< Where it went in.
+
+    /// Relative to the entry, mapped, plus the exit's.
+    dvec3 map_velocity(const dvec3& velocity) const;
+    dvec3 map_spin(const dvec3& spin) const;
+    dquat rotation() const { return glm::quat_cast(dmat3(entry->exit_from_entry) / entry->scale); }
+};
+
+/// Moves a place by a step that took `seconds`, through openings that have meanwhile moved to where they are now.
+/// `straddled` is the portal that it was in front of, and half-way through, at the start.
+/// Openings that `self` carries are not entered.
+std::vector<Passage> travel(const CollisionWorld::State& state, Place& place, const dvec3& step, double seconds,
+                            ObjectId straddled, ObjectId self = {});
+
+/// Whether an opening's portal is a member of the group that `carrier` names.
+bool carried_by(const CollisionWorld::State& state, const Opening& opening, ObjectId carrier);
+
+} // namespace fold::collision

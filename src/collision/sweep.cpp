@@ -1,0 +1,111 @@
+#include "collision/straddle.hpp"
+
+namespace fold::collision {
+namespace {
+
+/// A shape that slants toward an opening reaches it long before its centre does. Openings are looked for this many of
+/// the shape's own sizes ahead.
+constexpr double look_ahead = 16;
+
+/// The part of a sweep that one copy of the shape makes in one space.
+struct Leg {
+    Convex shape; ///< At t = 0.
+    SpaceId space;
+    dvec3 step;
+    double begin = 0;
+    double end = 0;
+    std::vector<const Opening*> cuts;
+    Route route;
+};
+
+struct Sweep {
+    const CollisionWorld::State& state;
+    const QueryFilter& filter;
+    double seconds = 0;
+    const MorePieces& more;
+    std::optional<SweepHit> first;
+
+    void meet(const Leg& leg, const Piece& piece, const dvec3& velocity, bool arrived) {
+        const dvec3 shift = velocity * seconds;
+        Convex shape = leg.shape;
+        if (arrived) shape.centre += shift;
+        // Of two things met at once, such as the walls on each side of an opening, the one on the shorter route wins.
+        const double tie = first && first->hit.route.entries.size() < leg.route.entries.size() ? 1e-5 : 0;
+        const double end = first ? std::min(leg.end, first->hit.t - tie / glm::length(leg.step)) : leg.end;
+        const auto impact = cast(shape, leg.step - shift, leg.begin, end, piece.shape);
+        if (!impact || (first && impact->t >= first->hit.t) || (seconds > 0 && impact->t == 0)) return;
+        const auto hides = [&](const Opening* cut) {
+            return cut && cut->height_of(impact->gap.point) < -flush_distance;
+        };
+        if (hides(piece.cut) || std::any_of(leg.cuts.begin(), leg.cuts.end(), hides)) return;
+        first = {{piece.object, {impact->gap.point, leg.space}, impact->gap.normal, impact->t, 0, leg.route},
+                 glm::inverse(dmat3(leg.route.end_from_start)) * velocity};
+    }
+
+    void run(const Leg& leg) {
+        const Bounds bounds = leg.shape.bounds();
+        const SweptBox box{bounds.centre() + leg.begin * leg.step, bounds.size() / 2.0 + 1e-6, leg.step,
+                           leg.end - leg.begin};
+        std::vector<Piece> pieces;
+        state.gather(leg.space, box, filter, pieces);
+        cut_pieces(*state.topology, leg.space, leg.cuts, box, filter.traveller, pieces);
+        for (const Piece& piece : pieces) meet(leg, piece, state.velocity_of(piece.object).at(box.origin), true);
+        if (!more) return;
+        pieces.clear();
+        std::vector<dvec3> velocities;
+        more(leg.space, box, pieces, velocities);
+        for (std::size_t index = 0; index < pieces.size(); ++index) {
+            std::vector<Piece> parts{pieces[index]};
+            cut_pieces(*state.topology, leg.space, leg.cuts, box, filter.traveller, parts);
+            for (const Piece& part : parts) meet(leg, part, velocities[index], false);
+        }
+    }
+
+    /// The leg of the shape's stand-in beyond an opening.
+    Leg beyond(const Leg& leg, const Opening& entry) const {
+        const Topology& topology = *state.topology;
+        const Opening& exit = topology[entry.partner];
+        return {leg.shape.mapped(entry.exit_from_entry, entry.scale),
+                exit.space,
+                transform_vector(entry.exit_from_entry, leg.step),
+                leg.begin,
+                leg.end,
+                {&exit},
+                topology.extend(leg.route, exit.partner)};
+    }
+};
+
+} // namespace
+
+std::optional<SweepHit> sweep_shape(const CollisionWorld::State& state, const Convex& shape, SpaceId space,
+                                    const dvec3& step, const QueryFilter& filter, ObjectId straddled, double seconds,
+                                    const MorePieces& more) {
+    const Topology& topology = *state.topology;
+    const double length = glm::length(step);
+    if (length == 0) return std::nullopt;
+    const double ahead = 1 + look_ahead * glm::length(shape.bounds().size()) / length;
+    Sweep sweep{state, filter, seconds, more};
+    Leg leg{shape, space, step};
+    for (OpeningIndex exit = no_opening;;) {
+        const Ray ray{{leg.shape.centre, leg.space}, leg.step};
+        const auto crossing = topology.first_crossing(ray, leg.begin, ahead, filter.traveller, exit);
+        const Opening* entry = crossing ? &topology[crossing->entry] : nullptr;
+        leg.end = crossing ? std::min(crossing->t, 1.0) : 1;
+        const std::size_t from_exit = leg.cuts.size();
+        if (exit == no_opening)
+            find_straddled(topology, ray.origin, {&shape, 1}, 0, straddled, leg.cuts, filter.traveller);
+        if (entry != nullptr && std::find(leg.cuts.begin(), leg.cuts.end(), entry) == leg.cuts.end())
+            leg.cuts.push_back(entry);
+        sweep.run(leg);
+        const bool at_limit = static_cast<int>(leg.route.entries.size()) >= filter.depth;
+        for (std::size_t index = from_exit; index < leg.cuts.size() && !at_limit; ++index)
+            sweep.run(sweep.beyond(leg, *leg.cuts[index]));
+        if (sweep.first || entry == nullptr || crossing->t >= 1) return sweep.first;
+        if (at_limit) return SweepHit{{entry->portal, ray.at(leg.end), entry->normal(), leg.end, 0, leg.route}};
+        leg = sweep.beyond(leg, *entry);
+        leg.begin = crossing->t;
+        exit = entry->partner;
+    }
+}
+
+} // namespace fold::collision

@@ -1,0 +1,412 @@
+#include "collision/state.hpp"
+
+#include <foldspace/scene/simulation_components.hpp>
+
+namespace fold {
+namespace collision {
+namespace {
+
+using State = CollisionWorld::State;
+
+constexpr std::size_t max_disturbances = 4096;
+/// Anything moved faster than this by hand has jumped, and drags nothing along.
+constexpr double max_driven_speed = 100;
+constexpr double moving_slack = 0.1;
+
+bool is_carrier(const Scene& scene, ObjectId object) {
+    return scene.runtime_pose(object) != nullptr || scene.get<Motion>(object) != nullptr ||
+           scene.get<Body>(object) != nullptr || (scene.own_frame(object) && scene.get<Space>(object) == nullptr);
+}
+
+/// The ancestor that an object is placed by, which is none directly under a space.
+ObjectId placing_parent(const Scene& scene, ObjectId object) {
+    const ObjectId parent = scene.effective_parent(object);
+    return parent && scene.get<Space>(parent) == nullptr ? parent : ObjectId{};
+}
+
+Twist motion_of(const Scene& scene, ObjectId object, const dvec3& origin) {
+    Twist twist{origin};
+    for (; object && scene.runtime_pose(object) == nullptr; object = placing_parent(scene, object)) {
+        const auto* motion = scene.get<Motion>(object);
+        if (motion == nullptr) continue;
+        const ObjectId parent = placing_parent(scene, object);
+        const dmat3 axes(parent ? scene.pose(parent).space_from_local : dmat4(1));
+        const dvec3 spin = glm::radians(motion->spin_degrees);
+        const dvec3 axis = axes * spin * glm::sign(glm::determinant(axes));
+        const double length = glm::length(axis);
+        twist = twist + Twist{scene.pose(object).place().position, axes * motion->velocity,
+                              length > 0 ? axis * (glm::length(spin) / length) : dvec3(0)};
+    }
+    return twist;
+}
+
+Bounds bounds_of(const Form& form, const dmat4& group_from_object) {
+    Bounds bounds;
+    if (form.shape) bounds = Convex::primitive(*form.shape, group_from_object * form.object_from_shape()).bounds();
+    if (form.model) bounds.add(transform_bounds(group_from_object, form.model->bounds));
+    return bounds;
+}
+
+std::unique_ptr<Form> replacement(const Collider& collider, const Form& drawn) {
+    if (!collider.shape && !collider.size && !(collider.trigger && drawn.empty())) return nullptr;
+    auto form = std::make_unique<Form>();
+    const bool fits_model = drawn.model && !drawn.shape && !collider.size;
+    form->shape = collider.shape.value_or(drawn.shape.value_or(Shape::box));
+    form->size = fits_model ? drawn.model->bounds.size() : collider.size.value_or(drawn.size);
+    if (fits_model) form->offset = drawn.model->bounds.centre();
+    return form;
+}
+
+/// One call of `State::update`.
+class Update {
+public:
+    Update(State& state, const Scene& scene) : state_(state), scene_(scene), same_time_(scene.time() == state.time) {}
+
+    void run() {
+        const Changes changes = state_.feed.take();
+        const std::shared_ptr<const Topology> topology = scene_.topology();
+        if (changes.empty() && topology == state_.topology && (same_time_ || state_.animated_rows.empty())) {
+            state_.time = scene_.time();
+            return;
+        }
+        if (topology != state_.topology) take_topology(topology);
+        state_.stamp += 2;
+        state_.members.resize(std::max<std::size_t>(state_.members.size(), scene_.row_count()));
+        for (const RowChange& change : changes.rows) note(change);
+        if (!same_time_)
+            for (const std::uint32_t row : state_.animated_rows) mark(row);
+        if (!changes.materials.empty()) refresh_sidedness(changes.materials);
+        for (const std::uint32_t index : scattered(marked_.size())) resolve_with_ancestors(marked_[index]);
+        for (const std::uint32_t index : state_.nested_groups) {
+            const Group& group = *state_.groups[index];
+            if (scene_.contains(group.carrier) && scene_.pose_version(group.carrier) != group.pose_version)
+                moved_.push_back(index);
+        }
+        std::sort(moved_.begin(), moved_.end());
+        moved_.erase(std::unique(moved_.begin(), moved_.end()), moved_.end());
+        for (const std::uint32_t index : scattered(moved_.size())) place(moved_[index]);
+        if (changes.environments || spaces_changed_) read_gravity();
+        state_.time = scene_.time();
+    }
+
+private:
+    void disturb(SpaceId space, const Bounds& bounds) {
+        if (state_.all_disturbed || bounds.empty()) return;
+        state_.disturbances.push_back({space, bounds});
+        if (state_.disturbances.size() <= max_disturbances) return;
+        state_.disturbances.clear();
+        state_.all_disturbed = true;
+    }
+
+    void disturb_openings(const Topology& some, const Topology& others) {
+        const auto same = [](const Opening& a, const Opening& b) {
+            return a.space == b.space && a.space_from_opening == b.space_from_opening && a.half_size == b.half_size &&
+                   a.exit_from_entry == b.exit_from_entry && a.shape == b.shape && a.enterable == b.enterable &&
+                   a.passes_bodies == b.passes_bodies;
+        };
+        for (const Opening& opening : some.openings()) {
+            const OpeningIndex other = others.find(opening.portal);
+            if (other != no_opening && same(opening, others[other])) continue;
+            const dvec3 half(opening.half_size, 0);
+            disturb(opening.space, transform_bounds(opening.space_from_opening, {-half, half}));
+        }
+    }
+
+    void take_topology(const std::shared_ptr<const Topology>& topology) {
+        disturb_openings(*topology, *state_.topology);
+        disturb_openings(*state_.topology, *topology);
+        state_.topology = topology;
+        moved_.assign(state_.straddling_groups.begin(), state_.straddling_groups.end());
+    }
+
+    void read_gravity() {
+        std::vector<dvec3> gravity(scene_.frame_count(), dvec3(0));
+        for (const SpaceId space : scene_.spaces()) gravity[space.slot] = scene_.environment(space).gravity;
+        if (gravity != state_.gravity) state_.all_disturbed = true;
+        state_.gravity = std::move(gravity);
+    }
+
+    bool double_sided(const Primitive& primitive) const {
+        const auto material = scene_.material(primitive.material);
+        return material && material->double_sided;
+    }
+
+    void refresh_sidedness(const std::vector<std::string>& materials) {
+        const std::set<std::string> changed(materials.begin(), materials.end());
+        for (const ObjectId object : scene_.with<Primitive>()) {
+            const Primitive& primitive = *scene_.get<Primitive>(object);
+            if (changed.contains(primitive.material))
+                state_.members[object.row].drawn.double_sided = double_sided(primitive);
+        }
+    }
+
+    bool carries(const Member& member) const {
+        return member.group != no_group && state_.groups[member.group]->carrier == member.object;
+    }
+
+    bool mark(std::uint32_t row) {
+        if (std::exchange(state_.members[row].stamp, state_.stamp) == state_.stamp) return false;
+        marked_.push_back(row);
+        return true;
+    }
+
+    void note(const RowChange& change) {
+        if (change.row >= state_.members.size() || change.kinds == RowChange::renamed) return;
+        const Member& member = state_.members[change.row];
+        const ObjectId object = scene_.at_row(change.row);
+        const bool carried_before = object && member.object == object && carries(member);
+        if (carried_before && change.kinds == RowChange::moved) return moved_.push_back(member.group);
+        mark(change.row);
+        if (!object) return;
+        if (scene_.get<Space>(object) != nullptr) {
+            spaces_changed_ = true;
+            return;
+        }
+        if (change.kinds == RowChange::components && !carried_before && !is_carrier(scene_, object)) return;
+        if (scene_.children(object).empty() || !descended_.insert(change.row).second) return;
+        for (std::vector<ObjectId> stack{object}; !stack.empty();) {
+            const ObjectId above = stack.back();
+            stack.pop_back();
+            for (const ObjectId child : scene_.children(above)) {
+                mark(child.row);
+                if (!scene_.children(child).empty() && scene_.get<Space>(child) == nullptr &&
+                    descended_.insert(child.row).second)
+                    stack.push_back(child);
+            }
+        }
+    }
+
+    void resolve_with_ancestors(std::uint32_t row) {
+        chain_.clear();
+        while (state_.members[row].stamp == state_.stamp) {
+            state_.members[row].stamp = state_.stamp + 1;
+            chain_.push_back(row);
+            const ObjectId object = scene_.at_row(row);
+            const ObjectId parent = object ? placing_parent(scene_, object) : ObjectId{};
+            if (parent) row = parent.row;
+        }
+        for (std::size_t index = chain_.size(); index-- > 0;) resolve(chain_[index]);
+    }
+
+    State::SpaceTrees& trees(SpaceId space) {
+        if (space.slot >= state_.spaces.size()) state_.spaces.resize(space.slot + 1);
+        auto& trees = state_.spaces[space.slot];
+        if (!trees) trees = std::make_unique<State::SpaceTrees>();
+        return *trees;
+    }
+
+    std::uint32_t new_group(ObjectId carrier) {
+        if (state_.free_groups.empty()) {
+            state_.free_groups.push_back(static_cast<std::uint32_t>(state_.groups.size()));
+            state_.groups.emplace_back();
+        }
+        const std::uint32_t index = state_.free_groups.back();
+        state_.free_groups.pop_back();
+        state_.groups[index] = std::make_unique<Group>();
+        state_.groups[index]->carrier = carrier;
+        return index;
+    }
+
+    std::uint32_t fixed_group(SpaceId space) {
+        std::uint32_t& index = trees(space).fixed_group;
+        if (index == no_group) {
+            index = new_group({});
+            state_.groups[index]->placements[0].space = space;
+        }
+        return index;
+    }
+
+    /// Notes that a member's shape is about to go, or has just come.
+    void touch(const Member& member) {
+        Group& group = *state_.groups[member.group];
+        if (moved_.empty() || moved_.back() != member.group) moved_.push_back(member.group);
+        if (member.leaf == nullptr) return;
+        group.version = ++state_.last_version;
+        const Placement& placement = group.placements[0];
+        if (!group.body && !state_.all_disturbed)
+            disturb(placement.space,
+                    bounds_of(member.touched(), placement.space_from_group * member.group_from_object));
+    }
+
+    void resolve(std::uint32_t row) {
+        Member& member = state_.members[row];
+        const ObjectId object = scene_.at_row(row);
+        const std::uint32_t own_group = member.object == object && carries(member) ? member.group : no_group;
+        if (member.group != no_group) {
+            touch(member);
+            state_.groups[member.group]->members.remove(member.leaf);
+            --state_.groups[member.group]->population;
+            state_.trigger_count -= member.trigger ? 1 : 0;
+            state_.animated_rows.erase(row);
+        }
+        member = {.stamp = member.stamp};
+        if (!object || !scene_.in_world(object)) return;
+        member.object = object;
+        member.parent = scene_.parent(object);
+        const ObjectId parent = placing_parent(scene_, object);
+        const Member* above = parent ? &state_.members[parent.row] : nullptr;
+        if (is_carrier(scene_, object)) {
+            member.group = own_group != no_group ? own_group : new_group(object);
+            Group& group = *state_.groups[member.group];
+            const Group* outer = above != nullptr ? state_.groups[above->group].get() : nullptr;
+            group.body = scene_.get<Body>(object) != nullptr || (outer != nullptr && outer->body);
+            group.posed = scene_.runtime_pose(object) != nullptr || (outer != nullptr && outer->posed);
+            state_.nested_groups.erase(member.group);
+            if (outer != nullptr && outer->carrier) state_.nested_groups.insert(member.group);
+        } else {
+            member.group = above != nullptr ? above->group : fixed_group(scene_.space(object));
+            member.group_from_object = scene_.parent_from_object(object);
+            if (above != nullptr) member.group_from_object = above->group_from_object * member.group_from_object;
+        }
+        ++state_.groups[member.group]->population;
+        read_shape(member);
+        touch(member);
+    }
+
+    void read_shape(Member& member) {
+        if (const auto* primitive = scene_.get<Primitive>(member.object))
+            member.drawn = {primitive->shape, double_sided(*primitive), primitive->size};
+        if (const auto* instance = scene_.get<ModelInstance>(member.object)) {
+            // A body keeps one shape, whatever its model does.
+            const bool animated = !instance->animation.empty() && !state_.groups[member.group]->body;
+            member.drawn.model =
+                state_.models.get(animated ? *instance : ModelInstance{.model = instance->model}, scene_.time());
+            if (animated) state_.animated_rows.insert(member.object.row);
+        }
+        if (const auto* collider = scene_.get<Collider>(member.object)) {
+            member.replaced = replacement(*collider, member.drawn);
+            member.layers = collider->layers;
+            member.solid = collider->solid && !collider->trigger;
+            member.trigger = collider->trigger;
+            member.friction = collider->friction;
+            member.restitution = collider->restitution;
+            state_.trigger_count += member.trigger ? 1 : 0;
+        }
+        Bounds bounds = bounds_of(member.drawn, member.group_from_object);
+        if (member.replaced) bounds.add(bounds_of(*member.replaced, member.group_from_object));
+        if (bounds.empty() || !is_finite(bounds.size()) || glm::determinant(dmat3(member.group_from_object)) == 0)
+            return;
+        state_.groups[member.group]->members.place(member.leaf, member.object.row, grown(bounds, 1e-9));
+    }
+
+    void put(std::uint32_t index, std::uint32_t side, const std::optional<Pose>& pose, OpeningIndex cut) {
+        Group& group = *state_.groups[index];
+        Placement& placement = group.placements[side];
+        const Bounds bounds = group.members.bounds();
+        BoundsTree* tree = nullptr;
+        if (pose) {
+            placement.space = pose->space;
+            placement.space_from_group = pose->space_from_local;
+            placement.group_from_space = inverse_affine(pose->space_from_local);
+            placement.cut = cut;
+            if (!bounds.empty() && is_finite(placement.group_from_space))
+                tree = group.body ? &trees(pose->space).bodies : &trees(pose->space).others;
+        }
+        if (placement.tree != nullptr && placement.tree != tree) placement.tree->remove(placement.leaf);
+        placement.tree = tree;
+        if (tree != nullptr)
+            tree->place(placement.leaf, index * 2 + side, transform_bounds(placement.space_from_group, bounds),
+                        group.carrier ? moving_slack : 0);
+    }
+
+    void release(std::uint32_t index) {
+        for (const std::uint32_t side : {0U, 1U}) put(index, side, std::nullopt, no_opening);
+        state_.nested_groups.erase(index);
+        state_.straddling_groups.erase(index);
+        state_.nudged.erase(index);
+        *state_.groups[index] = {};
+        state_.free_groups.push_back(index);
+    }
+
+    ObjectId straddled_portal(const Group& group) const {
+        if (!group.posed) return {};
+        for (ObjectId object = group.carrier; object; object = placing_parent(scene_, object))
+            if (const RuntimePose* pose = scene_.runtime_pose(object)) return pose->straddles;
+        return {};
+    }
+
+    void place(std::uint32_t index) {
+        Group& group = *state_.groups[index];
+        const Pose before{group.placements[0].space_from_group, group.placements[0].space};
+        if (!group.carrier) return put(index, 0, before, no_opening);
+        if (group.population == 0) return release(index);
+        const Pose pose = scene_.pose(group.carrier);
+        const bool known = std::exchange(group.pose_version, scene_.pose_version(group.carrier)) != 0;
+        if (!group.body && pose != before) {
+            if (known && same_time_) state_.nudged.emplace(index, before);
+            if (known) disturb(before.space, transform_bounds(before.space_from_local, group.members.bounds()));
+            disturb(pose.space, transform_bounds(pose.space_from_local, group.members.bounds()));
+        }
+        group.motion = motion_of(scene_, group.carrier, pose.place().position);
+        const ObjectId straddled = std::exchange(group.straddles, straddled_portal(group));
+        if (group.straddles) state_.straddling_groups.insert(index);
+        if (straddled && !group.straddles) state_.straddling_groups.erase(index);
+        const Topology& topology = *state_.topology;
+        const OpeningIndex entry = group.straddles ? topology.find(group.straddles) : no_opening;
+        put(index, 0, pose, entry);
+        if (entry == no_opening) return put(index, 1, std::nullopt, no_opening);
+        put(index, 1, Pose{topology[entry].exit_from_entry * pose.space_from_local, topology.exit_of(entry).space},
+            topology[entry].partner);
+    }
+
+    State& state_;
+    const Scene& scene_;
+    bool same_time_;
+    bool spaces_changed_ = false;
+    std::vector<std::uint32_t> marked_;
+    std::unordered_set<std::uint32_t> descended_;
+    std::vector<std::uint32_t> chain_;
+    std::vector<std::uint32_t> moved_; ///< Groups.
+};
+
+} // namespace
+
+dquat turn_by(const dvec3& angle) {
+    const double radians = glm::length(angle);
+    return radians > 0 ? glm::angleAxis(radians, angle / radians) : dquat(1, 0, 0, 0);
+}
+
+dvec3 Twist::carry(const dvec3& point, double seconds) const {
+    if (angular == dvec3(0)) return point + linear * seconds;
+    return origin + turn_by(angular * seconds) * (point - origin + linear * seconds);
+}
+
+} // namespace collision
+
+void CollisionWorld::State::update(const Scene& scene) {
+    if (identity != scene.identity()) {
+        *this = {};
+        identity = scene.identity();
+        feed = scene.subscribe();
+    }
+    collision::Update(*this, scene).run();
+}
+
+void CollisionWorld::State::measure_nudges(double seconds) {
+    for (const std::uint32_t index : std::exchange(driven_groups, {})) groups[index]->driven = {};
+    for (const auto& [index, before] : std::exchange(nudged, {})) {
+        const collision::Placement& now = groups[index]->placements[0];
+        const dquat turn = glm::quat_cast(dmat3(rigid_pose(now.space_from_group)) *
+                                          glm::transpose(dmat3(rigid_pose(before.space_from_local))));
+        const dquat shortest = turn.w < 0 ? -turn : turn;
+        const dvec3 origin(now.space_from_group[3]);
+        const collision::Twist twist{origin, (origin - before.place().position) / seconds,
+                                     glm::axis(shortest) * (glm::angle(shortest) / seconds)};
+        if (now.space != before.space || !(glm::length(twist.linear) <= collision::max_driven_speed) ||
+            !collision::is_finite(twist.angular))
+            continue;
+        groups[index]->driven = twist;
+        driven_groups.push_back(index);
+    }
+}
+
+const collision::Member* CollisionWorld::State::member(ObjectId object) const {
+    return object.row < members.size() && members[object.row].object == object ? &members[object.row] : nullptr;
+}
+
+collision::Twist CollisionWorld::State::velocity_of(ObjectId object) const {
+    const collision::Member* found = member(object);
+    return found != nullptr ? groups[found->group]->velocity() : collision::Twist{};
+}
+
+} // namespace fold

@@ -1,0 +1,1 @@
+fold_test(collision LINKS fold_collision)
