@@ -82,13 +82,12 @@ void Scene::State::set_root_environment(const Space& settings) {
     mark_environments();
 }
 
-void Scene::State::set_shown_environment(ObjectId owner, const Space& settings) {
-    if (settings == Space{}) {
-        if (shown_environments.erase(owner.row) == 0) return;
-    } else {
-        shown_environments[owner.row] = settings;
-    }
-    mark_environments();
+void Scene::State::set_shown_environment(ObjectId owner, const Space* settings) {
+    if (settings != nullptr)
+        shown_environments[owner.row] = *settings;
+    else
+        shown_environments.erase(owner.row);
+    if (spaces->has(owner.row)) mark_environments();
 }
 
 void Scene::register_frame_erased(const detail::ComponentType& type) {

@@ -4,7 +4,6 @@
 
 #include <deque>
 #include <functional>
-#include <unordered_set>
 
 namespace fold {
 
@@ -27,8 +26,6 @@ struct Journal {
     int pauses = 0;
     std::uint64_t revision = 0;
     std::uint64_t last_revision = 0;
-    /// Objects whose earlier transform the innermost transaction holds already, so that a long drag stays small.
-    std::unordered_set<ObjectId> transformed;
 
     bool recording() const { return !open.empty() && pauses == 0; }
     void record(Inverse inverse) { open.back().inverses.push_back(std::move(inverse)); }

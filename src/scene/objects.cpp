@@ -214,6 +214,12 @@ Result<> Scene::State::set_parent(ObjectId object, ObjectId parent, std::size_t 
     return {};
 }
 
+void Scene::State::arrange(std::span<const ObjectId> parent_of_row) {
+    for (const ObjectId object : std::exchange(roots, {})) attach(object, parent_of_row[object.row], SIZE_MAX);
+    for (const ObjectId root : roots)
+        if (!children[root.row].empty()) restructure(root);
+}
+
 void Scene::State::set_visible(ObjectId object, bool visible) {
     if (nodes[object.row].visible == visible) return;
     nodes[object.row].visible = visible;

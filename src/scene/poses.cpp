@@ -7,6 +7,14 @@
 
 namespace fold {
 
+Transform after_motion(Transform transform, const Motion& motion, double seconds) {
+    transform.position += motion.velocity * seconds;
+    if (const double rate = glm::length(motion.spin_degrees); rate > 0)
+        transform.rotation =
+            glm::angleAxis(glm::radians(rate * seconds), motion.spin_degrees / rate) * transform.rotation;
+    return transform;
+}
+
 ObjectId Scene::State::carrier(ObjectId object) const {
     const Node& at = nodes[object.row];
     return at.has_runtime_pose || !at.parent || spaces->has(at.parent.row) ? ObjectId{} : at.parent;
@@ -14,7 +22,7 @@ ObjectId Scene::State::carrier(ObjectId object) const {
 
 void Scene::State::set_transform(ObjectId object, const Transform& transform) {
     if (transforms[object.row] == transform) return;
-    if (records(object) && journal.transformed.insert(object).second)
+    if (records(object))
         journal.record([object, old = transforms[object.row]](State& state) {
             if (state.contains(object)) state.set_transform(object, old);
         });
@@ -59,14 +67,9 @@ void Scene::set_time(double seconds) {
 
 dmat4 Scene::parent_from_object(ObjectId object) const {
     if (state_->node(object).has_runtime_pose) return state_->runtime_poses.at(object.row).pose.space_from_local;
-    Transform now = state_->transforms[object.row];
-    if (const auto* motion = static_cast<const Motion*>(state_->motions->find(object.row))) {
-        now.position += motion->velocity * state_->time;
-        if (const double rate = glm::length(motion->spin_degrees); rate > 0)
-            now.rotation =
-                glm::angleAxis(glm::radians(rate * state_->time), motion->spin_degrees / rate) * now.rotation;
-    }
-    return to_matrix(now);
+    const Transform& authored = state_->transforms[object.row];
+    const auto* motion = static_cast<const Motion*>(state_->motions->find(object.row));
+    return to_matrix(motion != nullptr ? after_motion(authored, *motion, state_->time) : authored);
 }
 
 ObjectId Scene::effective_parent(ObjectId object) const {

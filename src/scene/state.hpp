@@ -137,6 +137,8 @@ struct Scene::State {
     void set_id(ObjectId object, std::string id);
     void set_name(ObjectId object, std::string name);
     Result<> set_parent(ObjectId object, ObjectId parent, std::size_t index);
+    /// Gives every row of a fresh, flat scene its parent at once, with siblings in the order of their rows.
+    void arrange(std::span<const ObjectId> parent_of_row);
     void set_visible(ObjectId object, bool visible);
     void set_transform(ObjectId object, const Transform& transform);
     void set_component(ObjectId object, Column& column, const void* value);
@@ -145,8 +147,8 @@ struct Scene::State {
     // The rest
     void set_material(const std::string& name, std::shared_ptr<const Material> material);
     void set_root_environment(const Space& settings);
-    /// Never recorded: it belongs to the instance.
-    void set_shown_environment(ObjectId owner, const Space& settings);
+    /// Null says that the owner shows no level. It is never recorded.
+    void set_shown_environment(ObjectId owner, const Space* settings);
     /// Takes or frees the object's slot in the frame table, as its components now require.
     void update_own_frame(ObjectId object);
     /// Works out again the depth, frame and visibility of a subtree, and lists it.
@@ -168,5 +170,7 @@ private:
 };
 
 tl::unexpected<Error> stale_id();
+
+Transform after_motion(Transform transform, const Motion& motion, double seconds);
 
 } // namespace fold
