@@ -3,6 +3,7 @@ project(foldspace VERSION 0.1.0 DESCRIPTION "An engine for worlds of many spaces
 
 option(FOLDSPACE_APPS "Build the command line, the player and the editor" ${PROJECT_IS_TOP_LEVEL})
 option(FOLDSPACE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(FOLDSPACE_INSTALL "Provide the install rules and the package" ${PROJECT_IS_TOP_LEVEL})
 option(FOLDSPACE_WARNINGS_ARE_ERRORS "Fail on a compiler warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -27,4 +28,7 @@ if(FOLDSPACE_TESTS)
     enable_testing()
     add_subdirectory(tests)
     fold_add_subdirectories(bench)
+endif()
+if(FOLDSPACE_INSTALL)
+    include(cmake/install.cmake)
 endif()

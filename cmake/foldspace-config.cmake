@@ -1,0 +1,5 @@
+# Defines foldspace::foldspace. The public headers use these two libraries, and no others.
+include(CMakeFindDependencyMacro)
+find_dependency(glm)
+find_dependency(tl-expected)
+include(${CMAKE_CURRENT_LIST_DIR}/foldspace-targets.cmake)

@@ -1,0 +1,58 @@
+#include "fixtures.hpp"
+
+#include <ImfRgbaFile.h>
+
+#include <future>
+
+namespace fold::test {
+namespace {
+
+using Library = Gltf;
+
+TEST_F(Library, reads_a_file_once_for_every_spelling_and_thread) {
+    triangle();
+    folder.write("sub/a.glb", glb(lone(positions_only)));
+    std::filesystem::create_directory_symlink("sub", folder.path() / "link");
+    std::vector<std::future<std::shared_ptr<const Model>>> loads;
+    for (const char* name : {"sub/a.glb", "sub/../sub/a.glb", "link/a.glb", "./sub/a.glb"})
+        loads.push_back(
+            std::async(std::launch::async, [=, this] { return library.model(folder.path() / name).value(); }));
+    const auto first = loads[0].get();
+    for (std::size_t i = 1; i < loads.size(); ++i) EXPECT_EQ(loads[i].get(), first);
+}
+
+TEST_F(Library, forgetting_an_image_reloads_the_graph_that_uses_it) {
+    const auto image = folder.write("a.png", png({1, 2, 3, 4}));
+    const auto path = folder.write("a.json", R"({"nodes":[{"id":"t","type":"texture","path":"a.png"}]})");
+    const auto before = library.graph(path).value();
+    folder.write("a.png", png({5, 6, 7, 8}));
+    EXPECT_EQ(library.graph(path).value(), before);
+    library.forget(image);
+    EXPECT_THAT(library.graph(path).value()->textures.at(0).texture.image->rgba, testing::ElementsAre(5, 6, 7, 8));
+}
+
+TEST_F(Library, refuses_an_oversized_image_from_its_header) {
+    const std::string header = png(std::vector<std::uint8_t>(4 * 16385)).substr(0, 60);
+    EXPECT_THAT(verdict(library.image(folder.write("wide.png", header))), testing::StartsWith("image-too-large"));
+    EXPECT_THAT(verdict(library.image(folder.write("text.png", "hello"))), testing::StartsWith("bad-image"));
+    EXPECT_THAT(verdict(library.image(folder.path() / "none.png")), testing::StartsWith("missing-file"));
+}
+
+TEST_F(Library, reads_linear_radiance_from_each_format) {
+    const std::array<float, 3> bright{8, 4, 2};
+    stbi_write_hdr((folder.path() / "a.hdr").c_str(), 1, 1, 3, bright.data());
+    EXPECT_EQ(library.hdr_image(folder.path() / "a.hdr").value()->pixels.at(0), vec3(8, 4, 2));
+    {
+        const std::array<Imf::Rgba, 2> pixels{Imf::Rgba(8, 4, 2), Imf::Rgba(NAN, -1, 1)};
+        Imf::RgbaOutputFile file((folder.path() / "a.exr").c_str(), 1, 2);
+        file.setFrameBuffer(pixels.data(), 1, 1);
+        file.writePixels(2);
+    }
+    EXPECT_THAT(library.hdr_image(folder.path() / "a.exr").value()->pixels,
+                testing::ElementsAre(vec3(8, 4, 2), vec3(0, 0, 1)));
+    EXPECT_TRUE(near(library.hdr_image(folder.write("a.png", png({255, 188, 0, 255}))).value()->pixels.at(0),
+                     {1, 0.5F, 0}, 0.01));
+}
+
+} // namespace
+} // namespace fold::test
