@@ -4,6 +4,7 @@ project(foldspace VERSION 0.1.0 DESCRIPTION "An engine for worlds of many spaces
 option(FOLDSPACE_APPS "Build the command line, the player and the editor" ${PROJECT_IS_TOP_LEVEL})
 option(FOLDSPACE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(FOLDSPACE_INSTALL "Provide the install rules and the package" ${PROJECT_IS_TOP_LEVEL})
+option(FOLDSPACE_FUZZ "Link the fuzzers, which needs Clang" OFF)
 option(FOLDSPACE_WARNINGS_ARE_ERRORS "Fail on a compiler warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
