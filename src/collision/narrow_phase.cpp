@@ -53,23 +53,31 @@ double separation_along(const Convex& a, const Convex& b, const dvec3& normal) {
     return glm::dot(a.support(-normal) - b.support(normal), normal);
 }
 
-/// The outward normal of the flat face of a box or triangle that a point is furthest in front of.
-std::optional<dvec3> face_toward(const Convex& shape, const dvec3& point) {
+struct Flat {
+    dvec3 normal;      ///< Outward.
+    bool under = true; ///< The point is in front of no other face.
+};
+
+/// The flat face of a box or triangle that a point is furthest in front of.
+std::optional<Flat> face_toward(const Convex& shape, const dvec3& point) {
     const dvec3 offset = point - shape.centre;
     const dmat3& axes = shape.axes;
-    std::optional<dvec3> best;
+    std::optional<Flat> best;
     double best_height = -infinity;
+    int in_front = 0;
     const auto consider = [&](dvec3 normal, const dvec3& to_face) {
         const double length = glm::length(normal);
         if (length < 1e-150) return;
         normal /= glm::dot(normal, offset) < 0 ? -length : length;
         const double height = glm::dot(normal, offset) - std::abs(glm::dot(normal, to_face));
-        if (height > best_height) best = normal, best_height = height;
+        in_front += height > 0 ? 1 : 0;
+        if (height > best_height) best = {normal}, best_height = height;
     };
     if (shape.kind == Kind::triangle) consider(glm::cross(axes[1] - axes[0], axes[2] - axes[0]), dvec3(0));
     if (shape.kind == Kind::box)
         for (int axis = 0; axis < 3; ++axis)
             consider(glm::cross(axes[(axis + 1) % 3], axes[(axis + 2) % 3]), axes[axis]);
+    if (best) best->under = in_front < 2;
     return best;
 }
 
@@ -91,13 +99,14 @@ Gap measure(const Convex& a, const Convex& b, double rounding) {
     if (measured && std::abs(glm::dot(normal, normal) - 1) < 1e-6 && is_finite(point))
         return {normal, found.distance - first.radius() - second.radius(), point};
     // The cores just touch, or their difference is flat.
-    const dvec3 guess = face_toward(b, a.centre).value_or(apart);
+    const dvec3 guess = face_toward(b, a.centre).value_or(Flat{apart}).normal;
     const double distance = separation_along(a, b, guess);
     return {guess, distance, a.support(-guess) - guess * distance};
 }
 
 /// Clips the features that face each other along `normal`, one of which must be a face that is nearly square to it.
-/// Returns whether the shapes face each other anywhere within the margin, whatever the cuts then leave.
+/// Returns whether the shapes face each other anywhere within the margin, and sets their `least` distance, both before
+/// the cuts.
 bool clip_faces(const Convex& a, const Convex& b, const dvec3& normal, double margin, Cuts cuts, Patch& patch,
                 double& least) {
     Polygon face_a;
@@ -165,11 +174,11 @@ bool collide(const Convex& a, const Convex& b, double margin, Cuts cuts, Patch& 
     const double preference = std::min(face_preference, 0.05 * size);
     double least = 0;
     // Most contacts are a shape resting on a flat face, which needs no search.
-    const std::optional<dvec3> flat = face_toward(b, a.centre);
-    const double over_flat = flat ? separation_along(a, b, *flat) : -infinity;
+    const std::optional<Flat> flat = face_toward(b, a.centre);
+    const double over_flat = flat ? separation_along(a, b, flat->normal) : -infinity;
     if (over_flat > margin) return false;
-    if (over_flat > -std::min(2 * edge_rounding, 0.2 * size) && clip_faces(a, b, *flat, margin, cuts, patch, least) &&
-        least <= over_flat + preference)
+    if (over_flat > -std::min(2 * edge_rounding, 0.2 * size) && flat->under &&
+        clip_faces(a, b, flat->normal, margin, cuts, patch, least) && least <= over_flat + preference)
         return patch.count > 0;
 
     Gap gap = measure(a, b, edge_rounding);

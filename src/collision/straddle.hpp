@@ -40,17 +40,24 @@ std::vector<RoutedTouch> touches_of(const CollisionWorld::State& state, const Co
 struct SweepHit {
     Hit hit;
     dvec3 velocity{0}; ///< Of the surface, in the space where the sweep started.
+    dvec3 normal{0};   ///< In that space too.
 };
 
 /// Offers a sweep more pieces in a space, each with its velocity.
 using MorePieces = std::function<void(SpaceId, const SweptBox&, std::vector<Piece>&, std::vector<dvec3>& velocities)>;
 
-/// Sweeps a shape through openings. With `seconds` above 0 the step takes that long, the world's pieces are taken to
-/// have arrived where they are by its end, those of `more` to leave where they are at its start, and whatever the
-/// shape already overlaps is not met.
+/// Makes a sweep that of a body which takes `seconds` over its step. The world's pieces have arrived where they are by
+/// its end, and those of `more` leave where they are at its start.
+struct TimedSweep {
+    double seconds = 0;
+    ObjectId straddled;
+    MorePieces more;
+    /// Receives what the shape is closing on and already touches, which the sweep then does not meet.
+    std::vector<SweepHit> touched;
+};
+
 std::optional<SweepHit> sweep_shape(const CollisionWorld::State& state, const Convex& shape, SpaceId space,
-                                    const dvec3& step, const QueryFilter& filter, ObjectId straddled = {},
-                                    double seconds = 0, const MorePieces& more = {});
+                                    const dvec3& step, const QueryFilter& filter, TimedSweep* timed = nullptr);
 
 /// One opening crossed by something that moves.
 struct Passage {

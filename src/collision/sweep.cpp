@@ -21,25 +21,31 @@ struct Leg {
 struct Sweep {
     const CollisionWorld::State& state;
     const QueryFilter& filter;
-    double seconds = 0;
-    const MorePieces& more;
+    TimedSweep* timed;
     std::optional<SweepHit> first;
 
     void meet(const Leg& leg, const Piece& piece, const dvec3& velocity, bool arrived) {
-        const dvec3 shift = velocity * seconds;
+        const dvec3 shift = timed != nullptr ? velocity * timed->seconds : dvec3(0);
         Convex shape = leg.shape;
         if (arrived) shape.centre += shift;
         // Of two things met at once, such as the walls on each side of an opening, the one on the shorter route wins.
         const double tie = first && first->hit.route.entries.size() < leg.route.entries.size() ? 1e-5 : 0;
         const double end = first ? std::min(leg.end, first->hit.t - tie / glm::length(leg.step)) : leg.end;
         const auto impact = cast(shape, leg.step - shift, leg.begin, end, piece.shape);
-        if (!impact || (first && impact->t >= first->hit.t) || (seconds > 0 && impact->t == 0)) return;
+        if (!impact) return;
         const auto hides = [&](const Opening* cut) {
             return cut && cut->height_of(impact->gap.point) < -flush_distance;
         };
         if (hides(piece.cut) || std::any_of(leg.cuts.begin(), leg.cuts.end(), hides)) return;
-        first = {{piece.object, {impact->gap.point, leg.space}, impact->gap.normal, impact->t, 0, leg.route},
-                 glm::inverse(dmat3(leg.route.end_from_start)) * velocity};
+        const dmat3 start_from_end =
+            glm::transpose(dmat3(leg.route.end_from_start)) / (leg.route.scale * leg.route.scale);
+        SweepHit met{{piece.object, {impact->gap.point, leg.space}, impact->gap.normal, impact->t, 0, leg.route},
+                     start_from_end * velocity,
+                     start_from_end * impact->gap.normal * leg.route.scale};
+        if (timed != nullptr && impact->t == 0)
+            timed->touched.push_back(std::move(met));
+        else if (!first || impact->t < first->hit.t)
+            first = std::move(met);
     }
 
     void run(const Leg& leg) {
@@ -50,10 +56,10 @@ struct Sweep {
         state.gather(leg.space, box, filter, pieces);
         cut_pieces(*state.topology, leg.space, leg.cuts, box, filter.traveller, pieces);
         for (const Piece& piece : pieces) meet(leg, piece, state.velocity_of(piece.object).at(box.origin), true);
-        if (!more) return;
+        if (timed == nullptr) return;
         pieces.clear();
         std::vector<dvec3> velocities;
-        more(leg.space, box, pieces, velocities);
+        timed->more(leg.space, box, pieces, velocities);
         for (std::size_t index = 0; index < pieces.size(); ++index) {
             std::vector<Piece> parts{pieces[index]};
             cut_pieces(*state.topology, leg.space, leg.cuts, box, filter.traveller, parts);
@@ -78,13 +84,13 @@ struct Sweep {
 } // namespace
 
 std::optional<SweepHit> sweep_shape(const CollisionWorld::State& state, const Convex& shape, SpaceId space,
-                                    const dvec3& step, const QueryFilter& filter, ObjectId straddled, double seconds,
-                                    const MorePieces& more) {
+                                    const dvec3& step, const QueryFilter& filter, TimedSweep* timed) {
     const Topology& topology = *state.topology;
     const double length = glm::length(step);
     if (length == 0) return std::nullopt;
     const double ahead = 1 + look_ahead * glm::length(shape.bounds().size()) / length;
-    Sweep sweep{state, filter, seconds, more};
+    Sweep sweep{state, filter, timed};
+    const ObjectId straddled = timed != nullptr ? timed->straddled : ObjectId{};
     Leg leg{shape, space, step};
     for (OpeningIndex exit = no_opening;;) {
         const Ray ray{{leg.shape.centre, leg.space}, leg.step};

@@ -1,0 +1,1 @@
+fold_layer(physics USES collision LINKS PkgConfig::bullet)

@@ -1,0 +1,112 @@
+#include "physics/rigid_body.hpp"
+
+#include <numbers>
+
+namespace fold::physics {
+namespace {
+
+/// A plane that is a body is a slab this thick, on each side of its middle.
+constexpr double least_half_thickness = 0.005;
+
+/// A part's volume, and the mean of `p * transpose(p)` about its centre.
+std::pair<double, dmat3> moments(const Convex& part) {
+    constexpr double pi = std::numbers::pi;
+    const dmat3 axes = part.is_sphere() ? dmat3(part.radius) : part.axes;
+    std::pair<double, dmat3> unit{4 * pi / 3, dmat3(1.0 / 5)};
+    if (part.kind == Convex::Kind::box) unit = {8, dmat3(1.0 / 3)};
+    if (part.kind == Convex::Kind::hull) unit = {part.hull->volume, part.hull->covariance};
+    if (part.kind == Convex::Kind::cylinder) unit = {2 * pi, dmat3(0.25, 0, 0, 0, 1.0 / 3, 0, 0, 0, 0.25)};
+    return {unit.first * std::abs(glm::determinant(axes)), axes * unit.second * glm::transpose(axes)};
+}
+
+void add_parts(const collision::Form& form, const dmat4& body_from_member, BodyShape& shape) {
+    if (form.shape) {
+        Convex& part =
+            shape.parts.emplace_back(Convex::primitive(*form.shape, body_from_member * form.object_from_shape()));
+        if (form.shape == Shape::plane) part.axes[1] = glm::normalize(part.axes[1]) * least_half_thickness;
+    }
+    if (form.model && form.model->hull().volume > 0) {
+        const collision::Hull& hull = form.model->hull();
+        shape.parts.push_back(
+            {Convex::Kind::hull, transform_point(body_from_member, hull.centroid), dmat3(body_from_member), 0, &hull});
+        shape.models.push_back(form.model);
+    }
+}
+
+void weigh(BodyShape& shape) {
+    double volume = 0;
+    dvec3 centre(0);
+    for (const Convex& part : shape.parts) {
+        const double share = moments(part).first;
+        volume += share;
+        centre += (part.centre - centre) * (share / volume);
+    }
+    shape.origin = -centre;
+    shape.inner_radius = infinity;
+    dmat3 covariance(0);
+    for (Convex& part : shape.parts) {
+        part.centre -= centre;
+        const auto [share, own] = moments(part);
+        covariance += (own + glm::outerProduct(part.centre, part.centre)) * (share / volume);
+        const Bounds bounds = part.bounds();
+        shape.reach = std::max(shape.reach, glm::length(glm::max(glm::abs(bounds.low), glm::abs(bounds.high))));
+        shape.inner_radius = std::min(shape.inner_radius, part.inner_radius());
+    }
+    // A needle gets a little inertia about its length, or the least touch would spin it wildly.
+    const double trace = covariance[0][0] + covariance[1][1] + covariance[2][2];
+    shape.inverse_inertia = glm::inverse(dmat3(trace * 1.001) - covariance);
+}
+
+} // namespace
+
+BodyShape make_shape(const CollisionWorld::State& world, ObjectId object, const dmat3& body_from_object) {
+    const collision::Member& carrier = *world.member(object);
+    const collision::BoundsTree& members = world.groups[carrier.group]->members;
+    std::vector<std::uint32_t> rows;
+    if (!members.bounds().empty()) members.collect(collision::SweptBox::still(members.bounds()), rows);
+    std::sort(rows.begin(), rows.end());
+    BodyShape shape{.layers = carrier.layers};
+    shape.solid = std::any_of(rows.begin(), rows.end(), [&](std::uint32_t row) { return world.members[row].solid; });
+    for (const std::uint32_t row : rows) {
+        const collision::Member& member = world.members[row];
+        if (member.solid == shape.solid)
+            add_parts(member.touched(), dmat4(body_from_object) * member.group_from_object, shape);
+    }
+    if (!shape.parts.empty()) weigh(shape);
+    if (!collision::is_finite(dmat4(shape.inverse_inertia))) return {};
+    return shape;
+}
+
+dmat4 Kinematics::space_from_body() const {
+    dmat4 matrix(glm::mat3_cast(rotation) * scale);
+    matrix[3] = dvec4(centre.position, 1);
+    return matrix;
+}
+
+void Kinematics::cross(const collision::Passage& passage, const Topology& topology) {
+    rotation = glm::normalize(passage.rotation() * rotation);
+    velocity = passage.map_velocity(velocity);
+    spin = passage.map_spin(spin);
+    scale *= passage.entry->scale;
+    straddles = topology[passage.entry->partner].portal;
+    ++crossings;
+}
+
+Pose RigidBody::pose(const Kinematics& state) const {
+    const dmat3 axes = glm::mat3_cast(state.rotation) * state.scale;
+    dmat4 matrix(axes * body_from_object);
+    matrix[3] = dvec4(state.centre.position + axes * shape.origin, 1);
+    return {matrix, state.centre.space};
+}
+
+dmat3 RigidBody::inverse_inertia() const {
+    const dmat3 axes = glm::mat3_cast(now.rotation);
+    return axes * shape.inverse_inertia * glm::transpose(axes) / (def.mass * now.scale * now.scale);
+}
+
+dvec3 RigidBody::velocity_at(const Side& side, const dvec3& point) const {
+    if (&side == sides.data()) return now.velocity + glm::cross(now.spin, point - side.centre);
+    return side.side_from_own * (now.velocity + glm::cross(now.spin, arm(side, point))) + side.drift.at(point);
+}
+
+} // namespace fold::physics

@@ -1,0 +1,148 @@
+#pragma once
+
+#include "collision/straddle.hpp"
+
+#include <foldspace/physics/physics.hpp>
+#include <foldspace/scene/simulation_components.hpp>
+
+namespace fold::physics {
+
+using collision::Convex;
+using collision::Twist;
+
+/// Faces this near count as touching, for a body of scale 1.
+inline constexpr double contact_margin = 0.01;
+/// The body itself, and a stand-in for each of up to three openings.
+inline constexpr std::uint32_t max_sides = 4;
+
+/// Where a body is and how it moves.
+struct Kinematics {
+    Place centre;
+    dquat rotation{1, 0, 0, 0};
+    double scale = 1;
+    dvec3 velocity{0};
+    dvec3 spin{0}; ///< Radians a second.
+    std::uint32_t crossings = 0;
+    ObjectId straddles;
+
+    dmat4 space_from_body() const;
+    /// Takes everything but the centre through an opening.
+    void cross(const collision::Passage& passage, const Topology& topology);
+};
+
+/// A body's shape and inertia at scale 1, about its centre of mass.
+struct BodyShape {
+    std::vector<Convex> parts;
+    std::vector<std::shared_ptr<const collision::ModelForm>> models; ///< They own the parts' hulls.
+    dvec3 origin{0};                                                 ///< The object's.
+    dmat3 inverse_inertia{1};                                        ///< For a mass of 1.
+    double reach = 0;
+    double inner_radius = 0;
+    bool solid = true;
+    std::uint32_t layers = UINT32_MAX;
+};
+
+/// The shape of the group that a body carries. It has no parts where the object has no shape.
+BodyShape make_shape(const CollisionWorld::State& world, ObjectId object, const dmat3& body_from_object);
+
+/// A body as one space has it: itself, or its stand-in beyond an opening.
+struct Side {
+    SpaceId space;
+    dvec3 centre{0};
+    dmat3 side_from_own{1};
+    double scale = 1; ///< Of that map.
+    Twist drift;      ///< What the openings' own motion adds to the mapped velocity.
+    std::vector<Convex> shapes;
+    std::vector<const Opening*> cuts;
+    Bounds bounds;
+    collision::BoundsTree::Leaf leaf = nullptr;
+};
+
+/// The impulse at a contact in the last step, from which the next one's search starts. All is in the body's own axes.
+struct Impulse {
+    dvec3 point{0};
+    dvec3 normal{0};
+    double pressure = 0;
+    dvec3 friction{0};
+};
+
+struct Touching {
+    ObjectId other;
+    bool trigger = false;
+
+    auto operator<=>(const Touching&) const = default;
+};
+
+/// A run of crossings that the scene has not been shown yet.
+struct Transition {
+    std::uint32_t crossings = 0; ///< The body's count after it.
+    dmat4 end_from_start{1};
+};
+
+struct RigidBody {
+    ObjectId object;
+
+    // What it was made from.
+    Body def;
+    Transform authored;
+    ObjectId parent;
+    dmat3 body_from_object{1}; ///< The scale and shear that it started with.
+    std::uint64_t shape_version = 0;
+    BodyShape shape;
+    double friction = 0;
+    double restitution = 0;
+
+    Kinematics now;
+    Kinematics before; ///< At the start of the last step, which moved it by `step` and turned it by `turn`.
+    dvec3 step{0};
+    dvec3 turn{0};
+    double still_seconds = 0;
+    bool asleep = false;
+    bool lost = false; ///< It passed a limit, and takes no more part.
+    std::vector<Impulse> impulses;
+    std::vector<Touching> touching; ///< Sorted. A pair of bodies is listed by the one in the lower row.
+
+    std::shared_ptr<const Topology> topology; ///< What the sides point into.
+    std::vector<Side> sides;
+    double margin = 0; ///< How near a face must be to count. It covers the next step, so that little sinks in.
+
+    bool shown_at_rest = false;
+    std::uint32_t shown_crossings = 0;
+    dmat4 shown_transition{1};
+    std::vector<Transition> unshown;
+
+    // Working values of one step.
+    std::uint32_t index = 0; ///< Among those awake.
+    bool paired = false;
+    bool has_contact = false;
+    bool unsettled = false;
+
+    void wake() { asleep = shown_at_rest = false, still_seconds = 0; }
+    Pose pose(const Kinematics& state) const;
+    dmat3 inverse_inertia() const;
+    /// The velocity of a point of one side, in that side's space.
+    dvec3 velocity_at(const Side& side, const dvec3& point) const;
+    /// From the centre to a point of one side, in the body's own space.
+    dvec3 arm(const Side& side, const dvec3& point) const {
+        return (point - side.centre) * side.side_from_own / (side.scale * side.scale);
+    }
+};
+
+/// Where a side of a body touches something. The normal points toward it.
+struct Contact {
+    RigidBody* body = nullptr;
+    const Side* side = nullptr;
+    RigidBody* other = nullptr; ///< Null for what is fixed or kinematic.
+    const Side* other_side = nullptr;
+    Twist surface; ///< The velocity of what is not a body.
+    collision::Patch patch;
+    double friction = 0;
+    double restitution = 0;
+
+    /// Of the body, relative to what it touches.
+    dvec3 velocity_at(const dvec3& point) const {
+        return body->velocity_at(*side, point) - (other ? other->velocity_at(*other_side, point) : surface.at(point));
+    }
+};
+
+} // namespace fold::physics

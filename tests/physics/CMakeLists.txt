@@ -1,0 +1,1 @@
+fold_test(physics LINKS fold_physics)
