@@ -44,12 +44,6 @@ dmat4 space_from_children(const Scene& scene, ObjectId parent) {
     return !parent || scene.get<Space>(parent) != nullptr ? dmat4(1) : scene.pose(parent).space_from_local;
 }
 
-bool same_axes(const dmat4& a, const dmat4& b) {
-    for (int axis = 0; axis < 3; ++axis)
-        if (glm::length(a[axis] - b[axis]) > 1e-9 * glm::length(a[axis])) return false;
-    return true;
-}
-
 /// The nearest transform, mirrored along the same axes as `like` where it can be.
 Transform decompose(const dmat4& matrix, const Transform& like) {
     const dvec3 signs = glm::sign(like.scale);

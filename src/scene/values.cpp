@@ -121,6 +121,12 @@ Result<> check_component(const std::type_info& type, const void* value) {
                              "view below 180 degrees.");
 }
 
+bool same_axes(const dmat4& a, const dmat4& b) {
+    for (int axis = 0; axis < 3; ++axis)
+        if (glm::length(a[axis] - b[axis]) > 1e-9 * glm::length(a[axis])) return false;
+    return true;
+}
+
 bool is_finite(const dmat4& matrix) {
     const double* numbers = &matrix[0][0];
     return std::all_of(numbers, numbers + 16, [](double number) { return std::isfinite(number); });

@@ -14,6 +14,9 @@ Result<Transform> checked_transform(Transform transform);
 /// Whether a built-in component's numbers can be computed with. Other types always pass.
 Result<> check_component(const std::type_info& type, const void* value);
 
+/// Whether two matrices turn, stretch and shear alike, to within rounding.
+bool same_axes(const dmat4& a, const dmat4& b);
+
 bool is_finite(const dmat4& matrix);
 
 } // namespace fold

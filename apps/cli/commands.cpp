@@ -1,0 +1,20 @@
+// The list of commands, in the order of the help. Each is defined in the file of its name.
+#include "command.hpp"
+
+namespace fold::cli {
+
+void add_new(const Command& program);
+void add_check(const Command& program);
+void add_inspect(const Command& program);
+void add_convert(const Command& program);
+void add_schema(const Command& program);
+
+void add_commands(const Command& program) {
+    add_new(program);
+    add_check(program);
+    add_inspect(program);
+    add_convert(program);
+    add_schema(program);
+}
+
+} // namespace fold::cli

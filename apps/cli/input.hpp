@@ -1,0 +1,18 @@
+#pragma once
+
+#include <foldspace/level/level.hpp>
+
+namespace fold::cli {
+
+inline constexpr const char* level_help = "A level, a Pulsar .level or a glTF file";
+
+/// Opens a command's LEVEL and prints its problems on stderr. It fails if any of them is an error.
+Result<Level> load_level(const std::string& path, LevelOptions options = {});
+
+/// The object that an option names, or an error that says so.
+Result<ObjectId> find_object(const Scene& scene, const std::string& id, std::string_view option);
+
+/// "1920x1080". Anything else, or a side of 0, is a wrong call.
+Result<uvec2> parse_size(std::string_view text);
+
+} // namespace fold::cli

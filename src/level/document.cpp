@@ -1,0 +1,108 @@
+#include "level/document.hpp"
+
+#include "core/files.hpp"
+#include "level/gltf_marks.hpp"
+#include "level/pulsar.hpp"
+#include "level/reader.hpp"
+
+#include <fmt/core.h>
+#include <strings.h>
+
+namespace fold {
+namespace fs = std::filesystem;
+namespace {
+
+bool is_gltf(const fs::path& path) {
+    return strcasecmp(path.extension().c_str(), ".gltf") == 0 || strcasecmp(path.extension().c_str(), ".glb") == 0;
+}
+
+void finish(Document& document, const tl::expected<void, Problem>& read) {
+    if (read) return document.assets.link_all(document.scene);
+    document.failure = read.error();
+    document.failure->file = document.path;
+    document.scene = {};
+    document.problems = {};
+}
+
+tl::expected<void, Problem> read_json_file(Document& document, const LevelOptions& options) {
+    auto text = read_file(document.path, max_level_bytes);
+    if (!text) return tl::unexpected(problem_from(text.error(), document.path));
+    auto read = read_level(document, std::move(*text));
+    if (read || read.error().code != "pulsar-level") return read;
+    document.scene = {};
+    document.problems = {};
+    document.unread_values = 0;
+    document.origin = Document::Origin::pulsar;
+    return read_pulsar(document, options);
+}
+
+} // namespace
+
+void ProblemList::add(Problem problem) {
+    if (++counts_[problem.code] <= most_of_a_kind) kept_.push_back(std::move(problem));
+}
+
+std::vector<Problem> ProblemList::listed() const {
+    std::vector<Problem> all = kept_;
+    std::map<std::string, std::size_t> counts = counts_;
+    for (const Problem& problem : kept_)
+        if (const std::size_t count = std::exchange(counts[problem.code], 0); count > most_of_a_kind)
+            all.push_back(
+                {.code = problem.code,
+                 .severity = problem.severity,
+                 .message = fmt::format("{} more problems of this kind are not listed.", count - most_of_a_kind),
+                 .cure = "Fix those above, and check again.",
+                 .file = problem.file});
+    return all;
+}
+
+fs::path file_identity(const fs::path& path) {
+    std::error_code error;
+    const fs::path absolute = fs::absolute(path, error);
+    const fs::path canonical = fs::weakly_canonical(absolute, error);
+    return error ? absolute : canonical;
+}
+
+std::shared_ptr<Document> read_document(const fs::path& path, const LevelOptions& options, bool opened) {
+    auto document = std::make_shared<Document>(path, file_identity(path).parent_path(), options);
+    document->stamps.push_back(FileStamp::of(file_identity(path)));
+    finish(*document, is_gltf(path) ? read_gltf(*document, options, opened) : read_json_file(*document, options));
+    return document;
+}
+
+std::shared_ptr<Document> parse_document(std::string text, const fs::path& folder, const LevelOptions& options) {
+    auto document = std::make_shared<Document>("", file_identity(folder.empty() ? "." : folder), options);
+    finish(*document, read_level(*document, std::move(text)));
+    return document;
+}
+
+Problem problem_from(const Error& error, const fs::path& file, const std::string& object) {
+    const std::size_t stop = error.message.rfind(". ");
+    const bool has_cure = stop != std::string::npos;
+    return {.code = error.code,
+            .message = has_cure ? error.message.substr(0, stop + 1) : error.message,
+            .cure = has_cure ? error.message.substr(stop + 2) : "Repair the file, or name another.",
+            .file = file,
+            .object = object};
+}
+
+Error error_from(const Problem& problem) {
+    std::string place = problem.line > 0 ? fmt::format("{}:{}", problem.file, problem.line) : problem.file;
+    if (problem.message.starts_with(place)) place.clear();
+    return {problem.code, fmt::format("{}{}{} {}", place, place.empty() ? "" : ": ", problem.message, problem.cure)};
+}
+
+std::string to_string(const Problem& problem) {
+    std::string text = problem.file;
+    if (problem.line > 0) text += fmt::format("{}{}", text.empty() ? "line " : ":", problem.line);
+    text += fmt::format("{}{}: ", text.empty() ? "" : ": ", problem.severity == Severity::error ? "error" : "warning");
+    if (!problem.object.empty()) text += in_quotes(problem.object) + ": ";
+    text += fmt::format("{} {} [{}]", problem.message, problem.cure, problem.code);
+    std::string printable;
+    for (const char letter : text)
+        printable +=
+            (letter & 0xFF) < ' ' || letter == 0x7F ? fmt::format("\\x{:02x}", letter) : std::string(1, letter);
+    return printable;
+}
+
+} // namespace fold

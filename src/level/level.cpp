@@ -1,0 +1,170 @@
+#include "core/files.hpp"
+#include "level/level_state.hpp"
+#include "level/writer.hpp"
+#include "scene/state.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fold {
+namespace fs = std::filesystem;
+namespace {
+
+bool has_unnamed_image(const Material& material) {
+    return std::any_of(material.textures.begin(), material.textures.end(),
+                       [](const Texture& texture) { return texture.image && texture.path.empty(); });
+}
+
+} // namespace
+
+LevelOptions completed(LevelOptions options) {
+    if (!options.assets) options.assets = std::make_shared<AssetLibrary>();
+    return options;
+}
+
+Level::State::State(LevelOptions its_options, std::shared_ptr<Document> document)
+    : options(std::move(its_options)), own(std::move(document)), feed(own->scene.subscribe()) {
+    if (!own->path.empty() && own->origin != Document::Origin::gltf) own_key = file_identity(own->path);
+    reconcile();
+}
+
+Level::Level(std::unique_ptr<State> state) : state_(std::move(state)) {}
+
+Level::Level(LevelOptions options) {
+    options = completed(std::move(options));
+    state_ = std::make_unique<State>(options, std::make_shared<Document>("", file_identity("."), options));
+}
+
+Result<Level> Level::open(const fs::path& path, LevelOptions options) {
+    options = completed(std::move(options));
+    std::shared_ptr<Document> document = read_document(path, options, true);
+    if (document->failure) return fail(error_from(*document->failure));
+    return Level(std::make_unique<State>(options, std::move(document)));
+}
+
+Result<Level> Level::from_text(std::string text, const fs::path& folder, LevelOptions options) {
+    options = completed(std::move(options));
+    std::shared_ptr<Document> document = parse_document(std::move(text), folder, options);
+    if (document->failure) return fail(error_from(*document->failure));
+    return Level(std::make_unique<State>(options, std::move(document)));
+}
+
+std::vector<Problem> check_file(const fs::path& path, LevelOptions options) {
+    options = completed(std::move(options));
+    std::shared_ptr<Document> document = read_document(path, options, true);
+    if (document->failure) return {*document->failure};
+    return Level(std::make_unique<Level::State>(options, std::move(document))).check();
+}
+
+Level::Level(Level&&) noexcept = default;
+Level& Level::operator=(Level&&) noexcept = default;
+Level::~Level() = default;
+
+Scene& Level::scene() {
+    return state_->scene();
+}
+
+const Scene& Level::scene() const {
+    return state_->scene();
+}
+
+const std::shared_ptr<AssetLibrary>& Level::assets() const {
+    return state_->options.assets;
+}
+
+const fs::path& Level::path() const {
+    return state_->own->path;
+}
+
+bool Level::has_level_file() const {
+    return !path().empty() && state_->own->origin == Document::Origin::level;
+}
+
+fs::path Level::file_named(const std::string& path, ObjectId object) const {
+    return resolve_path(state_->document_of(object).folder, path);
+}
+
+std::string Level::path_to(const fs::path& file) const {
+    return relative_path(file, state_->own->folder);
+}
+
+std::vector<std::string> Level::own_materials() const {
+    std::vector<std::string> names = scene().material_names();
+    std::erase_if(names, [&](const std::string& name) { return state_->imported_materials.contains(name); });
+    return names;
+}
+
+void Level::reconcile() {
+    state_->reconcile();
+}
+
+void Level::define(const std::string& name, Scene content) {
+    // If it comes from another level, its instances are shown afresh here.
+    for (std::uint32_t row = 0; row < content.row_count(); ++row)
+        if (const ObjectId object = content.at_row(row); object && content.instance_of(object))
+            (void)content.destroy(object);
+    auto document = std::make_shared<Document>(name, state_->own->folder, state_->options);
+    document->origin = Document::Origin::memory;
+    document->scene = std::move(content);
+    document->assets.link_all(document->scene);
+    state_->replace(memory_key(name), std::move(document));
+}
+
+std::string Level::to_text(const fs::path& folder) const {
+    return write_level(*state_->own, own_materials(), folder.empty() ? state_->own->folder : file_identity(folder));
+}
+
+std::vector<std::string> Level::save_losses() const {
+    const Document& own = *state_->own;
+    std::vector<std::string> losses;
+    if (own.has_comments) losses.emplace_back("The file's comments are not kept.");
+    if (own.unread_values > 0)
+        losses.push_back(fmt::format("What could not be read ({} in all) is replaced by defaults.", own.unread_values));
+    const auto models = scene().with<ModelInstance>();
+    const auto unnamed = std::find_if(models.begin(), models.end(), [&](ObjectId object) {
+        const ModelInstance& model = *scene().get<ModelInstance>(object);
+        return model.model && model.path.empty() && !scene().instance_of(object);
+    });
+    if (unnamed != models.end())
+        losses.push_back(fmt::format("The model of {} has no file, and is not kept.", in_quotes(scene().id(*unnamed))));
+    for (const std::string& name : own_materials())
+        if (has_unnamed_image(*scene().material(name)))
+            losses.push_back(fmt::format("An image of the material {} has no file, and is not kept.", in_quotes(name)));
+    return losses;
+}
+
+Result<> Level::save(const SaveOptions& options) {
+    Document& own = *state_->own;
+    const fs::path target = options.path.empty() ? path() : options.path;
+    const fs::path identity = file_identity(target);
+    if (target.empty() || (!has_level_file() && !path().empty() && identity == file_identity(path())))
+        return fail("needs-a-path", "The level has no file in Foldspace's format. Name one that ends in .level.json.");
+    if (state_->documents.contains(identity))
+        return fail("level-cycle", fmt::format("{} is shown inside this level, which would then be inside itself. "
+                                               "Choose another name.",
+                                               target.string()));
+    if (const std::vector<std::string> losses = save_losses(); !losses.empty() && !options.accept_losses)
+        return fail("save-loses-content", fmt::format("Saving {} would lose something. {} Accept that to save.",
+                                                      target.string(), fmt::join(losses, " ")));
+    if (auto written = write_file(target, write_level(own, own_materials(), identity.parent_path())); !written)
+        return written;
+
+    ProblemList remaining;
+    for (Problem& problem : own.problems.listed()) {
+        problem.file = target;
+        problem.line = 0;
+        if (problem.code == "unknown-key") remaining.add(std::move(problem));
+    }
+    own.problems = std::move(remaining);
+    own.lines.clear();
+    own.path = target;
+    own.origin = Document::Origin::level;
+    own.stamps = {FileStamp::of(identity)};
+    own.has_comments = false;
+    own.unread_values = 0;
+    state_->own_key = identity;
+    return {};
+}
+
+} // namespace fold
