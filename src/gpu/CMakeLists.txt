@@ -1,0 +1,7 @@
+find_package(Vulkan REQUIRED)
+find_package(glslang REQUIRED CONFIG)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+fold_layer(gpu USES core LINKS glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits
+    PkgConfig::xxhash)
+target_link_libraries(fold_gpu PUBLIC Vulkan::Vulkan)

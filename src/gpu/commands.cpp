@@ -1,0 +1,269 @@
+#include "gpu/commands.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <cstring>
+#include <utility>
+
+namespace fold::gpu {
+namespace {
+
+constexpr std::uint32_t max_marks = 128;
+constexpr VkDeviceSize min_staging_bytes = 1 << 20;
+/// A larger staging buffer served a load, and is not kept for the frames after it.
+constexpr VkDeviceSize max_kept_staging_bytes = 32 << 20;
+
+constexpr VkPipelineStageFlags2 all_stages = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
+constexpr VkAccessFlags2 all_access = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT;
+
+void memory_barrier(VkCommandBuffer commands, VkPipelineStageFlags2 stages, VkAccessFlags2 access) {
+    const VkMemoryBarrier2 memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER_2, nullptr, all_stages,
+                                  VK_ACCESS_2_MEMORY_WRITE_BIT,       stages,  access};
+    const VkDependencyInfo info{
+        .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .memoryBarrierCount = 1, .pMemoryBarriers = &memory};
+    vkCmdPipelineBarrier2(commands, &info);
+}
+
+VkBufferImageCopy first_level(const Image& image, VkDeviceSize offset) {
+    return {.bufferOffset = offset,
+            .imageSubresource = {image.aspect(), 0, 0, 1},
+            .imageExtent = {image.def().width, image.def().height, 1}};
+}
+
+VkOffset3D far_corner(const ImageDef& def, std::uint32_t level) {
+    return {static_cast<int>(std::max(def.width >> level, 1U)), static_cast<int>(std::max(def.height >> level, 1U)), 1};
+}
+
+} // namespace
+
+Commands::Commands(Device& device) : device_(device), constants_(device, max_constants_bytes) {
+    constexpr const char* doing = "making a command buffer";
+    VkDevice handle = device.handle();
+    const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                       .queueFamilyIndex = device.queue_family()};
+    check(vkCreateCommandPool(handle, &pool, nullptr, &pool_), doing);
+    const VkCommandBufferAllocateInfo buffer{
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool_, .commandBufferCount = 1};
+    check(vkAllocateCommandBuffers(handle, &buffer, &commands_), doing);
+    const VkFenceCreateInfo fence{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    check(vkCreateFence(handle, &fence, nullptr, &fence_), doing);
+    const VkQueryPoolCreateInfo timers{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                       .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                       .queryCount = max_marks + 1};
+    check(vkCreateQueryPool(handle, &timers, nullptr, &timers_), doing);
+
+    const VkDescriptorPoolSize one{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1};
+    const VkDescriptorPoolCreateInfo descriptors{
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1, .poolSizeCount = 1, .pPoolSizes = &one};
+    check(vkCreateDescriptorPool(handle, &descriptors, nullptr, &descriptors_), doing);
+    VkDescriptorSetLayout layout = device.constants_layout();
+    const VkDescriptorSetAllocateInfo set{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, descriptors_, 1,
+                                          &layout};
+    check(vkAllocateDescriptorSets(handle, &set, &constants_set_), doing);
+    const VkDescriptorBufferInfo whole{constants_.handle(), 0, VK_WHOLE_SIZE};
+    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                     .dstSet = constants_set_,
+                                     .descriptorCount = 1,
+                                     .descriptorType = one.type,
+                                     .pBufferInfo = &whole};
+    vkUpdateDescriptorSets(handle, 1, &write, 0, nullptr);
+}
+
+Commands::~Commands() {
+    VkDevice handle = device_.handle();
+    if (submission_ != 0) vkWaitForFences(handle, 1, &fence_, VK_TRUE, UINT64_MAX);
+    vkDestroyCommandPool(handle, pool_, nullptr);
+    vkDestroyDescriptorPool(handle, descriptors_, nullptr);
+    vkDestroyQueryPool(handle, timers_, nullptr);
+    vkDestroyFence(handle, fence_, nullptr);
+}
+
+void Commands::begin() {
+    wait();
+    if (staging_.size() > 1) staging_.erase(staging_.begin(), staging_.end() - 1);
+    if (!staging_.empty() && staging_.back().size() > max_kept_staging_bytes) staging_.clear();
+    staged_ = 0;
+    marks_.clear();
+
+    check(vkResetCommandPool(device_.handle(), pool_, 0), "recording a frame");
+    const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    check(vkBeginCommandBuffer(commands_, &info), "recording a frame");
+    vkCmdResetQueryPool(commands_, timers_, 0, max_marks + 1);
+    const std::array sets{device_.resources(), constants_set_};
+    for (const auto point : {VK_PIPELINE_BIND_POINT_COMPUTE, VK_PIPELINE_BIND_POINT_GRAPHICS})
+        vkCmdBindDescriptorSets(commands_, point, device_.layout(), 0, sets.size(), sets.data(), 0, nullptr);
+    // The first staged bytes are the constants, which `submit` fills in.
+    const VkBufferCopy region{stage(max_constants_bytes).offset, 0, max_constants_bytes};
+    vkCmdCopyBuffer(commands_, staging_.front().handle(), constants_.handle(), 1, &region);
+    barrier();
+}
+
+void Commands::submit(std::span<const std::byte> constants) {
+    assert(constants.size() <= max_constants_bytes);
+    std::copy(constants.begin(), constants.end(), staging_.front().mapped());
+    vkCmdWriteTimestamp2(commands_, all_stages, timers_, marks_.size());
+    memory_barrier(commands_, VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT);
+    check(vkEndCommandBuffer(commands_), "recording a frame");
+    device_.check_validation();
+    check(vkResetFences(device_.handle(), 1, &fence_), "starting a frame");
+    submission_ = device_.submit(commands_, fence_);
+}
+
+bool Commands::done() const {
+    return submission_ == 0 || vkGetFenceStatus(device_.handle(), fence_) != VK_NOT_READY;
+}
+
+void Commands::wait() {
+    if (submission_ == 0) return;
+    check(vkWaitForFences(device_.handle(), 1, &fence_, VK_TRUE, UINT64_MAX), "drawing a frame");
+    device_.finished(std::exchange(submission_, 0));
+    device_.check_validation();
+}
+
+void Commands::mark(const char* name) {
+    if (marks_.size() == max_marks) return;
+    vkCmdWriteTimestamp2(commands_, all_stages, timers_, marks_.size());
+    marks_.push_back(name);
+}
+
+std::vector<Timing> Commands::timings() const {
+    std::vector<std::uint64_t> ticks(marks_.size() + 1);
+    check(vkGetQueryPoolResults(device_.handle(), timers_, 0, ticks.size(), ticks.size() * 8, ticks.data(), 8,
+                                VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+          "reading timers");
+    std::vector<Timing> timings;
+    for (std::size_t index = 0; index < marks_.size(); ++index) {
+        auto same = std::find_if(timings.begin(), timings.end(),
+                                 [&](const Timing& other) { return std::strcmp(other.name, marks_[index]) == 0; });
+        if (same == timings.end()) same = timings.insert(same, {marks_[index]});
+        const std::uint64_t span = std::max(ticks[index + 1], ticks[index]) - ticks[index];
+        same->milliseconds += static_cast<double>(span) * device_.properties().limits.timestampPeriod / 1e6;
+    }
+    return timings;
+}
+
+void Commands::barrier() {
+    memory_barrier(commands_, all_stages, all_access);
+}
+
+Staged Commands::stage(std::size_t size) {
+    size = (size + 15) / 16 * 16;
+    if (staging_.empty() || staged_ + size > staging_.back().size()) {
+        const VkDeviceSize doubled = staging_.empty() ? min_staging_bytes : staging_.back().size() * 2;
+        staging_.emplace_back(device_, std::max<VkDeviceSize>(size, std::min(doubled, max_kept_staging_bytes)),
+                              Memory::host);
+        staged_ = 0;
+    }
+    const Buffer& buffer = staging_.back();
+    const VkDeviceSize offset = std::exchange(staged_, staged_ + size);
+    return {buffer.mapped() + offset, buffer.handle(), offset, buffer.address() + offset};
+}
+
+Staged Commands::stage_bytes(std::span<const std::byte> bytes) {
+    const Staged staged = stage(bytes.size());
+    std::copy(bytes.begin(), bytes.end(), staged.data);
+    return staged;
+}
+
+void Commands::upload_bytes(const Buffer& to, VkDeviceSize offset, std::span<const std::byte> bytes) {
+    if (bytes.empty()) return;
+    const Staged staged = stage_bytes(bytes);
+    const VkBufferCopy region{staged.offset, offset, bytes.size()};
+    vkCmdCopyBuffer(commands_, staged.buffer, to.handle(), 1, &region);
+}
+
+void Commands::copy(const Buffer& from, const Buffer& to, VkDeviceSize size) {
+    const VkBufferCopy region{0, 0, size};
+    if (size > 0) vkCmdCopyBuffer(commands_, from.handle(), to.handle(), 1, &region);
+}
+
+void Commands::fill(const Buffer& buffer, std::uint32_t word, VkDeviceSize offset, VkDeviceSize size) {
+    if (size > 0) vkCmdFillBuffer(commands_, buffer.handle(), offset, size, word);
+}
+
+Image Commands::make_image(const ImageDef& def) {
+    Image image(device_, def);
+    const VkImageMemoryBarrier2 change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
+                                       .dstStageMask = all_stages,
+                                       .dstAccessMask = all_access,
+                                       .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                       .image = image.handle(),
+                                       .subresourceRange = {image.aspect(), 0, def.levels, 0, 1}};
+    const VkDependencyInfo info{
+        .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .imageMemoryBarrierCount = 1, .pImageMemoryBarriers = &change};
+    vkCmdPipelineBarrier2(commands_, &info);
+    return image;
+}
+
+void Commands::upload(const Image& to, std::span<const std::byte> pixels) {
+    const Staged staged = stage_bytes(pixels);
+    const VkBufferImageCopy region = first_level(to, staged.offset);
+    vkCmdCopyBufferToImage(commands_, staged.buffer, to.handle(), VK_IMAGE_LAYOUT_GENERAL, 1, &region);
+    for (std::uint32_t level = 1; level < to.def().levels; ++level) {
+        barrier();
+        const VkImageBlit halve{.srcSubresource = {to.aspect(), level - 1, 0, 1},
+                                .srcOffsets = {{}, far_corner(to.def(), level - 1)},
+                                .dstSubresource = {to.aspect(), level, 0, 1},
+                                .dstOffsets = {{}, far_corner(to.def(), level)}};
+        vkCmdBlitImage(commands_, to.handle(), VK_IMAGE_LAYOUT_GENERAL, to.handle(), VK_IMAGE_LAYOUT_GENERAL, 1, &halve,
+                       VK_FILTER_LINEAR);
+    }
+}
+
+void Commands::copy(const Image& from, const Buffer& to, VkDeviceSize offset) {
+    const VkBufferImageCopy region = first_level(from, offset);
+    vkCmdCopyImageToBuffer(commands_, from.handle(), VK_IMAGE_LAYOUT_GENERAL, to.handle(), 1, &region);
+}
+
+void Commands::bind(VkPipelineBindPoint point, const Pipeline& pipeline, Push push) {
+    vkCmdBindPipeline(commands_, point, pipeline.handle());
+    if (push.size > 0) vkCmdPushConstants(commands_, device_.layout(), VK_SHADER_STAGE_ALL, 0, push.size, push.data);
+}
+
+void Commands::dispatch(const Pipeline& pipeline, Push push, std::uint32_t x, std::uint32_t y, std::uint32_t z) {
+    bind(VK_PIPELINE_BIND_POINT_COMPUTE, pipeline, push);
+    vkCmdDispatch(commands_, x, y, z);
+}
+
+void Commands::dispatch_indirect(const Pipeline& pipeline, Push push, const Buffer& arguments, VkDeviceSize offset) {
+    bind(VK_PIPELINE_BIND_POINT_COMPUTE, pipeline, push);
+    vkCmdDispatchIndirect(commands_, arguments.handle(), offset);
+}
+
+void Commands::begin_drawing(const Image& color, const Image& depth, bool clear) {
+    const auto attach = [clear](const Image& image, VkClearValue value) {
+        return VkRenderingAttachmentInfo{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                         .imageView = image ? image.view() : VK_NULL_HANDLE,
+                                         .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                         .loadOp = clear ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD,
+                                         .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+                                         .clearValue = value};
+    };
+    const auto color_target = attach(color, {.color = {.uint32 = {~0U, ~0U, ~0U, ~0U}}});
+    const auto depth_target = attach(depth, {.depthStencil = {0, 0}});
+    const VkRect2D area{{0, 0}, {depth.def().width, depth.def().height}};
+    const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                               .renderArea = area,
+                               .layerCount = 1,
+                               .colorAttachmentCount = color ? 1U : 0U,
+                               .pColorAttachments = &color_target,
+                               .pDepthAttachment = &depth_target};
+    vkCmdBeginRendering(commands_, &info);
+    const VkViewport viewport{0, 0, static_cast<float>(area.extent.width), static_cast<float>(area.extent.height),
+                              0, 1};
+    vkCmdSetViewport(commands_, 0, 1, &viewport);
+    vkCmdSetScissor(commands_, 0, 1, &area);
+}
+
+void Commands::draw_indirect(const Pipeline& pipeline, Push push, const Buffer& arguments, VkDeviceSize offset) {
+    bind(VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline, push);
+    vkCmdDrawIndirect(commands_, arguments.handle(), offset, 1, sizeof(VkDrawIndirectCommand));
+}
+
+void Commands::end_drawing() {
+    vkCmdEndRendering(commands_);
+}
+
+} // namespace fold::gpu

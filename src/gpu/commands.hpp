@@ -1,0 +1,99 @@
+#pragma once
+
+#include "gpu/pipeline.hpp"
+#include "gpu/resources.hpp"
+
+#include <span>
+
+namespace fold::gpu {
+
+/// Host memory that the GPU can read until the submission ends.
+struct Staged {
+    std::byte* data = nullptr;
+    VkBuffer buffer = VK_NULL_HANDLE;
+    VkDeviceSize offset = 0;
+    VkDeviceAddress address = 0;
+};
+
+/// A value as push constants.
+struct Push {
+    const void* data = nullptr;
+    std::uint32_t size = 0;
+
+    Push() = default;
+    template <class T>
+    Push(const T& value) : data(&value), size(sizeof(T)) { // NOLINT: implicit on purpose
+        static_assert(sizeof(T) <= max_push_bytes && sizeof(T) % 4 == 0);
+    }
+};
+
+struct Timing {
+    const char* name = nullptr;
+    double milliseconds = 0;
+};
+
+/// One submission's commands, staging memory and timers. Nothing is ordered unless `barrier` stands between.
+class Commands {
+public:
+    static constexpr std::size_t max_constants_bytes = 4096;
+
+    explicit Commands(Device& device);
+    Commands(const Commands&) = delete;
+    Commands& operator=(const Commands&) = delete;
+    ~Commands();
+
+    Device& device() const { return device_; }
+
+    /// Waits for the last submission, then starts recording after all earlier work.
+    void begin();
+    /// `constants` is what every shader of the submission sees in set 1.
+    void submit(std::span<const std::byte> constants);
+    bool done() const;
+    void wait();
+
+    /// Starts timing under a name that must outlive the results, and ends the timing before.
+    void mark(const char* name);
+    /// Of the last submission, which must be done. Spans of one name are added up.
+    std::vector<Timing> timings() const;
+
+    /// Makes all earlier writes visible to all later commands.
+    void barrier();
+
+    Staged stage(std::size_t size);
+    Staged stage_bytes(std::span<const std::byte> bytes);
+    void upload_bytes(const Buffer& to, VkDeviceSize offset, std::span<const std::byte> bytes);
+    void copy(const Buffer& from, const Buffer& to, VkDeviceSize size);
+    void fill(const Buffer& buffer, std::uint32_t word, VkDeviceSize offset = 0, VkDeviceSize size = VK_WHOLE_SIZE);
+
+    /// Its pixels are undefined.
+    Image make_image(const ImageDef& def);
+    /// Fills the first level, and the others by halving it.
+    void upload(const Image& to, std::span<const std::byte> pixels);
+    void copy(const Image& from, const Buffer& to, VkDeviceSize offset = 0);
+
+    void dispatch(const Pipeline& pipeline, Push push, std::uint32_t x, std::uint32_t y = 1, std::uint32_t z = 1);
+    void dispatch_indirect(const Pipeline& pipeline, Push push, const Buffer& arguments, VkDeviceSize offset);
+
+    /// `color` may be empty. Clearing writes all ones to it, and zero to `depth`.
+    void begin_drawing(const Image& color, const Image& depth, bool clear);
+    void draw_indirect(const Pipeline& pipeline, Push push, const Buffer& arguments, VkDeviceSize offset);
+    void end_drawing();
+
+private:
+    void bind(VkPipelineBindPoint point, const Pipeline& pipeline, Push push);
+
+    Device& device_;
+    Buffer constants_;
+    std::vector<Buffer> staging_;
+    VkDeviceSize staged_ = 0; ///< Of the last staging buffer.
+    VkCommandPool pool_ = VK_NULL_HANDLE;
+    VkCommandBuffer commands_ = VK_NULL_HANDLE;
+    VkFence fence_ = VK_NULL_HANDLE;
+    VkQueryPool timers_ = VK_NULL_HANDLE;
+    VkDescriptorPool descriptors_ = VK_NULL_HANDLE;
+    VkDescriptorSet constants_set_ = VK_NULL_HANDLE;
+    std::vector<const char*> marks_;
+    std::uint64_t submission_ = 0; ///< Zero when none is pending.
+};
+
+} // namespace fold::gpu

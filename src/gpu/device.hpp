@@ -1,0 +1,87 @@
+#pragma once
+
+#include "gpu/instance.hpp"
+
+#include <deque>
+#include <functional>
+
+namespace fold::gpu {
+
+inline constexpr std::uint32_t max_sampled_images = 4096;
+inline constexpr std::uint32_t max_storage_images = 1024;
+inline constexpr std::uint32_t max_samplers = 64;
+inline constexpr std::uint32_t max_push_bytes = 128;
+
+/// The arrays of descriptor set 0, by binding. Set 1 holds one uniform buffer: a submission's constants.
+enum class Binding : std::uint32_t { sampled_images, storage_images, samplers };
+
+/// A device with one queue, and the one pipeline layout that every shader shares.
+/// Shaders reach buffers by address and images by index, and every image stays in the general layout.
+class Device {
+public:
+    Device(const std::string& wanted, bool validate);
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+    ~Device();
+
+    VkDevice handle() const { return device_; }
+    const std::string& name() const { return name_; }
+    const VkPhysicalDeviceProperties& properties() const { return properties_; }
+    std::uint32_t queue_family() const { return instance_.queue_family(); }
+    VkPipelineLayout layout() const { return layout_; }
+    VkDescriptorSet resources() const { return resources_; }
+    VkDescriptorSetLayout constants_layout() const { return constants_layout_; }
+    VkPipelineCache pipeline_cache() const { return pipeline_cache_; }
+    void check_validation() { instance_.check_validation(); }
+
+    VkDeviceMemory allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
+                            VkMemoryPropertyFlags preferred);
+    void free(VkDeviceMemory memory, VkDeviceSize size);
+    std::uint64_t allocated_bytes() const { return allocated_; }
+
+    std::uint32_t bind(Binding binding, VkImageView view);
+    void unbind(Binding binding, std::uint32_t index);
+    /// Returns its index. It lives as long as the device.
+    std::uint32_t add_sampler(const VkSamplerCreateInfo& info);
+
+    /// Runs `destroy` once the GPU has finished all that is submitted or being recorded.
+    void retire(std::function<void()> destroy);
+    /// Returns the submission's number.
+    std::uint64_t submit(VkCommandBuffer commands, VkFence fence);
+    void finished(std::uint64_t submission);
+
+    /// Makes the destructor write the pipeline cache to disk.
+    void note_new_pipeline() { has_new_pipelines_ = true; }
+
+private:
+    struct Slots {
+        std::uint32_t used = 0;
+        std::vector<std::uint32_t> free;
+    };
+
+    void make_layout();
+    void write_descriptor(Binding binding, std::uint32_t index, const VkDescriptorImageInfo& info);
+    void open_pipeline_cache();
+    void save_pipeline_cache() const;
+
+    Instance instance_;
+    VkPhysicalDeviceProperties properties_{};
+    VkPhysicalDeviceMemoryProperties memory_{};
+    std::string name_;
+    VkDevice device_ = VK_NULL_HANDLE;
+    VkQueue queue_ = VK_NULL_HANDLE;
+    VkDescriptorSetLayout resources_layout_ = VK_NULL_HANDLE;
+    VkDescriptorSetLayout constants_layout_ = VK_NULL_HANDLE;
+    VkDescriptorPool pool_ = VK_NULL_HANDLE;
+    VkDescriptorSet resources_ = VK_NULL_HANDLE;
+    VkPipelineLayout layout_ = VK_NULL_HANDLE;
+    VkPipelineCache pipeline_cache_ = VK_NULL_HANDLE;
+    bool has_new_pipelines_ = false;
+    std::vector<VkSampler> samplers_;
+    Slots slots_[2];
+    std::uint64_t allocated_ = 0;
+    std::uint64_t submitted_ = 0;
+    std::deque<std::pair<std::uint64_t, std::function<void()>>> retired_;
+};
+
+} // namespace fold::gpu

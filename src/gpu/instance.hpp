@@ -1,0 +1,50 @@
+#pragma once
+
+#include "gpu/failure.hpp"
+
+#include <mutex>
+#include <vector>
+
+namespace fold::gpu {
+
+/// The features that the renderer needs, chained as Vulkan takes them.
+struct Features {
+    VkPhysicalDeviceVulkan13Features v13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
+    VkPhysicalDeviceVulkan12Features v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &v13};
+    VkPhysicalDeviceFeatures2 v10{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &v12};
+
+    Features() = default;
+    Features(const Features&) = delete;
+    Features& operator=(const Features&) = delete;
+
+    std::vector<std::pair<const char*, VkBool32*>> required();
+};
+
+/// A Vulkan instance, and the best of its devices that has all we need.
+class Instance {
+public:
+    /// `wanted` is part of a device's name, or empty.
+    Instance(const std::string& wanted, bool validate);
+    Instance(const Instance&) = delete;
+    Instance& operator=(const Instance&) = delete;
+    ~Instance();
+
+    VkPhysicalDevice physical() const { return physical_; }
+    std::uint32_t queue_family() const { return queue_family_; }
+    /// Throws if validation has said anything since the last call.
+    void check_validation();
+
+private:
+    void open(bool validate, std::string& report);
+    void choose(const std::string& wanted, std::string& report);
+    void close();
+
+    VkInstance instance_ = VK_NULL_HANDLE;
+    VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
+    VkPhysicalDevice physical_ = VK_NULL_HANDLE;
+    std::uint32_t queue_family_ = 0;
+    std::mutex mutex_;
+    std::string messages_;
+};
+
+} // namespace fold::gpu

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "gpu/device.hpp"
+
+#include <memory>
+
+namespace fold::gpu {
+
+/// Draws a list of triangles that the vertex shader fetches itself. No face is culled, and greater depth is nearer.
+struct RasterDef {
+    std::string vertex;
+    std::string fragment; ///< May be empty.
+    VkFormat color = VK_FORMAT_UNDEFINED;
+    VkCompareOp depth_test = VK_COMPARE_OP_GREATER;
+    bool depth_write = true;
+    bool depth_clamp = false;
+};
+
+/// A shared handle to a pipeline, made from GLSL text.
+class Pipeline {
+public:
+    Pipeline(Device& device, const std::string& compute);
+    Pipeline(Device& device, const RasterDef& def);
+
+    VkPipeline handle() const { return handle_.get(); }
+
+private:
+    void own(Device& device, VkPipeline pipeline);
+
+    std::shared_ptr<VkPipeline_T> handle_;
+};
+
+} // namespace fold::gpu

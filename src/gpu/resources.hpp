@@ -1,0 +1,80 @@
+#pragma once
+
+#include "gpu/device.hpp"
+
+#include <memory>
+
+/// Buffers and images are shared handles. The last copy retires the resource, so it may be dropped while in use.
+namespace fold::gpu {
+
+enum class Memory { device, host };
+
+class Buffer {
+public:
+    Buffer() = default;
+    Buffer(Device& device, VkDeviceSize size, Memory memory = Memory::device);
+
+    VkBuffer handle() const { return state_->buffer; }
+    VkDeviceSize size() const { return state_ ? state_->size : 0; }
+    /// Zero for an empty handle.
+    VkDeviceAddress address() const { return state_ ? state_->address : 0; }
+    /// Null in device memory.
+    std::byte* mapped() const { return state_->mapped; }
+
+private:
+    struct State {
+        VkBuffer buffer = VK_NULL_HANDLE;
+        VkDeviceMemory memory = VK_NULL_HANDLE;
+        VkDeviceSize size = 0;
+        VkDeviceSize allocated = 0;
+        VkDeviceAddress address = 0;
+        std::byte* mapped = nullptr;
+    };
+    std::shared_ptr<State> state_;
+};
+
+/// Every image can be sampled and copied. This is what else it can be.
+enum class ImageUse { texture, storage, attachment };
+
+struct ImageDef {
+    std::uint32_t width = 1;
+    std::uint32_t height = 1;
+    VkFormat format = VK_FORMAT_R16G16B16A16_SFLOAT;
+    ImageUse use = ImageUse::storage;
+    std::uint32_t levels = 1;
+
+    bool operator==(const ImageDef&) const = default;
+};
+
+/// A two-dimensional image. `Commands::make_image` makes one that is ready to use.
+class Image {
+public:
+    Image() = default;
+    Image(Device& device, const ImageDef& def);
+
+    explicit operator bool() const { return state_ != nullptr; }
+    VkImage handle() const { return state_->image; }
+    VkImageView view() const { return state_->views.front(); }
+    const ImageDef& def() const { return state_->def; }
+    VkImageAspectFlags aspect() const;
+    /// Its index among the shaders' sampled images.
+    std::uint32_t sampled() const { return state_->sampled.front(); }
+    /// One level's index among the shaders' storage images.
+    std::uint32_t storage(std::uint32_t level = 0) const { return state_->storage[level]; }
+
+private:
+    struct State {
+        ImageDef def;
+        VkImage image = VK_NULL_HANDLE;
+        VkDeviceMemory memory = VK_NULL_HANDLE;
+        VkDeviceSize allocated = 0;
+        std::vector<VkImageView> views;
+        std::vector<std::uint32_t> sampled;
+        std::vector<std::uint32_t> storage;
+    };
+    VkImageView add_view(Device& device, std::uint32_t first_level, std::uint32_t levels);
+
+    std::shared_ptr<State> state_;
+};
+
+} // namespace fold::gpu

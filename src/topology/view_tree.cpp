@@ -1,0 +1,139 @@
+#include "topology/view_tree.hpp"
+
+#include "topology/polygon.hpp"
+
+#include <cmath>
+#include <queue>
+
+namespace fold {
+namespace {
+
+/// An eye this near to an opening's plane is in it, and counts as this far in front.
+constexpr double in_the_plane = 1e-9;
+/// In pixels. It covers the GPU's single precision, and the sliver by which it grows each opening.
+constexpr double bounds_margin = 1.0 / 16;
+
+struct Node {
+    View view;
+    Polygon outline; ///< Ray directions at z = -1.
+    std::uint32_t descendants = 0;
+};
+
+class Builder {
+public:
+    Builder(const Topology& topology, const Lens& lens) : topology_(topology), lens_(lens) {}
+
+    ViewTree build(const Pose& eye, int depth, std::size_t budget) {
+        const dvec2 middle = (lens_.size / 2.0 - lens_.centre) / lens_.focal;
+        const dvec2 half = lens_.size / (2 * lens_.focal);
+        nodes_.push_back({.view = {.space = eye.space, .space_from_eye = eye.space_from_local, .high = lens_.size},
+                          .outline = Polygon({middle.x, -middle.y, -1}, {half.x, 0, 0}, {0, half.y, 0})});
+        bool over_budget = false;
+        std::priority_queue<std::pair<double, std::uint32_t>> largest;
+        largest.emplace(infinity, 0);
+        while (!largest.empty()) {
+            const std::uint32_t index = largest.top().second;
+            largest.pop();
+            const std::size_t first_child = nodes_.size();
+            if (!over_budget) add_children(index);
+            if (nodes_.size() > budget || over_budget) {
+                over_budget = true;
+                nodes_.resize(index == 0 ? budget : first_child);
+                if (index != 0) nodes_[index].view.closed = true;
+            }
+            for (std::size_t child = first_child; child < nodes_.size(); ++child) {
+                View& view = nodes_[child].view;
+                view.closed = view.hops > depth;
+                const dvec2 size = view.high - view.low;
+                if (!view.closed) largest.emplace(size.x * size.y, child);
+            }
+        }
+        return {in_preorder(), over_budget};
+    }
+
+private:
+    void add_children(std::uint32_t index) {
+        const Node parent = nodes_[index];
+        const View& from = parent.view;
+        const OpeningIndex exit = index == 0 ? no_opening : topology_[from.entry].partner;
+        const dmat3 eye_axes = glm::transpose(dmat3(from.space_from_eye));
+        const dvec3 eye(from.space_from_eye[3]);
+        for (const OpeningIndex entry : topology_.openings_in(from.space)) {
+            const Opening& opening = topology_[entry];
+            const double height = opening.height_of(eye);
+            if (height < -in_the_plane || !topology_.may_enter(entry, exit, Traveller::sight)) continue;
+            Aperture aperture{.nearness = eye_axes * opening.normal() / -std::max(height, in_the_plane)};
+            const auto across = [&](int axis) {
+                const dvec3 along = dvec3(opening.space_from_opening[axis]) / opening.half_size[axis];
+                return glm::dot(eye - opening.centre(), along) * aperture.nearness + eye_axes * along;
+            };
+            aperture.across_x = across(0);
+            aperture.across_y = across(1);
+
+            Polygon outline = parent.outline;
+            clip_to(outline, aperture, opening.shape);
+            if (index != 0) outline.clip({from.aperture.nearness - aperture.nearness, 0});
+            if (outline.empty()) continue;
+            View view{.parent = index, .entry = entry, .space = topology_.exit_of(entry).space, .hops = from.hops + 1};
+            if (!bound(view, outline)) continue;
+            view.space_from_eye = opening.exit_from_entry * from.space_from_eye;
+            view.aperture = aperture;
+            nodes_.push_back({view, outline});
+        }
+    }
+
+    static void clip_to(Polygon& outline, const Aperture& aperture, OpeningShape shape) {
+        for (const double side : {-1.0, 1.0}) {
+            outline.clip({aperture.nearness + side * aperture.across_x, 0});
+            outline.clip({aperture.nearness + side * aperture.across_y, 0});
+            if (shape != OpeningShape::ellipse) continue;
+            for (const double other : {-1.0, 1.0})
+                outline.clip(
+                    {aperture.nearness * std::sqrt(2.0) + side * aperture.across_x + other * aperture.across_y, 0});
+        }
+    }
+
+    /// Sets the view's bounds, and tells whether they hold a pixel's centre.
+    bool bound(View& view, const Polygon& outline) const {
+        view.low = dvec2(infinity);
+        view.high = dvec2(-infinity);
+        for (const dvec3& ray : outline.corners()) {
+            const dvec2 point = dvec2(ray.x, -ray.y) * lens_.focal + lens_.centre;
+            view.low = glm::min(view.low, point - bounds_margin);
+            view.high = glm::max(view.high, point + bounds_margin);
+        }
+        return glm::all(glm::lessThanEqual(glm::ceil(view.low - 0.5), glm::floor(view.high - 0.5)));
+    }
+
+    std::vector<View> in_preorder() {
+        for (std::size_t index = nodes_.size() - 1; index > 0; --index)
+            nodes_[nodes_[index].view.parent].descendants += nodes_[index].descendants + 1;
+        std::vector<View> views(nodes_.size());
+        std::vector<std::uint32_t> number(nodes_.size(), 0);
+        std::vector<std::uint32_t> next_child(nodes_.size(), 1);
+        for (std::size_t index = 0; index < nodes_.size(); ++index) {
+            const Node& node = nodes_[index];
+            if (index != 0) {
+                number[index] = next_child[node.view.parent];
+                next_child[node.view.parent] += node.descendants + 1;
+                next_child[index] = number[index] + 1;
+            }
+            View& view = views[number[index]] = node.view;
+            view.parent = number[node.view.parent];
+            view.end = number[index] + node.descendants + 1;
+        }
+        return views;
+    }
+
+    const Topology& topology_;
+    Lens lens_;
+    std::vector<Node> nodes_; ///< Parents first.
+};
+
+} // namespace
+
+ViewTree build_view_tree(const Topology& topology, const Pose& eye, const Lens& lens, int depth, std::size_t budget) {
+    return Builder(topology, lens).build(eye, depth, std::max<std::size_t>(budget, 1));
+}
+
+} // namespace fold
