@@ -1,3 +1,4 @@
+find_package(Threads REQUIRED)
 find_package(Vulkan REQUIRED)
 find_package(glslang REQUIRED CONFIG)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)

@@ -61,7 +61,7 @@ Commands::Commands(Device& device) : device_(device), constants_(device, max_con
     const VkDescriptorSetAllocateInfo set{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, descriptors_, 1,
                                           &layout};
     check(vkAllocateDescriptorSets(handle, &set, &constants_set_), doing);
-    const VkDescriptorBufferInfo whole{constants_.handle(), 0, VK_WHOLE_SIZE};
+    const VkDescriptorBufferInfo whole{constants_.handle(), 0, max_constants_bytes};
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                      .dstSet = constants_set_,
                                      .descriptorCount = 1,
@@ -174,8 +174,8 @@ void Commands::upload_bytes(const Buffer& to, VkDeviceSize offset, std::span<con
     vkCmdCopyBuffer(commands_, staged.buffer, to.handle(), 1, &region);
 }
 
-void Commands::copy(const Buffer& from, const Buffer& to, VkDeviceSize size) {
-    const VkBufferCopy region{0, 0, size};
+void Commands::copy(const Buffer& from, const Buffer& to, VkDeviceSize size, VkDeviceSize to_offset) {
+    const VkBufferCopy region{0, to_offset, size};
     if (size > 0) vkCmdCopyBuffer(commands_, from.handle(), to.handle(), 1, &region);
 }
 

@@ -62,7 +62,7 @@ public:
     Staged stage(std::size_t size);
     Staged stage_bytes(std::span<const std::byte> bytes);
     void upload_bytes(const Buffer& to, VkDeviceSize offset, std::span<const std::byte> bytes);
-    void copy(const Buffer& from, const Buffer& to, VkDeviceSize size);
+    void copy(const Buffer& from, const Buffer& to, VkDeviceSize size, VkDeviceSize to_offset = 0);
     void fill(const Buffer& buffer, std::uint32_t word, VkDeviceSize offset = 0, VkDeviceSize size = VK_WHOLE_SIZE);
 
     /// Its pixels are undefined.

@@ -5,6 +5,9 @@
 namespace fold::gpu {
 namespace {
 
+/// A software driver may read one record past the end in a lane that is switched off.
+constexpr VkDeviceSize read_slack = 256;
+
 /// A new state whose last handle passes it to `destroy` once the GPU is done with it.
 template <class State, class Destroy>
 std::shared_ptr<State> retiring(Device& device, Destroy destroy) {
@@ -35,7 +38,7 @@ Buffer::Buffer(Device& device, VkDeviceSize size, Memory memory)
     constexpr const char* doing = "making a buffer";
     state_->size = std::max<VkDeviceSize>(size, 16);
     const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                                  .size = state_->size,
+                                  .size = state_->size + read_slack,
                                   .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                                            VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                                            VK_BUFFER_USAGE_TRANSFER_DST_BIT |

@@ -45,7 +45,7 @@ void add_children(const Topology& topology, const Source& source, std::uint32_t 
         const Opening& opening = topology[entry];
         if (!in_reach(source, parent, opening) || !topology.may_enter(entry, exit, Traveller::light)) continue;
         const dmat4 pose = source_from_space * opening.space_from_opening;
-        Polygon outline(dvec3(pose[3]), dvec3(pose[0]) * opening.half_size.x, dvec3(pose[1]) * opening.half_size.y);
+        Polygon outline{dvec3(pose[3]), dvec3(pose[0]) * opening.half_size.x, dvec3(pose[1]) * opening.half_size.y};
         if (index == 0) {
             clip_to_cone(outline, source.half_angle);
         } else {

@@ -21,12 +21,13 @@ struct Eye {
 struct RendererDef {
     /// Part of a device's name. Empty takes $FOLDSPACE_DEVICE, or else the best one.
     std::string device;
-    /// Turns on Vulkan's validation. Any message from it then fails the frame.
+    /// Turns on Vulkan's validation, as $FOLDSPACE_VALIDATE does. Any message from it then fails the frame.
     bool validate = false;
 };
 
 /// Draws scenes on the GPU. It keeps a copy of the last scene that it drew, and sends only what changed.
-/// After the error "device-lost" or "out-of-video-memory" every call fails: make a new renderer.
+/// A bad argument fails that call alone. After any other error, such as "device-lost" or "out-of-video-memory", every
+/// call fails: make a new renderer.
 class Renderer {
 public:
     /// With no usable device, the error lists those found and what each lacks.
@@ -52,7 +53,6 @@ public:
 
     /// Exposed, tone-mapped and sRGB.
     Result<Image> picture();
-    /// The frame must have been drawn with `RenderSettings::layers`.
     Result<Layers> layers();
     Result<FrameStats> stats();
 

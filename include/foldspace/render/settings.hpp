@@ -31,7 +31,6 @@ struct RenderSettings {
     bool plain = false;
     bool anti_aliasing = true;
     bool ambient_occlusion = true;
-    bool layers = false;     ///< Keep what `Renderer::layers` returns.
     bool view_table = false; ///< Fill `FrameStats::view_table`, which slows the frame.
     DebugView debug_view = DebugView::none;
     double frame_seconds = 1.0 / 60; ///< Since the last frame. Exposure adapts by it.

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <foldspace/core/math.hpp>
+
+#include <glm/gtc/packing.hpp>
+
+#include <cstdint>
+
+/// The layouts that the shaders read, and the conversions into them.
+namespace fold::shader {
+
+using uint = std::uint32_t;
+using glm::ivec3;
+
+#define FOLD_ARRAY(name, element) using name = std::uint64_t; // NOLINT(bugprone-macro-parentheses)
+#include "render/common/layouts.h"
+#undef FOLD_ARRAY
+
+static_assert(sizeof(Precise) == 96 && sizeof(Placement) == 160 && sizeof(Attributes) == 32 && sizeof(Part) == 144);
+static_assert(sizeof(Instance) == 32 && sizeof(Triangle) == 48 && sizeof(Surface) == 64 && sizeof(View) == 152);
+static_assert(sizeof(Beam) == 96 && sizeof(Material) == 136 && sizeof(Occurrence) == 136 && sizeof(Sight) == 188);
+
+inline Affine to_affine(const dmat4& m) {
+    const auto row = [&](int r) { return vec4(m[0][r], m[1][r], m[2][r], m[3][r]); };
+    return {row(0), row(1), row(2)};
+}
+
+/// What a float leaves out of a double.
+template <glm::length_t N>
+glm::vec<N, float> low_part(const glm::vec<N, double>& value) {
+    glm::vec<N, float> low;
+    for (glm::length_t index = 0; index < N; ++index) {
+        // Without volatile, GCC 12's vectoriser drops the rounding to float and back.
+        const volatile auto high = static_cast<float>(value[index]);
+        low[index] = static_cast<float>(value[index] - high);
+    }
+    return low;
+}
+
+inline Precise to_precise(const dmat4& m) {
+    const auto row = [&](int r) { return low_part(dvec4(m[0][r], m[1][r], m[2][r], m[3][r])); };
+    return {to_affine(m), {row(0), row(1), row(2)}};
+}
+
+inline Placement to_placement(const dmat4& now, const dmat4& previous, uint stamp) {
+    return {to_precise(now), to_affine(previous), low_part(dvec3(previous[3])), stamp};
+}
+
+inline uint pack_direction(const vec3& direction) {
+    const vec3 n = direction / glm::max(glm::abs(direction.x) + glm::abs(direction.y) + glm::abs(direction.z), 1e-20F);
+    const vec2 signs(n.x >= 0 ? 1 : -1, n.y >= 0 ? 1 : -1);
+    return glm::packSnorm2x16(n.z >= 0 ? vec2(n) : (1.0F - glm::abs(vec2(n.y, n.x))) * signs);
+}
+
+inline uint groups_for(std::size_t count, uint per_group = group_size) {
+    return static_cast<uint>((count + per_group - 1) / per_group);
+}
+
+} // namespace fold::shader

@@ -1,0 +1,86 @@
+#include "render/common/lists.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fold::render {
+namespace {
+
+using namespace shader;
+
+/// Past this many moving casters, every shadow page is drawn again.
+constexpr uint max_disturbances = 32768;
+constexpr uint frames_before_shrinking = 512;
+constexpr List empty_list{.groups_y = 1, .groups_z = 1, .instance_count = 1};
+
+std::vector<uint> in_each_phase(uint list) {
+    return {phase_list(early_phase, list), phase_list(late_phase, list), phase_list(shadow_phase, list)};
+}
+
+} // namespace
+
+Lists::Lists()
+    : rooms_{{"occurrences", {list_occurrences}, sizeof(Occurrence), &Constants::occurrences, 1 << 14, 1 << 23},
+             {"clusters", {list_items}, 8, &Constants::items, 1 << 16, 1 << 25},
+             {"chunks", in_each_phase(phase_chunks), 8, &Constants::visible_chunks, 1 << 16, 1 << 26},
+             {"clusters", in_each_phase(phase_candidates), 8, &Constants::candidates, 1 << 17, 1 << 27},
+             {"clusters", in_each_phase(phase_work), 4, &Constants::work, 1 << 16, 1 << 25},
+             {"triangles", in_each_phase(phase_whole), sizeof(Triangle), &Constants::whole_triangles, 1 << 16, 1 << 25},
+             {"triangles", in_each_phase(phase_cut), sizeof(Triangle), &Constants::cut_triangles, 1 << 16, 1 << 25},
+             {"masked triangles", in_each_phase(phase_masked), sizeof(Triangle), &Constants::masked_triangles, 1 << 12,
+              1 << 25},
+             {"blended triangles", {list_blended}, sizeof(Triangle), &Constants::blended_triangles, 1 << 12, 1 << 25},
+             {"blended fragments", {list_fragments}, sizeof(Fragment), &Constants::fragments, 1 << 14, 1 << 25}},
+      starts_(list_programs, empty_list) {
+    for (Room& room : rooms_) room.capacity = room.least;
+    starts_[list_disturbances].capacity = max_disturbances;
+    starts_[list_dirty_chunks].capacity = none;
+}
+
+void Lists::begin(const Frame& frame, uint programs) {
+    for (Room& room : rooms_) {
+        if (room.buffer.size() != room.capacity * room.record_bytes)
+            room.buffer = gpu::Buffer(frame.device(), room.capacity * room.record_bytes);
+        frame.constants.*room.address = room.buffer.address();
+        for (const uint list : room.lists) starts_[list].capacity = room.capacity;
+    }
+    starts_.resize(list_programs + programs, empty_list);
+    frame.constants.lists = counters_.assign(frame, starts_);
+    frame.constants.disturbances = disturbances_.make_room(frame, max_disturbances * sizeof(Disturbance));
+}
+
+void Lists::dispatch(const Frame& frame, uint list, const gpu::Pipeline& pipeline, gpu::Push push) const {
+    frame.commands.dispatch_indirect(pipeline, push, counters(), list * sizeof(List));
+    frame.commands.barrier();
+}
+
+void Lists::draw(const Frame& frame, uint list, const gpu::Pipeline& pipeline, gpu::Push push) const {
+    frame.commands.draw_indirect(pipeline, push, counters(), list * sizeof(List) + offsetof(List, vertex_count));
+}
+
+bool Lists::review(std::span<const List> counters) {
+    const bool may_shrink = ++reviews_ % frames_before_shrinking == 0;
+    bool complete = true;
+    for (Room& room : rooms_) {
+        std::uint64_t needed = 0;
+        for (const uint list : room.lists) {
+            needed = std::max<std::uint64_t>(needed, counters[list].count);
+            complete = complete && counters[list].count <= counters[list].capacity;
+        }
+        if (needed > room.most)
+            throw gpu::Failure("frame-too-large",
+                               fmt::format("The frame needs {} {}, and the limit is {}. Lower the depth or the "
+                                           "picture's size, or simplify what is in view.",
+                                           needed, room.what, room.most));
+        room.recent_peak = std::max(room.recent_peak, static_cast<uint>(needed));
+        if (needed * 5 > std::uint64_t{room.capacity} * 4)
+            room.capacity = static_cast<uint>(std::min<std::uint64_t>((needed * 3 / 2 + 63) / 64 * 64, room.most));
+        if (!may_shrink) continue;
+        if (room.recent_peak < room.capacity / 8) room.capacity = std::max(room.capacity / 128 * 64, room.least);
+        room.recent_peak = 0;
+    }
+    return complete;
+}
+
+} // namespace fold::render

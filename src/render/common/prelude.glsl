@@ -1,0 +1,80 @@
+// Every shader starts with this.
+#extension GL_EXT_buffer_reference : require
+#extension GL_EXT_nonuniform_qualifier : require
+#extension GL_EXT_samplerless_texture_functions : require
+#extension GL_EXT_scalar_block_layout : require
+#ifdef COMPUTE
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_shader_subgroup_ballot : require
+#extension GL_KHR_shader_subgroup_vote : require
+#endif
+
+#ifdef VERTEX
+#define FOLD_ARRAY(name, element) layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer name { element at[]; };
+#else
+#define FOLD_ARRAY(name, element) layout(buffer_reference, scalar, buffer_reference_align = 4) buffer name { element at[]; };
+#endif
+#include "common/layouts.h"
+
+layout(set = 0, binding = 0) uniform texture2D textures[];
+layout(set = 0, binding = 0) uniform utexture2D uint_textures[];
+layout(set = 0, binding = 2) uniform sampler samplers[];
+#ifdef COMPUTE
+layout(set = 0, binding = 1) writeonly uniform image2D targets[];
+#endif
+layout(set = 1, binding = 0, scalar) uniform ConstantsBlock { Constants frame; };
+
+const float pi = 3.14159265359;
+const float huge = 3e38;
+const float max_half = 65000.0;
+#define infinity uintBitsToFloat(0x7F800000u)
+
+bool has(uint flags, uint flag) { return (flags & flag) != 0u; }
+bool option(uint flag) { return has(frame.options, flag); }
+float max3(vec3 v) { return max(v.x, max(v.y, v.z)); }
+float saturate(float x) { return clamp(x, 0.0, 1.0); }
+float square(float x) { return x * x; }
+vec3 unit_or(vec3 v, vec3 fallback) {
+    float largest = max3(abs(v));
+    return largest > 1e-35 ? normalize(v / largest) : fallback;
+}
+
+vec3 map_vector(Affine m, vec3 v) { return vec3(dot(m.x.xyz, v), dot(m.y.xyz, v), dot(m.z.xyz, v)); }
+vec3 translation(Affine m) { return vec3(m.x.w, m.y.w, m.z.w); }
+vec3 map_point(Affine m, vec3 p) { return map_vector(m, p) + translation(m); }
+vec3 map_half_size(Affine m, vec3 h) { return vec3(dot(abs(m.x.xyz), h), dot(abs(m.y.xyz), h), dot(abs(m.z.xyz), h)); }
+float determinant_of(Affine m) { return dot(m.x.xyz, cross(m.y.xyz, m.z.xyz)); }
+vec4 compose_row(vec4 row, Affine m) { return row.x * m.x + row.y * m.y + row.z * m.z + vec4(0, 0, 0, row.w); }
+Affine compose(Affine a, Affine b) { return Affine(compose_row(a.x, b), compose_row(a.y, b), compose_row(a.z, b)); }
+Affine with_translation(Affine m, vec3 t) { return Affine(vec4(m.x.xyz, t.x), vec4(m.y.xyz, t.y), vec4(m.z.xyz, t.z)); }
+float height_over(vec4 plane, vec3 p) { return dot(plane.xyz, p) + plane.w; }
+
+uint pack_direction(vec3 direction) {
+    vec3 n = direction / (abs(direction.x) + abs(direction.y) + abs(direction.z));
+    vec2 signs = vec2(n.x >= 0.0 ? 1.0 : -1.0, n.y >= 0.0 ? 1.0 : -1.0);
+    return packSnorm2x16(n.z >= 0.0 ? n.xy : (1.0 - abs(n.yx)) * signs);
+}
+
+vec3 unfold_octahedron(vec2 e) {
+    vec3 n = vec3(e, 1.0 - abs(e.x) - abs(e.y));
+    float fold = max(-n.z, 0.0);
+    return normalize(n + vec3(n.x >= 0.0 ? -fold : fold, n.y >= 0.0 ? -fold : fold, 0));
+}
+
+vec3 unpack_direction(uint bits) { return unfold_octahedron(unpackSnorm2x16(bits)); }
+uvec2 pack_halves(vec4 v) {
+    v = clamp(v, -max_half, max_half);
+    return uvec2(packHalf2x16(v.xy), packHalf2x16(v.zw));
+}
+vec4 unpack_halves(uvec2 bits) { return vec4(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y)); }
+
+uint scramble(uint x) {
+    x = (x ^ (x >> 16)) * 0x7FEB352Du;
+    x = (x ^ (x >> 15)) * 0x846CA68Bu;
+    return x ^ (x >> 16);
+}
+
+// The ray through a point of the picture, in the eye's axes. Its parameter is the depth.
+vec3 ray_through(vec2 point) { return vec3((point - frame.centre) * vec2(1, -1) / frame.focal, -1); }
+vec3 pixel_ray(uvec2 pixel) { return ray_through(vec2(pixel) + 0.5); }
+uint pixel_index(uvec2 pixel) { return pixel.y * frame.size.x + pixel.x; }

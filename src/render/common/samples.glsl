@@ -1,0 +1,43 @@
+// Where samples are kept. The first blocks are the picture's tiles, and the rest hold the blended fragments.
+
+uint tile_count() { return frame.tiles.x * frame.tiles.y; }
+
+// A tile's pixels are in Morton order, so that a subgroup of any size covers a compact patch.
+uint sample_of_pixel(uvec2 pixel) {
+    uvec2 spread = (pixel & 1u) | (pixel & 2u) << 1 | (pixel & 4u) << 2;
+    return (pixel.y / 8u * frame.tiles.x + pixel.x / 8u) * group_size + (spread.x | spread.y << 1);
+}
+
+uint sample_of_fragment(uint fragment) { return tile_count() * group_size + fragment; }
+
+#ifdef COMPUTE
+struct Sample {
+    bool exists;
+    bool blended;
+    uint index;
+    uvec2 pixel;
+};
+
+Sample locate_sample(uint block) {
+    uint lane = gl_LocalInvocationIndex;
+    Sample found = Sample(false, block >= tile_count(), block * group_size + lane, uvec2(0));
+    if (found.blended) {
+        uint fragment = found.index - sample_of_fragment(0u);
+        found.exists = fragment < min(frame.lists.at[list_fragments].count, frame.lists.at[list_fragments].capacity);
+        uint where = found.exists ? frame.fragments.at[fragment].pixel : 0u;
+        found.pixel = uvec2(where & 0xFFFFu, where >> 16);
+    } else {
+        uvec2 bits = uvec2(lane, lane >> 1);
+        found.pixel = uvec2(block % frame.tiles.x, block / frame.tiles.x) * 8u + ((bits & 1u) | (bits >> 1 & 2u) | (bits >> 2 & 4u));
+        found.exists = all(lessThan(found.pixel, frame.size));
+    }
+    return found;
+}
+
+// A dispatch covers the tiles, or with `blended` the fragments.
+uint first_block(bool blended) { return gl_WorkGroupID.x + (blended ? tile_count() : 0u); }
+uint end_block(bool blended) {
+    uint fragments = min(frame.lists.at[list_fragments].count, frame.lists.at[list_fragments].capacity);
+    return tile_count() + (blended ? (fragments + group_size - 1u) / group_size : 0u);
+}
+#endif

@@ -1,0 +1,104 @@
+#include "render/common/tables.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace fold::render {
+namespace {
+
+std::size_t with_headroom(std::size_t bytes) {
+    return (bytes + bytes / 4 + 4096) / 256 * 256;
+}
+
+/// Empties a list, and gives its memory back if a load made it large.
+template <class T>
+void recycle(std::vector<T>& list) {
+    list.clear();
+    if (list.capacity() * sizeof(T) > 4 << 20) list.shrink_to_fit();
+}
+
+} // namespace
+
+std::uint64_t Store::grow(const Frame& frame, std::size_t bytes) {
+    if (buffer_.size() > 0 && bytes <= buffer_.size()) return buffer_.address();
+    const gpu::Buffer larger(frame.device(), with_headroom(bytes));
+    if (buffer_.size() > 0) frame.commands.copy(buffer_, larger, buffer_.size());
+    frame.commands.fill(larger, 0, buffer_.size());
+    frame.commands.barrier();
+    buffer_ = larger;
+    return buffer_.address();
+}
+
+std::uint64_t Store::make_room(const Frame& frame, std::size_t bytes) {
+    if (buffer_.size() == 0 || bytes > buffer_.size()) buffer_ = gpu::Buffer(frame.device(), with_headroom(bytes));
+    return buffer_.address();
+}
+
+std::size_t Ranges::rounded(std::size_t count) {
+    const std::size_t step = std::max<std::size_t>(std::bit_floor(count) / 4, 1);
+    return (count + step - 1) / step * step;
+}
+
+uint Ranges::allocate(std::size_t count) {
+    if (count == 0) return 0;
+    const std::size_t size = rounded(count);
+    if (const auto found = free_.find(size); found != free_.end() && !found->second.empty()) {
+        const uint first = found->second.back();
+        found->second.pop_back();
+        return first;
+    }
+    if (end_ + size > INT32_MAX) gpu::check(VK_ERROR_OUT_OF_DEVICE_MEMORY, "storing the scene");
+    end_ += static_cast<uint>(size);
+    return end_ - static_cast<uint>(size);
+}
+
+void Ranges::free(uint first, std::size_t count) {
+    if (count > 0) free_[rounded(count)].push_back(first);
+}
+
+void RawTable::set_record(uint index, const void* record) {
+    if (index >= pending_.size()) pending_.resize(index + 1, none);
+    const auto* bytes = static_cast<const std::byte*>(record);
+    if (pending_[index] != none) {
+        std::memcpy(&records_[pending_[index] * record_bytes_], bytes, record_bytes_);
+        return;
+    }
+    pending_[index] = static_cast<uint>(places_.size());
+    places_.push_back(index);
+    records_.insert(records_.end(), bytes, bytes + record_bytes_);
+}
+
+void RawTable::write_run(uint first, std::span<const std::byte> bytes) {
+    if (!bytes.empty()) runs_.emplace_back(first, std::vector(bytes.begin(), bytes.end()));
+}
+
+std::uint64_t RawTable::flush(const Frame& frame, std::uint64_t& sent) {
+    const std::uint64_t address =
+        store_.grow(frame, std::max<std::size_t>(ranges.end(), pending_.size()) * record_bytes_);
+    std::size_t written_to = 0;
+    for (const auto& [first, bytes] : runs_) {
+        // A range can be freed and handed out again within one update.
+        if (first * record_bytes_ < written_to) frame.commands.barrier();
+        frame.commands.upload_bytes(store_.buffer(), first * record_bytes_, bytes);
+        written_to = first * record_bytes_ + bytes.size();
+        sent += bytes.size();
+    }
+    runs_.clear();
+    if (places_.empty()) return address;
+
+    const struct {
+        std::uint64_t table, places, records;
+        uint words_each, words;
+    } push{address, frame.stage(places_), frame.stage(records_), static_cast<uint>(record_bytes_ / 4),
+           static_cast<uint>(records_.size() / 4)};
+    frame.commands.dispatch(frame.programs.compute("common/scatter.comp"), push,
+                            std::min(shader::groups_for(push.words), shader::max_groups));
+    sent += records_.size() + places_.size() * sizeof(uint);
+    for (const uint index : places_) pending_[index] = none;
+    recycle(places_);
+    recycle(records_);
+    return address;
+}
+
+} // namespace fold::render

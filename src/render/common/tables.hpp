@@ -1,0 +1,80 @@
+#pragma once
+
+#include "render/common/frame.hpp"
+
+#include <unordered_map>
+
+namespace fold::render {
+
+/// A buffer that grows.
+class Store {
+public:
+    /// Keeps the content, and zeroes what is new. Returns the address.
+    std::uint64_t grow(const Frame& frame, std::size_t bytes);
+    /// The content is undefined afterwards.
+    std::uint64_t make_room(const Frame& frame, std::size_t bytes);
+    /// Replaces the content.
+    template <class T>
+    std::uint64_t assign(const Frame& frame, const std::vector<T>& values) {
+        make_room(frame, values.size() * sizeof(T));
+        frame.commands.upload_bytes(buffer_, 0, std::as_bytes(std::span(values)));
+        return buffer_.address();
+    }
+    const gpu::Buffer& buffer() const { return buffer_; }
+
+private:
+    gpu::Buffer buffer_;
+};
+
+/// Hands out ranges of indices. Sizes are rounded up by under a quarter, so that freed ranges fit later requests.
+class Ranges {
+public:
+    uint allocate(std::size_t count);
+    void free(uint first, std::size_t count);
+    uint end() const { return end_; }
+    static std::size_t rounded(std::size_t count);
+
+private:
+    uint end_ = 0;
+    std::unordered_map<std::size_t, std::vector<uint>> free_;
+};
+
+/// A buffer of records that the CPU writes and keeps no copy of. Only what was written is sent.
+class RawTable {
+public:
+    explicit RawTable(std::size_t record_bytes) : record_bytes_(record_bytes) {}
+
+    /// Sends what was written, adds its size to `sent`, and returns the address. A barrier must follow.
+    std::uint64_t flush(const Frame& frame, std::uint64_t& sent);
+
+    Ranges ranges;
+
+protected:
+    void set_record(uint index, const void* record);
+    void write_run(uint first, std::span<const std::byte> bytes);
+
+private:
+    std::size_t record_bytes_;
+    Store store_;
+    std::vector<uint> places_;
+    std::vector<std::byte> records_;
+    std::vector<uint> pending_; ///< By index: its position in `places_`, or none.
+    std::vector<std::pair<uint, std::vector<std::byte>>> runs_;
+};
+
+/// Use either `set`, or `add` and `write`, on one table: their order among each other is not kept.
+template <class T>
+class Table : public RawTable {
+public:
+    Table() : RawTable(sizeof(T)) {}
+
+    void set(uint index, const T& record) { set_record(index, &record); }
+    void write(uint first, std::span<const T> records) { write_run(first, std::as_bytes(records)); }
+    uint add(std::span<const T> records) {
+        const uint first = ranges.allocate(records.size());
+        write(first, records);
+        return first;
+    }
+};
+
+} // namespace fold::render

@@ -1,0 +1,69 @@
+#include "render/common/targets.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace fold::render {
+namespace {
+
+uvec2 level_size(uvec2 size, std::size_t level) {
+    const uint pixels = shader::pyramid_tile << level;
+    return (size + pixels - 1U) / pixels;
+}
+
+} // namespace
+
+void Targets::resize(const Frame& frame) {
+    const auto image = [&](VkFormat format, gpu::ImageUse use) {
+        return frame.commands.make_image({size_.x, size_.y, format, use});
+    };
+    visibility = image(VK_FORMAT_R32_UINT, gpu::ImageUse::attachment);
+    depth = image(VK_FORMAT_D32_SFLOAT, gpu::ImageUse::attachment);
+    radiance = image(VK_FORMAT_R16G16B16A16_SFLOAT, gpu::ImageUse::storage);
+    composited = image(VK_FORMAT_R16G16B16A16_SFLOAT, gpu::ImageUse::storage);
+    velocity = image(VK_FORMAT_R16G16_SFLOAT, gpu::ImageUse::storage);
+    routes_ = gpu::Buffer(frame.device(), std::size_t{size_.x} * size_.y * sizeof(uint));
+    level_offsets_.assign(1, 0);
+    for (uvec2 texels{0}; texels != uvec2(1);) {
+        texels = level_size(size_, level_offsets_.size() - 1);
+        level_offsets_.push_back(level_offsets_.back() + texels.x * texels.y);
+    }
+    for (gpu::Buffer* pyramid : {&route_pyramid_, &depth_pyramid_, &old_depth_pyramid_})
+        *pyramid = gpu::Buffer(frame.device(), level_offsets_.back() * sizeof(uint));
+    has_depth_ = false;
+}
+
+void Targets::begin(const Frame& frame, uvec2 size, uint fragment_capacity) {
+    if (std::exchange(size_, size) != size) resize(frame);
+    std::swap(depth_pyramid_, old_depth_pyramid_);
+    if (!std::exchange(has_depth_, true)) frame.commands.fill(old_depth_pyramid_, 0);
+
+    shader::Constants& constants = frame.constants;
+    constants.size = size;
+    constants.tiles = (size + 7U) / 8U;
+    constants.block_capacity = constants.tiles.x * constants.tiles.y + shader::groups_for(fragment_capacity);
+    const std::size_t surface_bytes =
+        std::size_t{constants.block_capacity} * shader::group_size * sizeof(shader::Surface);
+    if (surfaces_.size() != surface_bytes) surfaces_ = gpu::Buffer(frame.device(), surface_bytes);
+    constants.surfaces = surfaces_.address();
+    constants.routes = routes_.address();
+    constants.route_pyramid = route_pyramid_.address();
+    constants.depth_pyramid = depth_pyramid_.address();
+    constants.old_depth_pyramid = old_depth_pyramid_.address();
+    std::copy(level_offsets_.begin(), level_offsets_.end(), std::begin(constants.pyramid_offsets));
+    constants.visibility_image = visibility.sampled();
+    constants.depth_image = depth.sampled();
+    constants.radiance_image = radiance.sampled();
+    constants.radiance_target = radiance.storage();
+    constants.velocity_image = velocity.sampled();
+    constants.velocity_target = velocity.storage();
+    constants.occlusion_image = none;
+}
+
+void Targets::build_pyramid(const Frame& frame, const char* defines) const {
+    const gpu::Pipeline& pipeline = frame.programs.compute("common/pyramid.comp", defines);
+    for (uint level = 0; level + 1 < level_offsets_.size(); ++level)
+        frame.run_over(level_size(size_, level), pipeline, level);
+}
+
+} // namespace fold::render

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "render/common/tables.hpp"
+
+namespace fold::render {
+
+/// Everything that has the picture's size.
+class Targets {
+public:
+    /// Makes them if the size is new, and names them in the constants.
+    void begin(const Frame& frame, uvec2 size, uint fragment_capacity);
+    /// Makes the last frame's depth hide nothing.
+    void forget_depth() { has_depth_ = false; }
+
+    void build_route_pyramid(const Frame& frame) const { build_pyramid(frame, "ROUTES"); }
+    void build_depth_pyramid(const Frame& frame) const { build_pyramid(frame, ""); }
+
+    gpu::Image visibility; ///< Triangle ids.
+    gpu::Image depth;
+    gpu::Image radiance;   ///< Of the opaque surfaces.
+    gpu::Image composited; ///< With fog and blended surfaces. Only frames that have either fill it.
+    gpu::Image velocity;
+    Store fragment_heads;
+    Store overdraw;
+
+private:
+    void resize(const Frame& frame);
+    void build_pyramid(const Frame& frame, const char* defines) const;
+
+    uvec2 size_{0};
+    std::vector<uint> level_offsets_; ///< And where the last level ends.
+    gpu::Buffer routes_;
+    gpu::Buffer route_pyramid_;
+    gpu::Buffer depth_pyramid_;
+    gpu::Buffer old_depth_pyramid_;
+    gpu::Buffer surfaces_;
+    bool has_depth_ = false;
+};
+
+} // namespace fold::render

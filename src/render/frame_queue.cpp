@@ -1,0 +1,185 @@
+#include "render/frame_queue.hpp"
+
+#include <chrono>
+#include <utility>
+
+namespace fold::render {
+namespace {
+
+constexpr std::size_t max_kept_stats = 1024;
+/// Each redraw makes room in at least one more list, or halves the shadows' sharpness.
+constexpr int max_redraws = 32;
+
+std::span<const std::byte> bytes_of(const shader::Constants& constants) {
+    static_assert(sizeof(constants) <= gpu::Commands::max_constants_bytes);
+    return std::as_bytes(std::span(&constants, 1));
+}
+
+} // namespace
+
+FrameQueue::FrameQueue(const RendererDef& def) : device_(def.device, def.validate) {
+    add_samplers(device_);
+}
+
+void FrameQueue::follow(const Scene& scene, const Eye& eye) {
+    if (!passes_ || !passes_->holds(scene)) {
+        for (const std::size_t age : {0, 1}) collect(submissions_[(oldest_ + age) % 2]);
+        passes_ = std::make_unique<Passes>(scene);
+        shot_ = {};
+    }
+    const Shot last = std::move(shot_);
+    const bool carries_on = last.topology && !eye.cut && (eye.crossed || last.eye.space == eye.pose.space);
+    shot_ = {.topology = scene.topology(),
+             .previous_topology = last.topology ? last.topology : scene.topology(),
+             .eye = eye.pose,
+             .previous_space_from_eye =
+                 carries_on ? eye.crossed.value_or(dmat4(1)) * last.eye.space_from_local : eye.pose.space_from_local,
+             .fov_degrees = eye.camera.fov_degrees,
+             .previous_fov_degrees = carries_on ? last.fov_degrees : eye.camera.fov_degrees,
+             .near = eye.camera.near};
+    camera_ = eye.camera;
+    continues_ = carries_on && has_picture_;
+}
+
+void FrameQueue::prime(const Scene& scene, const Eye& eye) {
+    follow(scene, eye);
+    has_picture_ = false;
+    submit(&scene, std::nullopt);
+}
+
+void FrameQueue::draw(const Scene& scene, const Eye& eye, const RenderSettings& settings) {
+    follow(scene, eye);
+    settings_ = settings;
+    has_picture_ = true;
+    submit(&scene, continues_ ? Continuity::next : Continuity::cut);
+}
+
+void FrameQueue::refine() {
+    settle();
+    submit(nullptr, Continuity::refined);
+}
+
+void FrameQueue::submit(const Scene* scene, std::optional<Continuity> continuity) {
+    Submission& submission = submissions_[oldest_];
+    collect(submission);
+    const auto start = std::chrono::steady_clock::now();
+    const std::uint64_t compiled = programs_.compiled();
+    FrameStats stats;
+    if (continuity == Continuity::redrawn) {
+        stats.rows_resolved = latest_.rows_resolved;
+        stats.rows_uploaded = latest_.rows_uploaded;
+        stats.scene_upload_bytes = latest_.scene_upload_bytes;
+        stats.pipelines_compiled = latest_.pipelines_compiled;
+    } else {
+        constants_.sample_index = continuity == Continuity::cut ? 0 : constants_.sample_index + 1;
+    }
+
+    const Frame frame{submission.commands, programs_, constants_};
+    submission.commands.begin();
+    passes_->begin(frame, scene, stats);
+    if (continuity) {
+        if (continuity == Continuity::cut) targets_.forget_depth();
+        const vec2 jitter = Post::jitter(settings_, constants_.sample_index);
+        post_.run(frame, passes_->draw(frame, shot_, settings_, jitter, targets_, stats), camera_, settings_,
+                  *continuity);
+    }
+    passes_->end(frame, submission.results);
+    submission.commands.submit(bytes_of(constants_));
+
+    stats.pipelines_compiled += programs_.compiled() - compiled;
+    stats.video_memory_bytes = device_.allocated_bytes();
+    stats.cpu_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    submission.stats = std::move(stats);
+    submission.constants = constants_;
+    submission.pending = true;
+    submission.has_picture = continuity.has_value();
+    oldest_ = 1 - oldest_;
+}
+
+void FrameQueue::collect(Submission& submission) {
+    if (!std::exchange(submission.pending, false)) return;
+    submission.commands.wait();
+    if (!submission.has_picture) return;
+    latest_ = std::move(submission.stats);
+    for (const gpu::Timing& timing : submission.commands.timings()) {
+        latest_.passes.push_back({timing.name, timing.milliseconds});
+        latest_.gpu_ms += timing.milliseconds;
+    }
+    whole_ = passes_->review(submission.results, submission.constants, latest_);
+    if (!whole_) latest_.warnings.emplace_back("The frame ran out of room in a list, which has been made larger.");
+    finished_.push_back(latest_);
+    if (finished_.size() > max_kept_stats) finished_.pop_front();
+}
+
+void FrameQueue::settle() {
+    if (!has_picture_) throw gpu::Failure("no-frame", "No frame has been drawn yet. Call draw first.");
+    for (int redraws = 0;; ++redraws) {
+        for (const std::size_t age : {0, 1}) collect(submissions_[(oldest_ + age) % 2]);
+        if (whole_) return;
+        if (redraws == max_redraws)
+            throw gpu::Failure("frame-too-large", "The frame does not fit. Simplify what is in view.");
+        if (!finished_.empty()) finished_.pop_back();
+        submit(nullptr, Continuity::redrawn);
+    }
+}
+
+const std::byte* FrameQueue::read_back(std::size_t bytes,
+                                       const std::function<void(const Frame&, const gpu::Buffer&)>& record) {
+    settle();
+    if (host_.size() != std::max<std::size_t>(bytes, 16)) host_ = gpu::Buffer(device_, bytes, gpu::Memory::host);
+    gpu::Commands& commands = submissions_[oldest_].commands;
+    commands.begin();
+    record({commands, programs_, constants_}, host_);
+    commands.submit(bytes_of(constants_));
+    commands.wait();
+    return host_.mapped();
+}
+
+Image FrameQueue::picture() {
+    const std::size_t bytes = std::size_t{settings_.width} * settings_.height * 4;
+    const auto* pixels = reinterpret_cast<const std::uint8_t*>(
+        read_back(bytes, [&](const Frame& frame, const gpu::Buffer& to) { frame.commands.copy(post_.picture(), to); }));
+    return {settings_.width, settings_.height, {pixels, pixels + bytes}};
+}
+
+Layers FrameQueue::layers() {
+    const std::size_t count = std::size_t{settings_.width} * settings_.height;
+    const auto gather = [&](const Frame& frame, const gpu::Buffer& to) {
+        const struct {
+            std::uint64_t pixels;
+            uint radiance, unused;
+        } push{to.address(), post_.radiance().sampled(), 0};
+        frame.run_over(constants_.size, programs_.compute("shading/layers.comp"), push);
+    };
+    const auto* pixels =
+        reinterpret_cast<const shader::LayerPixel*>(read_back(count * sizeof(shader::LayerPixel), gather));
+    Layers layers{settings_.width, settings_.height};
+    for (const shader::LayerPixel& pixel : std::span(pixels, count)) {
+        layers.radiance.push_back(pixel.radiance);
+        layers.depth.push_back(pixel.depth);
+        layers.object.push_back(passes_->object_at(pixel.row));
+        layers.hops.push_back(pixel.hops);
+        layers.normal.push_back(pixel.normal);
+        layers.velocity.push_back(pixel.velocity);
+    }
+    return layers;
+}
+
+FrameStats FrameQueue::stats() {
+    settle();
+    return latest_;
+}
+
+std::vector<FrameStats> FrameQueue::finished_frames() {
+    for (const std::size_t age : {0, 1}) {
+        Submission& submission = submissions_[(oldest_ + age) % 2];
+        if (!submission.commands.done()) break;
+        collect(submission);
+    }
+    std::vector<FrameStats> frames(std::make_move_iterator(finished_.begin()),
+                                   std::make_move_iterator(finished_.end()));
+    finished_.clear();
+    return frames;
+}
+
+} // namespace fold::render

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "render/passes.hpp"
+#include "render/post/post.hpp"
+
+#include <foldspace/render/renderer.hpp>
+
+#include <deque>
+
+namespace fold::render {
+
+/// The renderer's frames in order: what carries on from one to the next, and the two that may be in flight.
+/// Every call throws `gpu::Failure`.
+class FrameQueue {
+public:
+    explicit FrameQueue(const RendererDef& def);
+
+    const gpu::Device& device() const { return device_; }
+
+    void prime(const Scene& scene, const Eye& eye);
+    void draw(const Scene& scene, const Eye& eye, const RenderSettings& settings);
+    void refine();
+
+    Image picture();
+    Layers layers();
+    FrameStats stats();
+    std::vector<FrameStats> finished_frames();
+
+private:
+    struct Submission {
+        explicit Submission(gpu::Device& device) : commands(device) {}
+
+        gpu::Commands commands;
+        gpu::Buffer results;
+        shader::Constants constants{};
+        FrameStats stats;
+        bool pending = false;
+        bool has_picture = false;
+    };
+
+    void follow(const Scene& scene, const Eye& eye);
+    /// With no continuity, only the scene is sent.
+    void submit(const Scene* scene, std::optional<Continuity> continuity);
+    void collect(Submission& submission);
+    /// Waits until the last frame is finished and whole.
+    void settle();
+    /// Runs some commands after the last frame, and returns the host memory that they filled.
+    const std::byte* read_back(std::size_t bytes, const std::function<void(const Frame&, const gpu::Buffer&)>& record);
+
+    gpu::Device device_;
+    Programs programs_{device_};
+    std::array<Submission, 2> submissions_{Submission(device_), Submission(device_)};
+    std::size_t oldest_ = 0;
+    shader::Constants constants_{};
+    std::unique_ptr<Passes> passes_;
+    Targets targets_;
+    Post post_;
+    gpu::Buffer host_;
+
+    Shot shot_;
+    Camera camera_;
+    RenderSettings settings_;
+    bool continues_ = false; ///< Whether the shot follows on from a picture.
+    bool has_picture_ = false;
+    bool whole_ = true;
+    FrameStats latest_;
+    std::deque<FrameStats> finished_;
+};
+
+} // namespace fold::render

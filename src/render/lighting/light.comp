@@ -1,0 +1,96 @@
+// Lights every sample where it really stands.
+#include "lighting/beams.glsl"
+#include "lighting/environment.glsl"
+#include "lighting/reflectance.glsl"
+#ifdef SHADOWS
+#include "lighting/shadow_filter.glsl"
+#endif
+layout(local_size_x = 64) in;
+layout(push_constant, scalar) uniform Push { uint blended; };
+
+Look look;
+vec3 radiance;
+uint beams_met;
+
+void visit_beam(uint beam, vec3 toward, float strength) {
+    ++beams_met;
+#ifdef SHADOWS
+    if (has(frame.beams.at[beam].flags, beam_shadows)) strength *= unshadowed(beam, toward);
+#endif
+    if (strength > 0.0) radiance += reflect_light(look, receiver.normal, receiver.toward_eye, toward) * frame.beams.at[beam].intensity * strength;
+}
+
+void load_look(uint index) {
+    vec4 diffuse = unpack_halves(frame.surfaces.at[index].diffuse_and_roughness), specular = unpack_halves(frame.surfaces.at[index].f0_and_f90);
+    look = Look(diffuse.rgb, diffuse.a, specular.rgb, specular.a, has(receiver.flags, surface_layered), vec3(0), 0.0, vec3(0), 0.0, 0.0,
+                receiver.normal, 0.0, vec3(0));
+    if (!look.layered) return;
+    vec4 sheen = unpackUnorm4x8(frame.surfaces.at[index].sheen_and_anisotropy);
+    vec4 subsurface = unpackUnorm4x8(frame.surfaces.at[index].subsurface_and_sheen_roughness);
+    vec4 coat = unpackUnorm4x8(frame.surfaces.at[index].coat_and_tangent);
+    look.sheen = sheen.rgb * sheen.rgb;
+    look.anisotropy = sheen.a;
+    look.subsurface = subsurface.rgb * subsurface.rgb;
+    look.sheen_roughness = subsurface.a;
+    look.coat = coat.x;
+    look.coat_roughness = coat.y;
+    look.tangent = to_zone(unfold_octahedron(coat.zw * 2.0 - 1.0));
+    look.coat_normal = to_zone(unpack_direction(frame.surfaces.at[index].coat_normal));
+}
+
+vec3 reflect_environment(float occlusion) {
+    vec3 n = receiver.normal, v = receiver.toward_eye;
+    float nv = saturate(abs(dot(n, v)));
+    vec2 weights = integrated_microfacets(look.roughness, nv);
+    vec3 once = look.f0 * weights.x + look.f90 * weights.y;
+    // What one bounce among the microfacets misses comes out after more.
+    vec3 specular = once * (1.0 + look.f0 * (1.0 / (weights.x + weights.y) - 1.0));
+    vec3 diffuse = look.diffuse * (1.0 - max3(specular));
+    vec3 around = environment_diffuse(receiver.zone, receiver.position, n);
+    vec3 result = diffuse * around * occlusion;
+    if (look.f90 == 0.0 && !look.layered) return result;
+
+    vec3 bent = n;
+    if (look.anisotropy > 0.0) {
+        vec3 across = cross(n, look.tangent);
+        bent = normalize(mix(cross(cross(across, v), across), n, square(square(1.0 - look.anisotropy * (1.0 - look.roughness)))));
+    }
+    vec3 mirrored = normalize(mix(reflect(-v, bent), n, square(square(look.roughness))));
+    float open = saturate(pow(nv + occlusion, exp2(-16.0 * look.roughness - 1.0)) - 1.0 + occlusion);
+    result += specular * open * environment_specular(receiver.zone, receiver.position, mirrored, look.roughness);
+    if (!look.layered) return result;
+
+    float sheen = sheen_albedo(look.sheen_roughness, nv);
+    result = result * (1.0 - max3(look.sheen) * sheen) + (look.sheen * sheen + 0.25 * look.subsurface) * around * occlusion;
+    if (look.coat == 0.0) return result;
+    vec3 in_coat = environment_specular(receiver.zone, receiver.position, reflect(-v, look.coat_normal), look.coat_roughness);
+    return mix(result, in_coat * open, coat_reflectance(look, v));
+}
+
+// What a closed opening shows: a dim patch in the colour of the space that it would lead to.
+vec3 closed_opening() { return 0.25 * environment_diffuse(receiver.zone, vec3(0), receiver.toward_eye); }
+
+void main() {
+    for (uint block = first_block(blended != 0u), end = end_block(blended != 0u); block < end; block += gl_NumWorkGroups.x) {
+        Sample at = locate_sample(block);
+        load_receiver(at);
+        beams_met = 0u;
+        if (has(receiver.flags, surface_empty)) {
+            radiance = has(receiver.flags, surface_closed) ? closed_opening() : environment_background(receiver.zone, -receiver.toward_eye);
+        } else {
+            vec4 own = unpack_halves(frame.surfaces.at[at.index].emissive_and_occlusion);
+            radiance = own.rgb;
+            if (receiver.lit) {
+                load_look(at.index);
+                if (!at.blended && frame.occlusion_image != none) own.a *= texelFetch(textures[frame.occlusion_image], ivec2(at.pixel), 0).x;
+                radiance += reflect_environment(own.a);
+            }
+        }
+        visit_beams(false);
+        if (!at.exists) continue;
+        if (any(isnan(radiance))) radiance = vec3(0);
+        if (frame.debug_view == debug_light_count) radiance = vec3(beams_met);
+        if (at.blended) frame.surfaces.at[at.index].emissive_and_occlusion = pack_halves(vec4(radiance, 0));
+        else imageStore(targets[frame.radiance_target], ivec2(at.pixel), vec4(min(radiance, max_half), 0));
+    }
+}

@@ -1,0 +1,48 @@
+// Where the receiver falls in a beam's shadow map.
+#include "lighting/pages.glsl"
+
+struct Spot {
+    PageKey key;
+    vec2 texel; // within the page, past its border
+    float depth;
+    vec2 slope; // of the receiver's plane, in depth for each texel
+};
+
+
+Spot find_spot(uint beam, vec3 toward) {
+    mat3 axes = mat3(frame.beams.at[beam].x_axis, frame.beams.at[beam].y_axis, frame.beams.at[beam].z_axis);
+    vec3 point = (receiver.position - frame.beams.at[beam].position) * axes;
+    // Light that shines through a thin surface is judged on the side that it falls on.
+    vec3 normal = receiver.face_normal * axes * (dot(toward, receiver.face_normal) < 0.0 && dot(toward, receiver.normal) <= 0.0 ? -1.0 : 1.0);
+    float wanted = max(receiver.footprint * frame.shadow_texel, 2e-6 * max3(abs(receiver.position)) + 2e-5);
+    const float lift = 1.25; // texels
+    Spot spot;
+    vec2 texels;
+    if (has(frame.beams.at[beam].flags, beam_parallel)) {
+        spot.key.level = int(ceil(log2(wanted)));
+        spot.key.face = 0u;
+        float size = exp2(float(spot.key.level));
+        point = point / size + normal * lift;
+        texels = point.xy;
+        spot.key.cell.z = int(floor(point.z / slab_texels));
+        spot.depth = 0.25 + 0.5 * (point.z / slab_texels - float(spot.key.cell.z));
+        spot.slope = -normal.xy / max(normal.z, 0.1) * (0.5 / slab_texels);
+    } else {
+        float away = max(max3(abs(point)), lamp_near);
+        spot.key.level = clamp(int(floor(log2(away / (wanted * half_face(0))))), 0, 12);
+        float size = half_face(spot.key.level);
+        point += normal * (lift * away / size);
+        vec3 extent = abs(point);
+        int axis = extent.z >= max(extent.x, extent.y) ? 2 : extent.y >= extent.x ? 1 : 0;
+        spot.key.face = uint(axis) * 2u + uint(point[axis] < 0.0);
+        point = to_face(spot.key.face, point);
+        normal = to_face(spot.key.face, normal);
+        texels = min((point.xy / -point.z + 1.0) * size, 2.0 * size - 0.05);
+        spot.key.cell.z = 0;
+        spot.depth = lamp_near / -point.z;
+        spot.slope = lamp_near * normal.xy / (min(dot(normal, point), 0.1 * point.z) * size);
+    }
+    spot.key.cell.xy = ivec2(floor(texels / float(page_inner)));
+    spot.texel = texels - vec2(spot.key.cell.xy) * float(page_inner);
+    return spot;
+}

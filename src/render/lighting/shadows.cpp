@@ -1,0 +1,89 @@
+#include "render/lighting/shadows.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace fold::render {
+namespace {
+
+using namespace shader;
+
+constexpr uint max_side = 64;
+constexpr uint max_stretches = 5;
+constexpr int max_halvings = 8;
+
+/// The least size of a texel, in pixels. Filtering spreads an edge over three.
+float texel_size(bool plain, int halvings) {
+    return std::ldexp(plain ? 0.35F : 0.8F, halvings);
+}
+
+} // namespace
+
+void Shadows::prepare(Lists& lists, const GpuScene& scene) const {
+    lists.start_of(list_missing_pages).capacity = side_ * side_;
+    lists.start_of(list_shadow_views).capacity = side_ * side_ * max_stretches;
+    lists.start_of(list_shadow_views).groups_y = Geometry::chunk_slices(scene);
+}
+
+void Shadows::draw(const Geometry& geometry, const Shading& shading, bool plain) {
+    const Frame& frame = geometry.frame;
+    const uint count = side_ * side_;
+    if (!atlas_ || atlas_.def().width != side_ * page_size) {
+        atlas_ = frame.commands.make_image(
+            {side_ * page_size, side_ * page_size, VK_FORMAT_D32_SFLOAT, gpu::ImageUse::attachment});
+        has_pages_ = false;
+    }
+    plain_ = plain;
+    Constants& constants = frame.constants;
+    constants.atlas_image = atlas_.sampled();
+    constants.atlas_pages = side_;
+    constants.page_count = count;
+    constants.shadow_texel = texel_size(plain, halvings_);
+    constants.page_table = table_.make_room(frame, page_table_size * sizeof(PageEntry));
+    constants.pages = pages_.make_room(frame, count * sizeof(uvec2));
+    constants.missing_pages = missing_.make_room(frame, count * sizeof(uint));
+    constants.free_pages = free_.make_room(frame, 2 * count * sizeof(uint));
+    constants.shadow_views = views_.make_room(frame, count * max_stretches * sizeof(shader::View));
+
+    frame.commands.mark("shadow requests");
+    frame.commands.fill(table_.buffer(), 0);
+    if (!std::exchange(has_pages_, true)) frame.commands.fill(pages_.buffer(), 0);
+    frame.commands.barrier();
+    shading.over_samples(frame.programs.compute("lighting/request_pages.comp"));
+    frame.commands.dispatch(frame.programs.compute("lighting/keep_pages.comp"), {}, count);
+    frame.commands.barrier();
+    frame.commands.dispatch(frame.programs.compute("lighting/assign_pages.comp"), {}, groups_for(page_table_size));
+    frame.commands.barrier();
+
+    frame.commands.mark("shadow cull");
+    geometry.cull(shadow_phase);
+    frame.commands.mark("shadow draw");
+    frame.commands.begin_drawing({}, atlas_, false);
+    geometry.lists.draw(
+        frame, list_missing_pages,
+        frame.programs.raster({.vertex = "lighting/clear_pages.vert", .depth_test = VK_COMPARE_OP_ALWAYS}));
+    geometry.draw_casters();
+    frame.commands.end_drawing();
+    frame.commands.barrier();
+}
+
+bool Shadows::review(std::span<const List> counters, const Constants& constants) {
+    const uint requests = counters[list_page_requests].count;
+    const bool fitted = requests <= constants.page_count;
+    // A frame that was in flight while the atlas changed says nothing about the new one.
+    if (requests == 0 || constants.atlas_pages != side_ || constants.shadow_texel != texel_size(plain_, halvings_))
+        return fitted;
+
+    const uint most = max_side * max_side;
+    dropping_ = !fitted && side_ == max_side && halvings_ == max_halvings;
+    if (requests * 5 > constants.page_count * 4 && side_ < max_side)
+        side_ = std::min(groups_for(static_cast<std::size_t>(std::sqrt(requests * 1.6)), 8) * 8, max_side);
+    if (requests * 10 > most * 9) halvings_ = std::min(halvings_ + 1, max_halvings);
+    // One halving less asks for at most four times the pages.
+    else if (halvings_ > 0 && requests * 5 < most)
+        --halvings_;
+    return fitted || dropping_;
+}
+
+} // namespace fold::render

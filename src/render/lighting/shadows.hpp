@@ -1,0 +1,38 @@
+#pragma once
+
+#include "render/geometry/geometry.hpp"
+#include "render/shading/shading.hpp"
+
+namespace fold::render {
+
+/// The atlas of shadow pages, which every light and every view shares. pages.glsl describes the maps.
+class Shadows {
+public:
+    /// Sizes the lists. It must come before they begin.
+    void prepare(Lists& lists, const GpuScene& scene) const;
+    /// Draws the pages that the frame's samples will read and that the atlas lacks.
+    void draw(const Geometry& geometry, const Shading& shading, bool plain);
+    void forget_pages() { has_pages_ = false; }
+
+    /// Learns from a finished frame. Returns false if the atlas was too small for it.
+    bool review(std::span<const shader::List> counters, const shader::Constants& constants);
+    /// By how many times the shadows are blurrier than asked, since the atlas is full.
+    int coarsening() const { return 1 << halvings_; }
+    /// Whether even that leaves some shadows out.
+    bool dropping() const { return dropping_; }
+
+private:
+    uint side_ = 16; ///< Pages along one side of the atlas.
+    int halvings_ = 0;
+    bool dropping_ = false;
+    bool has_pages_ = false;
+    bool plain_ = false;
+    gpu::Image atlas_;
+    Store table_;
+    Store pages_;
+    Store missing_;
+    Store free_;
+    Store views_;
+};
+
+} // namespace fold::render

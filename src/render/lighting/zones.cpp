@@ -1,0 +1,165 @@
+#include "render/lighting/zones.hpp"
+
+#include "render/common/morton.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace fold::render {
+namespace {
+
+/// Within half of this from its anchor, a float is exact to 0.02 mm.
+constexpr double zone_size = 512;
+constexpr std::size_t beams_in_a_group = 32;
+constexpr std::size_t max_beams_of_one_light = 16384;
+
+bool casts_shadows(const shader::Beam& beam) {
+    return (beam.flags & shader::beam_shadows) != 0;
+}
+
+/// Orders a zone's beams so that neighbours share a group, and adds them and their groups to the lists.
+void add_groups(const std::vector<shader::Beam>& own, shader::Zone& zone, std::vector<shader::Beam>& beams,
+                std::vector<shader::BeamGroup>& groups) {
+    Bounds bounds;
+    for (const shader::Beam& beam : own) bounds.add(dvec3(beam.position));
+    std::vector<std::tuple<int, std::uint64_t, std::size_t>> order;
+    for (std::size_t index = 0; index < own.size(); ++index) {
+        const int kind = (casts_shadows(own[index]) ? 0 : 2) + (own[index].range > 1e9F ? 0 : 1);
+        order.emplace_back(kind, morton_code(own[index].position, bounds), index);
+    }
+    std::sort(order.begin(), order.end());
+
+    zone.first_group = static_cast<uint>(groups.size());
+    for (std::size_t first = 0, end = 0; first < order.size(); first = end) {
+        Bounds positions;
+        shader::BeamGroup group{.first_beam = static_cast<uint>(beams.size())};
+        while (end < order.size() && end - first < beams_in_a_group &&
+               std::get<0>(order[end]) == std::get<0>(order[first]))
+            positions.add(dvec3(beams.emplace_back(own[std::get<2>(order[end++])]).position));
+        group.count = static_cast<uint>(end - first);
+        group.ball = vec4(positions.centre(), 0);
+        for (std::size_t index = group.first_beam; index < beams.size(); ++index)
+            group.ball.w =
+                std::max(group.ball.w, glm::distance(vec3(group.ball), beams[index].position) + beams[index].range);
+        groups.push_back(group);
+        ++zone.group_count;
+        if (casts_shadows(beams.back())) ++zone.shadowed_group_count;
+    }
+}
+
+} // namespace
+
+void Zones::update(const Scene& scene, const Changes& changes) {
+    stale_ |= emitters_.update(scene, !changes.rows.empty());
+    if (std::exchange(topology_, scene.topology()) != topology_) {
+        emitters_.forget_beams();
+        stale_ = true;
+    }
+    if (std::exchange(spaces_version_, scene.version<Space>()) == spaces_version_ && !changes.environments &&
+        !environments_.empty())
+        return;
+    environments_.clear();
+    for (const SpaceId space : scene.spaces()) environments_[space] = scene.environment(space);
+    stale_ = true;
+}
+
+std::vector<ZoneOfView> Zones::upload(const Frame& frame, const ViewTree& tree, int light_depth) {
+    if (std::exchange(light_depth_, light_depth) != light_depth) {
+        emitters_.forget_beams();
+        stale_ = true;
+    }
+    std::map<Key, uint> wanted;
+    std::vector<const std::pair<const Key, uint>*> of_view;
+    for (const View& view : tree.views) {
+        const dvec3 anchor = glm::round(dvec3(view.space_from_eye[3]) / zone_size) * zone_size + 0.0;
+        of_view.push_back(&*wanted.try_emplace({view.space, anchor.x, anchor.y, anchor.z}, none).first);
+    }
+    // Zones that have left the view are kept for a while, so that looking to and fro rebuilds nothing.
+    if (stale_ || zones_.size() > 2 * wanted.size() + 8) zones_.clear();
+    const std::size_t known = zones_.size();
+    zones_.insert(wanted.begin(), wanted.end());
+    if (zones_.size() != known) rebuild(frame);
+    for (auto& [key, index] : wanted) index = zones_[key];
+
+    std::vector<ZoneOfView> zones;
+    zones.reserve(of_view.size());
+    for (const auto* entry : of_view) {
+        const auto& [space, x, y, z] = entry->first;
+        zones.push_back({entry->second, {x, y, z}});
+    }
+    return zones;
+}
+
+std::vector<SpaceId> Zones::spaces_in_reach() const {
+    std::set<SpaceId> seen;
+    std::vector<SpaceId> spaces;
+    for (const auto& zone : zones_)
+        if (seen.insert(std::get<0>(zone.first)).second) spaces.push_back(std::get<0>(zone.first));
+    std::size_t next = 0;
+    for (int hop = 0; hop < light_depth_; ++hop) {
+        for (const std::size_t end = spaces.size(); next < end; ++next) {
+            for (const OpeningIndex exit : topology_->openings_in(spaces[next])) {
+                const Opening& entry = topology_->exit_of(exit);
+                if (entry.admits(Traveller::light) && seen.insert(entry.space).second) spaces.push_back(entry.space);
+            }
+        }
+    }
+    return spaces;
+}
+
+void Zones::trace(Emitter& emitter) {
+    if (emitter.beams.empty())
+        emitter.cut_short =
+            !build_beam_tree(*topology_, emitter.source, light_depth_, max_beams_of_one_light, emitter.beams);
+    over_budget_ |= emitter.cut_short;
+}
+
+void Zones::rebuild(const Frame& frame) {
+    stale_ = any_fog_ = over_budget_ = false;
+    std::vector<shader::Zone> records;
+    std::unordered_map<SpaceId, std::vector<ZoneOfView>> in_space;
+    for (auto& [key, index] : zones_) {
+        const auto& [space, x, y, z] = key;
+        const Environment& environment = environments_[space];
+        index = static_cast<uint>(records.size());
+        in_space[space].push_back({index, {x, y, z}});
+        records.push_back({.anchor = {x, y, z},
+                           .space = space.slot,
+                           .background = environment.background,
+                           .ambient = environment.ambient,
+                           .fog_color = environment.fog.color,
+                           .fog_density = static_cast<float>(environment.fog.density)});
+        any_fog_ |= environment.fog.density > 0;
+    }
+
+    BeamTables tables;
+    std::vector<std::vector<shader::Beam>> of_zone(records.size());
+    std::size_t routed = 0;
+    for (const SpaceId source_space : spaces_in_reach()) {
+        for (Emitter& emitter : emitters_.in(source_space)) {
+            trace(emitter);
+            for (uint beam = 0; beam < emitter.beams.size() && emitter.beams[beam].hops <= light_depth_; ++beam) {
+                const auto zones = in_space.find(emitter.beams[beam].space);
+                if (zones == in_space.end()) continue;
+                if (beam != 0 && (routed += zones->second.size()) > beam_budget) break;
+                for (const ZoneOfView& zone : zones->second)
+                    of_zone[zone.index].push_back(describe_beam(*topology_, emitter, beam, zone.anchor, tables));
+            }
+        }
+    }
+    over_budget_ |= routed > beam_budget;
+
+    std::vector<shader::Beam> beams;
+    std::vector<shader::BeamGroup> groups;
+    for (std::size_t zone = 0; zone < records.size(); ++zone) add_groups(of_zone[zone], records[zone], beams, groups);
+    beam_count_ = beams.size();
+    any_shadows_ = !tables.stretches.empty();
+    frame.constants.zones = zone_store_.assign(frame, records);
+    frame.constants.beam_groups = group_store_.assign(frame, groups);
+    frame.constants.beams = beam_store_.assign(frame, beams);
+    frame.constants.gates = gate_store_.assign(frame, tables.gates);
+    frame.constants.stretches = stretch_store_.assign(frame, tables.stretches);
+}
+
+} // namespace fold::render

@@ -1,0 +1,188 @@
+#include "render/passes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace fold::render {
+namespace {
+
+using namespace shader;
+
+constexpr std::size_t counter_bytes = list_programs * sizeof(List);
+
+uint options_of(const RenderSettings& settings) {
+    const Optimisations& on = settings.optimisations;
+    const bool counting = settings.view_table || settings.debug_view == DebugView::overdraw;
+    return (on.frustum_culling ? option_frustum_culling : 0) |
+           (on.frustum_culling && on.occlusion_culling ? option_occlusion_culling : 0) |
+           (on.route_culling ? option_route_culling : 0) |
+           (on.small_triangle_culling ? option_small_triangle_culling : 0) |
+           (on.light_culling ? option_light_culling : 0) | (on.lods && !settings.plain ? option_lods : 0) |
+           (settings.plain ? option_plain : 0) | (counting ? option_counting : 0);
+}
+
+double focal_length(double fov_degrees, uint height) {
+    return height / 2.0 / std::tan(glm::radians(fov_degrees) / 2);
+}
+
+std::vector<ViewStats> describe(const ViewTree& tree, const Topology& topology) {
+    std::vector<ViewStats> table(tree.views.size());
+    for (std::size_t index = 0; index < table.size(); ++index) {
+        table[index].space = tree.views[index].space;
+        if (index == 0) continue;
+        table[index].portals = table[tree.views[index].parent].portals;
+        table[index].portals.push_back(topology[tree.views[index].entry].portal);
+    }
+    return table;
+}
+
+} // namespace
+
+gpu::Image Passes::draw(const Frame& frame, const Shot& shot, const RenderSettings& settings, vec2 jitter,
+                        Targets& targets, FrameStats& stats) {
+    gpu::Commands& commands = frame.commands;
+    const Geometry geometry{frame, lists_, scene_};
+    const Shading shading{frame, lists_, scene_.materials()};
+
+    commands.mark("routes");
+    set_up(frame, shot, settings, jitter, targets);
+    find_views(frame, shot, settings, stats);
+    if ((frame.constants.options & option_counting) != 0) start_counting(frame, targets);
+    commands.barrier();
+    if (stats.views > 1 || settings.view_table) {
+        frame.run_over(frame.constants.size, frame.programs.compute("views/routes.comp"));
+        targets.build_route_pyramid(frame);
+    }
+
+    commands.mark("cull");
+    geometry.cull(early_phase);
+    commands.mark("draw");
+    geometry.draw(early_phase, targets);
+    if ((frame.constants.options & option_occlusion_culling) != 0) {
+        commands.mark("late cull");
+        targets.build_depth_pyramid(frame);
+        geometry.cull(late_phase);
+        commands.mark("late draw");
+        geometry.draw(late_phase, targets);
+    } else {
+        targets.forget_depth();
+    }
+    if (scene_.materials().any_blended()) {
+        commands.mark("blended");
+        geometry.draw_blended(targets);
+    }
+
+    commands.mark("surfaces");
+    shading.fill_surfaces(program_blocks_);
+    shadows_drawn_ = zones_.any_shadows();
+    if (shadows_drawn_) shadows_.draw(geometry, shading, settings.plain);
+    commands.mark("light");
+    shading.light(shadows_drawn_);
+    commands.mark("composite");
+    return shading.composite(targets, zones_.any_fog());
+}
+
+void Passes::begin(const Frame& frame, const Scene* scene, FrameStats& stats) {
+    frame.commands.mark("scene");
+    if (scene != nullptr) {
+        const Changes changes = feed_.take();
+        scene_.update(frame, *scene, changes);
+        zones_.update(*scene, changes);
+        if (scene_.casters_replaced()) shadows_.forget_pages();
+    }
+    shadows_.prepare(lists_, scene_);
+    lists_.begin(frame, static_cast<uint>(scene_.materials().programs().size()));
+    shadows_drawn_ = false;
+    if (scene == nullptr) return;
+    scene_.send(frame, lists_);
+    stats.rows_uploaded = scene_.hierarchy().rows_uploaded();
+    stats.scene_upload_bytes = scene_.bytes_sent();
+}
+
+void Passes::set_up(const Frame& frame, const Shot& shot, const RenderSettings& settings, vec2 jitter,
+                    Targets& targets) {
+    targets.begin(frame, {settings.width, settings.height}, lists_.start_of(list_fragments).capacity);
+    Constants& constants = frame.constants;
+    constants.centre = vec2(constants.size) / 2.0F - jitter;
+    constants.focal = static_cast<float>(focal_length(shot.fov_degrees, settings.height));
+    constants.previous_focal = static_cast<float>(focal_length(shot.previous_fov_degrees, settings.height));
+    constants.near = static_cast<float>(shot.near);
+    constants.options = options_of(settings);
+    constants.debug_view = static_cast<uint>(settings.debug_view);
+    constants.texture_bias = settings.plain || !settings.anti_aliasing ? 1 : 0.7F;
+    const uint lods = constants.options & option_lods;
+    if (std::exchange(cached_lods_, lods) != lods || !settings.optimisations.shadow_cache) shadows_.forget_pages();
+}
+
+void Passes::find_views(const Frame& frame, const Shot& shot, const RenderSettings& settings, FrameStats& stats) {
+    Constants& constants = frame.constants;
+    const Lens lens{constants.size, constants.centre, constants.focal};
+    const ViewTree tree = build_view_tree(*shot.topology, shot.eye, lens, settings.depth, settings.view_budget);
+    sights_.upload(frame, shot, tree, zones_.upload(frame, tree, settings.light_depth));
+    stats.views = tree.views.size();
+    stats.lights = zones_.beam_count();
+    if (tree.over_budget)
+        stats.warnings.push_back(fmt::format("The picture needs more than {} views, so the smallest openings are "
+                                             "closed. Raise the view budget or lower the depth.",
+                                             settings.view_budget));
+    if (zones_.over_budget())
+        stats.warnings.emplace_back("Light takes more routes than the limit allows, so some stops at openings. Give "
+                                    "lights a range, or lower the light depth.");
+    if (settings.view_table) stats.view_table = describe(tree, *shot.topology);
+}
+
+void Passes::start_counting(const Frame& frame, Targets& targets) {
+    Constants& constants = frame.constants;
+    constants.view_counts = view_counts_.make_room(frame, constants.view_count * sizeof(ViewCounts));
+    constants.overdraw =
+        targets.overdraw.make_room(frame, std::size_t{constants.size.x} * constants.size.y * sizeof(uint));
+    frame.commands.fill(view_counts_.buffer(), 0);
+    frame.commands.fill(targets.overdraw.buffer(), 0);
+}
+
+void Passes::end(const Frame& frame, gpu::Buffer& results) {
+    // Pages that did not see this submission's disturbances can no longer be trusted.
+    if (!shadows_drawn_) shadows_.forget_pages();
+    const bool counted = (frame.constants.options & option_counting) != 0 && view_counts_.buffer().size() > 0;
+    const std::size_t view_bytes = counted ? frame.constants.view_count * sizeof(ViewCounts) : 0;
+    if (results.size() < counter_bytes + view_bytes)
+        results = gpu::Buffer(frame.device(), counter_bytes + view_bytes, gpu::Memory::host);
+    frame.commands.barrier();
+    frame.commands.copy(lists_.counters(), results, counter_bytes);
+    if (counted) frame.commands.copy(view_counts_.buffer(), results, view_bytes, counter_bytes);
+}
+
+bool Passes::review(const gpu::Buffer& results, const Constants& constants, FrameStats& stats) {
+    const std::span counters(reinterpret_cast<const List*>(results.mapped()), list_programs);
+    stats.occurrences = counters[tally_occurrences].count;
+    stats.triangles = counters[tally_triangles].count;
+    stats.triangles_rasterised = counters[list_blended].count;
+    for (const uint phase : {early_phase, late_phase})
+        for (const uint list : {phase_whole, phase_cut, phase_masked})
+            stats.triangles_rasterised += counters[phase_list(phase, list)].count;
+    stats.rows_resolved += counters[tally_rows_resolved].count;
+    stats.shadow_pages = counters[list_page_requests].count;
+    stats.shadow_pages_drawn = counters[list_missing_pages].count;
+    const auto* counts = reinterpret_cast<const ViewCounts*>(results.mapped() + counter_bytes);
+    for (ViewStats& view : stats.view_table) {
+        view = {std::move(view.portals), view.space,        counts->pixels,         counts->candidates,
+                counts->occurrences,     counts->triangles, counts->fragments_kept, counts->fragments_rejected};
+        ++counts;
+    }
+
+    const bool geometry_fitted = lists_.review(counters);
+    if (!geometry_fitted) shadows_.forget_pages();
+    const bool pages_fitted = shadows_.review(counters, constants);
+    if (shadows_.dropping())
+        stats.warnings.emplace_back("The shadow atlas is full, and some shadows are missing. Turn some lights' shadows "
+                                    "off, or give the lights a range.");
+    else if (shadows_.coarsening() > 1 && stats.shadow_pages > 0)
+        stats.warnings.push_back(fmt::format("The shadow atlas is full, so shadows have 1/{} of their sharpness. Turn "
+                                             "some lights' shadows off, or give the lights a range.",
+                                             shadows_.coarsening()));
+    return geometry_fitted && pages_fitted;
+}
+
+} // namespace fold::render

@@ -1,0 +1,132 @@
+#include <foldspace/render/renderer.hpp>
+
+#include "render/frame_queue.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+namespace fold {
+namespace {
+
+constexpr std::uint32_t max_side = 16384;
+constexpr std::uint64_t max_pixels = 8192 * 4608;
+constexpr int max_depth = 64;
+constexpr int max_light_depth = 4;
+constexpr std::uint32_t max_view_budget = 65535;
+
+Result<> check(const RenderSettings& settings) {
+    if (settings.width == 0 || settings.height == 0 || std::max(settings.width, settings.height) > max_side ||
+        std::uint64_t{settings.width} * settings.height > max_pixels)
+        return fail("bad-value", fmt::format("A picture of {}x{} is out of range. Each side may have from 1 to {} "
+                                             "pixels, and the whole at most {}.",
+                                             settings.width, settings.height, max_side, max_pixels));
+    if (settings.depth < 0 || settings.depth > max_depth)
+        return fail("bad-value", fmt::format("The depth is {}. Use one from 0 to {}.", settings.depth, max_depth));
+    if (settings.light_depth < 0 || settings.light_depth > max_light_depth)
+        return fail("bad-value",
+                    fmt::format("The light depth is {}. Use one from 0 to {}.", settings.light_depth, max_light_depth));
+    if (settings.view_budget == 0 || settings.view_budget > max_view_budget)
+        return fail("bad-value",
+                    fmt::format("The view budget is {}. Use one from 1 to {}.", settings.view_budget, max_view_budget));
+    return {};
+}
+
+Result<> check(const Scene& scene, const Eye& eye) {
+    if (!(eye.camera.fov_degrees > 0 && eye.camera.fov_degrees < 180 && eye.camera.near > 0))
+        return fail("bad-value", "A camera needs a field of view between 0 and 180 degrees, and a near plane above 0.");
+    const dmat4& matrix = eye.pose.space_from_local;
+    if (!std::isnormal(glm::determinant(dmat3(matrix))) || !std::isfinite(glm::length(matrix[3])))
+        return fail("bad-value", "The eye's pose has a zero scale, or a number that is not finite.");
+    const FrameSlot slot = eye.pose.space.slot;
+    if (slot != 0 && (slot >= scene.frame_count() || scene.get<Space>(scene.frame_owner(slot)) == nullptr))
+        return fail("stale-id", "The eye is in a space that the scene does not have.");
+    return {};
+}
+
+} // namespace
+
+struct Renderer::State {
+    explicit State(const RendererDef& def) : frames(def) {}
+
+    /// A failure can leave a frame half recorded, so it stands for every later call too.
+    template <class Call>
+    auto guard(Call call) -> Result<decltype(call())> {
+        if (broken) return fail(*broken);
+        try {
+            if constexpr (std::is_void_v<decltype(call())>) {
+                call();
+                return {};
+            } else {
+                return call();
+            }
+        } catch (const gpu::Failure& failure) {
+            Error error = failure.error();
+            if (error.code != "no-frame") broken = error;
+            return fail(std::move(error));
+        }
+    }
+
+    render::FrameQueue frames;
+    std::optional<Error> broken;
+};
+
+Result<Renderer> Renderer::create(const RendererDef& def) {
+    RendererDef chosen = def;
+    if (const char* name = std::getenv("FOLDSPACE_DEVICE"); name != nullptr && def.device.empty()) chosen.device = name;
+    chosen.validate = def.validate || std::getenv("FOLDSPACE_VALIDATE") != nullptr;
+    try {
+        return Renderer(std::make_unique<State>(chosen));
+    } catch (const gpu::Failure& failure) {
+        return fail(failure.error());
+    }
+}
+
+Renderer::Renderer(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Renderer::Renderer(Renderer&&) noexcept = default;
+Renderer& Renderer::operator=(Renderer&&) noexcept = default;
+Renderer::~Renderer() = default;
+
+const std::string& Renderer::device_name() const {
+    return state_->frames.device().name();
+}
+
+bool Renderer::is_software() const {
+    return state_->frames.device().is_software();
+}
+
+Result<> Renderer::prime(const Scene& scene, const Eye& eye) {
+    if (Result<> valid = check(scene, eye); !valid) return valid;
+    return state_->guard([&] { state_->frames.prime(scene, eye); });
+}
+
+Result<> Renderer::draw(const Scene& scene, const Eye& eye, const RenderSettings& settings) {
+    if (Result<> valid = check(scene, eye); !valid) return valid;
+    if (Result<> valid = check(settings); !valid) return valid;
+    return state_->guard([&] { state_->frames.draw(scene, eye, settings); });
+}
+
+Result<> Renderer::refine(int count) {
+    return state_->guard([&] {
+        for (int sample = 0; sample < count; ++sample) state_->frames.refine();
+    });
+}
+
+Result<Image> Renderer::picture() {
+    return state_->guard([&] { return state_->frames.picture(); });
+}
+
+Result<Layers> Renderer::layers() {
+    return state_->guard([&] { return state_->frames.layers(); });
+}
+
+Result<FrameStats> Renderer::stats() {
+    return state_->guard([&] { return state_->frames.stats(); });
+}
+
+std::vector<FrameStats> Renderer::finished_frames() {
+    // The next call that can fail reports the error.
+    return state_->guard([&] { return state_->frames.finished_frames(); }).value_or(std::vector<FrameStats>{});
+}
+
+} // namespace fold

@@ -1,0 +1,67 @@
+// Follows each pixel's ray back from its opaque surface to the eye, through each space's fog and every blended
+// fragment, in true order. The result's alpha is how much of the opaque surface the fragments hide.
+#include "common/samples.glsl"
+layout(local_size_x = 64) in;
+layout(push_constant, scalar) uniform Push {
+    uint target;
+    uint has_fragments;
+};
+
+vec3 ray;
+vec3 radiance;
+uint view;
+float depth;
+
+// Comes back to a nearer depth, leaving each space at its exit.
+void approach(float goal) {
+    while (true) {
+        float exit = view == 0u ? 0.0 : 1.0 / dot(frame.sights.at[view].nearness, ray);
+        float stop = min(max(exit, goal), depth);
+        uint zone = frame.sights.at[view].zone;
+        float density = frame.zones.at[zone].fog_density;
+        if (density > 0.0) {
+            float span = min(depth - stop, 1e30) * length(ray) * frame.sights.at[view].scale;
+            radiance = mix(frame.zones.at[zone].fog_color, radiance, exp(-density * span));
+        }
+        depth = stop;
+        if (view == 0u || goal > exit) return;
+        view = frame.sights.at[view].parent;
+    }
+}
+
+// The farthest fragment that is nearer than `after`. Fragments at one depth are in the order of their indices.
+uint next_fragment(uint head, uint after, float after_depth) {
+    uint best = none;
+    float best_depth = -1.0;
+    for (uint fragment = head; fragment != none; fragment = frame.fragments.at[fragment].next) {
+        float own = frame.surfaces.at[sample_of_fragment(fragment)].depth;
+        bool nearer = own < after_depth || (own == after_depth && fragment < after);
+        if (nearer && (own > best_depth || (own == best_depth && fragment > best))) best = fragment, best_depth = own;
+    }
+    return best;
+}
+
+void main() {
+    for (uint block = first_block(false); block < tile_count(); block += gl_NumWorkGroups.x) {
+        Sample at = locate_sample(block);
+        if (!at.exists) continue;
+        ray = pixel_ray(at.pixel);
+        radiance = texelFetch(textures[frame.radiance_image], ivec2(at.pixel), 0).rgb;
+        view = frame.surfaces.at[at.index].view_and_flags & 0xFFFFu;
+        depth = frame.surfaces.at[at.index].depth;
+
+        uint head = has_fragments != 0u ? frame.fragment_heads.at[pixel_index(at.pixel)] : none;
+        float shown = 1.0;
+        for (uint fragment = next_fragment(head, none, infinity); fragment != none;) {
+            uint index = sample_of_fragment(fragment);
+            float own_depth = frame.surfaces.at[index].depth;
+            approach(own_depth);
+            vec4 through = unpack_halves(frame.surfaces.at[index].transmittance_and_alpha);
+            radiance = radiance * through.rgb + unpack_halves(frame.surfaces.at[index].emissive_and_occlusion).rgb * through.a;
+            shown *= max3(through.rgb);
+            fragment = next_fragment(head, fragment, own_depth);
+        }
+        approach(0.0);
+        imageStore(targets[target], ivec2(at.pixel), vec4(min(radiance, max_half), 1.0 - shown));
+    }
+}

@@ -1,0 +1,175 @@
+// From a point of a triangle to the inputs of the lighting model. With GRAPH, a material graph has the last word.
+
+struct SurfacePoint {
+    vec2 uv0;
+    vec2 uv1;
+    vec4 color;
+    vec3 object_position;
+    vec3 object_normal;
+    vec3 space_position;
+    vec3 space_normal;
+    vec3 view_direction;
+    float time;
+};
+
+struct SurfaceInputs {
+    vec4 base_color;
+    float metallic;
+    float roughness;
+    float specular;
+    vec3 specular_color;
+    float ior;
+    vec3 emissive;
+    vec3 normal;
+    float occlusion;
+    float clearcoat;
+    float clearcoat_roughness;
+    vec3 sheen_color;
+    float sheen_roughness;
+    float anisotropy;
+    float anisotropy_rotation;
+    float transmission;
+    vec3 subsurface_color;
+};
+
+// The triangle being shaded.
+uint occurrence;
+uint material;
+uvec3 corners; // relative to the mesh's first vertex
+uvec3 vertices;
+mat3 positions;
+mat3 normals;
+vec3 coat_normal; // in tangent space
+
+#define MATERIAL frame.materials.at[material]
+
+void find_triangle(uint id) {
+    uvec2 item = frame.items.at[id / 64u];
+    occurrence = item.x;
+    material = frame.occurrences.at[occurrence].material;
+    uint index = frame.clusters.at[item.y].first_index + id % 64u * 3u;
+    corners = uvec3(frame.indices.at[index], frame.indices.at[index + 1u], frame.indices.at[index + 2u]);
+    vertices = corners + frame.occurrences.at[occurrence].first_vertex;
+}
+
+mat3 corner_positions(uvec3 at) { return mat3(frame.positions.at[at.x], frame.positions.at[at.y], frame.positions.at[at.z]); }
+
+void load_corners() {
+    positions = corner_positions(vertices);
+    for (int corner = 0; corner < 3; ++corner) normals[corner] = unpack_direction(frame.attributes.at[vertices[corner]].normal);
+}
+
+vec3 all_weights(vec2 weights) { return vec3(1.0 - weights.x - weights.y, weights); }
+
+mat3x2 corner_uvs(bool second) {
+    mat3x2 uvs;
+    for (int corner = 0; corner < 3; ++corner)
+        uvs[corner] = second ? frame.attributes.at[vertices[corner]].uv1 : frame.attributes.at[vertices[corner]].uv0;
+    return uvs;
+}
+
+vec4 vertex_color(vec3 weights) {
+    vec4 color = vec4(0);
+    for (int corner = 0; corner < 3; ++corner) color += unpack_halves(frame.attributes.at[vertices[corner]].color) * weights[corner];
+    return color;
+}
+
+// Not a unit vector. It stays on the outside under a reflection.
+vec3 map_normal(Affine m, vec3 n) {
+    vec3 mapped = vec3(dot(cross(m.y.xyz, m.z.xyz), n), dot(cross(m.z.xyz, m.x.xyz), n), dot(cross(m.x.xyz, m.y.xyz), n));
+    return determinant_of(m) < 0.0 ? -mapped : mapped;
+}
+
+vec4 sample_texture(uint index, vec2 uv, vec2 dx, vec2 dy) {
+    TextureUse use = frame.texture_uses.at[index];
+    mat2 axes = mat2(use.u_from_uv.xy, use.v_from_uv.xy);
+    return textureGrad(nonuniformEXT(sampler2D(textures[nonuniformEXT(use.image)], samplers[nonuniformEXT(use.sampler_and_uv_set & 0xFFu)])),
+                       uv * axes + vec2(use.u_from_uv.z, use.v_from_uv.z), dx * axes * frame.texture_bias, dy * axes * frame.texture_bias);
+}
+
+#ifdef GRAPH
+vec4 graph_parameter(uint index) { return frame.parameters.at[MATERIAL.first_parameter + index]; }
+
+vec4 graph_texture(uint index, vec2 uv, vec2 dx, vec2 dy) {
+    return sample_texture(MATERIAL.first_texture + uint(bitCount(MATERIAL.slots)) + index, uv, dx, dy);
+}
+
+#include "graph"
+
+SurfacePoint surface_point(vec3 weights) {
+    Instance instance = frame.instances.at[frame.occurrences.at[occurrence].instance];
+    Affine object_from_mesh = frame.parts.at[instance.part].object_from_mesh;
+    Affine eye_from_mesh = frame.occurrences.at[occurrence].eye_from_mesh;
+    uint view = frame.occurrences.at[occurrence].view;
+    vec3 position = positions * weights, normal = normals * weights;
+#ifdef SHADOW
+    // The linear part is a rotation times a scale, so its transpose undoes it but for the scale.
+    Affine m = frame.shadow_views.at[view].eye_from_offset;
+    mat3 back = mat3(m.x.xyz, m.y.xyz, m.z.xyz) / dot(m.x.xyz, m.x.xyz);
+    vec3 origin = frame.shadow_views.at[view].anchor_hi - back * translation(m);
+#else
+    Affine m = frame.sights.at[view].zone_from_eye;
+    mat3 back = transpose(mat3(m.x.xyz, m.y.xyz, m.z.xyz));
+    vec3 origin = frame.zones.at[frame.sights.at[view].zone].anchor + translation(m);
+#endif
+    vec3 offset = back * map_point(eye_from_mesh, position);
+    const vec3 up = vec3(0, 1, 0);
+    return SurfacePoint(corner_uvs(false) * weights, corner_uvs(true) * weights, vertex_color(weights),
+                        map_point(object_from_mesh, position) * instance.size,
+                        unit_or(map_normal(object_from_mesh, normal) / instance.size, up), origin + offset,
+                        unit_or(back * map_normal(eye_from_mesh, normal), up), unit_or(-offset, up), frame.time);
+}
+#endif
+
+void apply_texture(int slot, vec4 texel, inout SurfaceInputs s) {
+    switch (slot) {
+    case 0: s.base_color *= texel; break;
+    case 1: s.roughness *= texel.g, s.metallic *= texel.b; break;
+    case 2: s.normal = (texel.xyz * 2.0 - 1.0) * vec3(MATERIAL.normal_scale, MATERIAL.normal_scale, 1); break;
+    case 3: s.occlusion = 1.0 + MATERIAL.occlusion_strength * (texel.r - 1.0); break;
+    case 4: s.emissive *= texel.rgb; break;
+    case 5: s.specular *= texel.a; break;
+    case 6: s.specular_color *= texel.rgb; break;
+    case 7: s.clearcoat *= texel.r; break;
+    case 8: s.clearcoat_roughness *= texel.g; break;
+    case 9: coat_normal = texel.xyz * 2.0 - 1.0; break;
+    case 10: s.sheen_color *= texel.rgb; break;
+    case 11: s.sheen_roughness *= texel.a; break;
+    case 12: s.anisotropy *= texel.b, s.anisotropy_rotation += atan(texel.g * 2.0 - 1.0, texel.r * 2.0 - 1.0); break;
+    case 13: s.transmission *= texel.r; break;
+    }
+}
+
+// The weights are those of the point, and of the points one pixel to the right and one down.
+SurfaceInputs evaluate_material(vec3 here, vec3 right, vec3 down, uint wanted_slots) {
+    SurfaceInputs s = SurfaceInputs(MATERIAL.base_color * vertex_color(here), MATERIAL.metallic, MATERIAL.roughness, MATERIAL.specular,
+                                    MATERIAL.specular_color, MATERIAL.ior, MATERIAL.emissive, vec3(0, 0, 1), 1.0, 0.0, 0.0, vec3(0), 0.0,
+                                    0.0, 0.0, MATERIAL.transmission, vec3(0));
+    coat_normal = vec3(0, 0, 1);
+    if (has(MATERIAL.flags, material_layered)) {
+        s.clearcoat = MATERIAL.clearcoat;
+        s.clearcoat_roughness = MATERIAL.clearcoat_roughness;
+        s.sheen_color = MATERIAL.sheen_color;
+        s.sheen_roughness = MATERIAL.sheen_roughness;
+        s.anisotropy = MATERIAL.anisotropy;
+        s.anisotropy_rotation = MATERIAL.anisotropy_rotation;
+        s.subsurface_color = MATERIAL.subsurface_color;
+    }
+    uint index = MATERIAL.first_texture;
+    for (uint slots = MATERIAL.slots & wanted_slots; slots != 0u; slots &= slots - 1u, ++index) {
+        mat3x2 uvs = corner_uvs(has(frame.texture_uses.at[index].sampler_and_uv_set, 0x100u));
+        apply_texture(findLSB(slots), sample_texture(index, uvs * here, uvs * (right - here), uvs * (down - here)), s);
+    }
+#ifdef GRAPH
+    evaluate_graph(surface_point(here), surface_point(right), surface_point(down), s);
+#endif
+    return s;
+}
+
+bool passes_alpha_test(uint id, vec2 here, vec2 right, vec2 down) {
+    find_triangle(id);
+#ifdef GRAPH
+    load_corners();
+#endif
+    return evaluate_material(all_weights(here), all_weights(right), all_weights(down), 1u).base_color.a >= MATERIAL.alpha_cutoff;
+}

@@ -1,0 +1,52 @@
+#include "render/shading/shading.hpp"
+
+#include <algorithm>
+
+namespace fold::render {
+namespace {
+
+uint tile_groups(const Frame& frame) {
+    return std::min(frame.constants.tiles.x * frame.constants.tiles.y, shader::max_groups);
+}
+
+} // namespace
+
+void Shading::over_samples(const gpu::Pipeline& pipeline) const {
+    frame.commands.dispatch(pipeline, uvec2(0, 0), tile_groups(frame));
+    if (materials.any_blended())
+        lists.dispatch(frame, shader::list_fragments, pipeline, uvec2(1, 0));
+    else
+        frame.commands.barrier();
+}
+
+void Shading::fill_surfaces(Store& program_blocks) const {
+    const auto graphs = materials.programs().subspan(1);
+    if (!graphs.empty()) {
+        const std::size_t bytes = graphs.size() * 2 * frame.constants.block_capacity * sizeof(uint);
+        frame.constants.program_blocks = program_blocks.make_room(frame, bytes);
+        frame.commands.fill(program_blocks.buffer(), 0, 0, bytes);
+        frame.commands.barrier();
+    }
+    over_samples(frame.programs.compute("shading/surfaces.comp"));
+    for (Materials::Program* program : graphs) {
+        if (program == nullptr) continue;
+        frame.commands.dispatch_indirect(frame.programs.compute("shading/surfaces.comp", "", &program->graph),
+                                         uvec2(0, program->index), lists.counters(),
+                                         (shader::list_programs + program->index) * sizeof(shader::List));
+    }
+    if (!graphs.empty()) frame.commands.barrier();
+}
+
+void Shading::light(bool shadows) const {
+    over_samples(frame.programs.compute("lighting/light.comp", shadows ? "SHADOWS" : ""));
+}
+
+gpu::Image Shading::composite(const Targets& targets, bool fog) const {
+    if (!fog && !materials.any_blended()) return targets.radiance;
+    frame.commands.dispatch(frame.programs.compute("shading/composite.comp"),
+                            uvec2(targets.composited.storage(), materials.any_blended()), tile_groups(frame));
+    frame.commands.barrier();
+    return targets.composited;
+}
+
+} // namespace fold::render

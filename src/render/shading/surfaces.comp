@@ -1,0 +1,138 @@
+// Fills each sample's Surface from the triangle that it shows. The plain program visits every block, and lists for each
+// graph's program the blocks that it must visit in turn.
+#include "common/samples.glsl"
+#include "shading/material.glsl"
+layout(local_size_x = 64) in;
+layout(push_constant, scalar) uniform Push {
+    uint blended;
+    uint program;
+};
+
+void write_velocity(uvec2 pixel, vec3 ray, vec3 previous) {
+    vec2 moved = ray.xy * frame.focal - previous.xy * frame.previous_focal / max(-previous.z, 1e-6 * length(previous) + 1e-30);
+    imageStore(targets[frame.velocity_target], ivec2(pixel), vec4(clamp(moved * vec2(1, -1), -max_half, max_half), 0, 0));
+}
+
+void write_empty(Sample at) {
+    uint view = frame.view_count == 1u ? 0u : frame.routes.at[pixel_index(at.pixel)];
+    vec3 ray = pixel_ray(at.pixel);
+    bool closed = has(frame.sights.at[view].flags, sight_closed);
+    float depth = closed ? 1.0 / dot(frame.sights.at[view].nearness, ray) : infinity;
+    frame.surfaces.at[at.index].depth = depth;
+    frame.surfaces.at[at.index].view_and_flags = view | surface_empty | (closed ? surface_closed : 0u);
+    Affine back = frame.sights.at[view].previous_eye_from_eye;
+    write_velocity(at.pixel, ray, closed ? map_point(back, ray * depth) : map_vector(back, ray));
+}
+
+// Where a ray meets the plane of the triangle at `a` with edges `ab` and `ac`.
+vec3 weights_at(vec3 ray, vec3 a, vec3 ab, vec3 ac, vec3 normal) {
+    vec3 side = cross(ray, a);
+    float slant = dot(ray, normal);
+    return all_weights(vec2(dot(side, ac), -dot(side, ab)) / (abs(slant) > 1e-37 ? slant : 1e-37));
+}
+
+mat3 tangent_frame(Affine m, vec3 weights, vec3 normal) {
+    vec3 tangent = vec3(0);
+    for (int corner = 0; corner < 3; ++corner) tangent += unpack_direction(frame.attributes.at[vertices[corner]].tangent) * weights[corner];
+    tangent = map_vector(m, tangent);
+    tangent = unit_or(tangent - normal * dot(normal, tangent), unit_or(cross(normal, vec3(0, 1, 0)), vec3(1, 0, 0)));
+    bool flipped = has(frame.attributes.at[vertices.x].tangent, 1u) != has(frame.occurrences.at[occurrence].flags, occurrence_mirrored);
+    return mat3(tangent, cross(normal, tangent) * (flipped ? -1.0 : 1.0), normal);
+}
+
+void write_layers(uint index, SurfaceInputs s, mat3 axes) {
+    vec3 tangent = axes * vec3(cos(s.anisotropy_rotation), sin(s.anisotropy_rotation), 0);
+    frame.surfaces.at[index].sheen_and_anisotropy = packUnorm4x8(vec4(sqrt(max(s.sheen_color, 0.0)), s.anisotropy));
+    frame.surfaces.at[index].subsurface_and_sheen_roughness = packUnorm4x8(vec4(sqrt(max(s.subsurface_color, 0.0)), s.sheen_roughness));
+    frame.surfaces.at[index].coat_and_tangent = packUnorm4x8(vec4(s.clearcoat, s.clearcoat_roughness, unpackSnorm2x16(pack_direction(tangent)) * 0.5 + 0.5));
+    frame.surfaces.at[index].coat_normal = pack_direction(unit_or(axes * coat_normal, axes[2]));
+}
+
+void write_look(Sample at, SurfaceInputs s, bool unlit, float facing) {
+    vec3 base = max(s.base_color.rgb, 0.0);
+    float metallic = saturate(s.metallic), specular = saturate(s.specular), transmission = at.blended ? saturate(s.transmission) : 0.0;
+    vec3 f0 = mix(min(square((s.ior - 1.0) / (s.ior + 1.0)) * s.specular_color, 1.0) * specular, base, metallic);
+    float f90 = mix(specular, 1.0, metallic);
+    frame.surfaces.at[at.index].diffuse_and_roughness = pack_halves(vec4(base * (1.0 - metallic) * (1.0 - transmission), saturate(s.roughness)));
+    frame.surfaces.at[at.index].f0_and_f90 = pack_halves(vec4(f0, f90));
+    frame.surfaces.at[at.index].emissive_and_occlusion = pack_halves(vec4(unlit ? base : max(s.emissive, 0.0), saturate(s.occlusion)));
+    if (!at.blended) return;
+    float alpha = has(MATERIAL.flags, material_solid) ? 1.0 : saturate(s.base_color.a);
+    float reflected = mix(max3(f0), f90, pow(1.0 - saturate(facing), 5.0));
+    frame.surfaces.at[at.index].transmittance_and_alpha = pack_halves(vec4(1.0 - alpha + alpha * transmission * (1.0 - metallic) * (1.0 - reflected) * base, alpha));
+}
+
+void write_surface(Sample at) {
+    load_corners();
+    Affine m = frame.occurrences.at[occurrence].eye_from_mesh;
+    uint flags = frame.occurrences.at[occurrence].flags;
+    vec3 a = map_point(m, positions[0]), ab = map_vector(m, positions[1] - positions[0]), ac = map_vector(m, positions[2] - positions[0]);
+    vec3 ray = pixel_ray(at.pixel), plane = cross(ab, ac);
+    vec3 here = weights_at(ray, a, ab, ac, plane);
+    // The pixel's centre can lie just outside a triangle that is seen edge on.
+    if (any(lessThan(here, vec3(-0.01)))) here = max(here, 0.0) / dot(max(here, 0.0), vec3(1));
+    vec3 depths = -(a.z + vec3(0, ab.z, ac.z));
+    float depth = clamp(dot(plane, a) / dot(plane, ray), max(-max3(-depths), frame.near), max(max3(depths), frame.near));
+    float step = 1.0 / frame.focal;
+    SurfaceInputs s = evaluate_material(here, weights_at(ray + vec3(step, 0, 0), a, ab, ac, plane), weights_at(ray - vec3(0, step, 0), a, ab, ac, plane), none);
+
+    vec3 outward = unit_or(has(flags, occurrence_mirrored) ? -plane : plane, vec3(0, 0, 1));
+    float side = dot(outward, a) > 0.0 ? -1.0 : 1.0;
+    vec3 normal = unit_or(map_normal(m, normals * here), outward);
+    bool layered = s.clearcoat + max3(s.sheen_color) + abs(s.anisotropy) + max3(s.subsurface_color) > 0.0;
+    if (layered || s.normal.xy != vec2(0) || frame.debug_view == debug_tangents) {
+        mat3 axes = tangent_frame(m, here, normal);
+        normal = frame.debug_view == debug_tangents ? axes[0] : unit_or(axes * s.normal, normal);
+        if (layered) write_layers(at.index, s, axes * side);
+    }
+    normal *= side;
+
+    bool unlit = has(MATERIAL.flags, material_unlit);
+    frame.surfaces.at[at.index].depth = depth;
+    frame.surfaces.at[at.index].view_and_flags = frame.occurrences.at[occurrence].view | (unlit ? surface_unlit : 0u) | (layered ? surface_layered : 0u);
+    frame.surfaces.at[at.index].normal = pack_direction(normal);
+    frame.surfaces.at[at.index].face_normal = pack_direction(outward * side);
+    write_look(at, s, unlit, -dot(normal, normalize(ray)));
+    if (at.blended) return;
+
+    // Taking the difference at one point of the mesh keeps a still surface's velocity at exactly zero.
+    vec3 position = positions * here, now = map_point(m, position);
+    if (has(flags, occurrence_deformed)) position = corner_positions(corners + frame.occurrences.at[occurrence].previous_first_vertex) * here;
+    write_velocity(at.pixel, ray, ray * depth + (map_point(frame.occurrences.at[occurrence].previous_eye_from_mesh, position) - now));
+}
+
+void hand_over(uint block, uint other) {
+    uint first = (other - 1u) * 2u * frame.block_capacity;
+    if (frame.program_blocks.at[first + block] != 0u || atomicExchange(frame.program_blocks.at[first + block], 1u) != 0u) return;
+    uint place = atomicAdd(frame.lists.at[list_programs + other].count, 1u);
+    atomicMax(frame.lists.at[list_programs + other].groups_x, min(place + 1u, max_groups));
+    frame.program_blocks.at[first + frame.block_capacity + place] = block;
+}
+
+void visit(uint block) {
+    Sample at = locate_sample(block);
+    if (!at.exists) return;
+    uint id = at.blended ? frame.fragments.at[at.index - sample_of_fragment(0u)].id
+                         : texelFetch(uint_textures[frame.visibility_image], ivec2(at.pixel), 0).x;
+    if (id == none) {
+#ifndef GRAPH
+        write_empty(at);
+#endif
+        return;
+    }
+    find_triangle(id);
+    uint wanted = MATERIAL.program;
+    if (wanted == program) write_surface(at);
+#ifndef GRAPH
+    else hand_over(block, wanted);
+#endif
+}
+
+void main() {
+#ifdef GRAPH
+    uint first = (program * 2u - 1u) * frame.block_capacity, end = frame.lists.at[list_programs + program].count;
+    for (uint entry = gl_WorkGroupID.x; entry < end; entry += gl_NumWorkGroups.x) visit(frame.program_blocks.at[first + entry]);
+#else
+    for (uint block = first_block(blended != 0u), end = end_block(blended != 0u); block < end; block += gl_NumWorkGroups.x) visit(block);
+#endif
+}

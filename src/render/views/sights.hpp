@@ -1,0 +1,43 @@
+#pragma once
+
+#include "render/common/tables.hpp"
+#include "topology/view_tree.hpp"
+
+namespace fold::render {
+
+/// A camera at one instant, and at the one before.
+struct Shot {
+    std::shared_ptr<const Topology> topology;
+    std::shared_ptr<const Topology> previous_topology;
+    Pose eye;
+    dmat4 previous_space_from_eye{1}; ///< Into the space that the eye is in now.
+    double fov_degrees = 60;
+    double previous_fov_degrees = 60;
+    double near = 0.05;
+};
+
+/// Where a view's light and environment are kept.
+struct ZoneOfView {
+    uint index = 0;
+    dvec3 anchor{0};
+};
+
+/// The view tree as the shaders read it.
+class Sights {
+public:
+    /// `zones` has one entry for each view.
+    void upload(const Frame& frame, const Shot& shot, const ViewTree& tree, std::span<const ZoneOfView> zones);
+
+private:
+    void list_children(const std::vector<View>& views, uint parent, shader::Sight& sight);
+
+    std::vector<shader::View> views_;
+    std::vector<shader::Sight> sights_;
+    std::vector<uint> cells_;
+    std::vector<dmat4> previous_;
+    Store view_store_;
+    Store sight_store_;
+    Store cell_store_;
+};
+
+} // namespace fold::render

@@ -1,0 +1,20 @@
+// Lists a chunk for refitting, once an update. The list has room for every chunk.
+void queue_chunk(uint chunk) {
+    if (frame.chunk_bounds.at[chunk].queued_stamp == frame.stamp) return;
+    if (atomicExchange(frame.chunk_bounds.at[chunk].queued_stamp, frame.stamp) == frame.stamp) return;
+    uint place = atomicAdd(frame.lists.at[list_dirty_chunks].count, 1u);
+    atomicMax(frame.lists.at[list_dirty_chunks].groups_x, min(place + 1u, max_groups));
+    frame.dirty_chunks.at[place] = chunk;
+}
+
+// Reports that a caster within a ball of a frame has moved.
+void disturb(bool moved, uint space, Affine space_from_frame, vec4 ball) {
+    uint place = append(list_disturbances, moved, 0u, 0u);
+    if (place == none) return;
+    vec3 centre = map_point(space_from_frame, ball.xyz);
+    mat3 axes = mat3(space_from_frame.x.xyz, space_from_frame.y.xyz, space_from_frame.z.xyz);
+    mat3 gram = transpose(axes) * axes;
+    float stretch = sqrt(max3(abs(gram[0]) + abs(gram[1]) + abs(gram[2])));
+    float rounding = 1e-6 * (max3(abs(centre)) + max3(abs(ball.xyz)) * stretch);
+    frame.disturbances.at[place] = Disturbance(vec4(centre, ball.w * stretch + rounding), space);
+}

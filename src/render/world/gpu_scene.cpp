@@ -1,0 +1,105 @@
+#include "render/world/gpu_scene.hpp"
+
+#include <utility>
+
+namespace fold::render {
+
+void GpuScene::update(const Frame& frame, const Scene& scene, const Changes& changes) {
+    ++stamp_;
+    const bool time_passed = std::exchange(time_, scene.time()) != scene.time();
+    space_count_ = scene.frame_count();
+    casters_replaced_ = time_passed && materials_.any_animated_mask();
+    for (const std::string& name : changes.materials) casters_replaced_ |= materials_.refresh(frame, scene, name);
+
+    hierarchy_.update(scene, changes.rows, stamp_);
+    stand_ins_.before_changes(scene, changes.rows);
+    if (drawn_.size() < scene.row_count()) drawn_.resize(scene.row_count());
+    for (const RowChange& change : changes.rows)
+        if ((change.kinds & (RowChange::restructured | RowChange::components)) != 0)
+            update_row(frame, scene, change.row);
+    for (const uint row : time_passed ? animated_ : to_pose_) animate(scene, row);
+    rows_moved_ = !changes.rows.empty() || (time_passed && !animated_.empty());
+    to_pose_.clear();
+
+    instances_.gather(stamp_);
+    const auto instances_of = [this](uint row) {
+        return uvec2(drawn_[row].first_instance, drawn_[row].instance_count);
+    };
+    stand_ins_.update(scene, *scene.topology(), instances_of, stamp_);
+    instances_.gather(stamp_);
+    casters_replaced_ |= instances_.take_restructured();
+}
+
+void GpuScene::update_row(const Frame& frame, const Scene& scene, uint row) {
+    const ObjectId object = scene.at_row(row);
+    const bool shown = object && scene.in_world(object);
+    const auto* primitive = shown ? scene.get<Primitive>(object) : nullptr;
+    const auto* model = shown ? scene.get<ModelInstance>(object) : nullptr;
+    Drawn& old = drawn_[row];
+
+    // What it needs now is taken before what it had is let go, so that nothing shared is loaded again.
+    Drawn drawn{.frame = shown ? scene.frame(object) : 0, .space = shown ? scene.space(object) : SpaceId{}};
+    if (primitive != nullptr) drawn.material = materials_.named(frame, scene, primitive->material);
+    const bool was_animated = animated_.erase(row) > 0;
+    if (model != nullptr && model->model && model->animation.empty()) {
+        drawn.model = models_.at_rest(frame, model->model);
+    } else if (model != nullptr && model->model) {
+        const bool reusable = was_animated && old.model->source == model->model;
+        drawn.model = reusable ? old.model : models_.animated(frame, *model, time_);
+        if (reusable) to_pose_.insert(row);
+        animated_.insert(row);
+    }
+
+    const bool same_shape = primitive == nullptr || !old.material ||
+                            (instances_.at(old.first_instance).size == vec3(primitive->size) &&
+                             instances_.at(old.first_instance).part == models_.primitive_part(primitive->shape));
+    if (same_shape && drawn.material == old.material && drawn.model == old.model && drawn.frame == old.frame &&
+        drawn.space == old.space)
+        return;
+    instances_.free(old.first_instance, old.instance_count);
+    if (drawn.material || drawn.model) add_instances(scene, object, drawn);
+    if (drawn.instance_count + old.instance_count > 0)
+        hierarchy_.set_instances(row, drawn.first_instance, drawn.instance_count);
+    old = std::move(drawn);
+}
+
+void GpuScene::add_instances(const Scene& scene, ObjectId object, Drawn& drawn) {
+    drawn.instance_count = (drawn.material ? 1 : 0) + (drawn.model ? drawn.model->parts.size() : 0);
+    uint index = drawn.first_instance = instances_.allocate(drawn.instance_count);
+    const dmat4 space_from_object = scene.pose(object).space_from_local;
+    const auto add = [&](const vec3& size, uint part, uint material, const dvec3& centre) {
+        instances_.add(index++, {.size = size, .row = object.row, .part = part, .material = material, .cut = none},
+                       drawn.frame, drawn.space, transform_point(space_from_object, centre));
+    };
+    if (drawn.material) {
+        const Primitive& primitive = *scene.get<Primitive>(object);
+        add(primitive.size, models_.primitive_part(primitive.shape), drawn.material->index, dvec3(0));
+    }
+    for (uint part = 0; drawn.model && part < drawn.model->parts.size(); ++part) {
+        const Model& model = *drawn.model->source;
+        const dvec3 centre = drawn.model->parts[part].centre;
+        add(vec3(1), drawn.model->first_part + part, drawn.model->materials[part]->index,
+            transform_point(model.nodes[model.parts[part].node].model_from_node, centre));
+    }
+}
+
+void GpuScene::animate(const Scene& scene, uint row) {
+    models_.pose(*drawn_[row].model, *scene.get<ModelInstance>(scene.at_row(row)), time_, stamp_);
+    hierarchy_.touch(row);
+}
+
+void GpuScene::send(const Frame& frame, const Lists& lists) {
+    bytes_sent_ = 0;
+    frame.constants.stamp = stamp_;
+    frame.constants.time = static_cast<float>(time_);
+    materials_.flush(frame, bytes_sent_);
+    models_.flush(frame, bytes_sent_);
+    hierarchy_.flush(frame, bytes_sent_);
+    instances_.flush(frame, space_count_, bytes_sent_);
+    stand_ins_.flush(frame, bytes_sent_);
+    frame.commands.barrier();
+    hierarchy_.resolve(frame);
+    instances_.refit(frame, lists, rows_moved_, hierarchy_.frames_moved() || stand_ins_.moved());
+}
+
+} // namespace fold::render

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "render/world/hierarchy.hpp"
+#include "render/world/models.hpp"
+#include "render/world/stand_ins.hpp"
+
+#include <set>
+
+namespace fold::render {
+
+/// One scene's geometry on the GPU. Its work follows change: a still scene costs nothing to keep.
+class GpuScene {
+public:
+    /// Takes in what changed. `send` must follow in the same frame.
+    void update(const Frame& frame, const Scene& scene, const Changes& changes);
+    /// Uploads the changes and resolves them. The lists must have begun.
+    void send(const Frame& frame, const Lists& lists);
+
+    const Materials& materials() const { return materials_; }
+    const Hierarchy& hierarchy() const { return hierarchy_; }
+    uint largest_space() const { return instances_.largest_space(); }
+    std::uint64_t bytes_sent() const { return bytes_sent_; }
+    /// Whether the last update changed shadows in a way that the list of disturbances does not cover.
+    bool casters_replaced() const { return casters_replaced_; }
+
+private:
+    /// What a row draws.
+    struct Drawn {
+        std::shared_ptr<const Materials::Slot> material; ///< Null without a primitive.
+        std::shared_ptr<Models::Posed> model;
+        uint first_instance = 0;
+        uint instance_count = 0;
+        FrameSlot frame = 0;
+        SpaceId space;
+    };
+
+    void update_row(const Frame& frame, const Scene& scene, uint row);
+    void add_instances(const Scene& scene, ObjectId object, Drawn& drawn);
+    void animate(const Scene& scene, uint row);
+
+    Materials materials_;
+    Models models_{materials_};
+    Hierarchy hierarchy_;
+    Instances instances_;
+    StandIns stand_ins_{instances_};
+    std::vector<Drawn> drawn_;
+    std::set<uint> animated_;
+    std::set<uint> to_pose_;
+    uint stamp_ = 0;
+    uint space_count_ = 1;
+    double time_ = 0;
+    bool rows_moved_ = false;
+    bool casters_replaced_ = false;
+    std::uint64_t bytes_sent_ = 0;
+};
+
+} // namespace fold::render

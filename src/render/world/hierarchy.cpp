@@ -1,0 +1,188 @@
+#include "render/world/hierarchy.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace fold::render {
+namespace {
+
+/// The row that an object's placement builds on: none where its parent starts a frame.
+uint parent_in_frame(const Scene& scene, ObjectId object) {
+    const ObjectId parent = scene.effective_parent(object);
+    return parent && !scene.own_frame(parent) ? parent.row : none;
+}
+
+} // namespace
+
+void Hierarchy::update(const Scene& scene, std::span<const RowChange> changes, uint stamp) {
+    stamp_ = stamp;
+    rows_uploaded_ = 0;
+    frames_moved_ = false;
+    if (rows_.size() < scene.row_count()) rows_.resize(scene.row_count());
+    for (const RowChange& change : changes) {
+        if ((change.kinds & (RowChange::moved | RowChange::restructured)) == 0) continue;
+        const ObjectId object = scene.at_row(change.row);
+        if ((change.kinds & RowChange::restructured) != 0) {
+            Row& row = rows_[change.row];
+            if (row.object != object) row.crossings = 0;
+            row.object = object;
+            row.links.restructured_stamp = stamp;
+            set_parent(change.row, object ? parent_in_frame(scene, object) : none);
+            links_.set(change.row, row.links);
+        }
+        if (!object) continue;
+        locals_.set(change.row, shader::to_precise(scene.parent_from_object(object)));
+        note_crossing(scene, change.row);
+        touch(change.row);
+        ++rows_uploaded_;
+    }
+    // Children mostly come after their parents, so in reverse each height is raised about once.
+    for (auto change = changes.rbegin(); change != changes.rend(); ++change)
+        if ((change->kinds & RowChange::restructured) != 0) raise_heights(change->row);
+    if (!changes.empty() || frames_.empty()) update_frames(scene);
+}
+
+void Hierarchy::set_instances(uint row, uint first, uint count) {
+    rows_[row].links.first_instance = first;
+    rows_[row].links.instance_count = count;
+    links_.set(row, rows_[row].links);
+}
+
+void Hierarchy::touch(uint row) {
+    if (rows_[row].dirty_stamp == stamp_) return;
+    rows_[row].dirty_stamp = stamp_;
+    dirty_.push_back(row);
+}
+
+void Hierarchy::set_parent(uint row, uint parent) {
+    const uint old = rows_[row].links.parent;
+    if (old == parent) return;
+    if (old != none) {
+        shader::Links& links = rows_[old].links;
+        const uint last = children_[links.first_child + --links.child_count];
+        const uint hole = links.first_child + rows_[row].place;
+        rows_[last].place = rows_[row].place;
+        child_table_.set(hole, children_[hole] = last);
+        if (links.child_count == 0) {
+            child_table_.ranges.free(links.first_child, std::exchange(rows_[old].child_capacity, 0));
+            rows_[old].height = 0;
+            --parents_;
+        }
+        links_.set(old, links);
+    }
+    rows_[row].links.parent = parent;
+    if (parent == none) return;
+
+    Row& above = rows_[parent];
+    if (above.links.child_count == 0) ++parents_;
+    if (above.links.child_count == above.child_capacity) {
+        const uint capacity = std::max(above.child_capacity * 2, 1U);
+        const uint first = child_table_.ranges.allocate(capacity);
+        children_.resize(child_table_.ranges.end());
+        for (uint index = 0; index < above.links.child_count; ++index)
+            child_table_.set(first + index, children_[first + index] = children_[above.links.first_child + index]);
+        child_table_.ranges.free(above.links.first_child, above.child_capacity);
+        above.links.first_child = first;
+        above.child_capacity = capacity;
+    }
+    rows_[row].place = above.links.child_count++;
+    const uint place = above.links.first_child + rows_[row].place;
+    child_table_.set(place, children_[place] = row);
+    links_.set(parent, above.links);
+}
+
+void Hierarchy::raise_heights(uint row) {
+    for (uint parent = rows_[row].links.parent; parent != none; row = parent, parent = rows_[row].links.parent) {
+        const auto height = static_cast<std::uint16_t>(std::min<std::size_t>(rows_[row].height + 1, max_ancestors));
+        if (rows_[parent].height >= height) return;
+        rows_[parent].height = height;
+    }
+}
+
+void Hierarchy::note_crossing(const Scene& scene, uint row) {
+    const RuntimePose* pose = scene.runtime_pose(rows_[row].object);
+    const uint crossings = pose != nullptr ? pose->crossings : 0;
+    if (std::exchange(rows_[row].crossings, crossings) >= crossings) return;
+    carry_of_row_[row] = static_cast<uint>(carries_.size());
+    carries_.push_back(shader::to_precise(pose->last_transition));
+}
+
+void Hierarchy::update_frames(const Scene& scene) {
+    frames_.resize(std::max<std::size_t>(frames_.size(), scene.frame_count()));
+    for (FrameSlot slot = 0; slot < scene.frame_count(); ++slot) {
+        RigidFrame& frame = frames_[slot];
+        const ObjectId owner = scene.frame_owner(slot);
+        if (!owner && slot != 0) continue;
+        const bool same_owner = frame.known && frame.owner == owner;
+        const std::uint64_t version = owner ? scene.pose_version(owner) : 0;
+        const bool restructured = owner && rows_[owner.row].links.restructured_stamp == stamp_;
+        if (same_owner && frame.version == version && !restructured) continue;
+
+        const Pose pose = scene.frame_pose(slot);
+        if (!same_owner || pose.space_from_local != frame.space_from_frame) {
+            dmat4 previous = same_owner && frame.space == pose.space ? frame.space_from_frame : pose.space_from_local;
+            if (same_owner && carry_of_row_.contains(owner.row))
+                previous = scene.runtime_pose(owner)->last_transition * frame.space_from_frame;
+            frame_table_.set(slot, shader::to_placement(pose.space_from_local, previous, stamp_));
+            frames_moved_ = true;
+        }
+        frame = {.owner = owner,
+                 .space = pose.space,
+                 .version = version,
+                 .known = true,
+                 .space_from_frame = pose.space_from_local};
+    }
+}
+
+void Hierarchy::choose_roots() {
+    roots_.clear();
+    generations_ = 0;
+    for (const uint row : dirty_) {
+        uint above = rows_[row].links.parent;
+        while (above != none && rows_[above].dirty_stamp != stamp_) above = rows_[above].links.parent;
+        if (above != none) continue;
+        const auto carry = carry_of_row_.empty() ? carry_of_row_.end() : carry_of_row_.find(row);
+        roots_.emplace_back(row, carry == carry_of_row_.end() ? none : carry->second);
+        generations_ = std::max<uint>(generations_, rows_[row].height + 1);
+    }
+    dirty_.clear();
+    carry_of_row_.clear();
+}
+
+void Hierarchy::flush(const Frame& frame, std::uint64_t& sent) {
+    choose_roots();
+    sent += roots_.size() * sizeof(uvec2) + carries_.size() * sizeof(shader::Precise);
+    frame.constants.locals = locals_.flush(frame, sent);
+    frame.constants.links = links_.flush(frame, sent);
+    frame.constants.children = child_table_.flush(frame, sent);
+    frame.constants.frames = frame_table_.flush(frame, sent);
+    frame.constants.placements = placements_.grow(frame, rows_.size() * sizeof(shader::Placement));
+    if (roots_.empty()) return;
+    families_.make_room(frame, (parents_ + rows_.size() / shader::group_size) * sizeof(shader::Family));
+    generation_store_.assign(frame, std::vector(generations_ + 1, shader::Generation{.groups_y = 1, .groups_z = 1}));
+}
+
+void Hierarchy::resolve(const Frame& frame) {
+    if (roots_.empty()) return;
+    struct {
+        std::uint64_t roots, carries, generations, families;
+        uint root_count, generation;
+    } push{frame.stage(roots_),
+           frame.stage(carries_),
+           generation_store_.buffer().address(),
+           families_.buffer().address(),
+           static_cast<uint>(roots_.size()),
+           0};
+    const gpu::Pipeline& pipeline = frame.programs.compute("world/resolve.comp");
+    frame.commands.dispatch(pipeline, push, std::min(shader::groups_for(roots_.size()), shader::max_groups));
+    frame.commands.barrier();
+    for (push.generation = 1; push.generation < generations_; ++push.generation) {
+        frame.commands.dispatch_indirect(pipeline, push, generation_store_.buffer(),
+                                         push.generation * sizeof(shader::Generation));
+        frame.commands.barrier();
+    }
+    roots_.clear();
+    carries_.clear();
+}
+
+} // namespace fold::render

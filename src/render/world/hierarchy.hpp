@@ -1,0 +1,73 @@
+#pragma once
+
+#include "render/common/tables.hpp"
+
+#include <foldspace/scene/scene.hpp>
+
+namespace fold::render {
+
+/// The scene's rows and frames on the GPU. A row's transform is sent when it changes, and the GPU works out the
+/// placements of everything under it.
+class Hierarchy {
+public:
+    void update(const Scene& scene, std::span<const RowChange> changes, uint stamp);
+    void set_instances(uint row, uint first, uint count);
+    /// Resolves a row again, so that its instances are refitted.
+    void touch(uint row);
+
+    /// Sends what changed. A barrier must come before `resolve`.
+    void flush(const Frame& frame, std::uint64_t& sent);
+    void resolve(const Frame& frame);
+
+    ObjectId object_at(uint row) const { return row < rows_.size() ? rows_[row].object : ObjectId{}; }
+    bool frames_moved() const { return frames_moved_; }
+    std::uint64_t rows_uploaded() const { return rows_uploaded_; }
+
+private:
+    struct Row {
+        ObjectId object;
+        shader::Links links{.parent = none};
+        uint child_capacity = 0;
+        uint place = 0; ///< Among its parent's children.
+        uint dirty_stamp = 0;
+        uint crossings = 0;
+        std::uint16_t height = 0; ///< No fewer than the generations below it.
+    };
+    struct RigidFrame {
+        ObjectId owner;
+        SpaceId space;
+        std::uint64_t version = 0;
+        bool known = false;
+        dmat4 space_from_frame{1};
+    };
+
+    void set_parent(uint row, uint parent);
+    void raise_heights(uint row);
+    void note_crossing(const Scene& scene, uint row);
+    void update_frames(const Scene& scene);
+    void choose_roots();
+
+    std::vector<Row> rows_;
+    std::vector<uint> children_;
+    std::vector<RigidFrame> frames_;
+    uint stamp_ = 0;
+    bool frames_moved_ = false;
+    std::uint64_t rows_uploaded_ = 0;
+
+    std::vector<uint> dirty_;
+    std::unordered_map<uint, uint> carry_of_row_;
+    std::vector<shader::Precise> carries_;
+    std::vector<uvec2> roots_;
+    uint generations_ = 0;
+    uint parents_ = 0;
+
+    Table<shader::Precise> locals_;
+    Table<shader::Links> links_;
+    Table<uint> child_table_;
+    Table<shader::Placement> frame_table_;
+    Store placements_;
+    Store families_;
+    Store generation_store_;
+};
+
+} // namespace fold::render

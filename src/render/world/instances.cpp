@@ -1,0 +1,169 @@
+#include "render/world/instances.hpp"
+
+#include "render/common/morton.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace fold::render {
+namespace {
+
+using shader::group_size;
+
+std::uint64_t home_of(uint frame, uint space) {
+    return std::uint64_t{space} << 32 | frame;
+}
+
+} // namespace
+
+uint Instances::allocate(std::size_t count) {
+    const uint first = table_.ranges.allocate(count);
+    members_.resize(table_.ranges.end());
+    return first;
+}
+
+void Instances::add(uint index, const shader::Instance& instance, uint frame, SpaceId space, const dvec3& position) {
+    members_[index].record = instance;
+    added_.push_back({.home = home_of(frame, space.slot), .position = position, .index = index});
+    restructured_ = true;
+}
+
+void Instances::free(uint first, std::size_t count) {
+    for (uint index = first; index < first + count; ++index) {
+        const uint chunk = members_[index].record.chunk;
+        shader::Chunk& record = chunks_[chunk];
+        if (record.count == group_size) with_room_[home_of(record.frame, record.space)].push_back(chunk);
+        const uint last = chunk_members_[chunk * group_size + --record.count];
+        const uint hole = chunk * group_size + members_[index].place;
+        members_[last].place = members_[index].place;
+        member_table_.set(hole, chunk_members_[hole] = last);
+        changed_chunks_.push_back(chunk);
+        if (record.count == 0) close(chunk);
+        restructured_ = true;
+    }
+    table_.ranges.free(first, count);
+}
+
+void Instances::close(uint chunk) {
+    const shader::Chunk& record = chunks_[chunk];
+    const auto open = with_room_.find(home_of(record.frame, record.space));
+    open->second.erase(std::find(open->second.rbegin(), open->second.rend(), chunk).base() - 1);
+    if (open->second.empty()) with_room_.erase(open);
+    SpaceChunks& space = spaces_[record.space];
+    place_in_space_[space.chunks.back()] = place_in_space_[chunk];
+    space.chunks[place_in_space_[chunk]] = space.chunks.back();
+    space.chunks.pop_back();
+    space.changed = spaces_changed_ = true;
+    chunk_table_.ranges.free(chunk, 1);
+}
+
+void Instances::set_cut(uint index, uint cut) {
+    members_[index].record.cut = cut;
+    table_.set(index, members_[index].record);
+    restructured_ = true;
+}
+
+void Instances::touch(uint index, uint stamp) {
+    const uint chunk = members_[index].record.chunk;
+    chunks_[chunk].stamp = stamp;
+    chunk_table_.set(chunk, chunks_[chunk]);
+    chunks_changed_ = true;
+}
+
+uint Instances::chunk_with_room(std::uint64_t home, bool fresh) {
+    std::vector<uint>& open = with_room_[home];
+    if (!open.empty() && !fresh) return open.back();
+    const uint chunk = chunk_table_.ranges.allocate(1);
+    chunks_.resize(chunk_table_.ranges.end());
+    place_in_space_.resize(chunks_.size());
+    chunk_members_.resize(chunks_.size() * group_size);
+    chunks_[chunk] = {.frame = static_cast<uint>(home), .space = static_cast<uint>(home >> 32)};
+    if (spaces_.size() <= chunks_[chunk].space) spaces_.resize(chunks_[chunk].space + 1);
+    SpaceChunks& space = spaces_[chunks_[chunk].space];
+    place_in_space_[chunk] = static_cast<uint>(space.chunks.size());
+    space.chunks.push_back(chunk);
+    space.changed = spaces_changed_ = true;
+    return open.emplace_back(chunk);
+}
+
+void Instances::gather(uint stamp) {
+    std::unordered_map<std::uint64_t, std::pair<Bounds, std::size_t>> batches;
+    for (const Added& added : added_) {
+        auto& [bounds, count] = batches[added.home];
+        bounds.add(added.position);
+        ++count;
+    }
+    for (Added& added : added_) added.order = morton_code(added.position, batches[added.home].first);
+    std::sort(added_.begin(), added_.end(), [](const Added& a, const Added& b) {
+        return std::tie(a.home, a.order, a.index) < std::tie(b.home, b.order, b.index);
+    });
+    uint chunk = none;
+    for (std::size_t position = 0; position < added_.size(); ++position) {
+        const Added& added = added_[position];
+        if (position == 0 || added.home != added_[position - 1].home || chunks_[chunk].count == group_size) {
+            // A large batch gets chunks of its own, rather than the holes in chunks that lie elsewhere.
+            chunk = chunk_with_room(added.home, batches[added.home].second >= group_size);
+            changed_chunks_.push_back(chunk);
+        }
+        Member& member = members_[added.index];
+        member.record.chunk = chunk;
+        member.place = chunks_[chunk].count++;
+        table_.set(added.index, member.record);
+        const uint place = chunk * group_size + member.place;
+        member_table_.set(place, chunk_members_[place] = added.index);
+        if (chunks_[chunk].count == group_size) with_room_[added.home].pop_back();
+    }
+    added_ = {};
+    added_.shrink_to_fit();
+    for (const uint changed : changed_chunks_) {
+        chunks_[changed].stamp = stamp;
+        chunk_table_.set(changed, chunks_[changed]);
+        chunks_changed_ = true;
+    }
+    changed_chunks_.clear();
+}
+
+void Instances::flush(const Frame& frame, uint space_count, std::uint64_t& sent) {
+    // A space with no chunks keeps the zeros that a table starts with.
+    if (spaces_.size() < space_count) spaces_.resize(space_count);
+    if (space_table_.ranges.end() < spaces_.size())
+        space_table_.ranges.allocate(spaces_.size() - space_table_.ranges.end());
+    if (std::exchange(spaces_changed_, false)) {
+        largest_space_ = 0;
+        for (uint slot = 0; slot < spaces_.size(); ++slot) {
+            SpaceChunks& space = spaces_[slot];
+            largest_space_ = std::max(largest_space_, static_cast<uint>(space.chunks.size()));
+            if (!std::exchange(space.changed, false)) continue;
+            space_chunk_table_.ranges.free(space.range.x, space.range.y);
+            space.range = {space_chunk_table_.add(space.chunks), space.chunks.size()};
+            space_table_.set(slot, space.range);
+        }
+    }
+    shader::Constants& constants = frame.constants;
+    constants.instances = table_.flush(frame, sent);
+    constants.chunks = chunk_table_.flush(frame, sent);
+    constants.chunk_members = member_table_.flush(frame, sent);
+    constants.spaces = space_table_.flush(frame, sent);
+    constants.space_chunks = space_chunk_table_.flush(frame, sent);
+    constants.instance_balls = balls_.grow(frame, members_.size() * sizeof(vec4));
+    constants.chunk_bounds = bounds_.grow(frame, chunks_.size() * sizeof(shader::ChunkBounds));
+    constants.dirty_chunks = dirty_.make_room(frame, chunks_.size() * sizeof(uint));
+}
+
+void Instances::refit(const Frame& frame, const Lists& lists, bool rows_moved, bool frames_moved) {
+    const bool changed = std::exchange(chunks_changed_, false);
+    if (chunks_.empty()) return;
+    if (changed || frames_moved) {
+        const auto count = static_cast<uint>(chunks_.size());
+        frame.commands.dispatch(frame.programs.compute("world/survey.comp"), count, shader::groups_for(count));
+        frame.commands.barrier();
+    }
+    if (changed || rows_moved)
+        lists.dispatch(frame, shader::list_dirty_chunks, frame.programs.compute("world/refit.comp"));
+}
+
+bool Instances::take_restructured() {
+    return std::exchange(restructured_, false);
+}
+
+} // namespace fold::render

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "render/common/lists.hpp"
+
+#include <foldspace/core/ids.hpp>
+
+namespace fold::render {
+
+/// Every instance, and the chunks that gather neighbours in one frame so that a view can cull them together.
+class Instances {
+public:
+    uint allocate(std::size_t count);
+    /// Fills an allocated place. `position` is where it roughly is, in any coordinates that its frame's others share.
+    void add(uint index, const shader::Instance& instance, uint frame, SpaceId space, const dvec3& position);
+    void free(uint first, std::size_t count);
+    const shader::Instance& at(uint index) const { return members_[index].record; }
+    void set_cut(uint index, uint cut);
+    /// Has the instance's chunk refitted.
+    void touch(uint index, uint stamp);
+
+    /// Sorts what was added into chunks. `free` and `touch` take only instances that have been through it.
+    void gather(uint stamp);
+    void flush(const Frame& frame, uint space_count, std::uint64_t& sent);
+    /// Brings the chunks' bounds up to date, and lists the casters that moved.
+    void refit(const Frame& frame, const Lists& lists, bool rows_moved, bool frames_moved);
+
+    /// The most chunks in one space.
+    uint largest_space() const { return largest_space_; }
+    /// Whether an instance was added or removed since the last call.
+    bool take_restructured();
+
+private:
+    struct Member {
+        shader::Instance record{};
+        uint place = 0; ///< In its chunk.
+    };
+    struct Added {
+        std::uint64_t home; ///< The frame, and the space in its top half.
+        std::uint64_t order;
+        dvec3 position;
+        uint index;
+    };
+    struct SpaceChunks {
+        std::vector<uint> chunks;
+        uvec2 range{0};
+        bool changed = false;
+    };
+
+    uint chunk_with_room(std::uint64_t home, bool fresh);
+    void close(uint chunk);
+
+    std::vector<Member> members_;
+    std::vector<Added> added_;
+    std::vector<shader::Chunk> chunks_;
+    std::vector<uint> chunk_members_;
+    std::vector<uint> place_in_space_;
+    std::vector<uint> changed_chunks_;
+    std::unordered_map<std::uint64_t, std::vector<uint>> with_room_;
+    std::vector<SpaceChunks> spaces_;
+    uint largest_space_ = 0;
+    bool spaces_changed_ = false;
+    bool chunks_changed_ = false;
+    bool restructured_ = false;
+
+    Table<shader::Instance> table_;
+    Table<shader::Chunk> chunk_table_;
+    Table<uint> member_table_;
+    Table<uvec2> space_table_;
+    Table<uint> space_chunk_table_;
+    Store balls_;
+    Store bounds_;
+    Store dirty_;
+};
+
+} // namespace fold::render

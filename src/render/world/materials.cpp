@@ -1,0 +1,209 @@
+#include "render/world/materials.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace fold::render {
+namespace {
+
+constexpr uint fixed_samplers = 2;
+constexpr std::size_t max_programs = 1024;
+constexpr std::array address_modes{VK_SAMPLER_ADDRESS_MODE_REPEAT, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                   VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
+
+uint sampler_index(const Sampler& sampler) {
+    return fixed_samplers + (static_cast<uint>(sampler.wrap_u) * 3 + static_cast<uint>(sampler.wrap_v)) * 4 +
+           (sampler.nearest ? 2 : 0) + (sampler.mipmaps ? 1 : 0);
+}
+
+bool holds_colour(TextureSlot slot) {
+    return slot == TextureSlot::base_color || slot == TextureSlot::emissive || slot == TextureSlot::specular_color ||
+           slot == TextureSlot::sheen_color;
+}
+
+uint flags_of(const Material& material) {
+    const bool blended = material.alpha_mode == AlphaMode::blend || material.transmission > 0;
+    const bool layered = material.clearcoat != 0 || material.sheen_color != vec3(0) || material.anisotropy != 0 ||
+                         material.subsurface_color != vec3(0) || material.graph != nullptr;
+    return (material.unlit ? shader::material_unlit : 0) | (material.double_sided ? shader::material_double_sided : 0) |
+           (blended ? shader::material_blended : 0) | (layered ? shader::material_layered : 0) |
+           (material.alpha_mode == AlphaMode::mask && !blended ? shader::material_masked : 0) |
+           (material.alpha_mode != AlphaMode::blend ? shader::material_solid : 0);
+}
+
+shader::Material to_record(const Material& material) {
+    return {.base_color = material.base_color,
+            .emissive = material.emissive,
+            .flags = flags_of(material),
+            .metallic = material.metallic,
+            .roughness = material.roughness,
+            .specular = material.specular,
+            .ior = material.ior,
+            .specular_color = material.specular_color,
+            .normal_scale = material.normal_scale,
+            .sheen_color = material.sheen_color,
+            .sheen_roughness = material.sheen_roughness,
+            .subsurface_color = material.subsurface_color,
+            .transmission = material.transmission,
+            .clearcoat = material.clearcoat,
+            .clearcoat_roughness = material.clearcoat_roughness,
+            .anisotropy = material.anisotropy,
+            .anisotropy_rotation = material.anisotropy_rotation,
+            .occlusion_strength = material.occlusion_strength,
+            .alpha_cutoff = material.alpha_cutoff};
+}
+
+gpu::Image upload(const Frame& frame, const Image& image, bool srgb) {
+    const uint side = std::max(image.width, image.height);
+    const uint limit = frame.device().properties().limits.maxImageDimension2D;
+    if (image.rgba.empty() || image.rgba.size() != std::size_t{image.width} * image.height * 4 || side > limit)
+        throw gpu::Failure("bad-image", fmt::format("A texture of {} by {} pixels has {} bytes. It needs four a pixel, "
+                                                    "and from 1 to {} pixels each way.",
+                                                    image.width, image.height, image.rgba.size(), limit));
+    gpu::Image made = frame.commands.make_image({.width = image.width,
+                                                 .height = image.height,
+                                                 .format = srgb ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM,
+                                                 .use = gpu::ImageUse::texture,
+                                                 .levels = static_cast<uint>(std::bit_width(side))});
+    frame.commands.upload(made, std::as_bytes(std::span(image.rgba)));
+    return made;
+}
+
+} // namespace
+
+void add_samplers(gpu::Device& device) {
+    VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                             .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                             .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                             .maxLod = VK_LOD_CLAMP_NONE};
+    device.add_sampler(info);
+    info.magFilter = info.minFilter = VK_FILTER_LINEAR;
+    info.mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR;
+    device.add_sampler(info);
+    info.maxAnisotropy = device.is_software() ? 4 : 16;
+    for (uint index = 0; index < 36; ++index) {
+        const bool nearest = (index & 2) != 0;
+        const bool mipmaps = (index & 1) != 0;
+        info.addressModeU = address_modes[index / 12];
+        info.addressModeV = address_modes[index / 4 % 3];
+        info.magFilter = nearest ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
+        info.minFilter = nearest && !mipmaps ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
+        info.maxLod = mipmaps ? VK_LOD_CLAMP_NONE : 0;
+        info.anisotropyEnable = mipmaps && !nearest;
+        device.add_sampler(info);
+    }
+}
+
+std::shared_ptr<const Materials::Slot> Materials::named(const Frame& frame, const Scene& scene,
+                                                        const std::string& name) {
+    return named_.get(
+        name, [&] { return make_slot(frame, scene.material(name), table_.ranges.allocate(1)); },
+        [this](const Slot& slot) { release(slot, false); });
+}
+
+std::shared_ptr<const Materials::Slot> Materials::of_model(const Frame& frame,
+                                                           const std::shared_ptr<const Material>& material) {
+    return of_models_.get(
+        material.get(), [&] { return make_slot(frame, material, table_.ranges.allocate(1)); },
+        [this](const Slot& slot) { release(slot, false); });
+}
+
+bool Materials::refresh(const Frame& frame, const Scene& scene, const std::string& name) {
+    const std::shared_ptr<Slot> slot = named_.find(name);
+    if (!slot) return false;
+    Slot fresh = make_slot(frame, scene.material(name), slot->index);
+    const bool casts_otherwise =
+        fresh.record.flags != slot->record.flags || (fresh.record.flags & shader::material_masked) != 0;
+    release(*slot, true);
+    *slot = std::move(fresh);
+    return casts_otherwise;
+}
+
+Materials::Slot Materials::make_slot(const Frame& frame, std::shared_ptr<const Material> source, uint index) {
+    Slot slot{.index = index, .source = source ? std::move(source) : std::make_shared<Material>()};
+    const Material& material = *slot.source;
+    slot.record = to_record(material);
+    std::vector<shader::TextureUse> uses;
+    for (std::size_t kind = 0; kind < texture_slot_count; ++kind) {
+        if (!material.textures[kind].image) continue;
+        slot.record.slots |= 1U << kind;
+        uses.push_back(use(frame, material.textures[kind], holds_colour(static_cast<TextureSlot>(kind)), slot));
+    }
+    std::vector<vec4> values;
+    if (material.graph) {
+        slot.program = program_for(*material.graph);
+        slot.record.program = slot.program->index;
+        for (const auto& sampled : material.graph->textures)
+            uses.push_back(use(frame, sampled.texture, sampled.srgb, slot));
+        for (const auto& parameter : material.graph->parameters) {
+            const auto set = material.parameters.find(parameter.name);
+            values.push_back(set == material.parameters.end() ? parameter.value : set->second);
+        }
+    }
+    slot.texture_count = static_cast<uint>(uses.size());
+    slot.parameter_count = static_cast<uint>(values.size());
+    slot.record.first_texture = texture_uses_.add(uses);
+    slot.record.first_parameter = parameters_.add(values);
+    table_.set(index, slot.record);
+    if ((slot.record.flags & shader::material_blended) != 0) ++blended_;
+    if ((slot.record.flags & shader::material_masked) != 0) ++programs_[slot.record.program]->masked_users;
+    return slot;
+}
+
+void Materials::release(const Slot& slot, bool keep_index) {
+    if (!keep_index) table_.ranges.free(slot.index, 1);
+    texture_uses_.ranges.free(slot.record.first_texture, slot.texture_count);
+    parameters_.ranges.free(slot.record.first_parameter, slot.parameter_count);
+    if ((slot.record.flags & shader::material_blended) != 0) --blended_;
+    if ((slot.record.flags & shader::material_masked) != 0) --programs_[slot.record.program]->masked_users;
+}
+
+shader::TextureUse Materials::use(const Frame& frame, const fold::Texture& texture, bool srgb, Slot& slot) {
+    static const auto white = std::make_shared<const Image>(Image{1, 1, {255, 255, 255, 255}});
+    const std::shared_ptr<const Image>& source = texture.image ? texture.image : white;
+    slot.textures.push_back(textures_.get({source.get(), srgb}, [&] {
+        return Texture{source, upload(frame, *source, srgb)};
+    }));
+    const float sine = std::sin(texture.rotation);
+    const float cosine = std::cos(texture.rotation);
+    return {.u_from_uv = {cosine * texture.scale.x, sine * texture.scale.y, texture.offset.x},
+            .image = slot.textures.back()->image.sampled(),
+            .v_from_uv = {-sine * texture.scale.x, cosine * texture.scale.y, texture.offset.y},
+            .sampler_and_uv_set = sampler_index(texture.sampler) | (texture.uv_set != 0 ? 0x100 : 0)};
+}
+
+std::shared_ptr<Materials::Program> Materials::program_for(const MaterialGraph& graph) {
+    std::shared_ptr<Program> program = programs_by_code_.get(
+        graph.code,
+        [&] {
+            const auto index =
+                static_cast<uint>(std::find(programs_.begin(), programs_.end(), nullptr) - programs_.begin());
+            if (index > max_programs)
+                throw gpu::Failure("too-many-graphs",
+                                   fmt::format("The scene has more than {} distinct material graphs. "
+                                               "Share graphs, and vary their parameters.",
+                                               max_programs));
+            if (index == programs_.size()) programs_.push_back(nullptr);
+            return Program{.index = index, .graph = {.code = graph.code}};
+        },
+        [this](const Program& dropped) { programs_[dropped.index] = nullptr; });
+    programs_[program->index] = program.get();
+    return program;
+}
+
+bool Materials::any_animated_mask() const {
+    return std::any_of(programs_.begin() + 1, programs_.end(), [](const Program* program) {
+        return program != nullptr && program->masked_users > 0 &&
+               program->graph.code.find(".time") != std::string::npos;
+    });
+}
+
+void Materials::flush(const Frame& frame, std::uint64_t& sent) {
+    frame.constants.materials = table_.flush(frame, sent);
+    frame.constants.texture_uses = texture_uses_.flush(frame, sent);
+    frame.constants.parameters = parameters_.flush(frame, sent);
+}
+
+} // namespace fold::render

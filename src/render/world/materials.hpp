@@ -1,0 +1,66 @@
+#pragma once
+
+#include "render/common/shared_cache.hpp"
+#include "render/common/tables.hpp"
+
+#include <foldspace/scene/scene.hpp>
+
+namespace fold::render {
+
+/// Makes the samplers, starting with the two that layouts.h names. It must come first on a device.
+void add_samplers(gpu::Device& device);
+
+/// Materials, their textures and their graphs' programs on the GPU, each kept for as long as something uses it.
+class Materials {
+public:
+    struct Program {
+        uint index = 0;
+        GraphProgram graph;
+        uint masked_users = 0;
+    };
+    struct Texture {
+        std::shared_ptr<const Image> source;
+        gpu::Image image;
+    };
+    struct Slot {
+        uint index = 0;
+        std::shared_ptr<const Material> source;
+        shader::Material record{};
+        uint texture_count = 0;
+        uint parameter_count = 0;
+        std::vector<std::shared_ptr<Texture>> textures;
+        std::shared_ptr<Program> program;
+    };
+
+    /// One of the scene's, which `refresh` keeps current.
+    std::shared_ptr<const Slot> named(const Frame& frame, const Scene& scene, const std::string& name);
+    std::shared_ptr<const Slot> of_model(const Frame& frame, const std::shared_ptr<const Material>& material);
+    /// Returns whether the change could alter a shadow.
+    bool refresh(const Frame& frame, const Scene& scene, const std::string& name);
+    void flush(const Frame& frame, std::uint64_t& sent);
+
+    /// By index. The first stands for materials with no graph, and a free index is null.
+    std::span<Program* const> programs() const { return programs_; }
+    bool any_blended() const { return blended_ > 0; }
+    /// Whether a masked material has a graph that reads the time, and so may cast another shadow as it passes.
+    bool any_animated_mask() const;
+
+private:
+    Slot make_slot(const Frame& frame, std::shared_ptr<const Material> source, uint index);
+    void release(const Slot& slot, bool keep_index);
+    shader::TextureUse use(const Frame& frame, const fold::Texture& texture, bool srgb, Slot& slot);
+    std::shared_ptr<Program> program_for(const MaterialGraph& graph);
+
+    Table<shader::Material> table_;
+    Table<shader::TextureUse> texture_uses_;
+    Table<vec4> parameters_;
+    Program plain_;
+    std::vector<Program*> programs_{&plain_};
+    uint blended_ = 0;
+    SharedCache<std::pair<const Image*, bool>, Texture> textures_;
+    SharedCache<std::string, Program> programs_by_code_;
+    SharedCache<std::string, Slot> named_;
+    SharedCache<const Material*, Slot> of_models_;
+};
+
+} // namespace fold::render

@@ -1,0 +1,158 @@
+#include "render/world/models.hpp"
+
+#include "assets/animation.hpp"
+
+#include <utility>
+
+namespace fold::render {
+namespace {
+
+shader::Part whole_mesh(const Models::StoredMesh& mesh) {
+    const Bounds bounds = mesh.source->bounds.empty() ? Bounds{dvec3(0), dvec3(0)} : mesh.source->bounds;
+    return {.object_from_mesh = shader::to_affine(dmat4(1)),
+            .centre = bounds.centre(),
+            .first_lod = mesh.first_lod,
+            .half_size = bounds.size() / 2.0,
+            .lod_count = static_cast<uint>(std::max<std::size_t>(mesh.source->lods.size(), 1)),
+            .first_vertex = mesh.first_vertex};
+}
+
+} // namespace
+
+uint Models::allocate_vertices(std::size_t count) {
+    attributes_.ranges.allocate(count);
+    return positions_.ranges.allocate(count);
+}
+
+void Models::free_vertices(uint first, std::size_t count) {
+    attributes_.ranges.free(first, count);
+    positions_.ranges.free(first, count);
+}
+
+void Models::write_vertices(uint first, std::span<const Vertex> vertices) {
+    std::vector<vec3> positions;
+    std::vector<shader::Attributes> attributes;
+    positions.reserve(vertices.size());
+    attributes.reserve(vertices.size());
+    for (const Vertex& vertex : vertices) {
+        positions.push_back(vertex.position);
+        const vec4& color = vertex.color;
+        attributes.push_back(
+            {.uv0 = vertex.uv0,
+             .uv1 = vertex.uv1,
+             .color = {glm::packHalf2x16({color.r, color.g}), glm::packHalf2x16({color.b, color.a})},
+             .normal = shader::pack_direction(vertex.normal),
+             .tangent = (shader::pack_direction(vertex.tangent) & ~1U) | (vertex.tangent.w < 0 ? 1 : 0)});
+    }
+    positions_.write(first, positions);
+    attributes_.write(first, attributes);
+}
+
+std::shared_ptr<Models::StoredMesh> Models::stored(const std::shared_ptr<const Mesh>& mesh) {
+    const auto make = [&] {
+        StoredMesh made{mesh, allocate_vertices(mesh->vertices.size()), indices_.add(mesh->indices)};
+        write_vertices(made.first_vertex, mesh->vertices);
+        std::vector<shader::Cluster> clusters;
+        for (const Cluster& cluster : mesh->clusters)
+            clusters.push_back(
+                {cluster.centre, cluster.radius, made.first_index + cluster.first_index, cluster.triangle_count});
+        made.first_cluster = clusters_.add(clusters);
+        std::vector<shader::Lod> lods;
+        for (const Lod& lod : mesh->lods)
+            lods.push_back({made.first_cluster + lod.first_cluster, lod.cluster_count, lod.error});
+        if (lods.empty()) lods.emplace_back();
+        made.first_lod = lods_.add(lods);
+        return made;
+    };
+    return meshes_.get(mesh.get(), make, [this](const StoredMesh& dropped) {
+        free_vertices(dropped.first_vertex, dropped.source->vertices.size());
+        indices_.ranges.free(dropped.first_index, dropped.source->indices.size());
+        clusters_.ranges.free(dropped.first_cluster, dropped.source->clusters.size());
+        lods_.ranges.free(dropped.first_lod, std::max<std::size_t>(dropped.source->lods.size(), 1));
+    });
+}
+
+uint Models::primitive_part(Shape shape) {
+    auto& [part, mesh] = primitives_[shape];
+    if (!mesh) {
+        mesh = stored(primitive_mesh(shape));
+        part = parts_.ranges.allocate(1);
+        parts_.set(part, whole_mesh(*mesh));
+    }
+    return part;
+}
+
+Models::Posed Models::make_posed(const Frame& frame, const ModelInstance& instance, double time) {
+    Posed posed{.source = instance.model, .first_part = parts_.ranges.allocate(instance.model->parts.size())};
+    for (const Model::Part& part : instance.model->parts) {
+        posed.meshes.push_back(stored(part.mesh));
+        posed.materials.push_back(materials_.of_model(frame, part.material));
+        shader::Part& record = posed.parts.emplace_back(whole_mesh(*posed.meshes.back()));
+        if (!deforms(part)) continue;
+        record.deformed = 1;
+        record.lod_count = 1;
+        record.first_vertex = allocate_vertices(part.mesh->vertices.size());
+        record.previous_first_vertex = allocate_vertices(part.mesh->vertices.size());
+    }
+    pose(posed, instance, time, 0);
+    return posed;
+}
+
+void Models::release(const Posed& posed) {
+    parts_.ranges.free(posed.first_part, posed.parts.size());
+    for (std::size_t index = 0; index < posed.parts.size(); ++index) {
+        if (posed.parts[index].deformed == 0) continue;
+        free_vertices(posed.parts[index].first_vertex, posed.meshes[index]->source->vertices.size());
+        free_vertices(posed.parts[index].previous_first_vertex, posed.meshes[index]->source->vertices.size());
+    }
+}
+
+std::shared_ptr<Models::Posed> Models::at_rest(const Frame& frame, const std::shared_ptr<const Model>& model) {
+    return at_rest_.get(
+        model.get(), [&] { return make_posed(frame, {.model = model}, 0); },
+        [this](const Posed& posed) { release(posed); });
+}
+
+std::shared_ptr<Models::Posed> Models::animated(const Frame& frame, const ModelInstance& instance, double time) {
+    return {new Posed(make_posed(frame, instance, time)), [this](Posed* posed) {
+                release(*posed);
+                delete posed;
+            }};
+}
+
+void Models::pose(Posed& posed, const ModelInstance& instance, double time, uint stamp) {
+    const Model& model = *posed.source;
+    const Model::Animation* animation =
+        instance.animation.empty() ? nullptr : find_animation(model, instance.animation);
+    const ModelPose pose = pose_model(model, animation, time * instance.speed, instance.loop);
+    for (uint index = 0; index < posed.parts.size(); ++index) {
+        shader::Part& record = posed.parts[index];
+        record.previous_object_from_mesh = record.object_from_mesh;
+        record.stamp = stamp;
+        if (record.deformed != 0) {
+            const std::vector<Vertex> vertices = deform(model, model.parts[index], pose);
+            std::swap(record.first_vertex, record.previous_first_vertex);
+            write_vertices(record.first_vertex, vertices);
+            Bounds bounds;
+            for (const Vertex& vertex : vertices) bounds.add(dvec3(vertex.position));
+            record.centre = bounds.centre();
+            record.half_size = bounds.size() / 2.0;
+        } else {
+            record.object_from_mesh = shader::to_affine(pose.model_from_node[model.parts[index].node]);
+            record.previous_first_vertex = record.first_vertex;
+        }
+        parts_.set(posed.first_part + index, record);
+    }
+}
+
+void Models::flush(const Frame& frame, std::uint64_t& sent) {
+    std::uint64_t geometry = 0;
+    frame.constants.positions = positions_.flush(frame, geometry);
+    frame.constants.attributes = attributes_.flush(frame, geometry);
+    frame.constants.indices = indices_.flush(frame, geometry);
+    frame.constants.clusters = clusters_.flush(frame, geometry);
+    frame.constants.lods = lods_.flush(frame, geometry);
+    frame.constants.parts = parts_.flush(frame, sent);
+}
+
+} // namespace fold::render

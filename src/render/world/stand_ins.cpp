@@ -1,0 +1,112 @@
+#include "render/world/stand_ins.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace fold::render {
+namespace {
+
+/// Both halves reach this far past the plane, so that the route test makes the cut and leaves no crack.
+constexpr double overlap = 2e-3;
+
+shader::Cut cut_at(const Opening& opening) {
+    const dvec3 point = opening.centre() - overlap * opening.normal();
+    return {point, shader::low_part(point), opening.normal()};
+}
+
+} // namespace
+
+void StandIns::before_changes(const Scene& scene, std::span<const RowChange> changes) {
+    bool restructured = false;
+    for (const RowChange& change : changes) {
+        restructured = restructured || (change.kinds & (RowChange::restructured | RowChange::components)) != 0;
+        const ObjectId object = scene.at_row(change.row);
+        const RuntimePose* pose = object ? scene.runtime_pose(object) : nullptr;
+        if (pose != nullptr && pose->straddles) straddlers_.try_emplace(object);
+    }
+    for (auto entry = straddlers_.begin(); entry != straddlers_.end();) {
+        const RuntimePose* pose = scene.contains(entry->first) ? scene.runtime_pose(entry->first) : nullptr;
+        const ObjectId portal = pose != nullptr ? pose->straddles : ObjectId{};
+        if (restructured || portal != entry->second.portal) dismantle(entry->second);
+        entry->second.portal = portal;
+        entry = portal ? std::next(entry) : straddlers_.erase(entry);
+    }
+}
+
+void StandIns::dismantle(Straddler& straddler) {
+    if (straddler.cuts == none) return;
+    for (const uint original : straddler.originals) instances_.set_cut(original, none);
+    for (const uint copy : straddler.copies) instances_.free(copy, 1);
+    for (const Carrier& carrier : straddler.carriers) placements_.ranges.free(carrier.placement, 1);
+    cuts_.ranges.free(straddler.cuts, 2);
+    straddler = {.portal = straddler.portal};
+}
+
+void StandIns::build(const Scene& scene, ObjectId object, Straddler& straddler, const InstancesOf& instances_of) {
+    straddler.cuts = cuts_.ranges.allocate(2);
+    for (std::vector<ObjectId> waiting{object}; !waiting.empty();) {
+        const ObjectId member = waiting.back();
+        waiting.pop_back();
+        if (scene.get<Space>(member) == nullptr)
+            for (const ObjectId child : scene.children(member))
+                if (scene.runtime_pose(child) == nullptr) waiting.push_back(child);
+        const uvec2 range = instances_of(member.row);
+        if (range.y == 0) continue;
+
+        const FrameSlot frame = scene.frame(member);
+        auto carrier = std::find_if(straddler.carriers.begin(), straddler.carriers.end(),
+                                    [&](const Carrier& other) { return other.frame == frame; });
+        if (carrier == straddler.carriers.end())
+            carrier = straddler.carriers.insert(carrier, {frame, placements_.ranges.allocate(1)});
+        for (uint original = range.x; original < range.x + range.y; ++original) {
+            shader::Instance copy = instances_.at(original);
+            copy.cut = straddler.cuts + 1;
+            instances_.set_cut(original, straddler.cuts);
+            straddler.originals.push_back(original);
+            straddler.copies.push_back(instances_.allocate(1));
+            instances_.add(straddler.copies.back(), copy, carrier->placement | shader::stand_in_bit,
+                           straddler.exit_space, dvec3(0));
+        }
+    }
+}
+
+void StandIns::follow(const Scene& scene, ObjectId object, Straddler& straddler, const Opening& entry,
+                      const Opening& exit, uint stamp) {
+    bool changed = std::exchange(straddler.pose_version, scene.pose_version(object)) != scene.pose_version(object) ||
+                   !scene.children(object).empty() || scene.get<ModelInstance>(object) != nullptr;
+    for (Carrier& carrier : straddler.carriers) {
+        const dmat4 now = entry.exit_from_entry * scene.frame_pose(carrier.frame).space_from_local;
+        if (carrier.exit_from_frame == now) continue;
+        placements_.set(carrier.placement, shader::to_placement(now, carrier.exit_from_frame.value_or(now), stamp));
+        carrier.exit_from_frame = now;
+        changed = moved_ = true;
+    }
+    if (!changed) return;
+    cuts_.set(straddler.cuts, cut_at(entry));
+    cuts_.set(straddler.cuts + 1, cut_at(exit));
+    for (const uint copy : straddler.copies) instances_.touch(copy, stamp);
+}
+
+void StandIns::update(const Scene& scene, const Topology& topology, const InstancesOf& instances_of, uint stamp) {
+    moved_ = false;
+    for (auto& [object, straddler] : straddlers_) {
+        const OpeningIndex entry = topology.find(straddler.portal);
+        if (entry == no_opening || topology.exit_of(entry).space != straddler.exit_space) dismantle(straddler);
+        if (entry == no_opening || straddler.cuts != none) continue;
+        straddler.exit_space = topology.exit_of(entry).space;
+        build(scene, object, straddler, instances_of);
+    }
+    if (straddlers_.empty()) return;
+    instances_.gather(stamp);
+    for (auto& [object, straddler] : straddlers_) {
+        const OpeningIndex entry = topology.find(straddler.portal);
+        if (entry != no_opening) follow(scene, object, straddler, topology[entry], topology.exit_of(entry), stamp);
+    }
+}
+
+void StandIns::flush(const Frame& frame, std::uint64_t& sent) {
+    frame.constants.cuts = cuts_.flush(frame, sent);
+    frame.constants.stand_ins = placements_.flush(frame, sent);
+}
+
+} // namespace fold::render

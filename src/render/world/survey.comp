@@ -1,0 +1,20 @@
+// Queues the chunks that the CPU has changed, and reports those whose frame has moved.
+#include "common/lists.glsl"
+#include "common/precise.glsl"
+#include "world/chunks.glsl"
+layout(local_size_x = 64) in;
+layout(push_constant, scalar) uniform Push { uint chunk_count; };
+
+void main() {
+    uint index = min(gl_GlobalInvocationID.x, chunk_count - 1u);
+    Chunk chunk = frame.chunks.at[index];
+    bool used = gl_GlobalInvocationID.x < chunk_count && chunk.count > 0u;
+    if (used && chunk.stamp == frame.stamp) queue_chunk(index);
+
+    Placement placement = chunk_frame(used ? chunk.frame : 0u);
+    bool moved = used && placement.stamp == frame.stamp;
+    ChunkBounds bounds = frame.chunk_bounds.at[index];
+    vec4 ball = vec4(bounds.centre, length(bounds.half_size));
+    disturb(moved, chunk.space, placement.now.hi, ball);
+    disturb(moved, chunk.space, placement.previous, ball);
+}

@@ -1,0 +1,1 @@
+fold_test(render LINKS fold_render)
