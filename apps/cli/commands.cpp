@@ -4,6 +4,8 @@
 namespace fold::cli {
 
 void add_new(const Command& program);
+void add_render(const Command& program);
+void add_bench(const Command& program);
 void add_check(const Command& program);
 void add_inspect(const Command& program);
 void add_convert(const Command& program);
@@ -11,6 +13,8 @@ void add_schema(const Command& program);
 
 void add_commands(const Command& program) {
     add_new(program);
+    add_render(program);
+    add_bench(program);
     add_check(program);
     add_inspect(program);
     add_convert(program);

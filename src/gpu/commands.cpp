@@ -25,6 +25,26 @@ void memory_barrier(VkCommandBuffer commands, VkPipelineStageFlags2 stages, VkAc
     vkCmdPipelineBarrier2(commands, &info);
 }
 
+constexpr VkImageLayout general = VK_IMAGE_LAYOUT_GENERAL;
+constexpr VkImageLayout copy_source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+constexpr VkImageLayout copy_target = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+
+void change_layout(VkCommandBuffer commands, const Image& image, VkImageLayout from, VkImageLayout to,
+                   std::uint32_t level = 0, std::uint32_t levels = VK_REMAINING_MIP_LEVELS) {
+    const VkImageMemoryBarrier2 change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
+                                       .srcStageMask = all_stages,
+                                       .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
+                                       .dstStageMask = all_stages,
+                                       .dstAccessMask = all_access,
+                                       .oldLayout = from,
+                                       .newLayout = to,
+                                       .image = image.handle(),
+                                       .subresourceRange = {image.aspect(), level, levels, 0, 1}};
+    const VkDependencyInfo info{
+        .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .imageMemoryBarrierCount = 1, .pImageMemoryBarriers = &change};
+    vkCmdPipelineBarrier2(commands, &info);
+}
+
 VkBufferImageCopy first_level(const Image& image, VkDeviceSize offset) {
     return {.bufferOffset = offset,
             .imageSubresource = {image.aspect(), 0, 0, 1},
@@ -185,36 +205,32 @@ void Commands::fill(const Buffer& buffer, std::uint32_t word, VkDeviceSize offse
 
 Image Commands::make_image(const ImageDef& def) {
     Image image(device_, def);
-    const VkImageMemoryBarrier2 change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
-                                       .dstStageMask = all_stages,
-                                       .dstAccessMask = all_access,
-                                       .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                       .image = image.handle(),
-                                       .subresourceRange = {image.aspect(), 0, def.levels, 0, 1}};
-    const VkDependencyInfo info{
-        .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .imageMemoryBarrierCount = 1, .pImageMemoryBarriers = &change};
-    vkCmdPipelineBarrier2(commands_, &info);
+    change_layout(commands_, image, VK_IMAGE_LAYOUT_UNDEFINED, general);
     return image;
 }
 
 void Commands::upload(const Image& to, std::span<const std::byte> pixels) {
     const Staged staged = stage_bytes(pixels);
     const VkBufferImageCopy region = first_level(to, staged.offset);
-    vkCmdCopyBufferToImage(commands_, staged.buffer, to.handle(), VK_IMAGE_LAYOUT_GENERAL, 1, &region);
+    change_layout(commands_, to, general, copy_target);
+    vkCmdCopyBufferToImage(commands_, staged.buffer, to.handle(), copy_target, 1, &region);
+    change_layout(commands_, to, copy_target, copy_source, 0, 1);
     for (std::uint32_t level = 1; level < to.def().levels; ++level) {
-        barrier();
         const VkImageBlit halve{.srcSubresource = {to.aspect(), level - 1, 0, 1},
                                 .srcOffsets = {{}, far_corner(to.def(), level - 1)},
                                 .dstSubresource = {to.aspect(), level, 0, 1},
                                 .dstOffsets = {{}, far_corner(to.def(), level)}};
-        vkCmdBlitImage(commands_, to.handle(), VK_IMAGE_LAYOUT_GENERAL, to.handle(), VK_IMAGE_LAYOUT_GENERAL, 1, &halve,
-                       VK_FILTER_LINEAR);
+        vkCmdBlitImage(commands_, to.handle(), copy_source, to.handle(), copy_target, 1, &halve, VK_FILTER_LINEAR);
+        change_layout(commands_, to, copy_target, copy_source, level, 1);
     }
+    change_layout(commands_, to, copy_source, general);
 }
 
 void Commands::copy(const Image& from, const Buffer& to, VkDeviceSize offset) {
     const VkBufferImageCopy region = first_level(from, offset);
-    vkCmdCopyImageToBuffer(commands_, from.handle(), VK_IMAGE_LAYOUT_GENERAL, to.handle(), 1, &region);
+    change_layout(commands_, from, general, copy_source);
+    vkCmdCopyImageToBuffer(commands_, from.handle(), copy_source, to.handle(), 1, &region);
+    change_layout(commands_, from, copy_source, general);
 }
 
 void Commands::bind(VkPipelineBindPoint point, const Pipeline& pipeline, Push push) {

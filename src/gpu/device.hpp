@@ -16,7 +16,7 @@ inline constexpr std::uint32_t max_push_bytes = 128;
 enum class Binding : std::uint32_t { sampled_images, storage_images, samplers };
 
 /// A device with one queue, and the one pipeline layout that every shader shares.
-/// Shaders reach buffers by address and images by index, and every image stays in the general layout.
+/// Shaders reach buffers by address and images by index, and every image rests in the general layout.
 class Device {
 public:
     Device(const std::string& wanted, bool validate);

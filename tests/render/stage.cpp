@@ -17,7 +17,8 @@ ObjectId Stage::space(vec3 ambient, vec3 background) {
     return with(folder({}), Space{.background = background, .ambient = ambient});
 }
 
-ObjectId Stage::box(ObjectId parent, const Transform& transform, dvec3 size, const std::string& material, std::string id) {
+ObjectId Stage::box(ObjectId parent, const Transform& transform, dvec3 size, const std::string& material,
+                    std::string id) {
     return with(folder(parent, transform, std::move(id)), Primitive{.size = size, .material = material});
 }
 
@@ -34,7 +35,8 @@ void Stage::lambert(const std::string& name, vec3 color) {
 }
 
 void Stage::glow(const std::string& name, vec4 color) {
-    scene.set_material(name, {.base_color = color, .alpha_mode = color.a < 1 ? AlphaMode::blend : AlphaMode::opaque, .unlit = true});
+    scene.set_material(
+        name, {.base_color = color, .alpha_mode = color.a < 1 ? AlphaMode::blend : AlphaMode::opaque, .unlit = true});
 }
 
 Transform at(double x, double y, double z, dvec3 degrees) {
@@ -46,7 +48,8 @@ Eye eye_at(const Transform& transform, SpaceId space) {
 }
 
 Renderer make_renderer() {
-    return must(Renderer::create({.device = std::getenv("FOLDSPACE_DEVICE") != nullptr ? "" : "llvmpipe", .validate = true}));
+    return must(
+        Renderer::create({.device = std::getenv("FOLDSPACE_DEVICE") != nullptr ? "" : "llvmpipe", .validate = true}));
 }
 
 Renderer& renderer() {
@@ -88,19 +91,22 @@ Difference compare(const Layers& one, const Layers& other) {
     const double share = 1.0 / static_cast<double>(one.depth.size());
     for (std::size_t pixel = 0; pixel < one.depth.size(); ++pixel) {
         const float depth = one.depth[pixel];
-        if (depth != other.depth[pixel] && !(std::abs(depth / other.depth[pixel] - 1) <= 1e-3F)) difference.depth += share;
+        if (depth != other.depth[pixel] && !(std::abs(depth / other.depth[pixel] - 1) <= 1e-3F))
+            difference.depth += share;
         if (!(glm::distance(one.normal[pixel], other.normal[pixel]) <= 0.02F)) difference.normal += share;
-        if (!(glm::distance(one.velocity[pixel], other.velocity[pixel]) <= 0.02F + 0.01F * glm::length(one.velocity[pixel])))
+        if (!(glm::distance(one.velocity[pixel], other.velocity[pixel]) <=
+              0.02F + 0.01F * glm::length(one.velocity[pixel])))
             difference.velocity += share;
-        if (!(glm::distance(one.radiance[pixel], other.radiance[pixel]) <= 0.005F + 0.04F * glm::length(one.radiance[pixel])))
+        if (!(glm::distance(one.radiance[pixel], other.radiance[pixel]) <=
+              0.005F + 0.04F * glm::length(one.radiance[pixel])))
             difference.radiance += share;
     }
     return difference;
 }
 
 std::ostream& operator<<(std::ostream& out, const Difference& difference) {
-    return out << "depth " << difference.depth << ", normal " << difference.normal << ", velocity " << difference.velocity
-               << ", radiance " << difference.radiance;
+    return out << "depth " << difference.depth << ", normal " << difference.normal << ", velocity "
+               << difference.velocity << ", radiance " << difference.radiance;
 }
 
 Twin::Twin(std::optional<Transform> far_pose, vec3 ambient) {

@@ -59,10 +59,13 @@ TEST(Twins, HaveNoPinholesAlongTheThreshold) {
     Twin folded(random.pose(100));
     for (int trial = 0; trial < 12; ++trial) {
         const dvec3 position(random.between(-0.5, 0.5), random.between(0.02, 1), random.between(0.2, 1));
-        const Layers seen = draw(folded.scene, folded.eye({position, look_rotation(-position - dvec3(0, 0.3, 0), random.point(1))}),
-                                 {.width = 512, .height = 128, .plain = true});
+        const Layers seen =
+            draw(folded.scene, folded.eye({position, look_rotation(-position - dvec3(0, 0.3, 0), random.point(1))}),
+                 {.width = 512, .height = 128, .plain = true});
         for (std::size_t pixel = 0; pixel < seen.depth.size(); ++pixel)
-            if (seen.hops[pixel] == 1) { ASSERT_LT(seen.depth[pixel], 20) << "trial " << trial << ", pixel " << pixel; }
+            if (seen.hops[pixel] == 1) {
+                ASSERT_LT(seen.depth[pixel], 20) << "trial " << trial << ", pixel " << pixel;
+            }
     }
 }
 
@@ -78,16 +81,19 @@ TEST_P(LitTwins, AgreeOnLightAndShadowsFromBothSides) {
         const Transform lamp{position, look_rotation(sun ? dvec3(-0.2, -0.7, -1) : dvec3(0, 0.5, 0) - position)};
         const Transform pose = trial % 2 == 0 ? at(-1, 2, 3, {-20, -15, 0}) : at(1.5, 2.2, -4.5, {-25, 160, 0});
         const Layers unlit = draw(folded.scene, folded.eye(pose));
-        for (Twin* twin : {&whole, &folded}) twin->light(twin->near, lamp, {.type = GetParam(), .intensity = sun ? 3.0 : 30.0});
+        for (Twin* twin : {&whole, &folded})
+            twin->light(twin->near, lamp, {.type = GetParam(), .intensity = sun ? 3.0 : 30.0});
         const Layers expected = draw(whole.scene, whole.eye(pose), {.width = 320, .height = 192, .plain = true});
         const Layers seen = draw(folded.scene, folded.eye(pose), {.width = 320, .height = 192, .plain = true});
-        // Only the pixels on the doorway's own shadow may differ: a texel decides in one twin, and the opening in the other.
+        // Only the pixels on the doorway's own shadow may differ: a texel decides in one twin, and the opening in the
+        // other.
         EXPECT_LT(compare(expected, seen).radiance, 0.012) << trial;
         EXPECT_GT(compare(unlit, draw(folded.scene, folded.eye(pose))).radiance, 0.03) << trial;
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(EachType, LitTwins, testing::Values(LightType::point, LightType::spot, LightType::directional));
+INSTANTIATE_TEST_SUITE_P(EachType, LitTwins,
+                         testing::Values(LightType::point, LightType::spot, LightType::directional));
 
 TEST(Twins, AgreeOnABodyHalfWayThroughAndAsItCrosses) {
     std::vector<Layers> frames[2];
@@ -130,7 +136,8 @@ TEST(Twins, AMirrorShowsTheWholeSymmetricRoom) {
             if (side < 0 && stage == &half) continue;
             const ObjectId room = stage->folder({}, {.scale = {1, 1, side}});
             stage->box(room, at(0, -0.1, 3), {8, 0.2, 6});
-            stage->with(stage->box(room, at(0.5, 0.6, 1.5, {10, 30, 20}), dvec3(0.8), "bumpy"), Motion{{0, 0.2, 0.4}, {30, 60, 0}});
+            stage->with(stage->box(room, at(0.5, 0.6, 1.5, {10, 30, 20}), dvec3(0.8), "bumpy"),
+                        Motion{{0, 0.2, 0.4}, {30, 60, 0}});
             stage->light(room, at(-1.5, 2, 2), {.intensity = 8});
         }
     }

@@ -38,15 +38,18 @@ std::string guard_loops(const std::string& source) {
     unsigned number = 0;
     for (std::size_t open = source.find('('); open != std::string::npos; open = source.find('(', open + 1)) {
         const std::string_view before(source.data(), open);
-        if (!(before.ends_with(" for ") || before.ends_with(" while ")) || source.compare(open, 5, "(int ") == 0) continue;
+        if (!(before.ends_with(" for ") || before.ends_with(" while ")) || source.compare(open, 5, "(int ") == 0)
+            continue;
         for (int depth = 1; depth > 0;) depth += source.at(open = source.find_first_of("()", open + 1)) == '(' ? 1 : -1;
-        guarded += fmt::format("{} if (frame.debug_view != {}u)", source.substr(copied, open + 1 - copied), 1000 + number++);
+        guarded +=
+            fmt::format("{} if (frame.debug_view != {}u)", source.substr(copied, open + 1 - copied), 1000 + number++);
         copied = open + 1;
     }
     return guarded + source.substr(copied);
 }
 
-std::string assemble(const gpu::Device& device, const std::string& name, const std::string& defines, const GraphProgram* graph) {
+std::string assemble(const gpu::Device& device, const std::string& name, const std::string& defines,
+                     const GraphProgram* graph) {
     std::string source = "#version 460\n#extension GL_GOOGLE_cpp_style_line_directive : require\n";
     std::istringstream words(defines + (graph != nullptr ? " GRAPH" : ""));
     for (std::string word; words >> word;) source += fmt::format("#define {}\n", word);

@@ -1,0 +1,187 @@
+#include "command.hpp"
+#include "input.hpp"
+#include "output.hpp"
+
+#include <foldspace/render/cameras.hpp>
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace fold::cli {
+namespace {
+
+constexpr double velocity_seconds = 1.0 / 60;
+
+/// In the order of DebugView.
+const std::vector<std::string> view_names{"lit",     "spaces",   "routes",   "hops",     "depth",
+                                          "normals", "tangents", "velocity", "overdraw", "light-count"};
+
+struct Call {
+    std::string level;
+    std::string output;
+    std::string camera;
+    std::string size = "1280x720";
+    std::string view = "lit";
+    double time = 0;
+    double fps = 60;
+    int frames = 0;
+    int samples = 16;
+    bool json = false;
+    RenderSettings settings;
+};
+
+/// The level and its camera as time passes.
+class Film {
+public:
+    Film(Level& level, const Call& call, double aspect) : level_(level), call_(call), aspect_(aspect) {}
+
+    Result<Eye> eye_at(double time) {
+        level_.scene().set_time(time);
+        return choose_eye(level_.scene(), call_.camera, aspect_);
+    }
+
+private:
+    Level& level_;
+    const Call& call_;
+    double aspect_;
+};
+
+std::string lower_extension(const std::filesystem::path& path) {
+    std::string extension = path.extension();
+    for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return extension;
+}
+
+/// "walk.png" gives "walk-0007.png".
+std::filesystem::path numbered(std::filesystem::path path, int frame) {
+    return path.replace_filename(fmt::format("{}-{:04}{}", path.stem().string(), frame, path.extension().string()));
+}
+
+Result<> save(Renderer& renderer, const std::filesystem::path& path, const Scene& scene) {
+    if (lower_extension(path) == ".exr")
+        return renderer.layers().and_then([&](const Layers& layers) { return save_exr(path, layers, scene); });
+    return renderer.picture().and_then([&](const Image& image) { return save_png(path, image); });
+}
+
+void show_progress(int done, int total) {
+    constexpr int width = 30;
+    fmt::print(stderr, "\r[{:<{}}] {} of {}{}", std::string(std::int64_t{done} * width / total, '#'), width, done,
+               total, done == total ? "\n" : "");
+}
+
+void print_table(const Scene& scene, const std::vector<ViewStats>& table, double pixels) {
+    constexpr auto row = "{:>9} {:>11} {:>12} {:>10} {:>10} {:>10}  {}\n";
+    fmt::print(row, "coverage", "candidates", "occurrences", "triangles", "kept", "rejected", "openings -> space");
+    for (const ViewStats& view : table) {
+        std::string route;
+        for (const ObjectId portal : view.portals) route += printable(scene.id(portal)) + " ";
+        fmt::print(row, fmt::format("{:.2f}%", 100 * static_cast<double>(view.pixels) / pixels), view.candidates,
+                   view.occurrences, view.triangles, view.fragments_kept, view.fragments_rejected,
+                   fmt::format("{}-> \"{}\"", route, printable(scene.space_name(view.space))));
+    }
+}
+
+JsonValue table_as_json(const Scene& scene, const std::vector<ViewStats>& table, double pixels) {
+    std::vector<JsonValue> rows;
+    for (const ViewStats& view : table) {
+        std::vector<JsonValue> portals;
+        for (const ObjectId portal : view.portals) portals.push_back(json(scene.id(portal)));
+        rows.push_back(json_object({{"portals", json_list(portals)},
+                                    {"space", json(scene.space_name(view.space))},
+                                    {"coverage", json(static_cast<double>(view.pixels) / pixels)},
+                                    {"candidates", json(view.candidates)},
+                                    {"occurrences", json(view.occurrences)},
+                                    {"triangles", json(view.triangles)},
+                                    {"fragments_kept", json(view.fragments_kept)},
+                                    {"fragments_rejected", json(view.fragments_rejected)}}));
+    }
+    return json_list(rows);
+}
+
+Result<> render(const Call& call) {
+    const std::string extension = lower_extension(call.output);
+    if (extension != ".png" && extension != ".exr")
+        return wrong_call(fmt::format("The output, {}, must end in .png or .exr.", call.output));
+    if (extension == ".exr" && call.view != "lit")
+        return wrong_call("A debugging view is a PNG. An EXR holds depth, normals, hops and velocity already.");
+    const Result<uvec2> size = parse_size(call.size);
+    if (!size) return fail(size.error());
+    RenderSettings settings = call.settings;
+    settings.width = size->x;
+    settings.height = size->y;
+    settings.frame_seconds = 1 / call.fps;
+    settings.debug_view =
+        static_cast<DebugView>(std::find(view_names.begin(), view_names.end(), call.view) - view_names.begin());
+    settings.anti_aliasing = settings.debug_view == DebugView::none;
+
+    Result<Level> level = load_level(call.level);
+    if (!level) return fail(level.error());
+    const Scene& scene = level->scene();
+    Film film(*level, call, static_cast<double>(size->x) / size->y);
+    Result<Eye> eye = film.eye_at(call.time - (call.frames > 0 ? settings.frame_seconds : velocity_seconds));
+    if (!eye) return fail(eye.error());
+    Result<Renderer> renderer = Renderer::create();
+    if (!renderer) return fail(renderer.error());
+    if (Result<> primed = renderer->prime(scene, *eye); !primed) return primed;
+
+    std::vector<JsonValue> files;
+    std::set<std::string> warnings;
+    Result<FrameStats> stats;
+    for (int frame = 0; frame < std::max(call.frames, 1); ++frame) {
+        const std::filesystem::path path =
+            call.frames > 0 ? numbered(call.output, frame) : std::filesystem::path(call.output);
+        const bool converge = frame == 0 && !settings.plain && settings.anti_aliasing;
+        stats = film.eye_at(call.time + frame / call.fps)
+                    .and_then([&](const Eye& now) { return renderer->draw(scene, now, settings); })
+                    .and_then([&] { return renderer->refine(converge ? call.samples - 1 : 0); })
+                    .and_then([&] { return save(*renderer, path, scene); })
+                    .and_then([&] { return renderer->stats(); });
+        if (!stats) return fail(stats.error());
+        files.push_back(json(path.string()));
+        for (const std::string& warning : stats->warnings)
+            if (warnings.insert(warning).second) fmt::print(stderr, "warning: {}\n", warning);
+        if (call.frames > 0) show_progress(frame + 1, call.frames);
+    }
+
+    const double pixels = static_cast<double>(size->x) * size->y;
+    if (call.json) {
+        JsonMembers members{{"files", json_list(files)}, {"device", json(renderer->device_name())}};
+        if (settings.view_table) members.emplace_back("views", table_as_json(scene, stats->view_table, pixels));
+        print_json(json_object(members));
+    } else if (settings.view_table) {
+        print_table(scene, stats->view_table, pixels);
+    }
+    return {};
+}
+
+} // namespace
+
+void add_render(const Command& program) {
+    const auto call = std::make_shared<Call>();
+    const Command command =
+        program.command("render", "Draw a level to a PNG, or to an EXR with depth and other layers");
+    command.option("LEVEL", call->level, level_help);
+    command.option("-o,--output", call->output, "The .png or .exr file to write").called("FILE").required();
+    command.option("--camera", call->camera, "The object to look through; by default the first camera").called("ID");
+    command.option("--size", call->size, "The picture's size in pixels").called("WxH");
+    command.option("--time", call->time, "The instant, in seconds").range(-1e6, 1e6);
+    command.option("--depth", call->settings.depth, "How many openings sight crosses").range(0, 64);
+    command.option("--light-depth", call->settings.light_depth, "How many openings light crosses").range(0, 4);
+    command.option("--view-budget", call->settings.view_budget, "The most views in one picture").range(1, 65535);
+    command.flag("--plain", call->settings.plain,
+                 "One sample a pixel, and no LODs, ambient occlusion, post effects or soft shadows");
+    command.option("--samples", call->samples, "Samples a pixel in a still, or in a sequence's first frame")
+        .range(1, 1024);
+    command.option("--view", call->view, "A debugging view in place of the lit scene").one_of(view_names);
+    command.flag("--view-table", call->settings.view_table, "Print what each view covers and costs");
+    command.option("--frames", call->frames, "Write this many frames, as FILE-0000 and on").range(0, 1e6);
+    command.option("--fps", call->fps, "Frames a second in a sequence").range(0.01, 1000);
+    command.json_flag(call->json);
+    command.examples("  foldspace render house.level.json -o house.png --size 1920x1080\n"
+                     "  foldspace render house.level.json -o routes.png --view routes --view-table\n"
+                     "  foldspace render house.level.json -o walk.png --camera glider --frames 120");
+    command.run([call] { return render(*call); });
+}
+
+} // namespace fold::cli
