@@ -49,6 +49,8 @@ public:
     void flag(const std::string& names, bool& value, const std::string& help) const;
     /// Adds --json. With it, a failure also prints {"error": {"code", "message"}}.
     void json_flag(bool& value) const;
+    /// Leaves every argument, --help too, for another program. The result gives them once the action runs.
+    std::function<std::vector<std::string>()> pass_through() const;
     /// Text for the end of the help.
     void examples(const std::string& text) const;
 

@@ -1,4 +1,4 @@
-// The list of commands, in the order of the help. Each is defined in the file of its name.
+// The list of commands, in the order of the help.
 #include "command.hpp"
 
 namespace fold::cli {
@@ -8,6 +8,10 @@ void add_render(const Command& program);
 void add_bench(const Command& program);
 void add_check(const Command& program);
 void add_inspect(const Command& program);
+void add_play(const Command& program);
+void add_edit(const Command& program);
+void add_simulate(const Command& program);
+void add_query_ray(const Command& program);
 void add_convert(const Command& program);
 void add_schema(const Command& program);
 
@@ -17,6 +21,10 @@ void add_commands(const Command& program) {
     add_bench(program);
     add_check(program);
     add_inspect(program);
+    add_play(program);
+    add_edit(program);
+    add_simulate(program);
+    add_query_ray(program);
     add_convert(program);
     add_schema(program);
 }

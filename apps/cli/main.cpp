@@ -118,6 +118,11 @@ void Command::json_flag(bool& value) const {
     outcome_->json_flags.push_back(&value);
 }
 
+std::function<std::vector<std::string>()> Command::pass_through() const {
+    app_->prefix_command()->set_help_flag();
+    return [app = app_] { return app->remaining(); };
+}
+
 void Command::examples(const std::string& text) const {
     app_->footer("Examples:\n" + text);
 }

@@ -7,7 +7,8 @@ namespace fold {
 /// A camera of the program's own that moves through openings.
 class MovingEye {
 public:
-    explicit MovingEye(const Eye& eye = {}) : eye_(eye) {}
+    MovingEye() = default;
+    explicit MovingEye(const Eye& eye) : eye_(eye) {}
 
     const Pose& pose() const { return eye_.pose; }
     Camera& camera() { return eye_.camera; }

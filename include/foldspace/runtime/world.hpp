@@ -9,7 +9,7 @@
 namespace fold {
 
 struct WorldDef {
-    /// Puts a character in the world, at the first `Player`, else with its eye at `start`, else at the first camera.
+    /// Puts a character in the world: with its eye at `start`, else at the first `Player`, else at the first camera.
     bool player = false;
     std::optional<Eye> start;
     /// False leaves the bodies alone, for a world whose bodies another program simulates.
@@ -73,6 +73,9 @@ public:
     /// Goes on from a save of the same level. Bodies that only one of the two has are left as authored, or dropped with
     /// a message. Fails with "bad-save", and then changes nothing.
     Result<> resume(std::string_view saved);
+    /// The same with a file, which is replaced in one step.
+    Result<> save_file(const std::filesystem::path& path) const;
+    Result<> resume_file(const std::filesystem::path& path);
 
     struct State;
 

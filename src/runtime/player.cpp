@@ -1,0 +1,115 @@
+// The player's part of a frame.
+#include "collision/state.hpp"
+#include "runtime/state.hpp"
+
+namespace fold {
+namespace {
+
+/// The first in the level's order.
+template <class Component>
+ObjectId first_with(const Scene& scene) {
+    if (scene.with<Component>().empty()) return {};
+    std::vector<ObjectId> stack(scene.children().rbegin(), scene.children().rend());
+    while (!stack.empty()) {
+        const ObjectId object = stack.back();
+        stack.pop_back();
+        if (!scene.visible(object)) continue;
+        if (scene.get<Component>(object) != nullptr) return object;
+        stack.insert(stack.end(), scene.children(object).rbegin(), scene.children(object).rend());
+    }
+    return {};
+}
+
+bool has_space(const Scene& scene, SpaceId space) {
+    return space.slot < scene.frame_count() &&
+           (space == SpaceId{} || scene.get<Space>(scene.frame_owner(space.slot)) != nullptr);
+}
+
+Character with_eye_at(const Player& player, const Pose& eye, const dvec3& gravity) {
+    const dmat4 pose = rigid_pose(eye.space_from_local);
+    const dvec3 vertical = gravity == dvec3(0) ? dvec3(0, 1, 0) : -glm::normalize(gravity);
+    const dvec3 forward = -dvec3(pose[2]);
+    const double sine = glm::dot(forward, vertical);
+    const dvec3 level = std::abs(sine) < 0.9999 ? forward - vertical * sine : dvec3(pose[1]) * -sine;
+    const Transform feet{dvec3(pose[3]) - vertical * player.eye_height, look_rotation(level, vertical)};
+    Character character = make_character(player, {to_matrix(feet), eye.space});
+    character.pitch = std::asin(std::clamp(sine, -1.0, 1.0));
+    return character;
+}
+
+} // namespace
+
+void World::State::spawn() {
+    if (def.player && scene.get<Body>(player_object) == nullptr) scene.clear_runtime_pose(player_object);
+    Eye start{.pose = {to_matrix({{0, Player{}.eye_height, 0}})}};
+    if (def.start && has_space(scene, def.start->pose.space))
+        start = *def.start;
+    else if (const ObjectId camera = first_with<Camera>(scene))
+        start = CameraFollower().follow(scene, camera);
+    eye.camera() = start.camera;
+    eye.jump(start.pose);
+    if (!def.player) return;
+    player_object = first_with<Player>(scene);
+    player = player_object ? *scene.get<Player>(player_object) : Player{};
+    character = player_object && !def.start
+                    ? make_character(player, scene.pose(player_object))
+                    : with_eye_at(player, start.pose, scene.environment(start.pose.space).gravity);
+    triggers.clear();
+    collision.update(scene);
+    // One that starts on a train starts at its speed.
+    const Ray down{character->centre, -character->up};
+    if (const auto ground = collision.cast_ray(down, player.height, {.ignore = player_object, .depth = 0}))
+        character->carried = collision.state().velocity_of(ground->object).at(down.origin.position);
+    show_player(std::nullopt);
+}
+
+void World::State::show_player(const std::optional<dmat4>& end_from_start) {
+    space_owner = scene.frame_owner(character->centre.space.slot);
+    Route route;
+    const Pose pose = fold::eye_pose(*character, player, *scene.topology(), &route);
+    if (end_from_start)
+        eye.follow(pose, route.end_from_start * *end_from_start * centre_from_eye);
+    else
+        eye.jump(pose);
+    centre_from_eye = inverse_affine(route.end_from_start);
+    if (!scene.contains(player_object) || scene.get<Body>(player_object) != nullptr) return;
+    const Pose feet{feet_pose(*character, player).space_from_local *
+                        to_matrix({.scale = scene.transform(player_object).scale}),
+                    character->centre.space};
+    if (!scene.set_runtime_pose(player_object, {feet, character->straddles, character->crossings, last_transition}))
+        player_object = {};
+}
+
+void World::State::move_player(double seconds, const CharacterInput& input) {
+    const SpaceId space = character->centre.space;
+    // A game that puts the character in another space names no owner, so only the one that it was left in is checked.
+    const bool replaced = space_owner && !scene.contains(space_owner);
+    if (!has_space(scene, space) || replaced) return spawn();
+    if (const auto* edited = scene.get<Player>(player_object)) player = *edited;
+    collision.update(scene);
+    const CharacterStep step = step_character(*character, player, input, seconds, collision, player_object);
+    physics.push(step, seconds);
+
+    using Kind = PhysicsEvent::Kind;
+    const auto report = [&](Kind kind, ObjectId other) {
+        events.push_back({kind, player_object, other, character->centre, 0, scene.time()});
+    };
+    for (const OpeningIndex entry : step.route.entries) report(Kind::crossed, collision.topology()[entry].portal);
+    if (!step.route.entries.empty()) last_transition = step.route.end_from_start;
+
+    Pose middle = feet_pose(*character, player);
+    middle.space_from_local[3] = dvec4(character->centre.position, 1);
+    const Volume capsule{Volume::Kind::capsule, {2 * player.radius, player.height, 2 * player.radius}};
+    std::vector<ObjectId> inside;
+    for (const Hit& hit : collision.overlap(capsule, middle, {.targets = Targets::triggers, .ignore = player_object}))
+        inside.push_back(hit.object);
+    std::sort(inside.begin(), inside.end());
+    for (const ObjectId trigger : inside)
+        if (!std::binary_search(triggers.begin(), triggers.end(), trigger)) report(Kind::trigger_entered, trigger);
+    for (const ObjectId trigger : triggers)
+        if (!std::binary_search(inside.begin(), inside.end(), trigger)) report(Kind::trigger_left, trigger);
+    triggers = std::move(inside);
+    show_player(step.route.end_from_start);
+}
+
+} // namespace fold

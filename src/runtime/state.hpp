@@ -1,0 +1,44 @@
+#pragma once
+
+#include <foldspace/runtime/world.hpp>
+
+#include <chrono>
+
+namespace fold {
+
+struct World::State {
+    Scene& scene;
+    Level* level = nullptr;
+    WorldDef def;
+    double start_time = 0;
+
+    CollisionWorld collision;
+    Physics physics;
+    std::vector<System> systems;
+    std::vector<PhysicsEvent> events;
+    std::vector<Error> messages;
+    std::chrono::steady_clock::time_point last_poll;
+
+    Player player;
+    ObjectId player_object;
+    std::optional<Character> character;
+    ObjectId space_owner;           ///< Of the character's space, whose slot another space could take over.
+    std::vector<ObjectId> triggers; ///< Those that the character is in, sorted.
+    dmat4 last_transition{1};
+    MovingEye eye;
+    dmat4 centre_from_eye{1}; ///< Between their spaces.
+
+    // world.cpp
+
+    void take_in_files();
+
+    // player.cpp
+
+    /// Chooses the start, and puts the character there if there is to be one.
+    void spawn();
+    void move_player(double seconds, const CharacterInput& input);
+    /// Brings the eye and the `Player` object to the character. Without the map of its crossings, the eye has jumped.
+    void show_player(const std::optional<dmat4>& end_from_start);
+};
+
+} // namespace fold

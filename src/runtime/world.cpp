@@ -1,0 +1,148 @@
+#include "collision/state.hpp"
+#include "runtime/state.hpp"
+
+#include <fmt/core.h>
+
+namespace fold {
+namespace {
+
+constexpr std::chrono::milliseconds poll_interval{300};
+
+std::unique_ptr<World::State> start(Scene& scene, Level* level, const WorldDef& def) {
+    auto state = std::make_unique<World::State>(World::State{scene, level, def, scene.time()});
+    if (level != nullptr) level->reconcile();
+    state->spawn();
+    return state;
+}
+
+} // namespace
+
+void World::State::take_in_files() {
+    if (level == nullptr) return;
+    const auto now = std::chrono::steady_clock::now();
+    if (def.hot_reload && now - last_poll >= poll_interval) {
+        last_poll = now;
+        FileChanges changes = level->poll();
+        if (changes.own_file_changed && def.reload_own_file) {
+            if (const Result<> reloaded = level->reload(); !reloaded) {
+                messages.push_back(reloaded.error());
+            } else {
+                changes.reloaded.push_back(level->path());
+                for (const Problem& problem : level->problems()) changes.failed.push_back(problem);
+            }
+        }
+        for (const auto& path : changes.reloaded)
+            messages.push_back({"reloaded", fmt::format("Reloaded {}", path.filename().string())});
+        for (const Problem& problem : changes.failed) messages.push_back({problem.code, to_string(problem)});
+    }
+    level->reconcile();
+    if (character) level->stream(eye.pose().space);
+}
+
+World::World(Level& level, const WorldDef& def) : state_(start(level.scene(), &level, def)) {}
+World::World(Scene& scene, const WorldDef& def) : state_(start(scene, nullptr, def)) {}
+World::World(World&&) noexcept = default;
+World& World::operator=(World&&) noexcept = default;
+World::~World() = default;
+
+Result<> World::advance(double seconds, const CharacterInput& input) {
+    State& state = *state_;
+    if (!(seconds >= 0 && std::abs(state.scene.time() + seconds) <= 1e12))
+        return fail("bad-time", fmt::format("A world cannot advance by {} seconds.", seconds));
+    state.events.clear();
+    state.take_in_files();
+    if (state.def.player && !state.character) state.spawn();
+
+    if (state.def.bodies) {
+        if (Result<> advanced = state.physics.advance(state.scene, state.collision, seconds); !advanced)
+            return advanced;
+        state.events.assign(state.physics.events().begin(), state.physics.events().end());
+        for (Error& warning : state.physics.take_warnings()) state.messages.push_back(std::move(warning));
+    } else {
+        state.scene.set_time(state.scene.time() + seconds);
+    }
+    if (state.character) state.move_player(seconds, input);
+    for (const System& system : state.systems) system(*this, seconds);
+    return {};
+}
+
+Result<> World::seek(double time) {
+    State& state = *state_;
+    if (!(std::abs(time) <= 1e12))
+        return fail("bad-time", fmt::format("{} is not a time that a scene can have.", time));
+    if (time < state.scene.time() || state.scene.time() < state.start_time) stop();
+    if (time >= state.start_time) return advance(time - state.scene.time());
+
+    if (Result<> started = advance(0); !started) return started;
+    const double seconds = time - state.start_time;
+    for (const ObjectId object : state.scene.with<Body>()) {
+        const std::optional<BodyState> body = state.physics.body(object);
+        if (!body) continue;
+        const dmat4 earlier_from_start = to_matrix({body->centre.position + body->velocity * seconds,
+                                                    collision::turn_by(glm::radians(body->spin_degrees) * seconds)}) *
+                                         to_matrix({-body->centre.position});
+        const Pose pose{earlier_from_start * body->pose.space_from_local, body->pose.space};
+        if (Result<> posed = state.scene.set_runtime_pose(object, {pose, body->straddles}); !posed) return posed;
+    }
+    state.scene.set_time(time);
+    return {};
+}
+
+void World::stop() {
+    state_->scene.clear_runtime_poses();
+    state_->scene.set_time(state_->start_time);
+    state_->physics = {};
+    state_->character.reset();
+    state_->events.clear();
+}
+
+void World::add_system(System system) {
+    state_->systems.push_back(std::move(system));
+}
+
+Scene& World::scene() {
+    return state_->scene;
+}
+
+Physics& World::physics() {
+    return state_->physics;
+}
+
+const CollisionWorld& World::collision() {
+    state_->collision.update(state_->scene);
+    return state_->collision;
+}
+
+Character* World::character() {
+    return state_->character ? &*state_->character : nullptr;
+}
+
+const Player& World::player() const {
+    return state_->player;
+}
+
+ObjectId World::player_object() const {
+    return state_->player_object;
+}
+
+void World::respawn() {
+    state_->spawn();
+}
+
+const Pose& World::eye_pose() const {
+    return state_->eye.pose();
+}
+
+Eye World::take_eye() {
+    return state_->eye.take();
+}
+
+std::span<const PhysicsEvent> World::events() const {
+    return state_->events;
+}
+
+std::vector<Error> World::take_messages() {
+    return std::exchange(state_->messages, {});
+}
+
+} // namespace fold

@@ -1,0 +1,1 @@
+fold_test(runtime LINKS fold_runtime)
