@@ -28,7 +28,7 @@ void write_empty(Sample at) {
 vec3 weights_at(vec3 ray, vec3 a, vec3 ab, vec3 ac, vec3 normal) {
     vec3 side = cross(ray, a);
     float slant = dot(ray, normal);
-    return all_weights(vec2(dot(side, ac), -dot(side, ab)) / (abs(slant) > 1e-37 ? slant : 1e-37));
+    return all_weights(vec2(-dot(side, ac), dot(side, ab)) / (abs(slant) > 1e-37 ? slant : 1e-37));
 }
 
 mat3 tangent_frame(Affine m, vec3 weights, vec3 normal) {
