@@ -88,11 +88,13 @@ Result<HdrImage> decode_radiance(std::string_view bytes, std::string_view name) 
 }
 
 HdrImage to_linear(const Image& image) {
+    std::array<float, 256> decoded;
+    for (std::size_t code = 0; code < decoded.size(); ++code)
+        decoded[code] = glm::convertSRGBToLinear(vec3(static_cast<float>(code) / 255)).x;
     HdrImage linear{image.width, image.height};
     linear.pixels.reserve(image.rgba.size() / 4);
     for (std::size_t i = 0; i < image.rgba.size(); i += 4)
-        linear.pixels.push_back(
-            glm::convertSRGBToLinear(vec3(image.rgba[i], image.rgba[i + 1], image.rgba[i + 2]) / 255.0F));
+        linear.pixels.emplace_back(decoded[image.rgba[i]], decoded[image.rgba[i + 1]], decoded[image.rgba[i + 2]]);
     return linear;
 }
 

@@ -44,6 +44,55 @@ void add_clusters(Mesh& mesh, std::span<const std::uint32_t> indices) {
     }
 }
 
+using Corners = std::array<vec3, 3>;
+
+Corners corners_at(const Mesh& mesh, std::size_t first_index) {
+    const auto corner = [&](std::size_t i) { return mesh.vertices[mesh.indices[first_index + i]].position; };
+    return {corner(0), corner(1), corner(2)};
+}
+
+double area_of(const Mesh& mesh, std::size_t first_index, std::size_t end_index) {
+    double sum = 0;
+    for (std::size_t index = first_index; index < end_index; index += 3) {
+        const Corners c = corners_at(mesh, index);
+        sum += glm::length(glm::cross(dvec3(c[1] - c[0]), dvec3(c[2] - c[0])));
+    }
+    return sum / 2;
+}
+
+double distance_to(const Corners& c, const vec3& point) {
+    const dvec3 normal = glm::cross(dvec3(c[1] - c[0]), dvec3(c[2] - c[0]));
+    double to_rim = infinity;
+    bool above = true;
+    for (std::size_t i = 0; i < 3; ++i) {
+        const dvec3 edge = c[(i + 1) % 3] - c[i];
+        const dvec3 offset = point - c[i];
+        above = above && glm::dot(glm::cross(edge, offset), normal) > 0;
+        const double along = std::clamp(glm::dot(offset, edge) / (glm::dot(edge, edge) + 1e-300), 0.0, 1.0);
+        to_rim = std::min(to_rim, glm::distance(offset, edge * along));
+    }
+    return above ? std::abs(glm::dot(dvec3(point - c[0]), normal)) / glm::length(normal) : to_rim;
+}
+
+/// The simplifier measures its error across surfaces, so leaves, wires and other thin parts shrink away at no cost.
+/// Where the last level has lost area, this raises its error to how far it is from a sample of the full mesh.
+void charge_for_lost_parts(Mesh& mesh, double full_area) {
+    Lod& lod = mesh.lods.back();
+    const auto clusters = std::span(mesh.clusters).subspan(lod.first_cluster);
+    if (area_of(mesh, clusters[0].first_index, mesh.indices.size()) > 0.98 * full_area) return;
+    constexpr std::size_t samples = 48;
+    for (std::size_t sample = 0; sample < samples; ++sample) {
+        const vec3 point = mesh.vertices[mesh.indices[sample * mesh.triangles().size() / samples]].position;
+        double nearest = infinity;
+        for (const Cluster& cluster : clusters) {
+            if (glm::distance(point, cluster.centre) - cluster.radius > nearest) continue;
+            for (std::size_t i = 0; i < cluster.triangle_count && nearest > lod.error; ++i)
+                nearest = std::min(nearest, distance_to(corners_at(mesh, cluster.first_index + 3 * i), point));
+        }
+        lod.error = std::max(lod.error, static_cast<float>(nearest));
+    }
+}
+
 } // namespace
 
 void add_lod(Mesh& mesh, std::span<const std::uint32_t> indices, float error) {
@@ -66,11 +115,13 @@ void add_simplified_lods(Mesh& mesh) {
     const float extent = meshopt_simplifyScale(positions, mesh.vertices.size(), sizeof(Vertex));
     std::vector<std::uint32_t> finer(mesh.triangles().begin(), mesh.triangles().end());
     std::vector<std::uint32_t> coarser;
+    const double full_area = area_of(mesh, 0, finer.size());
     const auto keep = [&](std::size_t count, float error) {
         if (count == 0 || count > finer.size() * 3 / 4) return false;
         finer.assign(coarser.begin(), coarser.begin() + static_cast<std::ptrdiff_t>(count));
         // Each level is made from the last, so their errors add up. Even a flat region loses its normals and colours.
         add_lod(mesh, finer, mesh.lods.back().error + std::max(error, 1e-3F) * extent);
+        charge_for_lost_parts(mesh, full_area);
         return true;
     };
 

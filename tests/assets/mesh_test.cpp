@@ -81,6 +81,19 @@ TEST(Meshes, keep_every_triangle_and_simplify_to_a_handful) {
     }
 }
 
+TEST(Meshes, count_lost_leaves_as_error) {
+    Random random(3);
+    std::vector<Vertex> vertices;
+    std::vector<std::uint32_t> indices;
+    for (std::uint32_t leaf = 0; leaf < 800; leaf += 4) {
+        const dmat4 pose = to_matrix(random.pose(1));
+        for (const dvec3 corner : {dvec3(0.1, 0, 0), dvec3(0, 0.1, 0), dvec3(-0.1, 0, 0), dvec3(0, -0.1, 0)})
+            vertices.push_back({.position = transform_point(pose, corner)});
+        for (const std::uint32_t corner : {0, 1, 2, 0, 2, 3, 0, 2, 1, 0, 3, 2}) indices.push_back(leaf + corner);
+    }
+    EXPECT_GT(make_mesh(vertices, indices, Derive::nothing).value()->lods.at(1).error, 0.05);
+}
+
 TEST(Meshes, split_a_vertex_on_a_mirrored_seam) {
     const auto mesh = make_mesh({{.position = {0, 0, 0}, .uv0 = {0, 1}},
                                  {.position = {0, 1, 0}, .uv0 = {0, 0}},
