@@ -1,0 +1,49 @@
+#pragma once
+
+#include <foldspace/collision/collision_world.hpp>
+
+#include <filesystem>
+
+namespace fold {
+
+/// Plays a scene's `Sound` components as one listener hears them. One thread at a time may use it.
+class Audio {
+public:
+    static constexpr int sample_rate = 48000;
+
+    enum class Output {
+        /// The system's default, opened when there is first something to play. With none, one warning is logged and
+        /// everything is silent.
+        device,
+        /// Nothing is mixed until `render` asks.
+        samples,
+    };
+
+    explicit Audio(Output output = Output::device);
+    Audio(Audio&&) noexcept;
+    Audio& operator=(Audio&&) noexcept;
+    ~Audio();
+
+    /// Follows the scene and the listener, `seconds` after the last call. Call it every frame, with a collision world
+    /// that is up to date. A sound starts when it is first seen, and runs on while it is out of earshot. The cost
+    /// follows what is in earshot, not the size of the world.
+    void update(const Scene& scene, const CollisionWorld& world, const Pose& listener, double seconds);
+
+    /// Scales everything. 0 mutes.
+    void set_volume(double volume);
+
+    /// For `Output::samples`, mixes the next frames: left, right, left and so on. Otherwise it writes silence.
+    void render(std::span<float> samples);
+
+    /// What could not be opened or read so far. Each was also logged once, unless the output is `samples`.
+    std::span<const Error> problems() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// Saves what `Audio::render` gave as a 16-bit stereo WAV file.
+Result<> write_wav(const std::filesystem::path& path, std::span<const float> samples);
+
+} // namespace fold

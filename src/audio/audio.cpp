@@ -1,0 +1,254 @@
+#include "audio/earshot.hpp"
+#include "audio/voices.hpp"
+#include "core/log.hpp"
+
+#include <foldspace/audio/audio.hpp>
+#include <foldspace/scene/simulation_components.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_set>
+#include <utility>
+
+namespace fold {
+namespace {
+
+/// The rest of the channels are for sounds that are fading out.
+constexpr std::size_t max_heard = channel_count * 3 / 4;
+constexpr double max_gain = 16;
+
+/// A file in the mixer's memory.
+struct Clip {
+    Mixer& mixer;
+    Mixer::Clip handle;
+    double seconds;
+
+    Clip(Mixer& owner, Mixer::Clip added, double length) : mixer(owner), handle(added), seconds(length) {}
+    Clip(const Clip&) = delete;
+    Clip& operator=(const Clip&) = delete;
+    ~Clip() { mixer.remove_clip(handle); }
+};
+
+/// One playing of a clip by an object. It runs on whether or not it has a channel.
+struct Playback {
+    ObjectId object;
+    std::shared_ptr<const Clip> clip;
+    bool loop = false;
+    double started = 0;
+
+    bool operator==(const Playback&) const = default;
+};
+
+struct Channel {
+    std::optional<Playback> playback;
+    Voices voices;
+    Voices wanted;
+};
+
+struct Heard {
+    const Playback* playback = nullptr;
+    SoundQuery query;
+    double gain = 0;
+    std::vector<RouteTree::Line> lines;
+
+    double loudness() const { return gain / std::max(lines.front().length, 1.0); }
+};
+
+} // namespace
+
+struct Audio::State {
+    Output output = Output::device;
+    double volume = 1;
+    double now = 0;
+    std::vector<Error> problems;
+
+    bool opened = false;
+    std::unique_ptr<Mixer> mixer;
+    ReverbPool reverbs;
+    std::array<Channel, channel_count> channels;
+    std::unordered_map<std::string, std::weak_ptr<const Clip>> clips;
+    std::unordered_set<std::string> unreadable;
+
+    std::pair<std::uint64_t, std::uint64_t> listed{UINT64_MAX, 0}; ///< The scene's identity and its sounds' version.
+    std::unordered_map<ObjectId, Playback> playbacks;
+    std::unordered_map<SpaceId, std::vector<const Playback*>> by_space;
+    double longest_range = 0;
+
+    ~State() {
+        for (std::size_t index = 0; mixer && index < channel_count; ++index) mixer->stop(index);
+    }
+
+    void report(Error error) {
+        if (output == Output::device) log_warning(error.message);
+        problems.push_back(std::move(error));
+    }
+
+    void open() {
+        if (std::exchange(opened, true)) return;
+        auto result = Mixer::open(output == Output::device, sample_rate);
+        if (result)
+            mixer = std::move(*result);
+        else
+            report(result.error());
+    }
+
+    std::shared_ptr<const Clip> load(const std::string& file, const std::string& object) {
+        if (file.empty() || unreadable.contains(file)) return nullptr;
+        if (auto known = clips[file].lock()) return known;
+        const auto sound = read_sound_file(file);
+        const auto handle = sound.and_then([&](const MonoSamples& samples) { return mixer->add_clip(samples); });
+        if (!handle) {
+            unreadable.insert(file);
+            report({handle.error().code,
+                    fmt::format("The sound of \"{}\" is silent. {}", object, handle.error().message)});
+            return nullptr;
+        }
+        auto clip = std::make_shared<Clip>(*mixer, *handle, static_cast<double>(sound->samples.size()) / sound->rate);
+        clips[file] = clip;
+        return clip;
+    }
+
+    void list_sounds(const Scene& scene) {
+        const std::pair current{scene.identity(), scene.version<Sound>()};
+        if (listed == current) return;
+        const auto before = std::exchange(playbacks, {});
+        const bool same_scene = listed.first == current.first;
+        if (!same_scene) unreadable.clear();
+        listed = current;
+        by_space.clear();
+        longest_range = 0;
+        for (const ObjectId object : scene.with<Sound>()) {
+            if (!scene.in_world(object)) continue;
+            const Sound& sound = *scene.get<Sound>(object);
+            Playback playback{object, load(sound.file.empty() ? sound.path : sound.file, scene.id(object)), sound.loop,
+                              now};
+            if (!playback.clip) continue;
+            const auto old = before.find(object);
+            if (same_scene && old != before.end() && old->second.clip == playback.clip &&
+                old->second.loop == sound.loop)
+                playback.started = old->second.started;
+            by_space[scene.space(object)].push_back(&(playbacks[object] = playback));
+            longest_range = std::max(longest_range, sound.range);
+        }
+    }
+
+    /// The loudest sounds in earshot.
+    std::vector<Heard> listen(const Scene& scene, const Earshot& earshot) const {
+        std::vector<Heard> heard;
+        for (const SpaceId space : earshot.spaces()) {
+            const auto here = by_space.find(space);
+            if (here == by_space.end()) continue;
+            for (const Playback* playback : here->second) {
+                const Sound& sound = *scene.get<Sound>(playback->object);
+                if (!(sound.gain > 0) || (!sound.loop && now - playback->started > playback->clip->seconds)) continue;
+                const SoundQuery query{.range = sound.range, .routes = voices_per_channel, .source = playback->object};
+                auto lines = earshot.lines_from(scene.pose(playback->object).place(), query);
+                if (!lines.empty())
+                    heard.push_back({playback, query, std::min(sound.gain, max_gain), std::move(lines)});
+            }
+        }
+        std::stable_sort(heard.begin(), heard.end(),
+                         [](const Heard& left, const Heard& right) { return left.loudness() > right.loudness(); });
+        heard.resize(std::min(heard.size(), max_heard));
+        return heard;
+    }
+
+    /// Each space's reverb gets its share of the route's length, which does not jump at a crossing.
+    Voice voice_of(const Scene& scene, const SoundRoute& route) {
+        Voice voice{.direction = route.direction, .gain = route.gain, .high_gain = route.high_gain};
+        for (const SoundStretch& stretch : route.stretches) {
+            const double decay = scene.environment(stretch.from.space).reverb;
+            const double share = route.distance > 0 ? stretch.length / route.distance : 1;
+            if (decay > 0) voice.reverb_gains[reverbs.choose(*mixer, decay, now)] += share;
+        }
+        return voice;
+    }
+
+    Voices voices_of(const Scene& scene, const Earshot& earshot, const Heard& heard) {
+        Voices voices;
+        double amplitude = 0;
+        double energy = 0;
+        for (std::size_t index = 0; index < heard.lines.size(); ++index) {
+            voices[index] = voice_of(scene, earshot.describe(heard.lines[index], heard.query));
+            amplitude += voices[index].gain;
+            energy += voices[index].gain * voices[index].gain;
+        }
+        // The voices are in phase, so their amplitudes add; those of real routes are not, and add as energies.
+        for (Voice& voice : voices)
+            voice.gain *= amplitude > 0 ? volume * heard.gain * std::sqrt(energy) / amplitude : 0;
+        return voices;
+    }
+
+    void play(const Playback& playback, const Voices& wanted) {
+        const auto holding = [&](const std::optional<Playback>& which) {
+            return std::find_if(channels.begin(), channels.end(),
+                                [&](const Channel& one) { return one.playback == which; });
+        };
+        auto channel = holding(playback);
+        if (channel == channels.end()) {
+            channel = holding(std::nullopt);
+            if (channel == channels.end()) return;
+            // A sound that starts now keeps its attack. One that comes into earshot fades in.
+            *channel = {.playback = playback, .voices = playback.started == now ? wanted : Voices{}};
+            mixer->start(channel - channels.begin(), playback.clip->handle, playback.loop,
+                         std::fmod(now - playback.started, playback.clip->seconds));
+        }
+        channel->wanted = wanted;
+    }
+
+    void mix(double seconds) {
+        for (std::size_t index = 0; index < channel_count; ++index) {
+            Channel& channel = channels[index];
+            if (!channel.playback) continue;
+            if (silent(channel.voices) && silent(channel.wanted)) {
+                mixer->stop(index);
+                channel = {};
+                continue;
+            }
+            glide(channel.voices, std::exchange(channel.wanted, {}), seconds);
+            mixer->set_voices(index, channel.voices);
+        }
+        reverbs.release(*mixer, now);
+    }
+};
+
+Audio::Audio(Output output) : state_(std::make_unique<State>()) {
+    state_->output = output;
+}
+
+Audio::Audio(Audio&&) noexcept = default;
+Audio& Audio::operator=(Audio&&) noexcept = default;
+Audio::~Audio() = default;
+
+void Audio::update(const Scene& scene, const CollisionWorld& world, const Pose& listener, double seconds) {
+    State& state = *state_;
+    if (!scene.with<Sound>().empty()) state.open();
+    if (!state.mixer) return;
+    seconds = std::isfinite(seconds) ? std::max(seconds, 0.0) : 0;
+    state.now += seconds;
+    state.list_sounds(scene);
+
+    const Earshot earshot(world, listener, state.longest_range);
+    state.mixer->begin_changes();
+    for (const Heard& heard : state.listen(scene, earshot))
+        state.play(*heard.playback, state.voices_of(scene, earshot, heard));
+    state.mix(seconds);
+    state.mixer->end_changes();
+}
+
+void Audio::set_volume(double volume) {
+    state_->volume = volume > 0 ? std::min(volume, max_gain) : 0;
+}
+
+void Audio::render(std::span<float> samples) {
+    std::fill(samples.begin(), samples.end(), 0.0F);
+    if (state_->mixer && state_->output == Output::samples) state_->mixer->render(samples);
+}
+
+std::span<const Error> Audio::problems() const {
+    return state_->problems;
+}
+
+} // namespace fold

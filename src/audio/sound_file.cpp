@@ -1,0 +1,103 @@
+#include "audio/sound_file.hpp"
+
+#include "core/files.hpp"
+
+#include <foldspace/audio/audio.hpp>
+
+#include <fmt/core.h>
+#include <sndfile.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace fold {
+namespace {
+
+constexpr std::size_t max_frames = std::size_t{1} << 26;
+constexpr std::uintmax_t max_file_bytes = std::uintmax_t{1} << 30;
+constexpr int max_rate = 768000;
+
+using SoundHandle = std::unique_ptr<SNDFILE, decltype(&sf_close)>;
+
+/// Lets libsndfile work on a string, so that files are read and replaced in the same way as all others.
+struct MemoryFile {
+    std::string bytes;
+    sf_count_t position = 0;
+
+    sf_count_t size() const { return static_cast<sf_count_t>(bytes.size()); }
+    static MemoryFile& of(void* user) { return *static_cast<MemoryFile*>(user); }
+
+    SoundHandle open(int mode, SF_INFO& info) {
+        SF_VIRTUAL_IO calls{
+            .get_filelen = [](void* user) { return of(user).size(); },
+            .seek =
+                [](sf_count_t offset, int whence, void* user) {
+                    MemoryFile& file = of(user);
+                    const sf_count_t base = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? file.position : file.size();
+                    return file.position = base + std::clamp(offset, -base, INT64_MAX - base);
+                },
+            .read = [](void* into, sf_count_t count, void* user) -> sf_count_t {
+                MemoryFile& file = of(user);
+                if (file.position >= file.size() || count <= 0) return 0;
+                count = static_cast<sf_count_t>(file.bytes.copy(static_cast<char*>(into), count, file.position));
+                file.position += count;
+                return count;
+            },
+            .write =
+                [](const void* from, sf_count_t count, void* user) {
+                    MemoryFile& file = of(user);
+                    file.bytes.resize(std::max(file.size(), file.position + count));
+                    std::copy_n(static_cast<const char*>(from), count, file.bytes.begin() + file.position);
+                    file.position += count;
+                    return count;
+                },
+            .tell = [](void* user) { return of(user).position; }};
+        return {sf_open_virtual(&calls, mode, &info, this), sf_close};
+    }
+};
+
+} // namespace
+
+Result<MonoSamples> read_sound_file(const std::filesystem::path& path) {
+    auto bytes = read_file(path, max_file_bytes);
+    if (!bytes) return fail(bytes.error());
+    MemoryFile memory{std::move(*bytes)};
+    SF_INFO info{};
+    const SoundHandle file = memory.open(SFM_READ, info);
+    const auto refuse = [&](std::string_view why) {
+        return fail("bad-sound", fmt::format("{} cannot be played: {}", path.string(), why));
+    };
+    if (!file) return refuse(fmt::format("{} Save it as WAV, FLAC, Ogg or MP3.", sf_strerror(nullptr)));
+    if (info.samplerate > max_rate) return refuse(fmt::format("its rate is above {} Hz. Resample it.", max_rate));
+
+    MonoSamples sound{.rate = info.samplerate};
+    constexpr sf_count_t block_frames = 4096;
+    std::vector<float> block(block_frames * info.channels);
+    while (const sf_count_t frames = sf_readf_float(file.get(), block.data(), block_frames)) {
+        if (sound.samples.size() + frames > max_frames)
+            return refuse(fmt::format("it is longer than {} frames. Split it.", max_frames));
+        for (sf_count_t frame = 0; frame < frames; ++frame) {
+            const auto first = block.begin() + frame * info.channels;
+            const float mean = std::accumulate(first, first + info.channels, 0.0F) / static_cast<float>(info.channels);
+            if (!std::isfinite(mean)) return refuse("a sample is not a finite number. Export it again.");
+            sound.samples.push_back(mean);
+        }
+    }
+    if (sound.samples.empty()) return refuse("it holds no samples. Export it again.");
+    return sound;
+}
+
+Result<> write_wav(const std::filesystem::path& path, std::span<const float> samples) {
+    MemoryFile memory;
+    SF_INFO info{.samplerate = Audio::sample_rate, .channels = 2, .format = SF_FORMAT_WAV | SF_FORMAT_PCM_16};
+    SoundHandle file = memory.open(SFM_WRITE, info);
+    const auto frames = static_cast<sf_count_t>(samples.size() / 2);
+    if (file) sf_command(file.get(), SFC_SET_CLIPPING, nullptr, SF_TRUE);
+    if (!file || sf_writef_float(file.get(), samples.data(), frames) != frames)
+        return fail("unwritable-file", fmt::format("{} was not written: {}", path.string(), sf_strerror(file.get())));
+    file.reset();
+    return write_file(path, memory.bytes);
+}
+
+} // namespace fold

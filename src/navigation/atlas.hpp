@@ -1,0 +1,55 @@
+#pragma once
+
+#include "navigation/walk_mesh.hpp"
+
+namespace fold::navigation {
+
+/// Every navigation mesh of a scene. A space is compared with the scene when a call first reaches it, so a call costs
+/// nothing for the spaces that it does not.
+class Atlas {
+public:
+    /// Starts a call. The scene and the collision world must last until it ends.
+    void begin(const Scene& scene, const CollisionWorld& world, const Walker& walker, std::size_t max_new_tiles);
+    /// Ends it, with whatever went wrong while tiles were built.
+    Result<> end();
+
+    /// Differs for each call.
+    std::uint64_t call() const { return call_; }
+    bool failed() const { return site_.failure.has_value(); }
+    std::size_t tiles_built() const { return site_.tiles_built; }
+    const Topology& topology() const { return site_.world->topology(); }
+
+    /// A space's meshes for the call's walker at a scale. The list holds until the next call of this.
+    std::span<WalkMesh* const> meshes(SpaceId space, double scale);
+
+    /// For each opening, a length that no walk from its entry into a space is shorter than, at scale 1.
+    /// It is infinite where no sequence of openings leads there.
+    std::span<const double> least_distances_to(SpaceId space);
+
+private:
+    struct Entry {
+        std::unique_ptr<WalkMesh> mesh;
+        std::uint64_t call = 0;
+        std::uint64_t topology = 0;
+    };
+
+    struct Territory {
+        std::uint64_t call = 0;
+        std::vector<Ground> grounds;
+        std::vector<Entry> entries;
+    };
+
+    Site site_;
+    Walker walker_;
+    std::uint64_t call_ = 0;
+    std::uint64_t scene_ = 0;
+    std::shared_ptr<const Topology> topology_;
+    std::uint64_t topology_count_ = 0;
+    GroundFinder finder_;
+    std::vector<Territory> territories_;
+    std::vector<WalkMesh*> listed_;
+    std::optional<SpaceId> measured_to_;
+    std::vector<double> least_distances_;
+};
+
+} // namespace fold::navigation

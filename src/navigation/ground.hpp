@@ -1,0 +1,55 @@
+#pragma once
+
+#include "navigation/plan_geometry.hpp"
+
+#include <foldspace/collision/collision_world.hpp>
+
+#include <unordered_map>
+
+namespace fold::navigation {
+
+/// The colliders of one space that keep still relative to each other: the fixed ones, or those on one moving object.
+/// Its own axes have +Y up.
+struct Ground {
+    struct Member {
+        ObjectId carrier;
+        dmat4 ground_from_group{1};
+        Bounds bounds; ///< In the group's coordinates.
+        std::uint64_t version = 0;
+    };
+
+    ObjectId mover;
+    Pose pose;           ///< Rigid.
+    bool upright = true; ///< False while a mover is tipped too far to stand on.
+    std::vector<Member> members;
+
+    Bounds bounds() const;
+    /// Whether the colliders are the same, wherever the ground as a whole now is.
+    bool same_shape(const Ground& other) const;
+    /// At least those that touch a box, mapped as the box is. Agents and players are left out.
+    std::vector<Triangle> triangles(const Scene& scene, const CollisionWorld& world, const dmat4& box_from_ground,
+                                    const Bounds& box) const;
+};
+
+/// Against the space's gravity, or +Y where it has none.
+dvec3 up_in(const Scene& scene, SpaceId space);
+
+/// Sorts colliders into grounds. A rigid frame is part of what surrounds it until it moves while time runs, so that a
+/// level placed in another can be walked into.
+class GroundFinder {
+public:
+    std::vector<Ground> grounds(const Scene& scene, const CollisionWorld& world, SpaceId space);
+
+private:
+    struct Frame {
+        Transform transform;
+        double time = 0;
+        bool moves = false;
+    };
+
+    ObjectId mover_of(const Scene& scene, ObjectId carrier);
+
+    std::unordered_map<ObjectId, Frame> frames_;
+};
+
+} // namespace fold::navigation

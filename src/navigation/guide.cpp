@@ -1,0 +1,88 @@
+#include "navigation/guide.hpp"
+
+namespace fold::navigation {
+namespace {
+
+/// With more aims than this, the bound costs more than it saves.
+constexpr std::size_t max_aims = 16;
+constexpr std::size_t max_island_cells = 32;
+
+/// The shortest line from one point to another by way of a segment.
+double distance_by(const dvec2& from, const dvec2& left, const dvec2& right, const dvec2& to) {
+    const dvec2 along = right - left;
+    const double before = std::abs(glm::dot(from - left, left_of(along)));
+    const double after = std::abs(glm::dot(to - left, left_of(along)));
+    const dvec2 crossing = glm::mix(from, to, before + after > 0 ? before / (before + after) : 0);
+    const dvec2 by = left + along * nearest_along(left, right, crossing);
+    return glm::distance(from, by) + glm::distance(by, to);
+}
+
+} // namespace
+
+Spot locate(Atlas& atlas, const Place& place, double scale) {
+    Spot best;
+    for (WalkMesh* mesh : atlas.meshes(place.space, scale))
+        if (Spot spot = mesh->locate(place.position); !spot.cells.empty() && spot.cost < best.cost)
+            best = std::move(spot);
+    return best;
+}
+
+Guide::Guide(Atlas& atlas, const PathQuery& query)
+    : atlas_(atlas), goal_(query.to), goal_spot_(locate(atlas, query.to, query.scale)), start_scale_(query.scale),
+      least_distances_(atlas.least_distances_to(query.to.space)) {
+    if (!goal_spot_.cells.empty()) goal_mover_ = goal_spot_.cells.front()->mesh->mover();
+}
+
+const Guide::Directions& Guide::directions(WalkMesh& mesh) {
+    const auto [entry, fresh] = directions_.try_emplace(&mesh);
+    Directions& result = entry->second;
+    if (!fresh) return result;
+    for (const Doorway& doorway : mesh.doorways()) {
+        const double remaining = least_distances_[doorway.opening] / start_scale_;
+        if (!doorway.passable || remaining == infinity) continue;
+        result.aims.push_back({plan(doorway.aperture.centre), remaining - doorway.half_width()});
+        result.least_remaining = std::min(result.least_remaining, remaining);
+    }
+    if (mesh.space() == goal_.space && mesh.mover() == goal_mover_) {
+        const Spot spot = mesh.locate(goal_.position);
+        for (Cell* cell : spot.cells) cell->goal_of = atlas_.call();
+        if (!spot.cells.empty()) {
+            result.goal = plan(spot.position);
+            result.aims.push_back({result.goal, 0});
+            result.least_remaining = 0;
+        }
+    }
+    if (result.aims.size() > max_aims) result.aims.clear();
+    return result;
+}
+
+double Guide::bound(const Directions& directions, const dvec2& from, const dvec2& left, const dvec2& right) {
+    const double any_way =
+        glm::distance(from, glm::mix(left, right, nearest_along(left, right, from))) + directions.least_remaining;
+    double least = directions.aims.empty() ? any_way : infinity;
+    for (const Aim& aim : directions.aims)
+        if (aim.remaining < least)
+            least = std::min(least, distance_by(from, left, right, aim.position) + aim.remaining);
+    return std::max(least, any_way);
+}
+
+bool Guide::marooned(const Spot& start) {
+    const auto openings = atlas_.topology().openings();
+    const bool resizes =
+        std::any_of(openings.begin(), openings.end(), [](const Opening& one) { return one.scale != 1; });
+    if (resizes) return false;
+    std::vector<Cell*> island = goal_spot_.cells;
+    for (std::size_t next = 0; next < island.size(); ++next) {
+        Cell& cell = *island[next];
+        // An island that reaches past the goal's tile is not small, and looking further would build tiles.
+        if (cell.kind != Cell::Kind::polygon || island.size() > max_island_cells || cell.tile != island.front()->tile ||
+            std::find(start.cells.begin(), start.cells.end(), &cell) != start.cells.end())
+            return false;
+        cell.mesh->link(cell);
+        for (const Gate& gate : cell.gates)
+            if (std::find(island.begin(), island.end(), gate.target) == island.end()) island.push_back(gate.target);
+    }
+    return true;
+}
+
+} // namespace fold::navigation

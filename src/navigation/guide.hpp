@@ -1,0 +1,48 @@
+#pragma once
+
+#include "navigation/atlas.hpp"
+
+namespace fold::navigation {
+
+/// Tells one search where its goal is, and how far is left at the least.
+///
+/// The straight line to the goal is no such bound, since an opening may be a short cut. The bound is the least, over
+/// the goal and every opening of the mesh, of the line to that and what must remain after it.
+class Guide {
+public:
+    struct Aim {
+        dvec2 position{0};
+        double remaining = 0; ///< Less the opening's half width, as any point of it will do.
+    };
+
+    struct Directions {
+        std::vector<Aim> aims;
+        double least_remaining = infinity;
+        dvec2 goal{0};
+    };
+
+    Guide(Atlas& atlas, const PathQuery& query);
+
+    /// The first call for a mesh also marks the cells of it that hold the goal.
+    const Directions& directions(WalkMesh& mesh);
+
+    /// A bound on the rest of a walk that leaves `from` in a straight line and passes between two points.
+    static double bound(const Directions& directions, const dvec2& from, const dvec2& left, const dvec2& right);
+
+    /// Whether the goal is on a small island that the start is not on, which a search would learn only by exhaustion.
+    bool marooned(const Spot& start);
+
+private:
+    Atlas& atlas_;
+    Place goal_;
+    ObjectId goal_mover_;
+    Spot goal_spot_;
+    double start_scale_;
+    std::span<const double> least_distances_;
+    std::unordered_map<const WalkMesh*, Directions> directions_;
+};
+
+/// The best spot for a place among the meshes of its space.
+Spot locate(Atlas& atlas, const Place& place, double scale);
+
+} // namespace fold::navigation

@@ -1,0 +1,155 @@
+#include "navigation/search.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace fold {
+
+using namespace navigation;
+
+namespace {
+
+constexpr double height_sample_spacing = 0.25;
+constexpr double height_tolerance = 0.08;
+constexpr std::size_t max_listed_tiles = 4096;
+
+Result<> check(const Walker& walker, double scale) {
+    const auto within = [](double value, double low, double high) { return value >= low && value <= high; };
+    if (within(walker.radius, 0.005, 50) && within(walker.height, 0.02, 100) &&
+        within(walker.step_height, 0, walker.height / 2) && within(walker.max_slope_degrees, 1, 85) &&
+        within(scale, 1e-3, 1e3))
+        return {};
+    return fail(
+        "bad-walker",
+        fmt::format(
+            "No path can be found for a radius of {} m, a height of {} m, a step of {} m, a slope of {}° and a "
+            "scale of {}. Give a radius from 0.005 to 50, a height from 0.02 to 100, a step of at most half the "
+            "height, a slope from 1 to 85 and a scale from 0.001 to 1000.",
+            walker.radius, walker.height, walker.step_height, walker.max_slope_degrees, scale));
+}
+
+/// Turns legs into points, keeping of each straight line only what it needs to follow the ground.
+class PathWriter {
+public:
+    void add(const Leg& leg) {
+        if (leg.turns) flush();
+        mesh_ = leg.cell->mesh;
+        const double length = glm::distance(leg.from, leg.to);
+        const int steps = leg.cell->level() ? 1 : 1 + static_cast<int>(length / height_sample_spacing);
+        for (int step = 0; step <= steps; ++step) {
+            const dvec2 point = glm::mix(leg.from, leg.to, static_cast<double>(step) / steps);
+            if (line_.empty() || glm::distance(plan(line_.back()), point) > 100 * touching)
+                line_.push_back(raised(point, leg.cell->height_at(point)));
+        }
+    }
+
+    void enter(ObjectId portal) {
+        flush();
+        path_.points.back().enters = portal;
+        path_.portals.push_back(portal);
+        line_.clear();
+    }
+
+    Path finish() {
+        flush();
+        path_.found = true;
+        return std::move(path_);
+    }
+
+private:
+    void write(const dvec3& point) {
+        if (!path_.points.empty() && !path_.points.back().enters) path_.length += glm::distance(last_, point);
+        last_ = point;
+        path_.points.push_back(
+            {{transform_point(mesh_->space_from_mesh(), point), mesh_->space()}, {}, mesh_->mover()});
+    }
+
+    void write_after_first(std::span<const dvec3> line) {
+        std::size_t farthest = 0;
+        double error = height_tolerance;
+        for (std::size_t index = 1; index + 1 < line.size(); ++index) {
+            const double along = nearest_along(plan(line.front()), plan(line.back()), plan(line[index]));
+            const double off = std::abs(line[index].y - std::lerp(line.front().y, line.back().y, along));
+            if (off <= error) continue;
+            error = off;
+            farthest = index;
+        }
+        if (farthest == 0) return write(line.back());
+        write_after_first(line.first(farthest + 1));
+        write_after_first(line.subspan(farthest));
+    }
+
+    void flush() {
+        if (line_.empty()) return;
+        if (path_.points.empty() || path_.points.back().enters) write(line_.front());
+        if (line_.size() > 1) write_after_first(line_);
+        line_.erase(line_.begin(), line_.end() - 1);
+    }
+
+    Path path_;
+    const WalkMesh* mesh_ = nullptr;
+    std::vector<dvec3> line_;
+    dvec3 last_{0};
+};
+
+Path path_along(std::span<const Leg> legs) {
+    if (legs.empty()) return {};
+    PathWriter writer;
+    for (std::size_t index = 0; index < legs.size(); ++index) {
+        writer.add(legs[index]);
+        if (legs[index].cell->kind == Cell::Kind::threshold_in && index + 1 < legs.size())
+            writer.enter(legs[index].cell->doorway->portal);
+    }
+    return writer.finish();
+}
+
+} // namespace
+
+struct Navigation::State {
+    Atlas atlas;
+};
+
+Navigation::Navigation() : state_(std::make_unique<State>()) {}
+Navigation::Navigation(Navigation&&) noexcept = default;
+Navigation& Navigation::operator=(Navigation&&) noexcept = default;
+Navigation::~Navigation() = default;
+
+Result<Path> Navigation::find_path(const Scene& scene, const CollisionWorld& world, const PathQuery& query) {
+    if (const auto usable = check(query.walker, query.scale); !usable) return fail(usable.error());
+    if (!std::isfinite(glm::length(query.from.position) + glm::length(query.to.position))) return Path{};
+    Atlas& atlas = state_->atlas;
+    atlas.begin(scene, world, query.walker, query.max_new_tiles);
+    const auto legs = search(atlas, query);
+    if (const auto ended = atlas.end(); !ended) return fail(ended.error());
+    return legs.map([](const std::vector<Leg>& found) { return path_along(found); });
+}
+
+Result<std::vector<WalkablePolygon>> Navigation::polygons(const Scene& scene, const CollisionWorld& world,
+                                                          const Place& around, double distance, const Walker& walker) {
+    if (const auto usable = check(walker, 1); !usable) return fail(usable.error());
+    Atlas& atlas = state_->atlas;
+    atlas.begin(scene, world, walker, max_listed_tiles);
+    std::vector<WalkablePolygon> found;
+    for (WalkMesh* mesh : atlas.meshes(around.space, 1)) {
+        const dvec3 centre = transform_point(mesh->mesh_from_space(), around.position);
+        const double reach = std::min(distance, mesh->grid().tile_size() * (std::sqrt(max_listed_tiles) / 2 - 1));
+        const Bounds box{centre - reach, centre + reach};
+        std::vector<Cell*> cells = mesh->cells_near(box);
+        for (Doorway& doorway : mesh->doorways())
+            if (overlap(doorway.bounds, box))
+                for (Threshold& threshold : mesh->thresholds(doorway)) cells.push_back(&threshold.in);
+        for (const Cell* cell : cells) {
+            found.push_back({around.space, cell->corners});
+            for (dvec3& corner : found.back().corners) corner = transform_point(mesh->space_from_mesh(), corner);
+        }
+    }
+    if (const auto ended = atlas.end(); !ended) return fail(ended.error());
+    return found;
+}
+
+std::size_t Navigation::tiles_built() const {
+    return state_->atlas.tiles_built();
+}
+
+} // namespace fold

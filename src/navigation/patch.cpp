@@ -1,0 +1,222 @@
+#include "navigation/patch.hpp"
+
+#include <DetourNavMesh.h>
+#include <DetourNavMeshBuilder.h>
+#include <DetourNavMeshQuery.h>
+#include <Recast.h>
+#include <glm/gtc/type_ptr.hpp>
+
+#include <cmath>
+
+namespace fold::navigation {
+
+struct Patch::Surface {
+    dvec3 origin{0};
+    dtNavMesh mesh;
+    dtNavMeshQuery query;
+};
+
+namespace {
+
+constexpr int corners_per_polygon = DT_VERTS_PER_POLYGON;
+constexpr float outline_error_voxels = 1.1F;
+/// Islands smaller than this many voxels, such as the tops of posts, are dropped.
+constexpr int min_island_voxels = 24;
+constexpr int merge_region_voxels = 4000;
+constexpr double height_sample_voxels = 8;
+
+template <class T>
+using Owned = std::unique_ptr<T, void (*)(T*)>;
+
+/// Triangles whose heights in the tile leave no gap that a walker could stand in.
+struct Storey {
+    double low = 0;
+    double high = 0;
+    std::vector<const Triangle*> triangles;
+};
+
+std::vector<Storey> storeys_of(const Grid& grid, const ivec2& tile, std::span<const Triangle> triangles) {
+    std::vector<std::pair<Bounds, const Triangle*>> parts;
+    for (const Triangle& triangle : triangles)
+        if (const Bounds part = bounds_inside(triangle, grid.surroundings(tile)); !part.empty())
+            parts.emplace_back(part, &triangle);
+    std::stable_sort(parts.begin(), parts.end(),
+                     [](const auto& left, const auto& right) { return left.first.low.y < right.first.low.y; });
+    std::vector<Storey> storeys;
+    for (const auto& [part, triangle] : parts) {
+        if (storeys.empty() || part.low.y > storeys.back().high + 2 * grid.walker.height)
+            storeys.push_back({part.low.y, part.high.y});
+        storeys.back().high = std::max(storeys.back().high, part.high.y);
+        storeys.back().triangles.push_back(triangle);
+    }
+    return storeys;
+}
+
+/// Recast's steps for one storey. Each returns false when Recast fails.
+class Bake {
+public:
+    Bake(const Grid& grid, const ivec2& tile, const Storey& storey)
+        : grid_(grid), tile_(tile), storey_(storey), voxel_(static_cast<float>(grid.voxel)),
+          voxel_height_(static_cast<float>(grid.voxel_height)),
+          headroom_(static_cast<int>(std::ceil(grid.walker.height / grid.voxel_height))),
+          climb_(static_cast<int>(std::ceil(grid.walker.step_height / grid.voxel_height))) {
+        // Every tile rounds heights alike, and a floor at a round height is just under the top of its voxel.
+        const double base = (std::floor(storey.low / grid.voxel_height) - 1.95) * grid.voxel_height;
+        origin_ = raised(dvec2(tile) * grid.tile_size(), base);
+    }
+
+    bool rasterise() {
+        const int side = Grid::tile_voxels + 2 * grid_.border_voxels;
+        const vec3 low(raised(dvec2(-grid_.border_voxels * grid_.voxel), 0));
+        const double top =
+            std::min(storey_.high - origin_.y + grid_.walker.height, RC_SPAN_MAX_HEIGHT * grid_.voxel_height);
+        const vec3 high = low + vec3(side * grid_.voxel, top, side * grid_.voxel);
+        rcHeightfield solid;
+        if (!rcCreateHeightfield(&context_, solid, side, side, &low.x, &high.x, voxel_, voxel_height_)) return false;
+        const double least_upward = std::cos(glm::radians(grid_.walker.max_slope_degrees));
+        for (const Triangle* triangle : storey_.triangles) {
+            const auto& [first, second, third] = *triangle;
+            const dvec3 normal = glm::cross(second - first, third - first);
+            const bool walkable = std::abs(normal.y) > least_upward * glm::length(normal);
+            const std::array local{vec3(first - origin_), vec3(second - origin_), vec3(third - origin_)};
+            if (!rcRasterizeTriangle(&context_, &local[0].x, &local[1].x, &local[2].x,
+                                     walkable ? RC_WALKABLE_AREA : RC_NULL_AREA, solid, 1))
+                return false;
+        }
+        rcFilterLowHangingWalkableObstacles(&context_, climb_, solid);
+        rcFilterLedgeSpans(&context_, headroom_, climb_, solid);
+        rcFilterWalkableLowHeightSpans(&context_, headroom_, solid);
+        return rcBuildCompactHeightfield(&context_, headroom_, climb_, solid, open_);
+    }
+
+    bool make_polygons() {
+        if (open_.spanCount == 0) return true;
+        rcContourSet contours;
+        return rcErodeWalkableArea(&context_, grid_.radius_voxels, open_) && rcBuildDistanceField(&context_, open_) &&
+               rcBuildRegions(&context_, open_, grid_.border_voxels, min_island_voxels, merge_region_voxels) &&
+               rcBuildContours(&context_, open_, outline_error_voxels, 0, contours, 0) &&
+               (contours.nconts == 0 || rcBuildPolyMesh(&context_, contours, corners_per_polygon, mesh_));
+    }
+
+    bool empty() const { return mesh_.npolys == 0; }
+
+    /// Null on failure.
+    std::unique_ptr<Patch> finish() {
+        const Owned<rcPolyMeshDetail> detail(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
+        if (!rcBuildPolyMeshDetail(&context_, mesh_, open_, static_cast<float>(height_sample_voxels) * voxel_,
+                                   2 * voxel_height_, *detail))
+            return nullptr;
+        // Recast lifts the detail by one voxel.
+        for (int index = 0; index < detail->nverts; ++index) detail->verts[3 * index + 1] -= voxel_height_;
+        dtNavMeshCreateParams params{.verts = mesh_.verts,
+                                     .vertCount = mesh_.nverts,
+                                     .polys = mesh_.polys,
+                                     .polyFlags = mesh_.flags,
+                                     .polyAreas = mesh_.areas,
+                                     .polyCount = mesh_.npolys,
+                                     .nvp = corners_per_polygon,
+                                     .detailMeshes = detail->meshes,
+                                     .detailVerts = detail->verts,
+                                     .detailVertsCount = detail->nverts,
+                                     .detailTris = detail->tris,
+                                     .detailTriCount = detail->ntris,
+                                     .cs = voxel_,
+                                     .ch = voxel_height_};
+        rcVcopy(params.bmin, mesh_.bmin);
+        rcVcopy(params.bmax, mesh_.bmax);
+        unsigned char* data = nullptr;
+        int size = 0;
+        if (!dtCreateNavMeshData(&params, &data, &size)) return nullptr;
+        auto surface = std::make_unique<Patch::Surface>();
+        surface->origin = origin_;
+        if (dtStatusFailed(surface->mesh.init(data, size, DT_TILE_FREE_DATA))) {
+            dtFree(data);
+            return nullptr;
+        }
+        if (dtStatusFailed(surface->query.init(&surface->mesh, 4))) return nullptr;
+        std::vector<Patch::Polygon> polygons;
+        for (int index = 0; index < mesh_.npolys; ++index) polygons.push_back(polygon(index, *detail));
+        return std::make_unique<Patch>(std::move(surface), std::move(polygons));
+    }
+
+private:
+    Patch::Polygon polygon(int index, const rcPolyMeshDetail& detail) const {
+        Patch::Polygon result;
+        const unsigned short* row = &mesh_.polys[index * 2 * corners_per_polygon];
+        for (int corner = 0; corner < corners_per_polygon && row[corner] != RC_MESH_NULL_IDX; ++corner) {
+            const unsigned short* vertex = &mesh_.verts[3 * row[corner]];
+            const dvec2 voxels = dvec2(tile_) * double{Grid::tile_voxels} + dvec2(vertex[0], vertex[2]);
+            result.corners.push_back(raised(voxels * grid_.voxel, origin_.y + vertex[1] * grid_.voxel_height));
+            const unsigned short across = row[corners_per_polygon + corner];
+            result.neighbours.push_back(across == RC_MESH_NULL_IDX    ? Patch::wall
+                                        : (across & DT_EXT_LINK) != 0 ? Patch::tile_border
+                                                                      : across);
+        }
+        result.level = detail.meshes[4 * index + 1] == result.corners.size() &&
+                       std::all_of(result.corners.begin(), result.corners.end(),
+                                   [&](const dvec3& corner) { return corner.y == result.corners.front().y; });
+        return result;
+    }
+
+    const Grid& grid_;
+    ivec2 tile_;
+    const Storey& storey_;
+    float voxel_;
+    float voxel_height_;
+    int headroom_;
+    int climb_;
+    dvec3 origin_;
+    rcContext context_{false};
+    rcCompactHeightfield open_;
+    rcPolyMesh mesh_;
+};
+
+} // namespace
+
+Grid::Grid(const Walker& size)
+    : walker(size), voxel(std::max(size.radius / 4, size.height / 64)), voxel_height(size.height / 42.5),
+      radius_voxels(static_cast<int>(std::ceil(size.radius / voxel - 1e-9))), border_voxels(radius_voxels + 3) {}
+
+ivec2 Grid::tile_of(const dvec2& point) const {
+    return ivec2(glm::clamp(glm::floor(point / tile_size()), -1e9, 1e9));
+}
+
+Bounds Grid::surroundings(const ivec2& tile) const {
+    constexpr double tallest = 1e9;
+    const dvec2 corner = dvec2(tile) * tile_size();
+    const double border = border_voxels * voxel;
+    return {raised(corner - border, -tallest), raised(corner + tile_size() + border, tallest)};
+}
+
+Result<std::vector<std::unique_ptr<Patch>>> Patch::build(const Grid& grid, const ivec2& tile,
+                                                         std::span<const Triangle> triangles) {
+    std::vector<std::unique_ptr<Patch>> patches;
+    for (const Storey& storey : storeys_of(grid, tile, triangles)) {
+        Bake bake(grid, tile, storey);
+        const bool baked = bake.rasterise() && bake.make_polygons();
+        if (baked && bake.empty()) continue;
+        patches.push_back(baked ? bake.finish() : nullptr);
+        if (!patches.back())
+            return fail("navigation-failed", "Recast could not build a tile of the navigation mesh. "
+                                             "Give the most intricate models simpler colliders.");
+    }
+    return patches;
+}
+
+Patch::Patch(std::unique_ptr<Surface> surface, std::vector<Polygon> polygons)
+    : surface_(std::move(surface)), polygons_(std::move(polygons)) {}
+
+Patch::~Patch() = default;
+
+double Patch::height_at(std::size_t polygon, const dvec2& point) const {
+    const double rough = polygons_[polygon].corners.front().y;
+    if (polygons_[polygon].level) return rough;
+    const dtNavMesh& mesh = surface_->mesh;
+    const vec3 local(raised(point, rough) - surface_->origin);
+    vec3 nearest = local;
+    surface_->query.closestPointOnPoly(mesh.getPolyRefBase(mesh.getTile(0)) | static_cast<dtPolyRef>(polygon),
+                                       glm::value_ptr(local), glm::value_ptr(nearest), nullptr);
+    return surface_->origin.y + nearest.y;
+}
+
+} // namespace fold::navigation

@@ -1,0 +1,1 @@
+fold_test(audio LINKS fold_audio)

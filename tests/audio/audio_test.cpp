@@ -1,0 +1,180 @@
+#include "support/rooms.hpp"
+#include "support/scratch_folder.hpp"
+
+#include <foldspace/audio/audio.hpp>
+
+#include <gmock/gmock.h>
+
+#include <numbers>
+
+namespace fold {
+namespace {
+
+constexpr double step = 1.0 / 60;
+constexpr std::size_t step_samples = 2 * Audio::sample_rate / 60;
+constexpr int left = 0;
+constexpr int right = 1;
+
+double level(std::span<const float> samples, int side) {
+    double sum = 0;
+    for (std::size_t index = side; index < samples.size(); index += 2) sum += samples[index] * samples[index];
+    return std::sqrt(2 * sum / static_cast<double>(samples.size()));
+}
+
+/// The greatest second difference. A click makes it far greater than a low tone does.
+double roughness(std::span<const float> samples) {
+    double greatest = 0;
+    for (std::size_t index = 4; index < samples.size(); ++index)
+        greatest = std::max<double>(greatest, std::abs(samples[index] - 2 * samples[index - 2] + samples[index - 4]));
+    return greatest;
+}
+
+class Hearing : public testing::Test, protected test::Rooms {
+protected:
+    Hearing() {
+        scene = test::two_rooms().scene;
+        radio = with(add("radio", {0, 1, 0}, scene.find("far")), Sound{.path = tone(240)});
+    }
+
+    /// A file of a quarter of a second.
+    std::string tone(double hertz) {
+        std::vector<float> samples(Audio::sample_rate / 2);
+        for (std::size_t frame = 0; 2 * frame < samples.size(); ++frame)
+            samples[2 * frame] = samples[2 * frame + 1] = static_cast<float>(
+                0.5 * std::sin(2 * std::numbers::pi * hertz * static_cast<double>(frame) / Audio::sample_rate));
+        const auto path = folder.path() / ("tône " + std::to_string(hertz) + ".wav");
+        test::must(write_wav(path, samples));
+        return path;
+    }
+
+    std::vector<float> listen(
+        int steps, const std::function<void()>& each_step = [] {}) {
+        std::vector<float> samples(steps * step_samples);
+        for (int index = 0; index < steps; ++index) {
+            each_step();
+            world.update(scene);
+            audio.update(scene, world, ear, step);
+            audio.render(std::span(samples).subspan(index * step_samples, step_samples));
+        }
+        return samples;
+    }
+
+    std::vector<float> settled() {
+        listen(20);
+        return listen(6);
+    }
+
+    void stand(const dvec3& position, double yaw_degrees = 0) {
+        ear = {to_matrix({.position = position, .rotation = rotation_from_degrees({0, yaw_degrees, 0})})};
+    }
+
+    /// Expects the level to change little from each step to the next.
+    static void expect_even(std::span<const float> samples) {
+        for (std::size_t at = step_samples; at + step_samples <= samples.size(); at += step_samples)
+            for (const int side : {left, right})
+                ASSERT_NEAR(level(samples.subspan(at, step_samples), side) /
+                                level(samples.subspan(at - step_samples, step_samples), side),
+                            1, 0.03)
+                    << at / step_samples;
+        const double pure_tone = std::pow(2 * std::numbers::pi * 240 / Audio::sample_rate, 2) *
+                                 *std::max_element(samples.begin(), samples.end());
+        EXPECT_LT(roughness(samples), 1.5 * pure_tone);
+    }
+
+    test::ScratchFolder folder;
+    ObjectId radio;
+    Pose ear{to_matrix({.position = {0, 1, 0}})};
+    CollisionWorld world;
+    Audio audio{Audio::Output::samples};
+};
+
+TEST_F(Hearing, SoundComesFromTheDoor) {
+    stand({0, 1, 0}, 90);
+    const auto door_on_the_right = settled();
+    EXPECT_GT(level(door_on_the_right, right), 3 * level(door_on_the_right, left));
+    stand({0, 1, 0}, -90);
+    const auto door_on_the_left = settled();
+    EXPECT_GT(level(door_on_the_left, left), 3 * level(door_on_the_left, right));
+}
+
+TEST_F(Hearing, TheLevelHalvesAsTheRouteDoublesAndEndsAtTheRange) {
+    stand({0, 1, -3});
+    const double at_five = level(settled(), left);
+    EXPECT_GT(at_five, 0.02);
+    stand({0, 1, 2});
+    EXPECT_NEAR(level(settled(), left), at_five / 2, at_five / 200);
+    with(radio, Sound{.path = tone(240), .range = 9.9});
+    EXPECT_LT(level(settled(), left), 1e-5);
+}
+
+TEST_F(Hearing, ASealedSpaceIsSilentAndADoorShutsWithoutAClick) {
+    const auto before = settled();
+    test::must(scene.destroy(scene.find("b")));
+    std::vector<float> samples = before;
+    const auto after = listen(20);
+    samples.insert(samples.end(), after.begin(), after.end());
+    EXPECT_LT(roughness(samples), 2 * roughness(before));
+    EXPECT_LT(level(listen(3), left), 1e-6);
+}
+
+TEST_F(Hearing, NothingJumpsWhenTheListenerCrosses) {
+    move("radio", {2, 1, 0});
+    stand({0.2, 1, -3}, 40);
+    settled();
+    expect_even(listen(80, [&] { scene.topology()->move(ear, {0, 0, -1.5 * step}); }));
+    EXPECT_EQ(ear.space, scene.space(radio));
+}
+
+TEST_F(Hearing, NothingJumpsWhenTheSourceCrosses) {
+    move("radio", {0.3, 1, 3});
+    stand({1, 1, 0}, -30);
+    settled();
+    expect_even(listen(80, [&] {
+        RuntimePose moved{scene.pose(radio)};
+        scene.topology()->move(moved.pose, {0, 0, 1.5 * step});
+        test::must(scene.set_runtime_pose(radio, moved));
+    }));
+    EXPECT_EQ(scene.space(radio), SpaceId{});
+}
+
+TEST_F(Hearing, AWallTakesMoreFromHighNotesThanFromLow) {
+    const auto left_by_a_wall = [&](double hertz) {
+        with(radio, Sound{.path = tone(hertz)});
+        const double clear = level(settled(), left);
+        const ObjectId wall = box({0, 1, -2}, {3, 2, 0.2});
+        const double muffled = level(settled(), left);
+        test::must(scene.destroy(wall));
+        return muffled / clear;
+    };
+    const double low = left_by_a_wall(240);
+    EXPECT_NEAR(low, 0.35, 0.02);
+    EXPECT_LT(left_by_a_wall(6000), low / 3);
+}
+
+TEST_F(Hearing, TheReverbIsThatOfTheSpacesCrossed) {
+    space("elsewhere", {.reverb = 5});
+    const auto tail = [&](double reverb) {
+        audio = Audio(Audio::Output::samples);
+        with(scene.find("far"), Space{.reverb = reverb});
+        with(radio, Sound{.path = tone(240), .loop = false});
+        EXPECT_GT(level(listen(40), left), 0.005);
+        return level(listen(10), left);
+    };
+    EXPECT_LT(tail(0), 1e-6);
+    EXPECT_GT(tail(0.5), 1e-6);
+    EXPECT_GT(tail(3), 20 * tail(0.5));
+}
+
+TEST_F(Hearing, AFileThatCannotBePlayedIsNamedOnceAndTheRestPlay) {
+    with(add("missing", {}), Sound{.path = folder.path() / "none.wav"});
+    with(add("text", {}), Sound{.path = folder.write("text.wav", "RIFF is not all it takes")});
+    EXPECT_GT(level(settled(), left), 0.01);
+    with(radio, Sound{.path = tone(240), .gain = 0.5});
+    listen(1);
+    ASSERT_EQ(audio.problems().size(), 2);
+    EXPECT_EQ(audio.problems()[0].code, "missing-file");
+    EXPECT_THAT(audio.problems()[1].message, testing::HasSubstr("text.wav"));
+}
+
+} // namespace
+} // namespace fold

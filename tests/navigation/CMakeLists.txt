@@ -1,0 +1,1 @@
+fold_test(navigation LINKS fold_navigation)

@@ -1,0 +1,99 @@
+#include "support/rooms.hpp"
+
+#include <foldspace/navigation/agents.hpp>
+
+#include <gtest/gtest.h>
+
+namespace fold {
+namespace {
+
+constexpr double step = 1.0 / 60;
+
+class Walkers : public testing::Test, protected test::Rooms {
+protected:
+    Walkers() {
+        scene = test::two_rooms().scene;
+        agent = with(add("agent", {2, 0, 0}), Agent{.target = "goal", .speed = 2});
+        box({0, 0.8, 0}, {0.5, 1.6, 0.5}, agent);
+        add("goal", {2, 0, 0}, scene.find("far"));
+    }
+
+    void run(double seconds) {
+        for (double done = step / 2; done < seconds; done += step) {
+            scene.set_time(scene.time() + step);
+            world.update(scene);
+            agents.step(scene, world, step);
+        }
+    }
+
+    double gap() const {
+        return place("agent").space == place("goal").space
+                   ? glm::distance(place("agent").position, place("goal").position)
+                   : infinity;
+    }
+
+    ObjectId agent;
+    CollisionWorld world;
+    Agents agents;
+};
+
+TEST_F(Walkers, AnAgentCrossesADoorAtAnEvenPaceAndStopsShortOfItsTarget) {
+    std::vector<std::string> straddled;
+    RuntimePose last{scene.pose(agent)};
+    for (int frame = 0; frame < 360; ++frame) {
+        run(step);
+        const RuntimePose now = *scene.runtime_pose(agent);
+        const dmat4 unfolding = now.crossings == last.crossings ? dmat4(1) : now.last_transition;
+        ASSERT_LE(glm::distance(transform_point(unfolding, last.pose.place().position), now.pose.place().position),
+                  2 * step + 1e-9);
+        if (now.straddles && now.straddles != last.straddles) straddled.push_back(scene.id(now.straddles));
+        last = now;
+    }
+    EXPECT_EQ(last.crossings, 1);
+    EXPECT_EQ(straddled, (std::vector<std::string>{"a", "b"}));
+    EXPECT_NEAR(gap(), 0.5, 0.02);
+    EXPECT_EQ(agents.navigation().tiles_built(), 2);
+    EXPECT_EQ(scene.transform(agent).position, dvec3(2, 0, 0));
+}
+
+TEST_F(Walkers, AnAgentTakesAnotherDoorWhenItsOwnIsShut) {
+    door("c", {3, 2}, -90, {.link = "side", .width = 1.6, .height = 2.2});
+    door("d", {-3, -3}, 90, {.link = "side", .width = 1.6, .height = 2.2}, scene.find("far"));
+    move("agent", {0, 0, -1});
+    run(0.5);
+    ASSERT_LT(place("agent").position.z, -1.9);
+    with(scene.find("b"), Portal{.link = "door", .enabled = false});
+    const double before = place("agent").position.z;
+    run(2 * step);
+    EXPECT_GT(place("agent").position.z, before);
+    run(6);
+    EXPECT_NEAR(gap(), 0.5, 0.02);
+}
+
+TEST_F(Walkers, AnAgentFollowsATargetBackThroughTheDoor) {
+    run(5);
+    test::must(scene.set_runtime_pose(scene.find("goal"), {.pose = {to_matrix({.position = {-2, 0, 2}})}}));
+    run(6);
+    EXPECT_NEAR(gap(), 0.5, 0.02);
+    EXPECT_EQ(scene.runtime_pose(agent)->crossings, 2);
+}
+
+TEST_F(Walkers, AnAgentBoardsAMovingFrameAndRidesIt) {
+    const ObjectId train = with(with(add("train", {50, 0, 0}), RigidFrame{}), Motion{{9, 0, 0}, {0, 15, 0}});
+    room({6, 8}, train);
+    test::must(scene.set_parent(scene.find("b"), train));
+    test::must(scene.set_parent(scene.find("goal"), train));
+    run(8);
+    EXPECT_NEAR(gap(), 0.5, 0.02);
+}
+
+TEST_F(Walkers, WithNoWayOrNoTargetAnAgentStands) {
+    test::must(scene.destroy(scene.find("b")));
+    run(0.5);
+    test::must(scene.destroy(scene.find("goal")));
+    run(0.5);
+    EXPECT_EQ(place("agent"), (Place{{2, 0, 0}}));
+}
+
+} // namespace
+} // namespace fold
