@@ -9,6 +9,7 @@
 
 #include <cmath>
 #include <deque>
+#include <utility>
 
 namespace fold {
 namespace {
@@ -23,14 +24,6 @@ constexpr double turn_seconds = 0.12;
 
 dmat4 space_from_ground(const Scene& scene, ObjectId ground) {
     return scene.contains(ground) ? rigid_pose(scene.pose(ground).space_from_local) : dmat4(1);
-}
-
-/// An object's name is looked for in the agent's own level first, then in each level around that.
-ObjectId find_target(const Scene& scene, ObjectId agent, const std::string& name) {
-    for (ObjectId owner = scene.parent(agent); owner; owner = scene.parent(owner))
-        if (scene.get<LevelInstance>(owner))
-            if (const ObjectId found = scene.find(scene.id(owner) + "/" + name)) return found;
-    return scene.find(name);
 }
 
 /// What is kept of one agent between steps.
@@ -67,7 +60,7 @@ public:
 
     void plan(Navigation& navigation, double seconds) {
         errand_.since_plan += seconds;
-        const ObjectId target = find_target(scene_, object_, agent_.target);
+        const ObjectId target = scene_.find(agent_.target);
         if (!target || !scene_.in_world(target)) {
             errand_.ahead.clear();
             errand_.since_plan = infinity;

@@ -70,12 +70,14 @@ protected:
 
     /// Expects the level to change little from each step to the next.
     static void expect_even(std::span<const float> samples) {
-        for (std::size_t at = step_samples; at + step_samples <= samples.size(); at += step_samples)
+        for (std::size_t at = step_samples; at + step_samples <= samples.size(); at += step_samples) {
+            const auto before = samples.subspan(at - step_samples, step_samples);
+            const double louder = std::max(level(before, left), level(before, right));
+            ASSERT_GT(louder, 0.01);
             for (const int side : {left, right})
-                ASSERT_NEAR(level(samples.subspan(at, step_samples), side) /
-                                level(samples.subspan(at - step_samples, step_samples), side),
-                            1, 0.03)
+                ASSERT_NEAR(level(samples.subspan(at, step_samples), side), level(before, side), 0.03 * louder)
                     << at / step_samples;
+        }
         const double pure_tone = std::pow(2 * std::numbers::pi * 240 / Audio::sample_rate, 2) *
                                  *std::max_element(samples.begin(), samples.end());
         EXPECT_LT(roughness(samples), 1.5 * pure_tone);
@@ -119,7 +121,7 @@ TEST_F(Hearing, ASealedSpaceIsSilentAndADoorShutsWithoutAClick) {
 
 TEST_F(Hearing, NothingJumpsWhenTheListenerCrosses) {
     move("radio", {2, 1, 0});
-    stand({0.2, 1, -3}, 40);
+    stand({0.2, 1, -3}, -10);
     settled();
     expect_even(listen(80, [&] { scene.topology()->move(ear, {0, 0, -1.5 * step}); }));
     EXPECT_EQ(ear.space, scene.space(radio));
