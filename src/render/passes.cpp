@@ -76,6 +76,8 @@ gpu::Image Passes::draw(const Frame& frame, const Shot& shot, const RenderSettin
 
     commands.mark("surfaces");
     shading.fill_surfaces(program_blocks_);
+    decals_.paint(frame);
+    occlusion_.find(frame, settings);
     shadows_drawn_ = zones_.any_shadows();
     if (shadows_drawn_) shadows_.draw(geometry, shading, settings.plain);
     commands.mark("light");
@@ -89,6 +91,7 @@ void Passes::begin(const Frame& frame, const Scene* scene, FrameStats& stats) {
     if (scene != nullptr) {
         const Changes changes = feed_.take();
         scene_.update(frame, *scene, changes);
+        decals_.update(frame, *scene, changes, scene_.materials());
         zones_.update(*scene, changes);
         if (scene_.casters_replaced()) shadows_.forget_pages();
     }

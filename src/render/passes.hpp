@@ -1,7 +1,9 @@
 #pragma once
 
+#include "render/decals/decals.hpp"
 #include "render/lighting/shadows.hpp"
 #include "render/lighting/zones.hpp"
+#include "render/occlusion/occlusion.hpp"
 
 #include <foldspace/render/frame_stats.hpp>
 #include <foldspace/render/settings.hpp>
@@ -36,6 +38,8 @@ private:
     std::uint64_t identity_;
     ChangeFeed feed_;
     GpuScene scene_;
+    Decals decals_;
+    Occlusion occlusion_;
     Zones zones_;
     Sights sights_;
     Lists lists_;

@@ -1,19 +1,10 @@
 #pragma once
 
-#include "render/common/targets.hpp"
-
-#include <foldspace/assets/optics.hpp>
-#include <foldspace/render/settings.hpp>
+#include "render/post/bloom.hpp"
+#include "render/post/blur.hpp"
+#include "render/post/history.hpp"
 
 namespace fold::render {
-
-/// How a picture stands to the one before it.
-enum class Continuity {
-    cut,     ///< Nothing carries on.
-    next,    ///< The next instant: velocity leads back to the last picture.
-    refined, ///< The same instant, with another sample.
-    redrawn, ///< It replaces the last picture, which lacked something.
-};
 
 /// From the radiance that reaches the eye to the picture.
 class Post {
@@ -29,6 +20,10 @@ public:
     const gpu::Image& picture() const { return picture_; }
 
 private:
+    Meter meter_;
+    Blur blur_;
+    History history_;
+    Bloom bloom_;
     gpu::Image radiance_;
     gpu::Image picture_;
 };

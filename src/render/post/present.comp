@@ -1,16 +1,41 @@
-// Exposes, tone-maps and encodes the picture.
+// Adds bloom, exposes, tone-maps, encodes and dithers the picture.
+#include "post/exposure.glsl"
+#include "post/image.glsl"
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(push_constant, scalar) uniform Push {
+    Exposure exposure;
     uint source;
     uint target;
-    float exposure;
+    uint bloom;
+    float bloom_share;
 };
+
+const float contrast = 1.3;
+const float grey_in = 0.18;
+const float grey_out = 0.21;
+// The share of a channel's excess over 1 that spills into the others, so that even a pure colour burns out to white.
+const float spill = 0.03;
+
+// An S on a scale of stops, from exposed radiance to sRGB's encoding.
+vec2 film(vec2 exposed) {
+    vec2 raised = pow(max(exposed / grey_in, 1e-12), vec2(contrast));
+    vec2 shown = raised / (raised + (1.0 / grey_out - 1.0));
+    return mix(shown * 12.92, 1.055 * pow(shown, vec2(1.0 / 2.4)) - 0.055, greaterThan(shown, vec2(0.0031308)));
+}
+
+// The least and the greatest channel go through the curve. The third keeps its place between them, which is the hue.
+vec3 tone_map(vec3 color) {
+    float low = -max3(-color), high = max3(color);
+    vec3 place = (sqrt(color) - sqrt(low)) / max(sqrt(high) - sqrt(low), 1e-6);
+    vec2 ends = film(vec2(low, high) + spill * max(high - 1.0, 0.0));
+    return mix(vec3(ends.x), vec3(ends.y), place);
+}
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(pixel, frame.size))) return;
-    vec3 color = texelFetch(textures[source], pixel, 0).rgb * exposure;
-    color = 1.0 - exp(-1.4 * color);
-    color = mix(color * 12.92, 1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, greaterThan(color, vec3(0.0031308)));
-    imageStore(targets[target], pixel, vec4(color, 1));
+    vec3 color = fetch(source, pixel).rgb;
+    if (bloom_share > 0.0) color = mix(color, filtered(bloom, (vec2(pixel) + 0.5) / vec2(frame.size)).rgb, bloom_share);
+    float dither = option(option_plain) ? 0.0 : (even_noise(pixel, 0u) - 0.5) * (0.98 / 255.0);
+    imageStore(targets[target], pixel, vec4(tone_map(clamp(color * factor_of(exposure), 0.0, 1e6)) + dither, 1));
 }

@@ -17,6 +17,7 @@ public:
     void send(const Frame& frame, const Lists& lists);
 
     const Materials& materials() const { return materials_; }
+    Materials& materials() { return materials_; }
     const Hierarchy& hierarchy() const { return hierarchy_; }
     uint largest_space() const { return instances_.largest_space(); }
     std::uint64_t bytes_sent() const { return bytes_sent_; }

@@ -1,0 +1,97 @@
+// Paints each opaque surface with the decals of its own space whose boxes hold it, lowest first.
+#include "common/samples.glsl"
+#include "decals/records.h"
+#include "shading/material.glsl"
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(push_constant, scalar) uniform Push {
+    DecalRecords decals;
+    DecalNodes nodes;
+    Uvec2s trees; // by space: its first node, and its end
+    uint tree_count;
+};
+
+// The cosines between which a decal fades out, on a face that turns away from it.
+const vec2 fade = vec2(0.1, 0.3);
+
+uint index;
+uint flags;
+Affine zone_from_eye;
+vec3 anchor;
+vec3 ray;
+float depth;
+
+// The four lowest decals from `first` on whose bounds hold a point, in order. Missing ones are none.
+uvec4 find_decals(uvec2 tree, vec3 point, uint first) {
+    uvec4 found = uvec4(none);
+    for (uint at = tree.x; at < tree.y;) {
+        DecalNode node = nodes.at[at];
+        bool holds = all(greaterThanEqual(point, node.low)) && all(lessThanEqual(point, node.high));
+        if (holds && node.decal >= first) found = min(found, max(uvec4(0, found.xyz), node.decal));
+        at = holds ? at + 1u : node.end;
+    }
+    return found;
+}
+
+SurfaceInputs decal_inputs(vec2 uv, vec2 dx, vec2 dy) {
+    SurfaceInputs s = SurfaceInputs(MATERIAL.base_color, MATERIAL.metallic, MATERIAL.roughness, MATERIAL.specular, MATERIAL.specular_color,
+                                    MATERIAL.ior, MATERIAL.emissive, vec3(0, 0, 1), 1.0, 0.0, 0.0, vec3(0), 0.0, 0.0, 0.0, 0.0, vec3(0));
+    uint use = MATERIAL.first_texture;
+    for (uint slots = MATERIAL.slots; slots != 0u; slots &= slots - 1u, ++use) apply_texture(findLSB(slots), sample_texture(use, uv, dx, dy), s);
+    return s;
+}
+
+uvec2 cover(uvec2 under, vec4 over, float alpha) { return pack_halves(mix(unpack_halves(under), over, alpha)); }
+
+void cover_look(SurfaceInputs s, float alpha) {
+    vec3 base = max(s.base_color.rgb, 0.0), emissive = max(s.emissive, 0.0);
+    bool unlit = has(MATERIAL.flags, material_unlit);
+    vec3 glow = unlit ? base : emissive + (has(flags, surface_unlit) ? base : vec3(0));
+    float metallic = saturate(s.metallic), specular = saturate(s.specular), lit = unlit ? 0.0 : 1.0;
+    vec3 f0 = mix(min(square((s.ior - 1.0) / (s.ior + 1.0)) * s.specular_color, 1.0) * specular, base, metallic);
+    frame.surfaces.at[index].diffuse_and_roughness =
+        cover(frame.surfaces.at[index].diffuse_and_roughness, vec4(base * (1.0 - metallic) * lit, saturate(s.roughness)), alpha);
+    frame.surfaces.at[index].f0_and_f90 = cover(frame.surfaces.at[index].f0_and_f90, vec4(f0, mix(specular, 1.0, metallic)) * lit, alpha);
+    frame.surfaces.at[index].emissive_and_occlusion = cover(frame.surfaces.at[index].emissive_and_occlusion, vec4(glow, saturate(s.occlusion)), alpha);
+}
+
+// How far the surface's point moves when its ray moves by `shift`.
+vec3 slide(vec3 shift, vec3 face) { return (shift - ray * dot(shift, face) / min(dot(ray, face), -1e-4)) * depth; }
+
+void paint(uint which) {
+    DecalRecord decal = decals.at[which];
+    Affine box_from_eye = compose(decal.box_from_offset, with_translation(zone_from_eye, (anchor - decal.centre_hi) + translation(zone_from_eye) - decal.centre_lo));
+    vec3 point = map_point(box_from_eye, ray * depth), face = unpack_direction(frame.surfaces.at[index].face_normal);
+    float alpha = smoothstep(fade.x, fade.y, dot(face, normalize(box_from_eye.z.xyz)));
+    if (max3(abs(point)) <= 0.5 && alpha > 0.0) {
+        material = decal.material;
+        const vec2 flip = vec2(1, -1);
+        SurfaceInputs s = decal_inputs(point.xy * flip + 0.5, map_vector(box_from_eye, slide(vec3(1.0 / frame.focal, 0, 0), face)).xy * flip,
+                                       map_vector(box_from_eye, slide(vec3(0, -1.0 / frame.focal, 0), face)).xy * flip);
+        alpha *= decal.alpha_cutoff < 0.0 ? saturate(s.base_color.a) : step(decal.alpha_cutoff, s.base_color.a);
+        cover_look(s, alpha);
+        vec3 normal = unpack_direction(frame.surfaces.at[index].normal), x = box_from_eye.x.xyz, y = box_from_eye.y.xyz;
+        mat3 axes = mat3(unit_or(x - normal * dot(x, normal), vec3(0)), unit_or(y - normal * dot(y, normal), vec3(0)), normal);
+        if (s.normal.xy != vec2(0)) frame.surfaces.at[index].normal = pack_direction(unit_or(mix(normal, axes * s.normal, alpha), normal));
+    }
+}
+
+void main() {
+    uvec2 pixel = gl_GlobalInvocationID.xy;
+    if (any(greaterThanEqual(pixel, frame.size))) return;
+    index = sample_of_pixel(pixel);
+    flags = frame.surfaces.at[index].view_and_flags;
+    uint view = flags & 0xFFFFu, zone = frame.sights.at[view].zone, space = frame.zones.at[zone].space;
+    uvec2 tree = trees.at[min(space, tree_count - 1u)];
+    if (has(flags, surface_empty) || space >= tree_count || tree.x == tree.y) return;
+    zone_from_eye = frame.sights.at[view].zone_from_eye;
+    anchor = frame.zones.at[zone].anchor;
+    ray = pixel_ray(pixel);
+    depth = frame.surfaces.at[index].depth;
+
+    vec3 point = anchor + map_point(zone_from_eye, ray * depth);
+    for (uint first = 0u; first != none;) {
+        uvec4 found = find_decals(tree, point, first);
+        first = found.w == none ? none : found.w + 1u;
+        for (; found.x != none; found = uvec4(found.yzw, none)) paint(found.x);
+    }
+}

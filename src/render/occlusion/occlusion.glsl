@@ -1,0 +1,36 @@
+// Ambient occlusion is found for one pixel of each 2 by 2 cell.
+#include "common/samples.glsl"
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(push_constant, scalar) uniform Push {
+    Uvec2s guides;  // depth, or zero where nothing is hit; then the face's normal << 16 | the view
+    Uvec2s results; // the same, with the share that is open in place of the normal
+    uint target;
+    uint turn;
+};
+
+ivec2 cell_count() { return ivec2(frame.size + 1u) / 2; }
+int cell_index(ivec2 cell) { return cell.y * cell_count().x + cell.x; }
+ivec2 nearest_cell(ivec2 cell) { return clamp(cell, ivec2(0), cell_count() - 1); }
+uvec2 pixel_of_cell(ivec2 cell) { return min(uvec2(cell) * 2u + (uvec2(turn, turn + turn / 2u) & 1u), frame.size - 1u); }
+vec3 position_of(ivec2 cell, uvec2 record) { return pixel_ray(pixel_of_cell(cell)) * uintBitsToFloat(record.x); }
+vec3 normal_of(uvec2 guide) { return unfold_octahedron(unpackSnorm4x8(guide.y).zw); }
+
+// Whether the line between two points, of two views, goes through every opening that lies between those views. If not,
+// they are neighbours in the picture alone.
+bool joined(vec3 a, uint view_a, vec3 b, uint view_b) {
+    bool through = true;
+    while (view_a != view_b && through) {
+        // A view comes after its parent.
+        uint view = max(view_a, view_b), parent = frame.sights.at[view].parent;
+        vec3 nearness = frame.sights.at[view].nearness;
+        float beyond_a = dot(nearness, a) - 1.0, beyond_b = dot(nearness, b) - 1.0, slack = 2e-3 * length(nearness);
+        vec3 crossing = mix(a, b, saturate(beyond_a / (abs(beyond_a - beyond_b) > 1e-20 ? beyond_a - beyond_b : 1.0)));
+        vec2 across = abs(vec2(dot(frame.sights.at[view].across_x, crossing), dot(frame.sights.at[view].across_y, crossing)));
+        float out_by = has(frame.sights.at[view].flags, sight_ellipse) ? length(across) : max(across.x, across.y);
+        // With the eye all but in the plane, floats cannot place the crossing.
+        through = min(beyond_a, beyond_b) <= slack && (out_by <= 1.02 || slack > 20.0);
+        if (view == view_a) view_a = parent;
+        else view_b = parent;
+    }
+    return through;
+}

@@ -1,0 +1,23 @@
+// Gives each pixel the mean of the nine cells round it, of those that lie in its own surface.
+#include "occlusion/occlusion.glsl"
+
+// A search of the picture misses whatever is hidden or turned away. This makes up for it.
+const float strength = 1.8;
+
+void main() {
+    uvec2 pixel = gl_GlobalInvocationID.xy;
+    if (any(greaterThanEqual(pixel, frame.size))) return;
+    uint index = sample_of_pixel(pixel), flags = frame.surfaces.at[index].view_and_flags;
+    if (has(flags, surface_empty | surface_unlit)) return;
+    float depth = frame.surfaces.at[index].depth, per_metre = frame.focal / (2.0 * depth);
+    vec3 position = pixel_ray(pixel) * depth, normal = unpack_direction(frame.surfaces.at[index].face_normal);
+    vec2 sum = vec2(1e-3);
+    for (int tap = 0; tap < 9; ++tap) {
+        ivec2 cell = nearest_cell(ivec2(pixel / 2u) + ivec2(tap % 3, tap / 3) - 1);
+        uvec2 result = results.at[cell_index(cell)];
+        vec3 point = position_of(cell, result);
+        float weight = result.x == 0u ? 0.0 : saturate(1.25 - abs(dot(point - position, normal)) * per_metre);
+        if (joined(position, flags & 0xFFFFu, point, result.y & 0xFFFFu)) sum += vec2(unpackUnorm2x16(result.y).y, 1) * weight;
+    }
+    imageStore(targets[target], ivec2(pixel), vec4(pow(sum.x / sum.y, strength)));
+}

@@ -1,0 +1,52 @@
+#include "render/post/bloom.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace fold::render {
+namespace {
+
+/// Each blur has this much of the weight of the one half as wide.
+constexpr float falloff = 0.8F;
+
+struct Step {
+    Exposure exposure;
+    uvec2 size;
+    vec2 spread;
+    uint source = 0;
+    uint target = 0;
+    uint wider = 0;
+    float wider_share = 0;
+};
+
+} // namespace
+
+const gpu::Image& Bloom::scatter(const Frame& frame, const gpu::Image& radiance, const Exposure& exposure) {
+    // The smallest picture has about eight rows, so that the glow is as wide at any size.
+    const std::size_t levels = std::max<uint>(std::bit_width(frame.constants.size.y / 24), 2);
+    halved_.resize(levels);
+    mixed_.resize(levels - 1);
+    frame.commands.mark("bloom");
+
+    const gpu::Image* last = &radiance;
+    for (std::size_t level = 0; level < levels; ++level) {
+        const uvec2 size = level == 0 ? (size_of(*last) + 3U) / 4U : (size_of(*last) + 1U) / 2U;
+        const gpu::Image& target = fit(frame, halved_[level], size);
+        frame.run_over(
+            size, frame.programs.compute("post/bloom.comp", level == 0 ? "FIRST" : ""),
+            Step{exposure, size, (level == 0 ? 0.25F : 0.375F) / vec2(size), last->sampled(), target.storage()});
+        last = &target;
+    }
+    float wider_weight = falloff;
+    for (std::size_t level = levels - 1; level-- > 0; wider_weight = (1 + wider_weight) * falloff) {
+        const uvec2 size = size_of(halved_[level]);
+        const gpu::Image& target = fit(frame, mixed_[level], size);
+        frame.run_over(size, frame.programs.compute("post/bloom.comp", "UP"),
+                       Step{exposure, size, 0.6F / vec2(size), halved_[level].sampled(), target.storage(),
+                            last->sampled(), wider_weight / (1 + wider_weight)});
+        last = &target;
+    }
+    return *last;
+}
+
+} // namespace fold::render

@@ -1,0 +1,58 @@
+#include "render/post/blur.hpp"
+
+#include <algorithm>
+
+namespace fold::render {
+namespace {
+
+/// As in blur.glsl.
+struct Pass {
+    uint source = 0;
+    uint target = 0;
+    uint reaches = 0;
+    uint tile = 0;
+    float disc_scale = 0;
+    float focus_nearness = 0;
+    float widest_disc = 0;
+    float half_shutter = 0;
+    float longest_streak = 0;
+    uint turn = 0;
+};
+
+} // namespace
+
+gpu::Image Blur::apply(const Frame& frame, gpu::Image radiance, const Camera& camera, uint turn) {
+    const bool defocus = camera.aperture > 0 && camera.focus_distance > 0;
+    const bool streaks = camera.motion_blur > 0;
+    if (!defocus && !streaks) return radiance;
+
+    const uvec2 size = frame.constants.size;
+    const float widest = std::max(static_cast<float>(size.y) / 40, 8.0F);
+    Pass pass{.tile = std::max(size.y / 120, 8U), .turn = turn};
+    if (defocus) {
+        pass.disc_scale = static_cast<float>(std::min(camera.aperture / 2 * frame.constants.focal, 1e12));
+        pass.focus_nearness = static_cast<float>(std::min(1 / camera.focus_distance, 1e12));
+        pass.widest_disc = widest;
+    }
+    if (streaks) {
+        pass.half_shutter = static_cast<float>(std::min(camera.motion_blur, 1.0) / 2);
+        pass.longest_streak = 2 * widest;
+    }
+    const uvec2 tiles = (size + pass.tile - 1U) / pass.tile;
+    pass.reaches = fit(frame, reaches_, tiles).sampled();
+    const auto run = [&](const char* shader, const char* defines, const gpu::Image& from, const gpu::Image& to) {
+        pass.source = from.sampled();
+        pass.target = to.storage();
+        frame.run_over(size_of(to), frame.programs.compute(shader, defines), pass);
+        return to;
+    };
+
+    frame.commands.mark("camera blur");
+    run("post/reaches.comp", "", radiance, fit(frame, tiles_, tiles));
+    run("post/reaches.comp", "SPREAD", tiles_, reaches_);
+    if (defocus) radiance = run("post/defocus.comp", "", radiance, fit(frame, defocused_, size));
+    if (streaks) radiance = run("post/streaks.comp", "", radiance, fit(frame, streaked_, size));
+    return radiance;
+}
+
+} // namespace fold::render

@@ -1,0 +1,31 @@
+#include "render/post/exposure.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace fold::render {
+
+Exposure Meter::measure(const Frame& frame, const gpu::Image& radiance, const Camera& camera, double seconds,
+                        Continuity continuity) {
+    if (stops_[0].size() == 0)
+        for (gpu::Buffer& buffer : stops_) buffer = gpu::Buffer(frame.device(), 16);
+    if (continuity != Continuity::redrawn) refining_ = continuity == Continuity::refined;
+    if (continuity == Continuity::cut || continuity == Continuity::next) {
+        std::swap(stops_[0], stops_[1]);
+        adapting_ = std::exchange(measured_, camera.auto_exposure) && continuity == Continuity::next;
+    }
+    if (camera.auto_exposure && !refining_) {
+        const struct {
+            std::uint64_t earlier, adapted;
+            uint source;
+            float seconds;
+        } push{stops_[1].address(), stops_[0].address(), radiance.sampled(),
+               adapting_ ? static_cast<float>(std::max(0.0, seconds)) : -1};
+        frame.commands.mark("exposure");
+        frame.commands.dispatch(frame.programs.compute("post/meter.comp"), push, 1);
+        frame.commands.barrier();
+    }
+    return {stops_[0].address(), static_cast<float>(std::clamp(camera.exposure, 0.0, 1e20)), camera.auto_exposure};
+}
+
+} // namespace fold::render

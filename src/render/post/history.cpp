@@ -1,0 +1,51 @@
+#include "render/post/history.hpp"
+
+#include <utility>
+
+namespace fold::render {
+namespace {
+
+constexpr float samples_in_motion = 15;
+/// A still that follows motion starts from little of it, so that any smear soon fades.
+constexpr float samples_into_a_still = 3;
+/// A half counts no further.
+constexpr float samples_in_a_still = 2047;
+
+float samples_kept(Continuity last, Continuity step) {
+    if (step == Continuity::cut) return 0;
+    if (step == Continuity::next) return samples_in_motion;
+    return last == Continuity::next ? samples_into_a_still : samples_in_a_still;
+}
+
+} // namespace
+
+const gpu::Image& History::add(const Frame& frame, const gpu::Image& radiance, const Exposure& exposure,
+                               Continuity continuity) {
+    const uvec2 size = frame.constants.size;
+    if (!pages_[0].mean || size_of(pages_[0].mean) != size) continuity = Continuity::cut;
+    if (continuity != Continuity::redrawn) {
+        std::swap(pages_[0], pages_[1]);
+        most_ = samples_kept(std::exchange(step_, continuity), continuity);
+    }
+    for (Page& page : pages_) {
+        fit(frame, page.mean, size);
+        fit(frame, page.trace, size);
+    }
+    const auto& [now, before] = pages_;
+    const struct {
+        Exposure exposure;
+        uint source, old_history, old_trace, history, trace;
+        float most;
+    } push{exposure,
+           radiance.sampled(),
+           before.mean.sampled(),
+           before.trace.sampled(),
+           now.mean.storage(),
+           now.trace.storage(),
+           most_};
+    frame.commands.mark("anti-aliasing");
+    frame.run_over(size, frame.programs.compute("post/history.comp", step_ == Continuity::next ? "FOLLOW" : ""), push);
+    return now.mean;
+}
+
+} // namespace fold::render

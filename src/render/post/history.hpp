@@ -1,0 +1,26 @@
+#pragma once
+
+#include "render/post/exposure.hpp"
+
+namespace fold::render {
+
+/// Temporal anti-aliasing: each pixel's mean over the samples of earlier pictures.
+class History {
+public:
+    /// Returns the mean with this sample in it.
+    const gpu::Image& add(const Frame& frame, const gpu::Image& radiance, const Exposure& exposure,
+                          Continuity continuity);
+    void forget() { pages_ = {}; }
+
+private:
+    struct Page {
+        gpu::Image mean;
+        gpu::Image trace;
+    };
+
+    std::array<Page, 2> pages_; ///< Of this picture, and of the one before.
+    Continuity step_ = Continuity::cut;
+    float most_ = 0; ///< How many samples the picture before counts for, at most.
+};
+
+} // namespace fold::render

@@ -1,0 +1,29 @@
+// Finds each tile's longest streak and widest disc, or with SPREAD those of all the tiles that reach it.
+#include "post/blur.glsl"
+
+void main() {
+    ivec2 here = ivec2(gl_GlobalInvocationID.xy), tiles = (ivec2(frame.size) + tile - 1) / tile;
+    if (any(greaterThanEqual(here, tiles))) return;
+    vec3 most = vec3(0);
+#ifdef SPREAD
+    int around = int(ceil(max(widest_disc, longest_streak) / float(tile)));
+    for (int y = -around; y <= around; ++y) {
+        for (int x = -around; x <= around; ++x) {
+            vec3 other = fetch(source, clamp(here + ivec2(x, y), ivec2(0), tiles - 1)).xyz;
+            float gap = length(vec2(max(abs(ivec2(x, y)) - 1, 0) * tile));
+            if (length(other.xy) > max(gap, length(most.xy))) most.xy = other.xy;
+            if (other.z > max(gap, most.z)) most.z = other.z;
+        }
+    }
+#else
+    for (int index = 0; index < tile * tile; ++index) {
+        ivec2 pixel = inside(here * tile + ivec2(index % tile, index / tile));
+        if (disc_scale > 0.0) most.z = max(most.z, abs(disc_at(pixel)));
+        if (half_shutter > 0.0) {
+            vec2 streak = streak_at(pixel);
+            if (dot(streak, streak) > dot(most.xy, most.xy)) most.xy = streak;
+        }
+    }
+#endif
+    imageStore(targets[target], here, vec4(most, 0));
+}

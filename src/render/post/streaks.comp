@@ -1,0 +1,29 @@
+// Motion blur. Along the longest streak nearby, each tap stands for a moment: it shows if it is in front and moves over
+// this pixel, or if it is behind and this pixel moves off it.
+#include "post/blur.glsl"
+
+const int taps = 12;
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (any(greaterThanEqual(pixel, frame.size))) return;
+    vec4 result = fetch(source, pixel);
+    vec2 longest = fetch(reaches, pixel / tile).xy;
+    if (length(longest) > 0.5) {
+        vec2 own = streak_at(pixel);
+        // What moves nearly as fast keeps its own direction.
+        if (length(own) > 0.7 * length(longest)) longest = normalize(own) * length(longest);
+        float nearness = nearness_at(pixel), along = even_noise(pixel, turn);
+        vec3 change = vec3(0);
+        for (int tap = 0; tap < taps; ++tap) {
+            vec2 offset = longest * ((float(tap) + along) * 2.0 / float(taps) - 1.0);
+            ivec2 other = inside(pixel + ivec2(round(offset)));
+            float other_nearness = nearness_at(other);
+            float in_front = saturate(0.5 + 25.0 * (other_nearness - nearness) / max(other_nearness + nearness, 1e-12));
+            vec2 covers = clamp(vec2(length(own), length(streak_at(other))) - length(offset) + 1.0, 0.0, 1.0);
+            change += (fetch(source, other).rgb - result.rgb) * mix(covers.x, covers.y, in_front);
+        }
+        result.rgb += change / float(taps);
+    }
+    imageStore(targets[target], pixel, result);
+}
