@@ -2,7 +2,8 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 
 // In pixels. Rasterising snaps corners to a grid, so an exact opening would leave pinholes beside a rim that meets it.
-const float growth = 1.0 / 200.0;
+// A plain picture grows only the eye's own openings: deep down, rims lie closer than pixels and the slivers add up.
+float growth = 1.0 / 500.0;
 
 bool passes(uint child, vec3 ray, float nearness, vec3 gradient) {
     vec3 across_x = frame.sights.at[child].across_x, across_y = frame.sights.at[child].across_y;
@@ -37,6 +38,7 @@ void main() {
         if (nearest == none) break;
         view = nearest;
         limit = best;
+        if (option(option_plain)) growth = 0.0;
     }
     frame.routes.at[pixel_index(pixel)] = view;
 }
