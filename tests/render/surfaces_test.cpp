@@ -50,7 +50,12 @@ TEST(Surfaces, ShowTheirBacksOnlyWhenDoubleSidedEvenUnderANegativeScale) {
 }
 
 Material striped(float level) {
-    const auto graph = must(AssetLibrary().graph(R"(GRAPH)", "."));
+    const auto graph = must(AssetLibrary().graph(R"({"nodes": [
+        {"id": "where", "type": "object_position"}, {"id": "now", "type": "time"},
+        {"id": "level", "type": "parameter", "value": 1},
+        {"id": "drift", "type": "add", "a": "where", "b": "now"}, {"id": "wave", "type": "sin", "x": "drift"},
+        {"id": "squared", "type": "multiply", "a": "wave", "b": "wave"},
+        {"id": "colour", "type": "multiply", "a": "squared", "b": "level"}], "outputs": {"base_color": "colour"}})", "."));
     return {.unlit = true, .graph = graph, .parameters = {{"level", vec4(level)}}};
 }
 
