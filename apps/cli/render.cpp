@@ -3,6 +3,7 @@
 #include "output.hpp"
 
 #include <foldspace/render/cameras.hpp>
+#include <foldspace/runtime/world.hpp>
 
 #include <fmt/format.h>
 
@@ -34,15 +35,22 @@ struct Call {
 /// The level and its camera as time passes.
 class Film {
 public:
-    Film(Level& level, const Call& call, double aspect) : level_(level), call_(call), aspect_(aspect) {}
+    Film(Level& level, const Call& call, double aspect) : world_(level), call_(call), aspect_(aspect) {}
 
     Result<Eye> eye_at(double time) {
-        level_.scene().set_time(time);
-        return choose_eye(level_.scene(), call_.camera, aspect_);
+        if (Result<> sought = world_.seek(time); !sought) return fail(sought.error());
+        for (const Error& message : world_.take_messages())
+            if (said_.insert(message.message).second) fmt::print(stderr, "warning: {}\n", printable(message.message));
+        const Scene& scene = world_.scene();
+        const ObjectId camera = call_.camera.empty() ? first_camera(scene) : scene.find(call_.camera);
+        if (scene.get<Camera>(camera) != nullptr) return follower_.follow(scene, camera);
+        return choose_eye(scene, call_.camera, aspect_);
     }
 
 private:
-    Level& level_;
+    World world_;
+    CameraFollower follower_;
+    std::set<std::string> said_;
     const Call& call_;
     double aspect_;
 };
@@ -165,7 +173,7 @@ void add_render(const Command& program) {
     command.option("-o,--output", call->output, "The .png or .exr file to write").called("FILE").required();
     command.option("--camera", call->camera, "The object to look through; by default the first camera").called("ID");
     command.option("--size", call->size, "The picture's size in pixels").called("WxH");
-    command.option("--time", call->time, "The instant, in seconds").range(-1e6, 1e6);
+    command.option("--time", call->time, "The instant, in seconds; bodies are simulated up to it").range(-1e6, 1e6);
     command.option("--depth", call->settings.depth, "How many openings sight crosses").range(0, 64);
     command.option("--light-depth", call->settings.light_depth, "How many openings light crosses").range(0, 4);
     command.option("--view-budget", call->settings.view_budget, "The most views in one picture").range(1, 65535);

@@ -220,7 +220,7 @@ private:
     void touch(const Member& member) {
         Group& group = *state_.groups[member.group];
         if (moved_.empty() || moved_.back() != member.group) moved_.push_back(member.group);
-        if (member.leaf == nullptr) return;
+        if (member.leaf == nullptr || !(member.solid || member.trigger || group.body)) return;
         group.version = ++state_.last_version;
         const Placement& placement = group.placements[0];
         if (!group.body && !state_.all_disturbed)

@@ -2,19 +2,20 @@
 #include "collision/state.hpp"
 #include "runtime/state.hpp"
 
+#include <foldspace/render/cameras.hpp>
+
 namespace fold {
 namespace {
 
 /// The first in the level's order.
-template <class Component>
-ObjectId first_with(const Scene& scene) {
-    if (scene.with<Component>().empty()) return {};
+ObjectId first_player(const Scene& scene) {
+    if (scene.with<Player>().empty()) return {};
     std::vector<ObjectId> stack(scene.children().rbegin(), scene.children().rend());
     while (!stack.empty()) {
         const ObjectId object = stack.back();
         stack.pop_back();
         if (!scene.visible(object)) continue;
-        if (scene.get<Component>(object) != nullptr) return object;
+        if (scene.get<Player>(object) != nullptr) return object;
         stack.insert(stack.end(), scene.children(object).rbegin(), scene.children(object).rend());
     }
     return {};
@@ -41,19 +42,17 @@ Character with_eye_at(const Player& player, const Pose& eye, const dvec3& gravit
 
 void World::State::spawn() {
     if (def.player && scene.get<Body>(player_object) == nullptr) scene.clear_runtime_pose(player_object);
-    Eye start{.pose = {to_matrix({{0, Player{}.eye_height, 0}})}};
-    if (def.start && has_space(scene, def.start->pose.space))
-        start = *def.start;
-    else if (const ObjectId camera = first_with<Camera>(scene))
-        start = CameraFollower().follow(scene, camera);
-    eye.camera() = start.camera;
+    constexpr double usual_aspect = 16.0 / 9;
+    const bool given = def.start && has_space(scene, def.start->pose.space);
+    const Eye start =
+        given || !def.player ? def.start.value_or(Eye{}) : choose_eye(scene, "", usual_aspect).value_or(Eye{});
+    eye.camera() = given || first_camera(scene) ? start.camera : Camera{};
     eye.jump(start.pose);
     if (!def.player) return;
-    player_object = first_with<Player>(scene);
+    player_object = first_player(scene);
     player = player_object ? *scene.get<Player>(player_object) : Player{};
-    character = player_object && !def.start
-                    ? make_character(player, scene.pose(player_object))
-                    : with_eye_at(player, start.pose, scene.environment(start.pose.space).gravity);
+    character = player_object && !given ? make_character(player, scene.pose(player_object))
+                                        : with_eye_at(player, start.pose, scene.environment(start.pose.space).gravity);
     triggers.clear();
     collision.update(scene);
     // One that starts on a train starts at its speed.

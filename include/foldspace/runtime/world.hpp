@@ -58,7 +58,7 @@ public:
     ObjectId player_object() const;
     /// Puts the character back at its start.
     void respawn();
-    /// Where the player's eye is. It is the start's where there is no player.
+    /// Where the player's eye is. Without a player it is `WorldDef::start`.
     const Pose& eye_pose() const;
     /// The player's eye for the next picture, with `crossed` covering every frame since the last call.
     Eye take_eye();

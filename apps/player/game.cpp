@@ -1,0 +1,207 @@
+#include "game.hpp"
+
+#include "controls.hpp"
+#include "hands.hpp"
+#include "overlay.hpp"
+#include "portal_pair.hpp"
+#include "resolution.hpp"
+
+#include <fmt/core.h>
+#include <foldspace/render/cameras.hpp>
+
+namespace fold::player {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// After a longer frame the world slows down, rather than falling further behind.
+constexpr double longest_frame = 0.25;
+constexpr std::array view_names{"lit",     "spaces",   "routes",   "hops",     "depth",
+                                "normals", "tangents", "velocity", "overdraw", "light count"};
+static_assert(view_names.size() == static_cast<std::size_t>(DebugView::light_count) + 1);
+
+class Game {
+public:
+    Game(const Options& options, Level& level, const WorldDef& def, Window& window, Renderer& renderer)
+        : options_(options), level_(level), window_(window), renderer_(renderer), world_(level, def),
+          adapts_(!options.resolution && renderer.is_software()),
+          resolution_(options.resolution.value_or(adapts_ ? 0.4 : 1)), settings_{.depth = options.depth,
+                                                                                 .plain = options.plain} {
+        level.stream(world_.eye_pose().space, true);
+        flying_ = options.fly || !has_ground();
+        if (flying_ && !options.fly) overlay_.say("There is no ground here, so you are flying");
+    }
+
+    Result<> run() {
+        for (Clock::time_point last = Clock::now(); running_;) {
+            for (SDL_Event event; SDL_PollEvent(&event) != 0;)
+                controls_.handle(event, SDL_GetRelativeMouseMode() == SDL_TRUE);
+            const Clock::time_point now = Clock::now();
+            const double elapsed = std::chrono::duration<double>(now - std::exchange(last, now)).count();
+            const double seconds = std::min(elapsed, longest_frame);
+            for (const Action action : controls_.take_actions())
+                if (const Result<> done = act(action); !done) overlay_.say(done.error().message);
+            if (Result<> advanced = advance(seconds); !advanced) return advanced;
+            if (window_.minimised()) {
+                SDL_WaitEventTimeout(nullptr, 50);
+                continue;
+            }
+            frame_ms_ += (1000 * elapsed - frame_ms_) * std::min(4 * elapsed, 1.0);
+            if (adapts_) resolution_.note_frame(elapsed);
+            if (Result<> drawn = draw(seconds); !drawn) return drawn;
+        }
+        return {};
+    }
+
+private:
+    bool has_ground() {
+        const Character& character = *world_.character();
+        if (level_.scene().environment(character.centre.space).gravity == dvec3(0)) return false;
+        return world_.collision()
+            .cast_ray({character.centre, -character.up}, infinity, {.ignore = world_.player_object()})
+            .has_value();
+    }
+
+    /// For what should outlast the overlay.
+    void report(const std::string& message) {
+        fmt::print(stderr, "{}\n", message);
+        overlay_.say(message);
+    }
+
+    /// The level's name with another ending, in the output folder.
+    std::filesystem::path output_file(const std::string& ending) const {
+        std::filesystem::path name = std::filesystem::path(options_.level).stem();
+        if (name.extension() == ".level") name = name.stem();
+        return std::filesystem::path(options_.output) / (name += ending);
+    }
+
+    Result<> save_screenshot() {
+        std::filesystem::path path;
+        std::error_code unreadable;
+        for (int number = 1; path.empty() || std::filesystem::exists(path, unreadable); ++number)
+            path = output_file(fmt::format("-{:03}.png", number));
+        return renderer_.picture().and_then([&](const Image& picture) { return save_png(path, picture); }).map([&] {
+            report("Saved " + path.string());
+        });
+    }
+
+    void change_view(std::size_t by) {
+        const std::size_t view = (static_cast<std::size_t>(settings_.debug_view) + by) % view_names.size();
+        settings_.debug_view = static_cast<DebugView>(view);
+    }
+
+    Result<> act(Action action) {
+        const std::filesystem::path saved = output_file(".save.json");
+        switch (action) {
+        case Action::quit: running_ = false; break;
+        case Action::escape:
+            running_ = SDL_GetRelativeMouseMode() == SDL_TRUE;
+            SDL_SetRelativeMouseMode(SDL_FALSE);
+            break;
+        case Action::capture_mouse: SDL_SetRelativeMouseMode(SDL_TRUE); break;
+        case Action::primary: return act(hands_.holding() ? Action::throw_held : Action::blue_portal);
+        case Action::blue_portal: return portals_.place(world_, PortalPair::blue);
+        case Action::orange_portal: return portals_.place(world_, PortalPair::orange);
+        case Action::remove_portals: portals_.remove(level_.scene()); break;
+        case Action::use: return hands_.use(world_);
+        case Action::throw_held: hands_.throw_held(world_); break;
+        case Action::fly: flying_ = !flying_; break;
+        case Action::respawn: world_.respawn(); break;
+        case Action::overlay: overlay_.cycle(); break;
+        case Action::next_view: change_view(1); break;
+        case Action::previous_view: change_view(view_names.size() - 1); break;
+        case Action::save: return world_.save_file(saved).map([&] { report("Saved " + saved.string()); });
+        case Action::resume: return world_.resume_file(saved).map([&] { report("Resumed " + saved.string()); });
+        case Action::full_screen: window_.toggle_full_screen(); break;
+        case Action::screenshot: return save_screenshot();
+        }
+        return {};
+    }
+
+    Result<> advance(double seconds) {
+        CharacterInput input = controls_.take_input(seconds);
+        input.fly = flying_;
+        hands_.carry(world_, seconds);
+        if (Result<> advanced = world_.advance(seconds, input); !advanced) return advanced;
+        portals_.refresh(level_.scene());
+        for (const Error& message : world_.take_messages()) report(message.message);
+        return {};
+    }
+
+    std::string status(const FrameStats& stats) {
+        std::string text = fmt::format("{:.1f} ms    {} x {}    {} view{}", frame_ms_, settings_.width,
+                                       settings_.height, stats.views, stats.views == 1 ? "" : "s");
+        if (const double scale = world_.character()->scale; std::abs(scale - 1) > 0.005)
+            text += fmt::format("    size {:.3g}", scale);
+        if (flying_) text += "    flying";
+        if (settings_.debug_view != DebugView::none)
+            text += fmt::format("    showing {}", view_names[static_cast<std::size_t>(settings_.debug_view)]);
+        return text;
+    }
+
+    Result<> draw(double seconds) {
+        const uvec2 size = resolution_.size_for(window_.size());
+        settings_.width = size.x;
+        settings_.height = size.y;
+        settings_.frame_seconds = seconds;
+        const Eye eye = world_.take_eye();
+        const Result<> shown = renderer_.draw(level_.scene(), eye, settings_)
+                                   .and_then([&] { return renderer_.picture(); })
+                                   .and_then([&](const Image& picture) { return window_.show(picture); });
+        if (!shown) return shown;
+        const Result<FrameStats> stats = renderer_.stats();
+        if (!stats) return fail(stats.error());
+        for (const std::string& warning : stats->warnings) overlay_.say(warning);
+        overlay_.draw(window_, status(*stats));
+        window_.present();
+        const std::string& space = level_.scene().space_name(eye.pose.space);
+        window_.set_title(
+            fmt::format("{}{}{} - Foldspace", output_file("").filename().string(), space.empty() ? "" : ": ", space));
+        return {};
+    }
+
+    const Options& options_;
+    Level& level_;
+    Window& window_;
+    Renderer& renderer_;
+    World world_;
+    bool adapts_;
+    Resolution resolution_;
+    RenderSettings settings_;
+    Controls controls_;
+    Overlay overlay_;
+    Hands hands_;
+    PortalPair portals_;
+    bool flying_ = false;
+    bool running_ = true;
+    double frame_ms_ = 0;
+};
+
+} // namespace
+
+Result<> play(const Options& options) {
+    Result<Level> level = Level::open(options.level, {.streaming = true});
+    if (!level) return fail(level.error());
+    std::optional<Error> first_error;
+    for (const Problem& problem : level->problems()) {
+        fmt::print(stderr, "{}\n", to_string(problem));
+        if (problem.severity == Severity::error && !first_error)
+            first_error = {problem.code, options.level + " has errors."};
+    }
+    if (first_error) return fail(*first_error);
+
+    WorldDef def{.player = true, .hot_reload = true, .reload_own_file = true};
+    if (!options.camera.empty()) {
+        const Result<Eye> eye =
+            choose_eye(level->scene(), options.camera, static_cast<double>(options.size.x) / options.size.y);
+        if (!eye) return fail(eye.error());
+        def.start = *eye;
+    }
+    Result<Renderer> renderer = Renderer::create();
+    if (!renderer) return fail(renderer.error());
+    Result<Window> window = Window::open(options.size, options.full_screen, !renderer->is_software());
+    if (!window) return fail(window.error());
+    return Game(options, *level, def, *window, *renderer).run();
+}
+
+} // namespace fold::player

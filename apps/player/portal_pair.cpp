@@ -1,0 +1,164 @@
+#include "portal_pair.hpp"
+
+#include "hands.hpp"
+
+#include <foldspace/scene/edits.hpp>
+
+#include <numbers>
+
+namespace fold::player {
+namespace {
+
+constexpr dvec2 half_size(0.65, 1.1);
+constexpr int rim_segments = 40;
+constexpr double rim_width = 0.05;
+/// How far, and in what steps, an end is slid to make it fit.
+constexpr double slide_step = 0.1;
+constexpr int slide_steps = 12;
+const std::array<const char*, 2> names{"blue-portal", "orange-portal"};
+const std::array<vec3, 2> colours{vec3(0.05F, 0.45F, 1), vec3(1, 0.35F, 0.02F)};
+
+dvec3 on_rim(double turns, double margin) {
+    const double angle = 2 * std::numbers::pi * turns;
+    return {(half_size + margin) * dvec2(std::cos(angle), std::sin(angle)), 0};
+}
+
+/// Looks for room for an opening on a flat surface.
+struct Fit {
+    const CollisionWorld& collision;
+    QueryFilter filter;
+    SpaceId space;
+    std::optional<Pose> other_end;
+
+    bool fits(const dmat4& pose) const {
+        const dvec3 normal = glm::normalize(dvec3(pose[2]));
+        const double lift = 0.02 * glm::length(pose[2]);
+        const Place middle{dvec3(pose[3]) + normal * lift, space};
+        if (other_end && other_end->space == space) {
+            const dvec3 other = transform_point(inverse_affine(pose), other_end->place().position);
+            if (std::abs(other.z) < 0.05 && glm::length(dvec2(other) / half_size) < 2.1) return false;
+        }
+        constexpr int samples = 16;
+        for (int sample = 0; sample <= samples; ++sample) {
+            const dvec3 local = sample < samples ? on_rim(static_cast<double>(sample) / samples, 0) : dvec3(0);
+            const Place above{transform_point(pose, local) + normal * lift, space};
+            const auto below = collision.cast_ray({above, -normal}, 2 * lift, filter);
+            if (!below || std::abs(below->t - lift) > flush_distance / 2 ||
+                collision.topology().find(below->object) != no_opening ||
+                collision.blocked(middle, above.position, filter))
+                return false;
+        }
+        return true;
+    }
+
+    std::optional<dmat4> nearest(const dmat4& aimed) const {
+        std::vector<dvec3> offsets;
+        for (int x = -slide_steps; x <= slide_steps; ++x)
+            for (int y = -slide_steps; y <= slide_steps; ++y) offsets.emplace_back(x * slide_step, y * slide_step, 0);
+        std::stable_sort(offsets.begin(), offsets.end(),
+                         [](const dvec3& a, const dvec3& b) { return glm::length(a) < glm::length(b); });
+        for (const dvec3& offset : offsets)
+            if (const dmat4 pose = aimed * to_matrix({offset}); fits(pose)) return pose;
+        return std::nullopt;
+    }
+
+    /// An opening that nearly reaches the floor is lowered to it, so that it can be walked through.
+    dmat4 lowered(const dmat4& pose) const {
+        const Ray down{{transform_point(pose, {0, -half_size.y, 0.02}), space}, -dvec3(pose[1])};
+        const auto floor = collision.cast_ray(down, 0.9, filter);
+        const dmat4 lower = floor ? pose * to_matrix({{0, 0.01 - floor->t, 0}}) : pose;
+        return fits(lower) ? lower : pose;
+    }
+};
+
+/// What a portal on an object must be a child of, to move with it.
+ObjectId holder_of(const Scene& scene, ObjectId object) {
+    const ObjectId frame = scene.frame_owner(scene.frame(object));
+    for (; object != frame; object = scene.parent(object))
+        if (scene.get<Motion>(object) != nullptr && scene.get<Space>(object) == nullptr) break;
+    return object;
+}
+
+Result<ObjectId> add_marking(Scene& scene, ObjectId portal, const Transform& transform, const Primitive& mesh) {
+    const auto object = scene.create({.parent = portal, .transform = transform});
+    if (!object) return object;
+    return scene.set(*object, mesh).and_then([&] { return scene.set(*object, Collider{.solid = false}); }).map([&] {
+        return *object;
+    });
+}
+
+} // namespace
+
+Result<> PortalPair::place(World& world, End end) {
+    Scene& scene = world.scene();
+    const Ray ray = line_of_sight(world);
+    QueryFilter filter{.bodies = false, .ignore = world.player_object()};
+    // It is out of the way while its new place is found, so it can be moved a little.
+    (void)scene.set_visible(portals_[end], false);
+    const auto hit = world.collision().cast_ray(ray, infinity, filter);
+    std::optional<dmat4> pose;
+    if (hit) {
+        const dmat4 eye = hit->route.end_from_start * world.eye_pose().space_from_local;
+        const dvec3 gravity = scene.environment(hit->place.space).gravity;
+        // It stands upright on a wall. On a floor or a ceiling its top is the way that the top of the picture is.
+        const bool wall = glm::length(glm::cross(gravity, hit->normal)) > 0.3 * glm::length(gravity);
+        const dvec3 up = wall ? -gravity : glm::cross(hit->normal, dvec3(eye[0]));
+        filter.depth = 0;
+        Fit fit{world.collision(), filter, hit->place.space};
+        if (scene.contains(portals_[1 - end])) fit.other_end = scene.pose(portals_[1 - end]);
+        pose =
+            fit.nearest(to_matrix({hit->place.position, look_rotation(-hit->normal, up), dvec3(glm::length(eye[0]))}));
+        if (pose && wall) pose = fit.lowered(*pose);
+    }
+    if (!pose) {
+        (void)scene.set_visible(portals_[end], true);
+        return fail("no-room", "A portal needs a flat surface with room for it");
+    }
+
+    (void)scene.destroy(portals_[end]);
+    const ObjectId holder = holder_of(scene, hit->object);
+    const bool placed_by_holder = holder && scene.get<Space>(holder) == nullptr;
+    const dmat4 holder_from_space = placed_by_holder ? inverse_affine(scene.pose(holder).space_from_local) : dmat4(1);
+    const auto portal = scene.create(
+        {.id = fresh_id(scene, names[end]), .parent = holder, .transform = to_transform(holder_from_space * *pose)});
+    if (!portal) return fail(portal.error());
+    portals_[end] = *portal;
+    const auto* other = scene.get<Portal>(portals_[1 - end]);
+    const Portal opening{.link = other != nullptr ? other->link : fresh_link(scene, "placed-portals"),
+                         .width = 2 * half_size.x,
+                         .height = 2 * half_size.y,
+                         .shape = OpeningShape::ellipse,
+                         .resize = true};
+    if (Result<> set = scene.set(*portal, opening); !set) return set;
+
+    const std::string material = std::string("player/") + names[end];
+    scene.set_material(material, {.base_color = vec4(colours[end], 1), .unlit = true});
+    for (int segment = 0; segment < rim_segments; ++segment) {
+        const dvec3 from = on_rim(static_cast<double>(segment) / rim_segments, rim_width / 3);
+        const dvec3 to = on_rim(static_cast<double>(segment + 1) / rim_segments, rim_width / 3);
+        const Transform transform{(from + to) / 2.0 + dvec3(0, 0, 0.006), look_rotation(to - from, {0, 0, 1})};
+        const auto added = add_marking(scene, *portal, transform,
+                                       {Shape::plane, {rim_width, 1, glm::distance(from, to) * 1.08}, material});
+        if (!added) return fail(added.error());
+    }
+    const auto cover = add_marking(scene, *portal, {{0, 0, 0.004}, rotation_from_degrees({90, 0, 0})},
+                                   {Shape::cylinder, {2 * half_size.x, 0.002, 2 * half_size.y}, material});
+    if (!cover) return fail(cover.error());
+    covers_[end] = *cover;
+    refresh(scene);
+    return {};
+}
+
+void PortalPair::remove(Scene& scene) {
+    for (const ObjectId portal : std::exchange(portals_, {})) (void)scene.destroy(portal);
+}
+
+void PortalPair::refresh(Scene& scene) const {
+    for (const End end : {blue, orange}) {
+        if (!scene.contains(covers_[end])) continue;
+        const bool closed = scene.topology()->find(portals_[end]) == no_opening;
+        if (scene.visible(covers_[end]) != closed) (void)scene.set_visible(covers_[end], closed);
+    }
+}
+
+} // namespace fold::player

@@ -1,0 +1,123 @@
+#include "window.hpp"
+
+#include <fmt/core.h>
+#include <stb_easy_font.h>
+
+namespace fold::player {
+namespace {
+
+tl::unexpected<Error> sdl_failure(std::string_view what) {
+    return fail("no-window", fmt::format("Cannot {}: {}.", what, SDL_GetError()));
+}
+
+/// The font has nothing else. Each other character becomes one question mark.
+std::string to_ascii(std::string_view text) {
+    std::string ascii;
+    for (const char letter : text) {
+        const auto byte = static_cast<unsigned char>(letter);
+        if ((byte & 0xC0) != 0x80) ascii += byte >= ' ' && byte <= '~' ? letter : '?';
+    }
+    return ascii;
+}
+
+} // namespace
+
+void Window::Closer::operator()(SDL_Window* window) const {
+    SDL_DestroyWindow(window);
+    SDL_Quit();
+}
+
+Result<Window> Window::open(const uvec2& size, bool full_screen, bool accelerated) {
+    if (!accelerated) SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
+    // Left to choose, SDL falls back on a driver that shows nothing.
+    SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "x11,wayland", SDL_HINT_DEFAULT);
+    if (SDL_Init(SDL_INIT_VIDEO) != 0)
+        return fail("no-display",
+                    fmt::format("There is no display to play on: {}. foldspace render needs none.", SDL_GetError()));
+    // A machine with no way to reach gamepads can still be played on.
+    SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
+    Window window;
+    const Uint32 flags =
+        SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | (full_screen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+    window.window_.reset(SDL_CreateWindow("Foldspace", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                                          static_cast<int>(size.x), static_cast<int>(size.y), flags));
+    if (!window.window_) return sdl_failure("open a window");
+    window.renderer_.reset(
+        SDL_CreateRenderer(window.window_.get(), -1, accelerated ? SDL_RENDERER_PRESENTVSYNC : SDL_RENDERER_SOFTWARE));
+    if (!window.renderer_) return sdl_failure("draw in the window");
+    SDL_SetRenderDrawBlendMode(window.renderer_.get(), SDL_BLENDMODE_BLEND);
+    SDL_StopTextInput();
+    return window;
+}
+
+uvec2 Window::size() const {
+    ivec2 size(1);
+    SDL_GetRendererOutputSize(renderer_.get(), &size.x, &size.y);
+    return glm::max(size, 1);
+}
+
+bool Window::minimised() const {
+    return (SDL_GetWindowFlags(window_.get()) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN)) != 0;
+}
+
+void Window::set_title(const std::string& title) {
+    if (std::exchange(title_, title) != title) SDL_SetWindowTitle(window_.get(), title.c_str());
+}
+
+void Window::toggle_full_screen() {
+    const bool full = (SDL_GetWindowFlags(window_.get()) & SDL_WINDOW_FULLSCREEN) != 0;
+    SDL_SetWindowFullscreen(window_.get(), full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+}
+
+Result<> Window::show(const Image& picture) {
+    const auto width = static_cast<int>(picture.width);
+    if (const uvec2 wanted(picture.width, picture.height); std::exchange(texture_size_, wanted) != wanted)
+        texture_.reset(SDL_CreateTexture(renderer_.get(), SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STREAMING, width,
+                                         static_cast<int>(picture.height)));
+    if (!texture_ || SDL_UpdateTexture(texture_.get(), nullptr, picture.rgba.data(), width * 4) != 0 ||
+        SDL_RenderCopy(renderer_.get(), texture_.get(), nullptr, nullptr) != 0)
+        return sdl_failure("show the picture");
+    return {};
+}
+
+int Window::text_scale() const {
+    return std::max(1, static_cast<int>(std::min(size().x / 600, size().y / 350)));
+}
+
+int Window::text_width(std::string_view text) {
+    return stb_easy_font_width(to_ascii(text).data());
+}
+
+void Window::draw_text(const ivec2& corner, std::string_view text, SDL_Color colour) {
+    struct Corner {
+        float x, y, z;
+        std::uint32_t colour;
+    };
+    using Quad = std::array<Corner, 4>;
+    constexpr std::size_t most_quads_in_a_letter = 16;
+    std::vector<Quad> quads(text.size() * most_quads_in_a_letter);
+    quads.resize(static_cast<std::size_t>(
+        stb_easy_font_print(static_cast<float>(corner.x), static_cast<float>(corner.y), to_ascii(text).data(), nullptr,
+                            quads.data(), static_cast<int>(quads.size() * sizeof(Quad)))));
+    const auto scale = static_cast<float>(text_scale());
+    std::vector<SDL_FRect> strokes;
+    for (const Quad& quad : quads)
+        strokes.push_back(
+            {quad[0].x * scale, quad[0].y * scale, (quad[2].x - quad[0].x) * scale, (quad[2].y - quad[0].y) * scale});
+    SDL_SetRenderDrawColor(renderer_.get(), colour.r, colour.g, colour.b, colour.a);
+    SDL_RenderFillRectsF(renderer_.get(), strokes.data(), static_cast<int>(strokes.size()));
+}
+
+void Window::fill(const ivec2& corner, const ivec2& extent, SDL_Color colour) {
+    const int scale = text_scale();
+    const SDL_Rect area{corner.x * scale, corner.y * scale, extent.x * scale, extent.y * scale};
+    SDL_SetRenderDrawColor(renderer_.get(), colour.r, colour.g, colour.b, colour.a);
+    SDL_RenderFillRect(renderer_.get(), &area);
+}
+
+void Window::present() {
+    SDL_RenderPresent(renderer_.get());
+}
+
+} // namespace fold::player
