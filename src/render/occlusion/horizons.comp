@@ -1,43 +1,64 @@
-// Looks along a few directions of each surface for the highest thing nearby. The nine cells of any 3 by 3 block look
-// in different directions.
+// Finds each surface's horizon on both sides of two lines across the picture, and integrates the cosine between them, as
+// in ground-truth ambient occlusion (Jimenez and others, 2016). The nine cells of any 3 by 3 block take different lines.
 #include "occlusion/occlusion.glsl"
 
-const float radius_in_space = 0.8; // metres
+const float radius_in_space = 0.9; // metres
 const float widest = 0.3;          // of the focal length
-const int directions = 4;
+const int slices = 2;
 const int steps = 3;
-// The sine below which nothing counts, so that a curved mesh's facets do not.
-const float lowest = 0.1;
+
+uint view;
+vec3 position;
+vec3 normal;
+vec3 toward_eye;
+float radius;
+
+// The cosine from the eye's direction to the horizon, which starts at `level`. `reach` is in cells.
+float horizon_toward(ivec2 cell, vec2 reach, float along, float level) {
+    float horizon = level;
+    for (int step = 0; step < steps; ++step) {
+        ivec2 other = nearest_cell(cell + ivec2(round(normalize(reach) + reach * square((float(step) + along) / float(steps)))));
+        uvec2 found = guides.at[cell_index(other)];
+        vec3 point = position_of(other, found);
+        float span = max(distance(point, position), 1e-20);
+        vec3 way = (point - position) / span;
+        // What is all but level does not count, so that a curved mesh's facets do not. Nor does a face that is turned
+        // away, which this surface cannot see: it would leave a halo.
+        float weight = saturate(2.0 - 1.5 * span / radius) * saturate(dot(way, normal) * 8.0 - 0.5) * saturate(1.0 - 3.0 * dot(way, normal_of(found)));
+        float height = mix(level, dot(way, toward_eye), found.x == 0u ? 0.0 : weight);
+        if (height > horizon && joined(position, view, point, found.y & 0xFFFFu)) horizon = height;
+    }
+    return min(horizon, 1.0);
+}
+
+// Four times the integral from the eye's direction to a horizon. `lean` is the normal's cosine and sine from that
+// direction, toward the horizon's side.
+float arc(float horizon, vec2 lean) {
+    float sine = sqrt(saturate(1.0 - horizon * horizon));
+    return 2.0 * (lean.x * sine * sine + lean.y * (acos(horizon) - sine * horizon));
+}
 
 float open_share(ivec2 cell, uvec2 guide) {
-    uint view = guide.y & 0xFFFFu;
-    vec3 position = position_of(cell, guide), normal = normal_of(guide);
-    float radius = min(radius_in_space / frame.sights.at[view].scale, widest * -position.z);
-    vec3 tangent = normalize(cross(normal, vec3(0.36, 0.48, -0.8)) + vec3(1e-6, 0, 0)), bitangent = cross(normal, tangent);
+    view = guide.y & 0xFFFFu;
+    position = position_of(cell, guide);
+    normal = normal_of(guide);
+    toward_eye = normalize(-position);
+    radius = min(radius_in_space / frame.sights.at[view].scale, widest * -position.z);
+    float cells = radius * frame.focal / (-2.0 * position.z);
     int place = cell.x % 3 + cell.y % 3 * 3;
     vec2 drift = vec2((uvec2(0x9E3779B9u, 0x6A09E667u) * turn) >> 8) / 16777216.0;
-    float angle = fract(float(place * 4 % 9) / 9.0 + drift.x) * 2.0 * pi / float(directions);
-    float along = fract((float(place * 2 % 9 + place / 3 * 3) + 0.5) / 9.0 + drift.y);
-    vec2 heading = vec2(cos(angle), sin(angle));
-    float least = 2.0 * -position.z / frame.focal, hidden = 0.0;
-
-    for (int direction = 0; direction < directions; ++direction, heading = vec2(-heading.y, heading.x)) {
-        vec3 way = tangent * heading.x + bitangent * heading.y;
-        float horizon = 0.0;
-        for (int step = 0; step < steps; ++step) {
-            vec3 probe = position + way * (least + radius * square((float(step) + along) / float(steps)));
-            ivec2 other = nearest_cell(ivec2((probe.xy * vec2(1, -1) * frame.focal / max(-probe.z, 1e-20) + frame.centre) / 2.0));
-            uvec2 found = guides.at[cell_index(other)];
-            vec3 point = position_of(other, found), offset = point - position;
-            float span = max(length(offset), 1e-20);
-            float height = square(saturate((dot(offset, normal) / span - lowest) / (1.0 - lowest))) * saturate(2.0 - span / radius);
-            // A face that is turned away says nothing of what this surface sees. To count it would leave a halo.
-            height *= found.x == 0u ? 0.0 : saturate(1.0 - 6.0 * dot(offset, normal_of(found)) / span);
-            if (height > horizon && joined(position, view, point, found.y & 0xFFFFu)) horizon = height;
+    float angle = fract(float(place * 4 % 9) / 9.0 + drift.x) * pi / float(slices);
+    float along = fract((float(place * 2 + place / 3 * 3) + 0.5) / 9.0 + drift.y);
+    vec2 heading = vec2(cos(angle), sin(angle)), sum = vec2(1e-6);
+    for (int slice = 0; slice < slices; ++slice, heading = vec2(-heading.y, heading.x)) {
+        vec3 aside = vec3(heading.x, -heading.y, 0);
+        vec2 lean = vec2(max(dot(normal, toward_eye), 1e-3), dot(normal, normalize(aside - toward_eye * dot(aside, toward_eye))));
+        for (int side = 0; side < 2; ++side, lean.y = -lean.y, heading = -heading) {
+            float level = clamp(-lean.y / length(lean), -1.0, 1.0);
+            sum += vec2(arc(horizon_toward(cell, heading * cells, fract(along + 0.5 * float(slice)), level), lean), arc(level, lean));
         }
-        hidden += horizon;
     }
-    return 1.0 - hidden / float(directions);
+    return sum.x / sum.y;
 }
 
 void main() {

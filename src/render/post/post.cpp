@@ -3,12 +3,21 @@
 #include <algorithm>
 
 namespace fold::render {
+namespace {
+
+/// The fraction whose digits are those of `number`, backwards.
+double mirrored_digits(uint number, uint base) {
+    double fraction = 0;
+    for (double place = 1; number > 0; number /= base) fraction += number % base * (place /= base);
+    return fraction;
+}
+
+} // namespace
 
 vec2 Post::jitter(const RenderSettings& settings, uint sample_index) {
     if (!has_history(settings)) return vec2(0);
-    // Steps by the plastic number's inverse powers: any run of them covers the pixel evenly. The first is its centre.
-    constexpr dvec2 step{0.7548776662466927, 0.5698402909980532};
-    return glm::fract(0.5 + step * static_cast<double>(sample_index)) - 0.5;
+    // Halton's sequence, shifted to start at the centre.
+    return glm::fract(vec2(mirrored_digits(sample_index, 2), mirrored_digits(sample_index, 3)) + 0.5F) - 0.5F;
 }
 
 void Post::run(const Frame& frame, const gpu::Image& radiance, const Camera& camera, const RenderSettings& settings,

@@ -10,9 +10,9 @@ layout(push_constant, scalar) uniform Push {
     float bloom_share;
 };
 
-const float contrast = 1.3;
+const float contrast = 1.4;
 const float grey_in = 0.18;
-const float grey_out = 0.21;
+const float grey_out = 0.2;
 // The share of a channel's excess over 1 that spills into the others, so that even a pure colour burns out to white.
 const float spill = 0.03;
 
