@@ -62,7 +62,10 @@ int run_program(int count, char** arguments) {
     try {
         app.parse(count, arguments);
     } catch (const CLI::ParseError& error) {
-        return app.exit(error) == 0 ? 0 : 2;
+        if (error.get_exit_code() == 0 || !app.get_subcommands().empty() || app.remaining().empty())
+            return app.exit(error) == 0 ? 0 : 2;
+        fmt::print(stderr, "foldspace: \"{}\" is not a command.\n\n{}", printable(app.remaining().front()), app.help());
+        return 2;
     }
     if (outcome.action) return finish(run_safely(outcome.action), outcome);
     fmt::print(stderr, "{}", app.help());

@@ -19,10 +19,6 @@ Problem warning(const char* code, std::string message, std::string cure) {
     return {code, Severity::warning, std::move(message), std::move(cure)};
 }
 
-int line_of(const Document& document, ObjectId object) {
-    return object && object.generation == 1 && object.row < document.lines.size() ? document.lines[object.row] : 0;
-}
-
 std::string suggestion(std::string_view word, const std::vector<std::string>& known, const std::string& otherwise) {
     const std::string_view nearest =
         known.size() > 1000 ? "" : nearest_word(word, std::vector<std::string_view>(known.begin(), known.end()));
@@ -58,7 +54,7 @@ private:
     void add(Problem problem, ObjectId object) {
         problem.file = document_.path;
         problem.object = object ? scene_.id(object) : "";
-        problem.line = line_of(document_, object);
+        problem.line = document_.listing(object).line;
         found_.add(std::move(problem));
     }
 
@@ -209,7 +205,7 @@ private:
         problem.file = document.path;
         problem.object = scene_.id(object);
         const std::size_t prefix = holder != nullptr ? std::min(holder->id.size() + 1, problem.object.size()) : 0;
-        problem.line = line_of(document, document.scene.find(problem.object.substr(prefix)));
+        problem.line = document.listing(document.scene.find(problem.object.substr(prefix))).line;
         found_.add(std::move(problem));
     }
 

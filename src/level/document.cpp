@@ -31,6 +31,7 @@ tl::expected<void, Problem> read_json_file(Document& document, const LevelOption
     if (read || read.error().code != "pulsar-level") return read;
     document.scene = {};
     document.problems = {};
+    document.listings = {};
     document.unread_values = 0;
     document.origin = Document::Origin::pulsar;
     return read_pulsar(document, options);

@@ -23,12 +23,25 @@ private:
     std::map<std::string, std::size_t> counts_;
 };
 
+/// Where an object stood in its file.
+struct Listing {
+    ObjectId object;
+    std::uint32_t index = UINT32_MAX;
+    int line = 0;
+};
+
 /// The content of one file, or of one level built in memory.
 struct Document {
     enum class Origin { level, pulsar, gltf, memory };
 
     Document(std::filesystem::path file, const std::filesystem::path& its_folder, const LevelOptions& options)
         : path(std::move(file)), folder(its_folder), assets(options.assets, its_folder) {}
+
+    /// An object that was not read from the file comes last, on no line.
+    Listing listing(ObjectId object) const {
+        return object.row < listings.size() && listings[object.row].object == object ? listings[object.row]
+                                                                                     : Listing{object};
+    }
 
     std::filesystem::path path;   ///< As messages name it.
     std::filesystem::path folder; ///< Absolute. Paths in it are relative to this.
@@ -39,8 +52,8 @@ struct Document {
 
     Scene scene;
     LinkedAssets assets;
-    ProblemList problems;   ///< Those found in reading.
-    std::vector<int> lines; ///< By row.
+    ProblemList problems;          ///< Those found in reading.
+    std::vector<Listing> listings; ///< By row.
     std::size_t text_bytes = 0;
 
     // What only saving needs.

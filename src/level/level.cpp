@@ -157,7 +157,7 @@ Result<> Level::save(const SaveOptions& options) {
         if (problem.code == "unknown-key") remaining.add(std::move(problem));
     }
     own.problems = std::move(remaining);
-    own.lines.clear();
+    for (Listing& listing : own.listings) listing.line = 0;
     own.path = target;
     own.origin = Document::Origin::level;
     own.stamps = {FileStamp::of(identity)};

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
+#include <strings.h>
 
 namespace fold {
 namespace {
@@ -70,8 +71,8 @@ ObjectDef read_def(const Json& entry, std::string& parent, Reading& reading) {
 bool is_flat_plane(const Json& json) {
     const Json* shape = member(json, "shape");
     const Json* size = member(json, "size");
-    return shape != nullptr && *shape == "plane" && size != nullptr && size->is_array() && size->size() == 3 &&
-           (*size)[1] == 0;
+    return shape != nullptr && shape->is_string() && strcasecmp(shape->get<std::string>().c_str(), "plane") == 0 &&
+           size != nullptr && size->is_array() && size->size() == 3 && (*size)[1] == 0;
 }
 
 void read_component(const Json& json, const Record& record, Scene& scene, ObjectId object, Reading& reading) {
@@ -180,7 +181,7 @@ void ObjectReader::add(const Json& entry, int line) {
     if (!named) def.id = fmt::format("\xFF{}", scene.size());
     const ObjectId object = scene.create(def).value();
     if (!named) unnamed_.emplace_back(object, id);
-    lines_.push_back(line);
+    document_.listings.push_back({object, object.row, line});
     parents_.push_back(parent.empty() ? ObjectId{} : scene.find(parent));
     if (!parent.empty() && !parents_.back()) unfound_parents_.emplace_back(object, std::move(parent));
 
@@ -215,7 +216,7 @@ void ObjectReader::find_parents() {
             report({.code = "unknown-parent",
                     .message = fmt::format("Its parent {} is not an object of this file.", in_quotes(parent)),
                     .cure = "Write the id of one that is, or remove \"parent\"."},
-                   scene.id(object), lines_[object.row]);
+                   scene.id(object), document_.listing(object).line);
 }
 
 void ObjectReader::name_the_rest() {
@@ -226,9 +227,9 @@ void ObjectReader::name_the_rest() {
         if (repeated.empty()) continue;
         report({.code = "duplicate-id",
                 .message = fmt::format("The object on line {} has this id too, so this one is called {}.",
-                                       lines_[scene.find(repeated).row], in_quotes(scene.id(object))),
+                                       document_.listing(scene.find(repeated)).line, in_quotes(scene.id(object))),
                 .cure = "Give each object an id of its own."},
-               repeated, lines_[object.row]);
+               repeated, document_.listing(object).line);
     }
 }
 
@@ -237,7 +238,8 @@ void ObjectReader::break_cycles() {
     constexpr int on_the_way = -2;
     const Scene& scene = document_.scene;
     const auto cut = [&](std::uint32_t row, const char* code, std::string message, const char* cure) {
-        report({.code = code, .message = std::move(message), .cure = cure}, scene.id(scene.at_row(row)), lines_[row]);
+        report({.code = code, .message = std::move(message), .cure = cure}, scene.id(scene.at_row(row)),
+               document_.listings[row].line);
         parents_[row] = {};
     };
     std::vector<int> depths(parents_.size(), unseen);
@@ -268,7 +270,6 @@ tl::expected<void, Problem> ObjectReader::finish() {
     find_parents();
     break_cycles();
     document_.scene.state().arrange(parents_);
-    document_.lines = std::move(lines_);
     return {};
 }
 

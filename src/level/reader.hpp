@@ -27,8 +27,7 @@ private:
     void name_the_rest();
 
     Document& document_;
-    std::vector<ObjectId> parents_; ///< By row, as is the next.
-    std::vector<int> lines_;
+    std::vector<ObjectId> parents_; ///< By row.
     std::vector<std::pair<ObjectId, std::string>> unfound_parents_;
     std::vector<std::pair<ObjectId, std::string>> unnamed_; ///< With the id that it repeats, if any.
     bool full_ = false;

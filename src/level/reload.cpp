@@ -182,11 +182,11 @@ Result<> Level::reload() {
         live.state().set_material(name, fresh->scene.material(name));
     live.set_root_environment(fresh->scene.root_environment());
 
-    std::vector<int> lines(live.row_count());
-    for (std::uint32_t row = 0; row < fresh->lines.size(); ++row)
-        if (const ObjectId object = live.find(fresh->scene.id(fresh->scene.at_row(row))))
-            lines[object.row] = fresh->lines[row];
-    fresh->lines = std::move(lines);
+    std::vector<Listing> listings(live.row_count());
+    for (const Listing& read : fresh->listings)
+        if (const ObjectId object = live.find(fresh->scene.id(read.object)))
+            listings[object.row] = {object, read.index, read.line};
+    fresh->listings = std::move(listings);
     std::swap(fresh->scene, live);
     std::swap(*fresh, *level.own);
     // Unchanged components still hold what the old document loaded, which may be out of date.

@@ -7,7 +7,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <numeric>
 
 namespace fold {
 namespace fs = std::filesystem;
@@ -49,24 +48,27 @@ void write_data(std::string& out, const UserData& data) {
     write_json(out, parse_json(data.json, json) ? json : Json(data.json));
 }
 
-/// The level's own objects in the order of their rows, which is that of the file read, except that siblings trade
-/// places so as to come in their own order.
-std::vector<ObjectId> saving_order(const Scene& scene) {
-    std::vector<ObjectId> order(scene.row_count());
-    std::vector<ObjectId> siblings;
-    std::vector<ObjectId> places;
+/// The level's own objects in the order of the file read, and then the new ones, except that siblings trade places so
+/// as to come in their own order.
+std::vector<ObjectId> saving_order(const Document& document) {
+    const Scene& scene = document.scene;
+    std::vector<std::pair<std::uint64_t, ObjectId>> placed;
+    std::vector<std::uint64_t> places;
     const auto place_children = [&](ObjectId parent) {
-        siblings.clear();
-        for (const ObjectId child : scene.children(parent))
-            if (!scene.instance_of(child)) siblings.push_back(child);
-        places = siblings;
+        const std::span<const ObjectId> children = scene.children(parent);
+        places.clear();
+        for (const ObjectId child : children)
+            if (!scene.instance_of(child))
+                places.push_back(std::uint64_t{document.listing(child).index} << 32 | child.row);
         std::sort(places.begin(), places.end());
-        for (std::size_t index = 0; index < siblings.size(); ++index) order[places[index].row] = siblings[index];
+        for (std::size_t index = 0; index < places.size(); ++index) placed.emplace_back(places[index], children[index]);
     };
     place_children({});
     for (std::uint32_t row = 0; row < scene.row_count(); ++row)
         if (const ObjectId object = scene.at_row(row)) place_children(object);
-    std::erase(order, ObjectId{});
+    std::sort(placed.begin(), placed.end());
+    std::vector<ObjectId> order(placed.size());
+    std::transform(placed.begin(), placed.end(), order.begin(), [](const auto& each) { return each.second; });
     return order;
 }
 
@@ -125,9 +127,9 @@ public:
         out_ += '}';
     }
 
-    void every_object() {
+    void every_object(const Document& document) {
         begin_objects();
-        for (const ObjectId each : saving_order(scene_)) object(each, scene_.parent(each), scene_.transform(each));
+        for (const ObjectId each : saving_order(document)) object(each, scene_.parent(each), scene_.transform(each));
     }
 
     std::string finish() {
@@ -189,7 +191,7 @@ std::string write_level(const Document& document, const std::vector<std::string>
         if (keys.size() == 1) writer.key(keys.front()) += json;
     writer.environment(document.unknown);
     writer.materials(materials, document.unknown);
-    writer.every_object();
+    writer.every_object(document);
     return writer.finish();
 }
 
@@ -200,7 +202,7 @@ std::string write_relative(const Document& document, const std::vector<std::stri
     writer.key("foldspace") += std::to_string(format_version);
     writer.materials(materials, document.unknown);
     if (objects)
-        writer.every_object();
+        writer.every_object(document);
     else
         writer.begin_objects();
     return writer.finish();

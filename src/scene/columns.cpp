@@ -99,8 +99,10 @@ std::vector<std::string> Scene::material_names() const {
     return found;
 }
 
-void Scene::set_material(const std::string& name, const Material& material) {
+Result<> Scene::set_material(const std::string& name, const Material& material) {
+    if (auto checked = check_component(typeid(Material), &material); !checked) return checked;
     state_->set_material(name, std::make_shared<const Material>(material));
+    return {};
 }
 
 void Scene::remove_material(const std::string& name) {

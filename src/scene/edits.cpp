@@ -13,6 +13,9 @@
 namespace fold {
 namespace {
 
+/// Each takes a search of its siblings.
+constexpr std::size_t most_copies_beside_originals = 2000;
+
 Result<> check_editable(const Scene& scene, std::span<const ObjectId> objects) {
     for (const ObjectId object : objects) {
         if (!scene.contains(object)) return stale_id();
@@ -201,6 +204,7 @@ Result<Edited> duplicate(Scene& scene, std::span<const ObjectId> objects) {
         auto copies = copy_subtrees(scene, originals, scene, parents);
         if (!copies) return fail(copies.error());
         edited.made = std::move(*copies);
+        if (originals.size() > most_copies_beside_originals) return {};
         for (std::size_t index = originals.size(); index-- > 0;)
             (void)scene.set_parent(edited.made[index], parents[index],
                                    scene.state().sibling_index(originals[index]) + 1);

@@ -1,5 +1,6 @@
 // The one table of rigid frames and spaces.
 #include "scene/state.hpp"
+#include "scene/values.hpp"
 
 #include <algorithm>
 #include <stdexcept>
@@ -160,8 +161,8 @@ const Space& Scene::root_environment() const {
     return state_->root_environment;
 }
 
-void Scene::set_root_environment(const Space& settings) {
-    state_->set_root_environment(settings);
+Result<> Scene::set_root_environment(const Space& settings) {
+    return check_component(typeid(Space), &settings).map([&] { state_->set_root_environment(settings); });
 }
 
 } // namespace fold

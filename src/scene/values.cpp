@@ -92,6 +92,21 @@ bool sound(const Agent& agent) {
     return positive(agent.radius) && positive(agent.height) && all_usable(agent.speed, agent.stop_distance);
 }
 
+bool sound(const Material& material) {
+    const auto sound_texture = [](const Texture& texture) {
+        return all_usable(dvec3(texture.offset, texture.rotation), dvec3(texture.scale, 0));
+    };
+    const auto sound_parameter = [](const auto& named) { return all_usable(dvec3(named.second), named.second.w); };
+    return all_usable(dvec3(material.base_color), material.base_color.a, material.metallic, material.roughness,
+                      material.specular, material.specular_color, material.ior, material.emissive,
+                      material.normal_scale, material.occlusion_strength, material.clearcoat,
+                      material.clearcoat_roughness, material.sheen_color, material.sheen_roughness, material.anisotropy,
+                      material.anisotropy_rotation, material.transmission, material.subsurface_color,
+                      material.alpha_cutoff) &&
+           std::all_of(material.textures.begin(), material.textures.end(), sound_texture) &&
+           std::all_of(material.parameters.begin(), material.parameters.end(), sound_parameter);
+}
+
 template <class... Types>
 bool sound_if_one_of(const std::type_info& type, const void* value) {
     bool result = true;
@@ -115,9 +130,9 @@ Result<Transform> checked_transform(Transform transform) {
 
 Result<> check_component(const std::type_info& type, const void* value) {
     if (sound_if_one_of<Primitive, ModelInstance, Portal, Motion, Light, Camera, Probe, Decal, Space, Body, Collider,
-                        Player, Sound, Agent>(type, value))
+                        Player, Sound, Agent, Material>(type, value))
         return {};
-    return fail("bad-value", "A component's numbers must be finite and within 1e12, its sizes not zero, and a field of "
+    return fail("bad-value", "Its numbers must be finite and within 1e12, its sizes not zero, and a field of "
                              "view below 180 degrees.");
 }
 

@@ -11,7 +11,7 @@ inline constexpr double largest_number = 1e12;
 /// The transform with a unit rotation, or "bad-value".
 Result<Transform> checked_transform(Transform transform);
 
-/// Whether a built-in component's numbers can be computed with. Other types always pass.
+/// Whether the numbers of a built-in component or a material can be computed with. Other types always pass.
 Result<> check_component(const std::type_info& type, const void* value);
 
 /// Whether two matrices turn, stretch and shear alike, to within rounding.

@@ -12,3 +12,5 @@ endfunction()
 
 fold_fuzzer(gltf fold_assets)
 fold_fuzzer(graph fold_assets)
+fold_fuzzer(level fold_level)
+fold_fuzzer(pulsar fold_level)

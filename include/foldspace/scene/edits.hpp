@@ -35,7 +35,8 @@ Result<Edited> move_to_space(Scene& scene, std::span<const ObjectId> objects, Sp
 Result<Edited> group(Scene& scene, std::span<const ObjectId> objects, std::string_view id = "group");
 /// Gives an object's children to its parent without moving them. It is deleted if it is a folder or a bare rigid frame.
 Result<Edited> ungroup(Scene& scene, ObjectId folder);
-/// Copies subtrees, each next to its original. Both ends of a link, copied together, get a fresh link.
+/// Copies subtrees, each next to its original, or if there are thousands, after their siblings.
+/// Both ends of a link, copied together, get a fresh link.
 Result<Edited> duplicate(Scene& scene, std::span<const ObjectId> objects);
 Result<> delete_objects(Scene& scene, std::span<const ObjectId> objects);
 /// Changes an id, and with it the agents' targets and the links that name the object or its members.

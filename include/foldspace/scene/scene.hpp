@@ -163,7 +163,7 @@ public:
     /// What the space sets, then what the level shown in it sets, then the defaults.
     Environment environment(SpaceId space) const;
     const Space& root_environment() const;
-    void set_root_environment(const Space& settings);
+    Result<> set_root_environment(const Space& settings);
 
     /// The openings as they stand now. The pointer stays the same until one of them changes.
     std::shared_ptr<const Topology> topology() const;
@@ -173,7 +173,7 @@ public:
     /// Null where there is none.
     std::shared_ptr<const Material> material(std::string_view name) const;
     std::vector<std::string> material_names() const;
-    void set_material(const std::string& name, const Material& material);
+    Result<> set_material(const std::string& name, const Material& material);
     void remove_material(const std::string& name);
 
     // Changes

@@ -1,0 +1,8 @@
+if(NOT TARGET cli)
+    return()
+endif()
+find_package(nlohmann_json REQUIRED)
+
+fold_test(cli LINKS nlohmann_json::nlohmann_json)
+target_compile_definitions(test_cli PRIVATE FOLDSPACE_PROGRAM="$<TARGET_FILE:cli>")
+add_dependencies(test_cli cli)

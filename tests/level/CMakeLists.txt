@@ -1,0 +1,3 @@
+find_package(nlohmann_json REQUIRED)
+
+fold_test(level LINKS fold_level nlohmann_json::nlohmann_json)

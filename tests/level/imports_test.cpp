@@ -1,0 +1,181 @@
+#include "helpers.hpp"
+
+#include <fmt/core.h>
+
+#include <numbers>
+
+namespace fold::test {
+namespace {
+
+std::string pulsar_text(const std::string& version, const std::string& objects, const std::string& keys = "") {
+    return R"({"version": )" + version + ", " + keys + R"("objects": [)" + objects + "]}";
+}
+
+/// An object with one component.
+std::string holding(const std::string& id, const std::string& kind, const std::string& data) {
+    return fmt::format(R"({{"id": "{}", "component_instances": [{{"class_name": "{}", "data": {}}}]}},)", id, kind,
+                       data);
+}
+
+class Pulsar : public testing::Test {
+protected:
+    Level open(const std::string& version, const std::string& objects, const std::string& keys = "",
+               const LevelOptions& options = {}) const {
+        return Level::open(folder.write("scenes/main.level", pulsar_text(version, objects, keys)), options).value();
+    }
+
+    ScratchFolder folder;
+};
+
+dvec3 axis_of(const Level& level, std::string_view id, int axis) {
+    return dvec3(level.scene().pose(level.scene().find(id)).space_from_local[axis]);
+}
+
+TEST_F(Pulsar, TransformsAreInTheWorldBeforeVersion22) {
+    const std::string objects = R"(
+        {"id": "p", "transform": {"position": [0, 4, 0], "rotation": [0, 0, 90], "scale": [2, 2, 2]}},
+        {"id": "c", "parent": "p", "transform": {"position": [3, 0, 0], "rotation": [30, 0, 0], "scale": [1, 1, 1]}})";
+    const Level old = open("\"2.1\"", objects);
+    EXPECT_LT(difference(old.scene().pose(old.scene().find("c")).space_from_local,
+                         to_matrix({{3, 0, 0}, rotation_from_degrees({30, 0, 0})})),
+              1e-12);
+    for (const char* version : {"\"2.2\"", "\"2.10\""})
+        EXPECT_LT(glm::distance(position_of(open(version, objects), "c"), {0, 10, 0}), 1e-12);
+    EXPECT_EQ(position_of(open("1", R"({"id": "a", "position": [1, 2, 3]})"), "a"), dvec3(1, 2, 3));
+    EXPECT_EQ(code_of(Level::open(folder.write("new.level", pulsar_text("\"3.0\"", "")))), "newer-version");
+}
+
+TEST_F(Pulsar, ShearIsReportedAndPositionsStayExact) {
+    const Level level = open("\"2.1\"", R"({"id": "p", "transform": {"scale": [5, 1, 1]}},
+        {"id": "c", "parent": "p", "transform": {"rotation": [0, 40, 0]}}, {"id": "g", "parent": "c", "transform": {"position": [1, 2, 3]}})");
+    EXPECT_THAT(codes(level.problems()), Contains("pulsar-shear"));
+    EXPECT_LT(glm::distance(position_of(level, "g"), {1, 2, 3}), 1e-12);
+}
+
+TEST_F(Pulsar, AllThreeLayoutsOfLightsAreRead) {
+    const Level first = open(
+        "\"2.0\"", R"({"id": "props", "object_type": {"Light": "Point"}, "props": {"color_g": 0.5, "intensity": 7}},
+        {"id": "inline", "object_type": {"Light": "Point"}, "components": [{"Light": {"color": [0, 1, 0, 1], "range": 9}}]})");
+    EXPECT_EQ(component<Light>(first, "props").color, vec3(1, 0.5, 1));
+    EXPECT_EQ(component<Light>(first, "props").intensity, 7);
+    EXPECT_EQ(component<Light>(first, "inline").range, 9);
+    EXPECT_NEAR(component<Light>(first, "inline").intensity, 1000 / (4 * std::numbers::pi), 1e-9);
+
+    const Level later =
+        open("\"2.1\"", holding("flat", "LightComponent", R"({"intensity": 20, "cast_shadows": false})") +
+                            holding("off", "LightComponent", R"({"general": {"enabled": false}})") +
+                            holding("spot", "LightComponent",
+                                    R"({"general": {"light_type": "Spot"}, "attenuation": {"outer_cone_angle": 60},
+                                              "intensity": {"intensity": 100, "intensity_units": "Lumens"}})"));
+    EXPECT_EQ(component<Light>(later, "flat").intensity, 20);
+    EXPECT_FALSE(component<Light>(later, "flat").shadows);
+    EXPECT_FALSE(later.scene().in_world(later.scene().find("off.light")));
+    EXPECT_NEAR(component<Light>(later, "spot.light").intensity, 100 / std::numbers::pi, 1e-9);
+    EXPECT_LT(glm::distance(-axis_of(later, "spot.light", 2), {0, -1, 0}), 1e-12);
+}
+
+TEST_F(Pulsar, AnEmptyListInTheTopLevelMapWins) {
+    const Level level = open("\"2.1\"", holding("a", "LightComponent", "{}"), R"("components": {"a": []},)");
+    EXPECT_TRUE(level.scene().with<Light>().empty());
+}
+
+TEST_F(Pulsar, MeshesTakeTheSizeAndAxisOfTheirVersion) {
+    const std::string cylinder =
+        holding("a", "StaticMeshComponent", R"({"mesh_asset": "meshes/primitives/SM_Cylinder.fbx",
+                                                                       "legacy_material_override": {"metallic": 1}})");
+    const Level old = open("\"2.1\"", cylinder);
+    EXPECT_EQ(component<Primitive>(old, "a.mesh").size, dvec3(2));
+    EXPECT_LT(glm::distance(axis_of(old, "a.mesh", 1), {0, 0, 1}), 1e-12);
+    EXPECT_EQ(old.scene().material(component<Primitive>(old, "a.mesh").material)->metallic, 1);
+    EXPECT_EQ(component<Primitive>(open("\"2.2\"", cylinder), "a").size, dvec3(200));
+    EXPECT_EQ(component<Primitive>(open("\"2.2\"", cylinder, "", {.pulsar_mesh_size = 1}), "a.mesh").size, dvec3(2));
+    EXPECT_EQ(component<Primitive>(open("\"2.0\"", R"({"id": "a", "object_type": {"Mesh": "Plane"}})"), "a").size.x,
+              10);
+}
+
+TEST_F(Pulsar, RepeatedIdsAbsentMeshesAndUnknownComponentsWarnAndLoseNothing) {
+    write_gltf(folder, "art/tree.gltf", R"({"mesh": 0})");
+    Level level = open("\"2.1\"", holding("a", "StaticMeshComponent", R"({"mesh_asset": "ape.fbx"})") +
+                                      holding("a", "FoliageComponent", R"({"density": 256})") +
+                                      R"({"id": "leaf", "parent": "a"},)" +
+                                      holding("a-2", "StaticMeshComponent", R"({"mesh_asset": "art/tree.fbx"})"));
+    EXPECT_THAT(codes(level.problems()),
+                UnorderedElementsAre("pulsar-duplicate-id", "pulsar-missing-mesh", "pulsar-unmapped"));
+    EXPECT_EQ(component<Primitive>(level, "a").material, "placeholder");
+    EXPECT_THAT(component<UserData>(level, "a-3").json, HasSubstr("\"density\": 256"));
+    EXPECT_EQ(level.scene().parent(level.scene().find("leaf")), level.scene().find("a-3"));
+    EXPECT_TRUE(component<ModelInstance>(level, "a-2").model);
+    EXPECT_EQ(code_of(level.save()), "needs-a-path");
+}
+
+TEST_F(Pulsar, PortalsFaceBackwardsAndLinkAcrossDisplayedLevelsAfterConversionToo) {
+    folder.write("scenes/deep.level", pulsar_text("\"2.2\"", holding("end", "PortalComponent", R"({"link_id": 4})")));
+    folder.write("scenes/sub.level", pulsar_text("\"2.2\"", holding("deep", "SubLevelDisplayComponent",
+                                                                    R"({"level": "scenes/deep.level"})")));
+    Level level = open("\"2.2\"", holding("door", "PortalComponent", R"({"link_id": 4})") +
+                                      holding("sub", "SubLevelDisplayComponent", R"({"level": "scenes/sub.level"})") +
+                                      holding("x", "PortalComponent", "{}") +
+                                      holding("y", "PortalComponent", R"({"link_id": 0})") +
+                                      holding("old", "PortalComponent", R"({"portal_id": 0})") +
+                                      holding("older", "PortalComponent", R"({"portal_id": 0})"));
+    ASSERT_TRUE(level.save({folder.path() / "out.level.json"}));
+    const Level converted = Level::open(level.path()).value();
+    for (const Level* each : {&std::as_const(level), &converted}) {
+        EXPECT_THAT(each->problems(), IsEmpty());
+        EXPECT_EQ(partner_of(*each, "door.portal"), "sub/deep/end.portal");
+        EXPECT_EQ(partner_of(*each, "x.portal"), "");
+        EXPECT_EQ(partner_of(*each, "old.portal"), "older.portal");
+        EXPECT_LT(glm::distance(axis_of(*each, "door.portal", 2), {0, 0, -1}), 1e-12);
+    }
+}
+
+TEST_F(Pulsar, TheCameraOfHighestPriorityComesFirstAndTheEditorsStandsIn) {
+    const Level level = open("\"2.2\"", holding("low", "CameraComponent", "{}") +
+                                            holding("high", "CameraComponent", R"({"priority": 2})") +
+                                            holding("tied", "CameraComponent", R"({"priority": 2})"));
+    EXPECT_EQ(level.scene().with<Camera>().front(), level.scene().find("high"));
+    const Level bare =
+        open("\"2.1\"", "", R"("editor": {"camera": {"position": [1, 2, 3], "yaw": 7, "pitch": -0.3}},)");
+    const dvec3 ahead{std::sin(7) * std::cos(0.3), -std::sin(0.3), -std::cos(7) * std::cos(0.3)};
+    EXPECT_LT(glm::distance(-axis_of(bare, "editor-camera", 2), ahead), 1e-12);
+}
+
+TEST(Gltf, APlainFileOpensAsOneModel) {
+    const ScratchFolder folder;
+    const Level level = Level::open(write_gltf(folder, "Floor.GLTF", R"({"mesh": 0})")).value();
+    EXPECT_THAT(level.check(), IsEmpty());
+    EXPECT_EQ(component<ModelInstance>(level, "model").model->parts.size(), 1);
+}
+
+TEST(Gltf, ExtrasMarkPortalsAndSpaces) {
+    const ScratchFolder folder;
+    // A plane stood up by a quarter turn about X, as in Blender, and an empty.
+    const auto file = write_gltf(folder, "house.gltf", R"(
+        {"name": "Lawn", "mesh": 0},
+        {"name": "Door", "mesh": 0, "translation": [0, 1, 0], "rotation": [0.70710678, 0, 0, 0.70710678], "scale": [0.6, 1, 1],
+         "extras": {"portal": "cellar", "portal_passes_light": 0}},
+        {"name": "Cellar", "translation": [20, 0, 0], "children": [3, 4], "extras": {"space": 1, "space_fog_density": 0.5}},
+        {"name": "Floor", "mesh": 0},
+        {"name": "Exit", "translation": [0, 1, 0], "extras": {"portal": {"link": "cellar", "width": 1.2}}})",
+                                 "0, 1, 2");
+    Level level = Level::open(file).value();
+    const Scene& scene = level.scene();
+    EXPECT_THAT(codes(level.check()), IsEmpty());
+    EXPECT_EQ(partner_of(level, "model/Door"), "model/Exit");
+    EXPECT_LT(difference(scene.pose(scene.find("model/Door")).space_from_local, to_matrix({.position = {0, 1, 0}})),
+              1e-6);
+    EXPECT_FALSE(component<Portal>(level, "model/Door").passes_light);
+    EXPECT_EQ(scene.pose(scene.find("model/Exit")).place(), (Place{{20, 1, 0}, *scene.find_space("model/Cellar")}));
+    EXPECT_EQ(scene.environment(*scene.find_space("model/Cellar")).fog.density, 0.5);
+    EXPECT_EQ(component<ModelInstance>(level, "model/model").model->parts.size(), 1);
+    EXPECT_EQ(component<ModelInstance>(level, "model/Cellar.model").model->bounds.centre().x, 20);
+
+    ASSERT_TRUE(level.save({folder.path() / "house.level.json"}));
+    EXPECT_EQ(partner_of(Level::open(level.path()).value(), "model/Door"), "model/Exit");
+    write_gltf(folder, "house.gltf", R"({"name": "Glass", "extras": {"portal": "", "portal_mirror": true}})");
+    level.poll();
+    EXPECT_EQ(partner_of(level, "model/Glass"), "model/Glass");
+}
+
+} // namespace
+} // namespace fold::test

@@ -1,0 +1,1 @@
+fold_test(scene LINKS fold_scene)
