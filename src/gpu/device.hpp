@@ -8,7 +8,7 @@
 namespace fold::gpu {
 
 inline constexpr std::uint32_t max_sampled_images = 4096;
-inline constexpr std::uint32_t max_storage_images = 1024;
+inline constexpr std::uint32_t max_storage_images = 4096;
 inline constexpr std::uint32_t max_samplers = 64;
 inline constexpr std::uint32_t max_push_bytes = 128;
 

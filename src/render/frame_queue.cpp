@@ -24,6 +24,7 @@ FrameQueue::FrameQueue(const RendererDef& def) : device_(def.device, def.validat
 void FrameQueue::follow(const Scene& scene, const Eye& eye) {
     if (!passes_ || !passes_->holds(scene)) {
         for (const std::size_t age : {0, 1}) collect(submissions_[(oldest_ + age) % 2]);
+        captures_.abandon();
         passes_ = std::make_unique<Passes>(scene);
         shot_ = {};
     }
@@ -48,14 +49,17 @@ void FrameQueue::prime(const Scene& scene, const Eye& eye) {
 }
 
 void FrameQueue::draw(const Scene& scene, const Eye& eye, const RenderSettings& settings) {
+    if (has_picture_ && passes_->holds(scene)) captures_.advance(*passes_, shot_, settings_);
     follow(scene, eye);
+    if (settings.light_depth != settings_.light_depth) passes_->probes().invalidate();
     settings_ = settings;
     has_picture_ = true;
     submit(&scene, continues_ ? Continuity::next : Continuity::cut);
+    if (!continues_ && passes_->probes().owes(Patience::for_all)) settle(Patience::for_all);
 }
 
 void FrameQueue::refine() {
-    settle();
+    settle(Patience::for_all);
     submit(nullptr, Continuity::refined);
 }
 
@@ -70,6 +74,7 @@ void FrameQueue::submit(const Scene* scene, std::optional<Continuity> continuity
         stats.rows_uploaded = latest_.rows_uploaded;
         stats.scene_upload_bytes = latest_.scene_upload_bytes;
         stats.pipelines_compiled = latest_.pipelines_compiled;
+        stats.probe_faces_drawn = latest_.probe_faces_drawn;
     } else {
         constants_.sample_index = continuity == Continuity::cut ? 0 : constants_.sample_index + 1;
     }
@@ -87,6 +92,7 @@ void FrameQueue::submit(const Scene* scene, std::optional<Continuity> continuity
     submission.commands.submit(bytes_of(constants_));
 
     stats.pipelines_compiled += programs_.compiled() - compiled;
+    stats.probe_faces_drawn += captures_.take_count();
     stats.video_memory_bytes = device_.allocated_bytes();
     stats.cpu_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
     submission.stats = std::move(stats);
@@ -111,11 +117,11 @@ void FrameQueue::collect(Submission& submission) {
     if (finished_.size() > max_kept_stats) finished_.pop_front();
 }
 
-void FrameQueue::settle() {
+void FrameQueue::settle(Patience patience) {
     if (!has_picture_) throw gpu::Failure("no-frame", "No frame has been drawn yet. Call draw first.");
     for (int redraws = 0;; ++redraws) {
         for (const std::size_t age : {0, 1}) collect(submissions_[(oldest_ + age) % 2]);
-        if (whole_) return;
+        if (whole_ && !captures_.finish(*passes_, shot_, settings_, patience)) return;
         if (redraws == max_redraws)
             throw gpu::Failure("frame-too-large", "The frame does not fit. Simplify what is in view.");
         if (!finished_.empty()) finished_.pop_back();
@@ -123,9 +129,9 @@ void FrameQueue::settle() {
     }
 }
 
-const std::byte* FrameQueue::read_back(std::size_t bytes,
+const std::byte* FrameQueue::read_back(std::size_t bytes, Patience patience,
                                        const std::function<void(const Frame&, const gpu::Buffer&)>& record) {
-    settle();
+    settle(patience);
     if (host_.size() != std::max<std::size_t>(bytes, 16)) host_ = gpu::Buffer(device_, bytes, gpu::Memory::host);
     gpu::Commands& commands = submissions_[oldest_].commands;
     commands.begin();
@@ -137,8 +143,11 @@ const std::byte* FrameQueue::read_back(std::size_t bytes,
 
 Image FrameQueue::picture() {
     const std::size_t bytes = std::size_t{settings_.width} * settings_.height * 4;
+    // A running game takes a picture of every frame, and must not wait for probes.
+    const bool running = has_picture_ && passes_->probes().clock_runs();
     const auto* pixels = reinterpret_cast<const std::uint8_t*>(
-        read_back(bytes, [&](const Frame& frame, const gpu::Buffer& to) { frame.commands.copy(post_.picture(), to); }));
+        read_back(bytes, running ? Patience::for_none : Patience::for_missing,
+                  [&](const Frame& frame, const gpu::Buffer& to) { frame.commands.copy(post_.picture(), to); }));
     return {settings_.width, settings_.height, {pixels, pixels + bytes}};
 }
 
@@ -151,8 +160,8 @@ Layers FrameQueue::layers() {
         } push{to.address(), post_.radiance().sampled(), 0};
         frame.run_over(constants_.size, programs_.compute("shading/layers.comp"), push);
     };
-    const auto* pixels =
-        reinterpret_cast<const shader::LayerPixel*>(read_back(count * sizeof(shader::LayerPixel), gather));
+    const auto* pixels = reinterpret_cast<const shader::LayerPixel*>(
+        read_back(count * sizeof(shader::LayerPixel), Patience::for_all, gather));
     Layers layers{settings_.width, settings_.height};
     for (const shader::LayerPixel& pixel : std::span(pixels, count)) {
         layers.radiance.push_back(pixel.radiance);
@@ -166,7 +175,7 @@ Layers FrameQueue::layers() {
 }
 
 FrameStats FrameQueue::stats() {
-    settle();
+    settle(Patience::for_none);
     return latest_;
 }
 

@@ -2,6 +2,7 @@
 
 #include "render/passes.hpp"
 #include "render/post/post.hpp"
+#include "render/surroundings/captures.hpp"
 
 #include <foldspace/render/renderer.hpp>
 
@@ -43,9 +44,10 @@ private:
     void submit(const Scene* scene, std::optional<Continuity> continuity);
     void collect(Submission& submission);
     /// Waits until the last frame is finished and whole.
-    void settle();
+    void settle(Patience patience);
     /// Runs some commands after the last frame, and returns the host memory that they filled.
-    const std::byte* read_back(std::size_t bytes, const std::function<void(const Frame&, const gpu::Buffer&)>& record);
+    const std::byte* read_back(std::size_t bytes, Patience patience,
+                               const std::function<void(const Frame&, const gpu::Buffer&)>& record);
 
     gpu::Device device_;
     Programs programs_{device_};
@@ -53,6 +55,7 @@ private:
     std::size_t oldest_ = 0;
     shader::Constants constants_{};
     std::unique_ptr<Passes> passes_;
+    Captures captures_{device_, programs_, constants_};
     Targets targets_;
     Post post_;
     gpu::Buffer host_;

@@ -81,7 +81,8 @@ gpu::Image Passes::draw(const Frame& frame, const Shot& shot, const RenderSettin
     shadows_drawn_ = zones_.any_shadows();
     if (shadows_drawn_) shadows_.draw(geometry, shading, settings.plain);
     commands.mark("light");
-    shading.light(shadows_drawn_);
+    shading.light(shadows_drawn_, surroundings_.any_domes());
+    surroundings_.draw_background(frame);
     commands.mark("composite");
     return shading.composite(targets, zones_.any_fog());
 }
@@ -93,6 +94,7 @@ void Passes::begin(const Frame& frame, const Scene* scene, FrameStats& stats) {
         scene_.update(frame, *scene, changes);
         decals_.update(frame, *scene, changes, scene_.materials());
         zones_.update(*scene, changes);
+        surroundings_.update(frame, *scene, changes);
         if (scene_.casters_replaced()) shadows_.forget_pages();
     }
     shadows_.prepare(lists_, scene_);
@@ -112,7 +114,7 @@ void Passes::set_up(const Frame& frame, const Shot& shot, const RenderSettings& 
     constants.focal = static_cast<float>(focal_length(shot.fov_degrees, settings.height));
     constants.previous_focal = static_cast<float>(focal_length(shot.previous_fov_degrees, settings.height));
     constants.near = static_cast<float>(shot.near);
-    constants.options = options_of(settings);
+    constants.options = options_of(settings) | (shot.capture ? option_capture : 0);
     constants.debug_view = static_cast<uint>(settings.debug_view);
     constants.texture_bias = settings.plain || !settings.anti_aliasing ? 1 : 0.7F;
     const uint lods = constants.options & option_lods;
@@ -123,7 +125,9 @@ void Passes::find_views(const Frame& frame, const Shot& shot, const RenderSettin
     Constants& constants = frame.constants;
     const Lens lens{constants.size, constants.centre, constants.focal};
     const ViewTree tree = build_view_tree(*shot.topology, shot.eye, lens, settings.depth, settings.view_budget);
-    sights_.upload(frame, shot, tree, zones_.upload(frame, tree, settings.light_depth));
+    const std::vector<ZoneOfView> zones = zones_.upload(frame, tree, settings.light_depth);
+    sights_.upload(frame, shot, tree, zones);
+    surroundings_.upload(frame, tree, zones, zones_, stats);
     stats.views = tree.views.size();
     stats.lights = zones_.beam_count();
     if (tree.over_budget)
@@ -177,6 +181,8 @@ bool Passes::review(const gpu::Buffer& results, const Constants& constants, Fram
 
     const bool geometry_fitted = lists_.review(counters);
     if (!geometry_fitted) shadows_.forget_pages();
+    // The few pages of a capture say nothing about how sharp the picture's can be.
+    if ((constants.options & option_capture) != 0 && stats.shadow_pages <= constants.page_count) return geometry_fitted;
     const bool pages_fitted = shadows_.review(counters, constants);
     if (shadows_.dropping())
         stats.warnings.emplace_back("The shadow atlas is full, and some shadows are missing. Turn some lights' shadows "

@@ -4,6 +4,7 @@
 #include "render/lighting/shadows.hpp"
 #include "render/lighting/zones.hpp"
 #include "render/occlusion/occlusion.hpp"
+#include "render/surroundings/surroundings.hpp"
 
 #include <foldspace/render/frame_stats.hpp>
 #include <foldspace/render/settings.hpp>
@@ -29,6 +30,7 @@ public:
     bool review(const gpu::Buffer& results, const shader::Constants& constants, FrameStats& stats);
 
     ObjectId object_at(uint row) const { return scene_.hierarchy().object_at(row); }
+    Probes& probes() { return surroundings_.probes(); }
 
 private:
     void set_up(const Frame& frame, const Shot& shot, const RenderSettings& settings, vec2 jitter, Targets& targets);
@@ -41,6 +43,7 @@ private:
     Decals decals_;
     Occlusion occlusion_;
     Zones zones_;
+    Surroundings surroundings_;
     Sights sights_;
     Lists lists_;
     Shadows shadows_;

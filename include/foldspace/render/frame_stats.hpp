@@ -39,6 +39,7 @@ struct FrameStats {
     std::uint64_t lights = 0;             ///< Each counted once for every route that it shines along.
     std::uint64_t shadow_pages = 0;
     std::uint64_t shadow_pages_drawn = 0;
+    std::uint64_t probe_faces_drawn = 0; ///< Small pictures of their own, which the other figures leave out.
     std::uint64_t pipelines_compiled = 0;
     std::uint64_t video_memory_bytes = 0;
     std::vector<std::string> warnings; ///< Each names a limit that the frame met.

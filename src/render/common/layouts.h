@@ -328,8 +328,46 @@ struct Zone {
     vec3 fog_color;
     float fog_density;
     uint shadowed_group_count;
+    float fog_ceiling; // how far above the eye a ray that hits nothing leaves the fog
 };
 FOLD_ARRAY(Zones, Zone)
+
+const uint dome_side = 256u; // of its sharpest tile, and its image's height
+const uint dome_width = 384u;
+const uint dome_levels = 6u;
+
+// The light from all round that a probe gives inside its box. A sky is one whose box has no end.
+struct Dome {
+    Affine local_from_zone;
+    vec3 half_size;
+    float blend;
+    float intensity;
+    float presence; // the share that it takes of what the domes before it have left
+    uint image;
+};
+FOLD_ARRAY(Domes, Dome)
+
+// The rest of a zone, at the same index: its domes, and the sky that is seen from it.
+struct Outlook {
+    uint first_dome;
+    uint dome_count;
+    uint panorama; // or none
+    float intensity;
+    vec2 turn; // the cosine and sine of the panorama's turn about +Y
+    vec3 toward_sun;
+    vec3 sun; // the disc's radiance
+    float starlight;
+};
+FOLD_ARRAY(Outlooks, Outlook)
+
+// A piece of a dome. A list has the coarse ones, then 16 fine ones for each of those.
+struct Patch {
+    vec3 flux;
+    float area;
+    vec3 direction; // where its light is centred
+};
+FOLD_ARRAY(Patches, Patch)
+const uint coarse_patches = 256u;
 
 const uint beam_parallel = 1u;
 const uint beam_shadows = 2u;
@@ -440,9 +478,11 @@ const uint option_light_culling = 16u;
 const uint option_lods = 32u;
 const uint option_plain = 64u;
 const uint option_counting = 128u;
+const uint option_capture = 256u; // a probe is looking
 
 const uint sampler_nearest = 0u; // both clamp
 const uint sampler_linear = 1u;
+const uint sampler_panorama = 6u; // the materials' sampler that repeats across and clamps down
 
 const uint pyramid_tile = 4u; // pixels in a texel of the first level
 
@@ -511,6 +551,8 @@ struct Constants {
     Uints program_blocks; // for each program: a flag for each block, then a list of blocks
 
     Zones zones;
+    Outlooks outlooks;
+    Domes domes;
     BeamGroups beam_groups;
     Beams beams;
     Gates gates;

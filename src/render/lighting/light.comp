@@ -38,54 +38,64 @@ void load_look(uint index) {
     look.coat_normal = to_zone(unpack_direction(frame.surfaces.at[index].coat_normal));
 }
 
+// The direction in which the surface mirrors its surroundings.
+vec3 mirrored_direction() {
+    vec3 n = receiver.normal, v = receiver.toward_eye, bent = n;
+    if (look.anisotropy > 0.0) {
+        vec3 across = cross(n, look.tangent);
+        bent = normalize(mix(cross(cross(across, v), across), n, square(square(1.0 - look.anisotropy * (1.0 - look.roughness)))));
+    }
+    return normalize(mix(reflect(-v, bent), n, square(square(look.roughness))));
+}
+
 vec3 reflect_environment(float occlusion) {
     vec3 n = receiver.normal, v = receiver.toward_eye;
+    Ambience around = ambience_at(receiver.zone, receiver.position, n, vec4(mirrored_direction(), look.roughness),
+                                  vec4(reflect(-v, look.coat_normal), look.coat > 0.0 ? look.coat_roughness : -1.0));
     float nv = saturate(abs(dot(n, v)));
     vec2 weights = integrated_microfacets(look.roughness, nv);
     vec3 once = look.f0 * weights.x + look.f90 * weights.y;
     // What one bounce among the microfacets misses comes out after more.
     vec3 specular = once * (1.0 + look.f0 * (1.0 / (weights.x + weights.y) - 1.0));
-    vec3 diffuse = look.diffuse * (1.0 - max3(specular));
-    vec3 around = environment_diffuse(receiver.zone, receiver.position, n);
-    vec3 result = diffuse * around * occlusion;
+    vec3 result = look.diffuse * (1.0 - max3(specular)) * around.diffuse * occlusion;
     if (look.f90 == 0.0 && !look.layered) return result;
 
-    vec3 bent = n;
-    if (look.anisotropy > 0.0) {
-        vec3 across = cross(n, look.tangent);
-        bent = normalize(mix(cross(cross(across, v), across), n, square(square(1.0 - look.anisotropy * (1.0 - look.roughness)))));
-    }
-    vec3 mirrored = normalize(mix(reflect(-v, bent), n, square(square(look.roughness))));
     float open = saturate(pow(nv + occlusion, exp2(-16.0 * look.roughness - 1.0)) - 1.0 + occlusion);
-    result += specular * open * environment_specular(receiver.zone, receiver.position, mirrored, look.roughness);
+    result += specular * open * around.specular;
     if (!look.layered) return result;
 
     float sheen = sheen_albedo(look.sheen_roughness, nv);
-    result = result * (1.0 - max3(look.sheen) * sheen) + (look.sheen * sheen + 0.25 * look.subsurface) * around * occlusion;
-    if (look.coat == 0.0) return result;
-    vec3 in_coat = environment_specular(receiver.zone, receiver.position, reflect(-v, look.coat_normal), look.coat_roughness);
-    return mix(result, in_coat * open, coat_reflectance(look, v));
+    result = result * (1.0 - max3(look.sheen) * sheen) + (look.sheen * sheen + 0.25 * look.subsurface) * around.diffuse * occlusion;
+    return mix(result, around.coat * open, coat_reflectance(look, v));
 }
 
-// What a closed opening shows: a dim patch in the colour of the space that it would lead to.
-vec3 closed_opening() { return 0.25 * environment_diffuse(receiver.zone, vec3(0), receiver.toward_eye); }
+// A closed opening shows as a dim matte patch, lit as its exit is.
+void stand_in_for_opening(Sample at) {
+    receiver.position = map_point(frame.sights.at[receiver.view].zone_from_eye, pixel_ray(at.pixel) * frame.surfaces.at[at.index].depth);
+    receiver.normal = receiver.toward_eye;
+    look = Look(vec3(0.25), 1.0, vec3(0), 0.0, false, vec3(0), 0.0, vec3(0), 0.0, 0.0, receiver.normal, 0.0, vec3(0));
+}
 
 void main() {
     for (uint block = first_block(blended != 0u), end = end_block(blended != 0u); block < end; block += gl_NumWorkGroups.x) {
         Sample at = locate_sample(block);
         load_receiver(at);
         beams_met = 0u;
+        bool closed = has(receiver.flags, surface_closed);
+        float occlusion = 1.0;
         if (has(receiver.flags, surface_empty)) {
-            radiance = has(receiver.flags, surface_closed) ? closed_opening() : environment_background(receiver.zone, -receiver.toward_eye);
+            radiance = closed ? vec3(0) : frame.zones.at[receiver.zone].background;
+            if (closed) stand_in_for_opening(at);
         } else {
             vec4 own = unpack_halves(frame.surfaces.at[at.index].emissive_and_occlusion);
             radiance = own.rgb;
             if (receiver.lit) {
                 load_look(at.index);
                 if (!at.blended && frame.occlusion_image != none) own.a *= texelFetch(textures[frame.occlusion_image], ivec2(at.pixel), 0).x;
-                radiance += reflect_environment(own.a);
+                occlusion = own.a;
             }
         }
+        if (receiver.lit || closed) radiance += reflect_environment(occlusion);
         visit_beams(false);
         if (!at.exists) continue;
         if (any(isnan(radiance))) radiance = vec3(0);

@@ -11,6 +11,8 @@ namespace {
 
 /// Within half of this from its anchor, a float is exact to 0.02 mm.
 constexpr double zone_size = 512;
+/// Metres. Fog with no top would hide every sky.
+constexpr float fog_under_a_sky = 100;
 constexpr std::size_t beams_in_a_group = 32;
 constexpr std::size_t max_beams_of_one_light = 16384;
 
@@ -129,7 +131,8 @@ void Zones::rebuild(const Frame& frame) {
                            .background = environment.background,
                            .ambient = environment.ambient,
                            .fog_color = environment.fog.color,
-                           .fog_density = static_cast<float>(environment.fog.density)});
+                           .fog_density = static_cast<float>(environment.fog.density),
+                           .fog_ceiling = environment.sky ? fog_under_a_sky : 1e30F});
         any_fog_ |= environment.fog.density > 0;
     }
 

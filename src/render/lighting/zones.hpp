@@ -15,6 +15,9 @@ public:
     /// Returns each view's zone.
     std::vector<ZoneOfView> upload(const Frame& frame, const ViewTree& tree, int light_depth);
 
+    const Environment& environment(SpaceId space) { return environments_[space]; }
+    std::span<const Emitter> emitters_in(SpaceId space) { return emitters_.in(space); }
+
     std::size_t beam_count() const { return beam_count_; }
     bool any_shadows() const { return any_shadows_; }
     bool any_fog() const { return any_fog_; }

@@ -21,6 +21,8 @@ void approach(float goal) {
         float density = frame.zones.at[zone].fog_density;
         if (density > 0.0) {
             float span = min(depth - stop, 1e30) * length(ray) * frame.sights.at[view].scale;
+            float rise = normalize(map_vector(frame.sights.at[view].zone_from_eye, ray)).y;
+            if (depth > huge) span = min(span, frame.zones.at[zone].fog_ceiling / max(rise, 1e-6));
             radiance = mix(frame.zones.at[zone].fog_color, radiance, exp(-density * span));
         }
         depth = stop;

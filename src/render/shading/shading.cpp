@@ -37,8 +37,9 @@ void Shading::fill_surfaces(Store& program_blocks) const {
     if (!graphs.empty()) frame.commands.barrier();
 }
 
-void Shading::light(bool shadows) const {
-    over_samples(frame.programs.compute("lighting/light.comp", shadows ? "SHADOWS" : ""));
+void Shading::light(bool shadows, bool domes) const {
+    const std::string defines = std::string(shadows ? "SHADOWS " : "") + (domes ? "DOMES" : "");
+    over_samples(frame.programs.compute("lighting/light.comp", defines));
 }
 
 gpu::Image Shading::composite(const Targets& targets, bool fog) const {

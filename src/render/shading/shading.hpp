@@ -16,7 +16,7 @@ struct Shading {
 
     /// Evaluates the materials, and writes velocity. `program_blocks` is scratch memory.
     void fill_surfaces(Store& program_blocks) const;
-    void light(bool shadows) const;
+    void light(bool shadows, bool domes) const;
     /// Adds fog and blended surfaces, and returns the radiance that reaches the eye.
     gpu::Image composite(const Targets& targets, bool fog) const;
 };

@@ -14,6 +14,7 @@ struct Shot {
     double fov_degrees = 60;
     double previous_fov_degrees = 60;
     double near = 0.05;
+    bool capture = false; ///< Whether it is a probe's.
 };
 
 /// Where a view's light and environment are kept.

@@ -1,0 +1,36 @@
+// Shows each space's sky in the pixels whose rays hit nothing.
+#include "common/samples.glsl"
+#include "surroundings/panorama.glsl"
+layout(local_size_x = 8, local_size_y = 8) in;
+
+const float sun_radius = radians(0.6);
+
+// At most one star in each cell of a grid, spread over a pixel or so that it neither flickers nor vanishes.
+float stars(vec3 direction) {
+    const float cells = 48.0;
+    vec3 cell = floor(direction * cells);
+    uint bits = scramble(uint(dot(cell + cells, vec3(1, 128, 16384))));
+    vec4 random = unpackUnorm4x8(bits);
+    vec3 star = (cell + 0.3 + 0.4 * random.xyz) / cells;
+    if (abs(length(star) - 1.0) * cells > 0.15) return 0.0;
+    float width = clamp(0.8 / frame.focal, 5e-4, 2.5e-3);
+    return (0.03 + pow(random.w, 12.0)) * square(1e-3 / width) * exp(-square(distance(normalize(star), direction) / width));
+}
+
+void main() {
+    uvec2 pixel = gl_GlobalInvocationID.xy;
+    if (any(greaterThanEqual(pixel, frame.size))) return;
+    uint flags = frame.surfaces.at[sample_of_pixel(pixel)].view_and_flags, view = flags & 0xFFFFu;
+    if ((flags & (surface_empty | surface_closed)) != surface_empty) return;
+    Outlook outlook = frame.outlooks.at[frame.sights.at[view].zone];
+    if (outlook.panorama == none) return;
+    vec3 direction = normalize(map_vector(frame.sights.at[view].zone_from_eye, pixel_ray(pixel)));
+    vec3 turned = vec3(dot(direction.xz, outlook.turn * vec2(1, -1)), direction.y, dot(direction.xz, outlook.turn.yx));
+    vec3 radiance = read_panorama(outlook.panorama, turned) * outlook.intensity;
+
+    float away = distance(direction, outlook.toward_sun);
+    float disc = saturate((sun_radius - away) * frame.focal + 0.5) + 0.015 * exp(-away / (1.5 * sun_radius));
+    radiance += outlook.sun * disc * smoothstep(-0.002, 0.004, direction.y);
+    if (outlook.starlight > 0.0) radiance += outlook.starlight * stars(direction) * smoothstep(0.0, 0.25, direction.y);
+    imageStore(targets[frame.radiance_target], ivec2(pixel), vec4(min(radiance, max_half), 0));
+}

@@ -1,0 +1,65 @@
+#include "render/surroundings/domes.hpp"
+
+#include <algorithm>
+
+namespace fold::render {
+namespace {
+
+using namespace shader;
+
+constexpr uint fine_patches = coarse_patches * 16;
+constexpr uint least_tile_side = 32;
+
+void unwrap(const Frame& frame, const gpu::Image& source, const dmat4* dome_from_face, const gpu::Image& dome) {
+    const bool is_face = dome_from_face != nullptr;
+    const struct {
+        Affine face_from_dome;
+        uint source, target, is_face;
+    } push{to_affine(is_face ? glm::transpose(*dome_from_face) : dmat4(1)), source.sampled(), dome.storage(),
+           static_cast<uint>(is_face)};
+    frame.run_over(uvec2(dome_side), frame.programs.compute("surroundings/unwrap.comp"), push);
+}
+
+} // namespace
+
+gpu::Image make_dome(const Frame& frame) {
+    return frame.commands.make_image({dome_width, dome_side});
+}
+
+void unwrap_panorama(const Frame& frame, const gpu::Image& panorama, const gpu::Image& dome) {
+    unwrap(frame, panorama, nullptr, dome);
+}
+
+void unwrap_face(const Frame& frame, const gpu::Image& face, const dmat4& dome_from_face, const gpu::Image& dome) {
+    unwrap(frame, face, &dome_from_face, dome);
+}
+
+void blur_dome(const Frame& frame, const gpu::Image& dome) {
+    const gpu::Buffer patches(frame.device(), (coarse_patches + fine_patches) * sizeof(Patch));
+    struct Push {
+        std::uint64_t patches;
+        uint image, level;
+    };
+    for (const uint coarse : {0, 1}) {
+        frame.commands.dispatch(frame.programs.compute("surroundings/patches.comp"),
+                                Push{patches.address(), dome.sampled(), coarse},
+                                groups_for(coarse != 0 ? coarse_patches : fine_patches));
+        frame.commands.barrier();
+    }
+    for (uint level = 1; level < dome_levels; ++level) {
+        const uint groups = std::max(dome_side >> level, least_tile_side) / 8;
+        frame.commands.dispatch(frame.programs.compute("surroundings/blur.comp"),
+                                Push{patches.address(), dome.storage(), level}, groups, groups);
+    }
+    frame.commands.barrier();
+}
+
+void fade_dome(const Frame& frame, const gpu::Image& dome, const gpu::Image& goal, float share) {
+    const struct {
+        uint goal, image, target;
+        float share;
+    } push{goal.sampled(), dome.sampled(), dome.storage(), share};
+    frame.run_over({dome_width, dome_side}, frame.programs.compute("surroundings/fade.comp"), push);
+}
+
+} // namespace fold::render

@@ -1,0 +1,90 @@
+#include "render/surroundings/panoramas.hpp"
+
+#include "render/surroundings/domes.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace fold::render {
+namespace {
+
+constexpr uint max_shown_width = 8192;
+constexpr uvec2 atmosphere_size{256, 512};
+constexpr float max_texel = 60000;
+constexpr double max_haze = 1000;
+
+vec3 valid(vec3 radiance) {
+    for (int channel = 0; channel < 3; ++channel)
+        if (!(radiance[channel] > 0 && radiance[channel] < 1e30F)) radiance[channel] = 0;
+    return radiance;
+}
+
+float largest(const vec3& color) {
+    return std::max({color.r, color.g, color.b});
+}
+
+/// As VK_FORMAT_E5B9G9R9_UFLOAT_PACK32. GLM's own takes a logarithm and three powers for each pixel.
+uint pack(vec3 color) {
+    color = glm::min(color, max_texel);
+    const uint exponent = std::max(std::bit_cast<uint>(largest(color)) >> 23, 111U) - 111;
+    const glm::uvec3 digits(glm::min(color * std::bit_cast<float>((151 - exponent) << 23) + 0.5F, 511.0F));
+    return digits.r | digits.g << 9 | digits.b << 18 | exponent << 27;
+}
+
+/// Each texel is the mean of the pixels under it.
+gpu::Image upload_reduced(const Frame& frame, const HdrImage& source, uint max_width, float scale) {
+    const uvec2 full(source.width, source.height);
+    const uvec2 size = glm::min(full, uvec2(max_width, max_width / 2));
+    std::vector<uint> texels;
+    texels.reserve(std::size_t{size.x} * size.y);
+    for (uint y = 0; y < size.y; ++y) {
+        for (uint x = 0; x < size.x; ++x) {
+            const uvec2 first = uvec2(x, y) * full / size;
+            const uvec2 end = uvec2(x + 1, y + 1) * full / size;
+            vec3 sum(0);
+            for (std::size_t row = first.y; row < end.y; ++row)
+                for (uint column = first.x; column < end.x; ++column)
+                    sum += valid(source.pixels[row * full.x + column]);
+            texels.push_back(pack(sum / (scale * static_cast<float>((end.x - first.x) * (end.y - first.y)))));
+        }
+    }
+    gpu::Image image =
+        frame.commands.make_image({size.x, size.y, VK_FORMAT_E5B9G9R9_UFLOAT_PACK32, gpu::ImageUse::texture});
+    frame.commands.upload(image, std::as_bytes(std::span(texels)));
+    return image;
+}
+
+} // namespace
+
+Panorama upload_panorama(const Frame& frame, const HdrImage& source) {
+    float peak = max_texel;
+    for (const vec3& pixel : source.pixels) peak = std::max(peak, largest(valid(pixel)));
+    // Past this, the dim parts of the sky would lose more than the brightest gains.
+    const float scale = std::min(peak / max_texel, 256.0F);
+    Panorama panorama{upload_reduced(frame, source, max_shown_width, scale), make_dome(frame), scale};
+    const bool small = source.width <= max_unwrapped_width && source.height <= max_unwrapped_width / 2;
+    const gpu::Image reduced = small ? panorama.image : upload_reduced(frame, source, max_unwrapped_width, scale);
+    frame.commands.barrier();
+    unwrap_panorama(frame, reduced, panorama.dome);
+    blur_dome(frame, panorama.dome);
+    return panorama;
+}
+
+void paint_atmosphere(const Frame& frame, Panorama& panorama, double elevation, double haze, vec3 ground_color) {
+    if (!panorama.image)
+        panorama = {frame.commands.make_image({atmosphere_size.x, atmosphere_size.y}), make_dome(frame)};
+    const struct {
+        vec3 ground_color;
+        float elevation;
+        uvec2 size;
+        float haze;
+        uint target;
+    } push{ground_color, static_cast<float>(elevation), atmosphere_size,
+           static_cast<float>(std::clamp(haze, 0.0, max_haze)), panorama.image.storage()};
+    frame.run_over(atmosphere_size, frame.programs.compute("surroundings/atmosphere.comp"), push);
+    unwrap_panorama(frame, panorama.image, panorama.dome);
+    blur_dome(frame, panorama.dome);
+}
+
+} // namespace fold::render

@@ -1,0 +1,127 @@
+#include "render/surroundings/skies.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace fold::render {
+namespace {
+
+constexpr double elevation_step = glm::radians(0.05);
+/// The disc's radiance for each lux. The true figure is hundreds of times greater, and would flood the picture's bloom.
+constexpr float disc_radiance = 24;
+constexpr float beyond_everything = 1e15F;
+
+struct Sun {
+    dvec3 toward{0.4, 0.8, 0.4472136};
+    double lux = 3;
+    vec3 disc{0};
+};
+
+Sun find_sun(std::span<const Emitter> emitters, bool has_dark_one) {
+    for (const Emitter& emitter : emitters) {
+        if (emitter.light.type != LightType::directional) continue;
+        const Light& light = emitter.light;
+        const dvec3 toward(emitter.source.pose.space_from_local[2]);
+        const auto air = static_cast<float>(1 / (std::max(toward.y, 0.0) + 0.04));
+        return {toward, light.intensity * std::max({light.color.r, light.color.g, light.color.b}),
+                light.color * static_cast<float>(light.intensity) * disc_radiance *
+                    glm::exp(-air * vec3(0.06F, 0.12F, 0.22F))};
+    }
+    return has_dark_one ? Sun{.lux = 0} : Sun{};
+}
+
+bool is_whole(const std::shared_ptr<const HdrImage>& image) {
+    return image && !image->pixels.empty() && image->pixels.size() == std::size_t{image->width} * image->height;
+}
+
+} // namespace
+
+void Skies::update(const Frame& frame, const Scene& scene, bool environments_changed) {
+    if (std::exchange(lights_version_, scene.version<Light>()) != scene.version<Light>()) {
+        sunned_.clear();
+        for (const ObjectId object : scene.with<Light>())
+            if (scene.get<Light>(object)->type == LightType::directional && scene.in_world(object))
+                sunned_.insert(scene.space(object));
+    }
+    if (!environments_changed) return;
+    begin();
+    for (const SpaceId space : scene.spaces())
+        if (const std::optional<Sky> sky = scene.environment(space).sky; sky && is_whole(sky->image))
+            image(frame, sky->image);
+    std::erase_if(kept_, [&](const auto& entry) { return entry.second.source && entry.second.used != picture_; });
+}
+
+void Skies::begin() {
+    ++picture_;
+    over_budget_ = false;
+}
+
+bool Skies::make_room() {
+    if (kept_.size() < max_skies) return true;
+    const auto oldest = std::min_element(kept_.begin(), kept_.end(),
+                                         [](const auto& a, const auto& b) { return a.second.used < b.second.used; });
+    over_budget_ = oldest->second.used == picture_;
+    if (!over_budget_) kept_.erase(oldest);
+    return !over_budget_;
+}
+
+const Panorama* Skies::image(const Frame& frame, const std::shared_ptr<const HdrImage>& source) {
+    const Key key{source.get(), {}};
+    if (!kept_.contains(key)) {
+        if (!make_room()) return nullptr;
+        kept_[key] = {source, upload_panorama(frame, *source)};
+    }
+    kept_[key].used = picture_;
+    return &kept_[key].panorama;
+}
+
+const Panorama* Skies::atmosphere(const Frame& frame, SpaceId space, const Sky& sky, double elevation) {
+    elevation = std::round(elevation / elevation_step) * elevation_step;
+    const Key key{nullptr, {elevation, sky.haze, sky.ground_color.r, sky.ground_color.g, sky.ground_color.b}};
+    const Key last = std::exchange(last_atmosphere_[space], key);
+    if (!kept_.contains(key)) {
+        // A sun that moves paints over its own sky.
+        Panorama panorama;
+        if (const auto old = kept_.find(last); old != kept_.end() && old->second.used != picture_)
+            panorama = kept_.extract(old).mapped().panorama;
+        if (!make_room()) return nullptr;
+        paint_atmosphere(frame, panorama, elevation, sky.haze, sky.ground_color);
+        kept_[key] = {nullptr, panorama};
+    }
+    kept_[key].used = picture_;
+    return &kept_[key].panorama;
+}
+
+std::optional<shader::Dome> Skies::describe(const Frame& frame, Zones& zones, SpaceId space, shader::Outlook& outlook) {
+    const std::optional<Sky>& sky = zones.environment(space).sky;
+    if (!sky) return std::nullopt;
+    const Panorama* panorama = nullptr;
+    double turn = glm::radians(sky->rotation_degrees);
+    double intensity = sky->intensity;
+    if (is_whole(sky->image)) {
+        panorama = image(frame, sky->image);
+    } else if (sky->path.empty()) {
+        const Sun sun = find_sun(zones.emitters_in(space), sunned_.contains(space));
+        panorama = atmosphere(frame, space, *sky, std::asin(std::clamp(sun.toward.y, -1.0, 1.0)));
+        turn = std::atan2(-sun.toward.x, -sun.toward.z);
+        intensity *= sun.lux;
+        // A probe must not see the sun, whose light arrives as a beam already.
+        if ((frame.constants.options & shader::option_capture) == 0) {
+            outlook.toward_sun = sun.toward;
+            outlook.sun = sun.disc * static_cast<float>(sky->intensity);
+            outlook.starlight = static_cast<float>(0.4 * intensity * glm::smoothstep(0.03, 0.2, -sun.toward.y));
+        }
+    }
+    if (panorama == nullptr) return std::nullopt;
+    outlook.panorama = panorama->image.sampled();
+    outlook.intensity = static_cast<float>(intensity) * panorama->scale;
+    outlook.turn = vec2(std::cos(turn), std::sin(turn));
+    return shader::Dome{.local_from_zone = shader::to_affine(glm::mat4_cast(glm::angleAxis(-turn, dvec3(0, 1, 0)))),
+                        .half_size = vec3(beyond_everything),
+                        .intensity = outlook.intensity,
+                        .presence = 1,
+                        .image = panorama->dome.sampled()};
+}
+
+} // namespace fold::render

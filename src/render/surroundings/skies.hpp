@@ -1,0 +1,46 @@
+#pragma once
+
+#include "render/lighting/zones.hpp"
+#include "render/surroundings/panoramas.hpp"
+
+#include <set>
+
+namespace fold::render {
+
+/// Every space's sky. Intensity and the turn about +Y are applied where a sky is read, so skies that differ only in
+/// those share their images.
+class Skies {
+public:
+    static constexpr std::size_t max_skies = 256;
+
+    /// Images are sent as soon as a space names them, so that the first sight of one costs nothing.
+    void update(const Frame& frame, const Scene& scene, bool environments_changed);
+
+    /// Starts a picture. The skies that it describes stay until the next.
+    void begin();
+    /// Fills in the sky's part of an outlook, and returns its dome. A space with no sky has none.
+    std::optional<shader::Dome> describe(const Frame& frame, Zones& zones, SpaceId space, shader::Outlook& outlook);
+    bool over_budget() const { return over_budget_; }
+
+private:
+    /// An image, or else the sun's elevation, the haze and the ground's colour.
+    using Key = std::tuple<const HdrImage*, std::array<double, 5>>;
+    struct Kept {
+        std::shared_ptr<const HdrImage> source;
+        Panorama panorama;
+        std::uint64_t used = 0;
+    };
+
+    bool make_room();
+    const Panorama* image(const Frame& frame, const std::shared_ptr<const HdrImage>& source);
+    const Panorama* atmosphere(const Frame& frame, SpaceId space, const Sky& sky, double elevation);
+
+    std::map<Key, Kept> kept_;
+    std::map<SpaceId, Key> last_atmosphere_;
+    std::set<SpaceId> sunned_; ///< The spaces that have a directional light, even a dark one.
+    std::optional<std::uint64_t> lights_version_;
+    std::uint64_t picture_ = 0;
+    bool over_budget_ = false;
+};
+
+} // namespace fold::render

@@ -1,0 +1,80 @@
+#include "render/surroundings/surroundings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace fold::render {
+namespace {
+
+std::map<uint, SeenZone> seen_zones(const ViewTree& tree, std::span<const ZoneOfView> of_view) {
+    std::map<uint, SeenZone> zones;
+    for (std::size_t index = 0; index < of_view.size(); ++index) {
+        const View& view = tree.views[index];
+        const SeenZone seen{view.space, of_view[index].anchor, dvec3(view.space_from_eye[3]), view.hops, !view.closed};
+        SeenZone& zone = zones.try_emplace(of_view[index].index, seen).first->second;
+        if (seen.open && (!zone.open || seen.hops < zone.hops)) zone = seen;
+    }
+    return zones;
+}
+
+} // namespace
+
+void Surroundings::update(const Frame& frame, const Scene& scene, const Changes& changes) {
+    const bool environments_changed =
+        std::exchange(spaces_version_, scene.version<Space>()) != scene.version<Space>() || changes.environments;
+    if (environments_changed) {
+        const std::vector<SpaceId> spaces = scene.spaces();
+        scene_has_sky_ = std::any_of(spaces.begin(), spaces.end(),
+                                     [&](SpaceId space) { return scene.environment(space).sky.has_value(); });
+    }
+    scene_has_any_ = scene_has_sky_ || !scene.with<Probe>().empty();
+    if (scene_has_sky_ || environments_changed) skies_.update(frame, scene, environments_changed);
+    probes_.update(scene, changes, environments_changed);
+}
+
+void Surroundings::upload(const Frame& frame, const ViewTree& tree, std::span<const ZoneOfView> of_view, Zones& zones,
+                          FrameStats& stats) {
+    any_domes_ = any_sky_ = false;
+    if (!scene_has_any_) return;
+    const bool capture = (frame.constants.options & shader::option_capture) != 0;
+    const std::map<uint, SeenZone> seen = seen_zones(tree, of_view);
+    skies_.begin();
+    probes_.choose(frame, seen, capture);
+
+    std::vector<shader::Outlook> outlooks(seen.rbegin()->first + 1, {.panorama = none});
+    std::vector<shader::Dome> domes;
+    for (const auto& [index, zone] : seen) {
+        shader::Outlook& outlook = outlooks[index];
+        outlook.first_dome = static_cast<uint>(domes.size());
+        probes_.describe(zone, capture, domes);
+        if (const std::optional<shader::Dome> sky = skies_.describe(frame, zones, zone.space, outlook)) {
+            domes.push_back(*sky);
+            any_sky_ = true;
+        }
+        outlook.dome_count = static_cast<uint>(domes.size()) - outlook.first_dome;
+    }
+    // A probe that is still to be captured counts, so that its arrival compiles nothing.
+    any_domes_ = !domes.empty() || probes_.owes(Patience::for_missing);
+    if (any_domes_) {
+        frame.constants.outlooks = outlook_store_.assign(frame, outlooks);
+        frame.constants.domes = dome_store_.assign(frame, domes);
+    }
+
+    if (skies_.over_budget())
+        stats.warnings.push_back(fmt::format("The picture shows more than {} different skies, so some spaces use their "
+                                             "background and ambient light. Let more spaces share a sky.",
+                                             Skies::max_skies));
+    if (probes_.over_budget())
+        stats.warnings.push_back(fmt::format("The spaces in the picture have more than {} probes, so the farthest are "
+                                             "left out. Use fewer and larger probes.",
+                                             Probes::max_probes));
+}
+
+void Surroundings::draw_background(const Frame& frame) const {
+    if (any_sky_ && frame.constants.debug_view != shader::debug_light_count)
+        frame.run_over(frame.constants.size, frame.programs.compute("surroundings/background.comp"));
+}
+
+} // namespace fold::render

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "render/surroundings/probes.hpp"
+#include "render/surroundings/skies.hpp"
+
+#include <foldspace/render/frame_stats.hpp>
+
+namespace fold::render {
+
+/// The skies and probes of one scene, and the tables that name each zone's for the shaders.
+class Surroundings {
+public:
+    void update(const Frame& frame, const Scene& scene, const Changes& changes);
+    /// `of_view` has one entry for each view.
+    void upload(const Frame& frame, const ViewTree& tree, std::span<const ZoneOfView> of_view, Zones& zones,
+                FrameStats& stats);
+    /// Whether the last upload has any. If not, the shaders must not read the tables.
+    bool any_domes() const { return any_domes_; }
+    /// Follows the lighting.
+    void draw_background(const Frame& frame) const;
+
+    Probes& probes() { return probes_; }
+
+private:
+    Skies skies_;
+    Probes probes_;
+    std::optional<std::uint64_t> spaces_version_;
+    bool scene_has_any_ = false;
+    bool scene_has_sky_ = false;
+    bool any_domes_ = false;
+    bool any_sky_ = false;
+    Store outlook_store_;
+    Store dome_store_;
+};
+
+} // namespace fold::render
