@@ -12,6 +12,10 @@ void add_play(const Command& program);
 void add_edit(const Command& program);
 void add_simulate(const Command& program);
 void add_query_ray(const Command& program);
+void add_query_path(const Command& program);
+void add_query_sound(const Command& program);
+void add_record(const Command& program);
+void add_serve(const Command& program);
 void add_convert(const Command& program);
 void add_schema(const Command& program);
 
@@ -25,6 +29,10 @@ void add_commands(const Command& program) {
     add_edit(program);
     add_simulate(program);
     add_query_ray(program);
+    add_query_path(program);
+    add_query_sound(program);
+    add_record(program);
+    add_serve(program);
     add_convert(program);
     add_schema(program);
 }

@@ -74,7 +74,7 @@ public:
             errand_.since_plan < (target_moved ? chase_seconds : plan_seconds))
             return;
 
-        const Walker walker{agent_.radius, agent_.height, std::min(Walker{}.step_height, agent_.height / 4)};
+        const Walker walker = walker_of(agent_);
         const auto path =
             navigation.find_path(scene_, world_, {now_.pose.place(), goal, walker, scale(), new_tiles_per_plan});
         if (errand_.planned_portals != scene_.version<Portal>()) errand_.ahead.clear();

@@ -106,6 +106,10 @@ Path path_along(std::span<const Leg> legs) {
 
 } // namespace
 
+Walker walker_of(const Agent& agent) {
+    return {agent.radius, agent.height, std::min(Walker{}.step_height, agent.height / 2)};
+}
+
 struct Navigation::State {
     Atlas atlas;
 };

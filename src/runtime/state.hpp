@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldspace/navigation/agents.hpp>
 #include <foldspace/runtime/world.hpp>
 
 #include <chrono>
@@ -14,6 +15,7 @@ struct World::State {
 
     CollisionWorld collision;
     Physics physics;
+    Agents agents;
     std::vector<System> systems;
     std::vector<PhysicsEvent> events;
     std::vector<Error> messages;
@@ -31,6 +33,7 @@ struct World::State {
     // world.cpp
 
     void take_in_files();
+    Result<> move_bodies_and_agents(double seconds);
 
     // player.cpp
 

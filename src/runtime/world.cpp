@@ -7,6 +7,8 @@ namespace fold {
 namespace {
 
 constexpr std::chrono::milliseconds poll_interval{300};
+/// Agents chase bodies and ride frames, so a long advance alternates between them.
+constexpr double longest_agent_step = 1.0 / 30;
 
 std::unique_ptr<World::State> start(Scene& scene, Level* level, const WorldDef& def) {
     auto state = std::make_unique<World::State>(World::State{scene, level, def, scene.time()});
@@ -39,6 +41,20 @@ void World::State::take_in_files() {
     if (character) level->stream(eye.pose().space);
 }
 
+Result<> World::State::move_bodies_and_agents(double seconds) {
+    const bool alternates = !scene.with<Agent>().empty() && seconds <= Physics::max_seconds;
+    const int slices = alternates ? std::max(1, static_cast<int>(std::ceil(seconds / longest_agent_step))) : 1;
+    const double end = scene.time() + seconds;
+    for (int left = slices; left > 0; --left) {
+        const double slice = slices == 1 ? seconds : std::max(end - scene.time(), 0.0) / left;
+        if (Result<> advanced = physics.advance(scene, collision, slice); !advanced) return advanced;
+        events.insert(events.end(), physics.events().begin(), physics.events().end());
+        if (alternates) collision.update(scene);
+        agents.step(scene, collision, slice);
+    }
+    return {};
+}
+
 World::World(Level& level, const WorldDef& def) : state_(start(level.scene(), &level, def)) {}
 World::World(Scene& scene, const WorldDef& def) : state_(start(scene, nullptr, def)) {}
 World::World(World&&) noexcept = default;
@@ -54,14 +70,12 @@ Result<> World::advance(double seconds, const CharacterInput& input) {
     if (state.def.player && !state.character) state.spawn();
 
     if (state.def.bodies) {
-        if (Result<> advanced = state.physics.advance(state.scene, state.collision, seconds); !advanced)
-            return advanced;
-        state.events.assign(state.physics.events().begin(), state.physics.events().end());
+        if (Result<> moved = state.move_bodies_and_agents(seconds); !moved) return moved;
         for (Error& warning : state.physics.take_warnings()) state.messages.push_back(std::move(warning));
     } else {
         state.scene.set_time(state.scene.time() + seconds);
     }
-    if (state.character) state.move_player(seconds, input);
+    if (state.character && state.def.walks) state.move_player(seconds, input);
     for (const System& system : state.systems) system(*this, seconds);
     return {};
 }
@@ -92,6 +106,7 @@ void World::stop() {
     state_->scene.clear_runtime_poses();
     state_->scene.set_time(state_->start_time);
     state_->physics = {};
+    state_->agents = {};
     state_->character.reset();
     state_->events.clear();
 }
@@ -123,6 +138,12 @@ const Player& World::player() const {
 
 ObjectId World::player_object() const {
     return state_->player_object;
+}
+
+void World::place_character(const Character& character, const std::optional<dmat4>& end_from_start) {
+    if (end_from_start && *end_from_start != dmat4(1)) state_->last_transition = *end_from_start;
+    state_->character = character;
+    state_->show_player(end_from_start);
 }
 
 void World::respawn() {

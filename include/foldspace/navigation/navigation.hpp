@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldspace/collision/collision_world.hpp>
+#include <foldspace/scene/simulation_components.hpp>
 
 namespace fold {
 
@@ -13,6 +14,9 @@ struct Walker {
 
     bool operator==(const Walker&) const = default;
 };
+
+/// The walker that an agent plans as.
+Walker walker_of(const Agent& agent);
 
 struct PathQuery {
     /// Each end is moved to the nearest ground up to 4 m below it and 1.5 m to the side.

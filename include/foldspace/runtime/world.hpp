@@ -12,8 +12,10 @@ struct WorldDef {
     /// Puts a character in the world: with its eye at `start`, else at the first `Player`, else at the first camera.
     bool player = false;
     std::optional<Eye> start;
-    /// False leaves the bodies alone, for a world whose bodies another program simulates.
+    /// False leaves the bodies and agents alone, for a world in which another program moves them.
     bool bodies = true;
+    /// False leaves the character to `place_character`.
+    bool walks = true;
     /// Takes in instances, models and images that change on disk.
     bool hot_reload = false;
     /// Takes in the level's own file too, which drops any edits that were not saved.
@@ -23,7 +25,7 @@ struct WorldDef {
 /// Runs a scene, one frame at a time, with no need of a GPU. It borrows the level or scene, which must outlive it and
 /// may be edited between frames. It changes only the scene's time and run-time poses, and what files on disk change.
 ///
-/// A frame goes in this order: files and streaming, time and bodies, the player, then each added system.
+/// A frame goes in this order: files and streaming, time, bodies and agents, the player, then each added system.
 class World {
 public:
     using System = std::function<void(World& world, double seconds)>;
@@ -56,6 +58,9 @@ public:
     const Player& player() const;
     /// The `Player` object that the character started from, which follows it. There may be none.
     ObjectId player_object() const;
+    /// Shows a character that was stepped elsewhere. `end_from_start` is the map of the openings that it has crossed
+    /// since it was last shown, or nothing if it jumped there.
+    void place_character(const Character& character, const std::optional<dmat4>& end_from_start);
     /// Puts the character back at its start.
     void respawn();
     /// Where the player's eye is. Without a player it is `WorldDef::start`.

@@ -1,0 +1,160 @@
+#include "network/lobby.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace fold::network {
+namespace {
+
+constexpr std::size_t max_waiting_inputs = 60;
+/// Inputs kept in hand against a late packet, and the ticks over which a larger store must have gone unused.
+constexpr std::size_t spare_inputs = 2;
+constexpr std::uint32_t review_ticks = 60;
+
+/// A client sends at most one packet a tick.
+constexpr double packets_per_second = 240;
+constexpr double packet_burst = 600;
+constexpr double hello_seconds = 5;
+constexpr double farewell_seconds = 3;
+constexpr std::size_t max_news = 1024;
+
+/// Takes as long wherever the first difference is.
+bool same_token(std::string_view given, std::string_view wanted) {
+    std::size_t difference = given.size() ^ wanted.size();
+    for (std::size_t index = 0; index < wanted.size(); ++index)
+        difference |= static_cast<unsigned char>(wanted[index] ^ (index < given.size() ? given[index] : 0));
+    return difference == 0;
+}
+
+} // namespace
+
+void InputQueue::add(const Inputs& inputs) {
+    std::uint32_t number = inputs.first;
+    for (const Input& input : inputs.inputs) {
+        if (number > last_added_) waiting_.emplace_back(last_added_ = number, input);
+        ++number;
+    }
+    while (waiting_.size() > max_waiting_inputs) skip_one();
+}
+
+void InputQueue::skip_one() {
+    // A step can go missing unnoticed. A turn or a jump cannot.
+    const Input skipped = waiting_.front().second;
+    waiting_.pop_front();
+    Input& next = waiting_.front().second;
+    next.look_degrees += skipped.look_degrees;
+    next.jump = next.jump || skipped.jump;
+}
+
+Input InputQueue::take() {
+    least_waiting_ = std::min(least_waiting_, waiting_.size());
+    if (++ticks_ % review_ticks == 0) {
+        for (std::size_t extra = least_waiting_; extra > spare_inputs + 1; --extra) skip_one();
+        least_waiting_ = SIZE_MAX;
+    }
+    if (waiting_.empty()) return {};
+    last_taken_ = waiting_.front().first;
+    const Input input = waiting_.front().second;
+    waiting_.pop_front();
+    return input;
+}
+
+void Lobby::receive(double seconds) {
+    now_ += seconds;
+    for (auto& [peer, connection] : connections_)
+        connection.allowance = std::min(connection.allowance + seconds * packets_per_second, packet_burst);
+    for (const Host::Event& event : host_.poll()) {
+        if (event.kind == Host::Event::Kind::connected)
+            connections_[event.peer] = {.deadline = now_ + hello_seconds, .allowance = packet_burst};
+        const auto found = connections_.find(event.peer);
+        if (found == connections_.end()) continue;
+        Connection& connection = found->second;
+        if (event.kind == Host::Event::Kind::received && !connection.closing) read(event.peer, connection, event.bytes);
+        if (event.kind != Host::Event::Kind::disconnected) continue;
+        if (connection.player != 0) tell({"left", fmt::format("Player {} left.", connection.player)});
+        remove_player(connection);
+        connections_.erase(found);
+    }
+    std::erase_if(connections_, [&](const auto& entry) {
+        const bool overdue = entry.second.player == 0 && entry.second.deadline < now_;
+        if (overdue) host_.abandon(entry.first);
+        return overdue;
+    });
+}
+
+void Lobby::read(Host::Peer peer, Connection& connection, std::string_view bytes) {
+    if (--connection.allowance < 0)
+        return refuse(
+            peer, connection,
+            {"too-many-packets", fmt::format("The client sent over {} packets a second.", packets_per_second)});
+    if (bytes.size() > max_packet_bytes)
+        return refuse(peer, connection,
+                      {"packet-too-large", fmt::format("The client sent a packet of {} bytes, and the limit is {}.",
+                                                       bytes.size(), max_packet_bytes)});
+    const std::optional<Message> message = decode(bytes);
+    if (message && connection.player == 0 && std::holds_alternative<Hello>(*message))
+        greet(peer, connection, std::get<Hello>(*message));
+    else if (message && connection.player != 0 && std::holds_alternative<Inputs>(*message))
+        players_.at(connection.player).add(std::get<Inputs>(*message));
+    else
+        refuse(peer, connection, {"malformed-packet", "The client sent a packet that is malformed or out of turn."});
+}
+
+void Lobby::greet(Host::Peer peer, Connection& connection, const Hello& hello) {
+    if (hello.version != protocol_version)
+        return refuse(peer, connection,
+                      {"wrong-version", fmt::format("The server speaks version {} of the protocol, and the client "
+                                                    "version {}. Use one version of Foldspace for both.",
+                                                    protocol_version, hello.version)});
+    if (!rules_.token.empty() && !same_token(hello.token, rules_.token))
+        return refuse(peer, connection,
+                      {"wrong-token", "The join token is wrong or missing. Ask whoever runs the server for it."});
+    if (hello.level != rules_.level)
+        return refuse(
+            peer, connection,
+            {"wrong-level",
+             "The client's level differs from the server's. Give both the same level, instances and models."});
+    if (players_.size() >= rules_.max_players)
+        return refuse(peer, connection,
+                      {"server-full",
+                       fmt::format("The server is full, at {} of {} players.", players_.size(), rules_.max_players)});
+    connection.player = ++last_player_;
+    players_[connection.player] = {};
+    peers_[connection.player] = peer;
+    host_.send(peer, encode(Welcome{connection.player}), Host::Delivery::reliable);
+    tell({"joined", fmt::format("Player {} joined.", connection.player)});
+}
+
+void Lobby::refuse(Host::Peer peer, Connection& connection, const Refusal& refusal) {
+    tell({refusal.code, connection.player == 0
+                            ? "A client was refused. " + refusal.reason
+                            : fmt::format("Player {} was dropped. {}", connection.player, refusal.reason)});
+    remove_player(connection);
+    connection.closing = true;
+    connection.deadline = now_ + farewell_seconds;
+    host_.send(peer, encode(refusal), Host::Delivery::reliable);
+    host_.close(peer);
+}
+
+void Lobby::remove_player(Connection& connection) {
+    players_.erase(connection.player);
+    peers_.erase(connection.player);
+    connection.player = 0;
+}
+
+void Lobby::send(std::uint32_t player, const Message& message) {
+    host_.send(peers_.at(player), encode(message), Host::Delivery::unreliable);
+}
+
+void Lobby::tell(Error news) {
+    if (news_.size() == max_news) news_.erase(news_.begin());
+    news_.push_back(std::move(news));
+}
+
+std::vector<Error> Lobby::take_news() {
+    return std::exchange(news_, {});
+}
+
+} // namespace fold::network
