@@ -2,11 +2,13 @@
 
 #include "controls.hpp"
 #include "hands.hpp"
+#include "joining.hpp"
 #include "overlay.hpp"
 #include "portal_pair.hpp"
 #include "resolution.hpp"
 
 #include <fmt/core.h>
+#include <foldspace/audio/audio.hpp>
 #include <foldspace/render/cameras.hpp>
 
 namespace fold::player {
@@ -22,13 +24,13 @@ static_assert(view_names.size() == static_cast<std::size_t>(DebugView::light_cou
 
 class Game {
 public:
-    Game(const Options& options, Level& level, const WorldDef& def, Window& window, Renderer& renderer)
-        : options_(options), level_(level), window_(window), renderer_(renderer), world_(level, def),
+    Game(const Options& options, Level& level, World& world, Client* client, Window& window, Renderer& renderer)
+        : options_(options), level_(level), window_(window), renderer_(renderer), world_(world), client_(client),
           adapts_(!options.resolution && renderer.is_software()),
           resolution_(options.resolution.value_or(adapts_ ? 0.4 : 1)), settings_{.depth = options.depth,
                                                                                  .plain = options.plain} {
         level.stream(world_.eye_pose().space, true);
-        flying_ = options.fly || !has_ground();
+        flying_ = client == nullptr && (options.fly || !has_ground());
         if (flying_ && !options.fly) overlay_.say("There is no ground here, so you are flying");
     }
 
@@ -90,7 +92,16 @@ private:
         settings_.debug_view = static_cast<DebugView>(view);
     }
 
+    /// Whether an action changes the world, which in a shared one only the server may do.
+    static bool changes_world(Action action) {
+        constexpr std::array changing{Action::blue_portal, Action::orange_portal, Action::use,   Action::fly,
+                                      Action::respawn,     Action::save,          Action::resume};
+        return std::find(changing.begin(), changing.end(), action) != changing.end();
+    }
+
     Result<> act(Action action) {
+        if (client_ != nullptr && changes_world(action))
+            return fail("joined", "On a server you can only walk, run, jump and push");
         const std::filesystem::path saved = output_file(".save.json");
         switch (action) {
         case Action::quit: running_ = false; break;
@@ -122,7 +133,10 @@ private:
         CharacterInput input = controls_.take_input(seconds);
         input.fly = flying_;
         hands_.carry(world_, seconds);
-        if (Result<> advanced = world_.advance(seconds, input); !advanced) return advanced;
+        const Result<> advanced =
+            client_ != nullptr ? client_->advance(seconds, input) : world_.advance(seconds, input);
+        if (!advanced) return advanced;
+        audio_.update(level_.scene(), world_.collision(), world_.eye_pose(), seconds);
         portals_.refresh(level_.scene());
         for (const Error& message : world_.take_messages()) report(message.message);
         return {};
@@ -164,7 +178,9 @@ private:
     Level& level_;
     Window& window_;
     Renderer& renderer_;
-    World world_;
+    World& world_;
+    Client* client_; ///< Null when playing alone.
+    Audio audio_;
     bool adapts_;
     Resolution resolution_;
     RenderSettings settings_;
@@ -180,7 +196,7 @@ private:
 } // namespace
 
 Result<> play(const Options& options) {
-    Result<Level> level = Level::open(options.level, {.streaming = true});
+    Result<Level> level = Level::open(options.level, {.streaming = options.join.empty()});
     if (!level) return fail(level.error());
     std::optional<Error> first_error;
     for (const Problem& problem : level->problems()) {
@@ -199,9 +215,19 @@ Result<> play(const Options& options) {
     }
     Result<Renderer> renderer = Renderer::create();
     if (!renderer) return fail(renderer.error());
+    std::optional<Client> client;
+    std::optional<World> own_world;
+    if (options.join.empty()) {
+        own_world.emplace(*level, def);
+    } else {
+        Result<Client> joined = join(level->scene(), options.join, options.token);
+        if (!joined) return fail(joined.error());
+        client = std::move(*joined);
+    }
     Result<Window> window = Window::open(options.size, options.full_screen, !renderer->is_software());
     if (!window) return fail(window.error());
-    return Game(options, *level, def, *window, *renderer).run();
+    return Game(options, *level, client ? client->world() : *own_world, client ? &*client : nullptr, *window, *renderer)
+        .run();
 }
 
 } // namespace fold::player

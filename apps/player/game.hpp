@@ -16,7 +16,9 @@ struct Options {
     bool plain = false;
     int depth = 16;
     std::optional<double> resolution; ///< The share of the window to render. Unset adapts it on a software driver.
-    std::string output = ".";         ///< The folder for screenshots and saves.
+    std::string join;                 ///< A server's HOST or HOST:PORT. Empty plays alone.
+    std::string token;
+    std::string output = "."; ///< The folder for screenshots and saves.
 };
 
 /// Plays a level until the window is closed.

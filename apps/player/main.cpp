@@ -25,6 +25,12 @@ int main(int count, char** arguments) {
         ->check(CLI::Range(0.05, 2.0));
     app.add_option("--output", options.output, "The folder for screenshots and saves (the current one)")
         ->check(CLI::ExistingDirectory);
+    CLI::Option* join = app.add_option("--join", options.join, "Join a server that serves the same level")
+                            ->type_name("HOST[:PORT]")
+                            ->expected(0, 1)
+                            ->default_str("127.0.0.1")
+                            ->excludes("--camera", "--fly");
+    app.add_option("--token", options.token, "The server's join token")->needs(join);
     try {
         app.parse(count, arguments);
         if (options.resolution && std::isnan(*options.resolution))

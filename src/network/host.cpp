@@ -15,8 +15,8 @@ constexpr std::size_t max_events_per_poll = 4096;
 /// ENet gathers a packet before anyone can judge it. It never acknowledges a larger one, so its sender times out.
 constexpr std::size_t max_gathered_bytes = 1 << 20;
 /// Long enough for a client to compile its shaders.
-constexpr std::uint32_t least_timeout_ms = 20'000;
-constexpr std::uint32_t greatest_timeout_ms = 40'000;
+constexpr std::uint32_t least_timeout_ms = 45'000;
+constexpr std::uint32_t greatest_timeout_ms = 60'000;
 
 Result<ENetAddress> resolve(const std::string& name, std::uint16_t port) {
     ENetAddress address{.port = port};

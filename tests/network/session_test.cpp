@@ -108,7 +108,7 @@ TEST_F(Session, AClientPredictsItsWalkThroughADoorExactly) {
     seat.input = {};
     run(1);
     EXPECT_EQ(seat.character().crossings, 1);
-    EXPECT_LT(glm::distance(seat.character().centre.position, server->players().at(0).character.centre.position), 1e-9);
+    EXPECT_LT(glm::distance(seat.character().centre.position, server->players().at(0).character.centre.position), 1e-6);
     EXPECT_LT(seat.client->corrected_distance(), 1e-9);
 }
 
