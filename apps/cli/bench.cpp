@@ -93,6 +93,7 @@ void report(const Call& call, const std::string& device, const Measures& measure
         {"lights", &FrameStats::lights},
         {"shadow_pages", &FrameStats::shadow_pages},
         {"shadow_pages_drawn", &FrameStats::shadow_pages_drawn},
+        {"probe_faces_drawn", &FrameStats::probe_faces_drawn},
         {"rows_uploaded", &FrameStats::rows_uploaded},
         {"rows_resolved", &FrameStats::rows_resolved},
         {"scene_upload_bytes", &FrameStats::scene_upload_bytes},

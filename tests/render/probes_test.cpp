@@ -219,5 +219,30 @@ TEST(Probes, AreCapturedAgainWhenTheyRunOutOfRoom) {
     EXPECT_NEAR(mean(seen), 1 + (1 + 1.0 / 16) / 16, 0.005);
 }
 
+TEST(Probes, FollowATurningSunAndMayBeDeletedInMidCapture) {
+    Room stage;
+    const ObjectId sun = stage.light({}, {}, {.type = LightType::directional, .shadows = false});
+    stage.with(sun, Motion{.spin_degrees = {0, 45, 0}});
+    stage.tick(stage.eye());
+    for (int frame = 1; frame < 6; ++frame) EXPECT_EQ(stage.tick(stage.eye()), frame < 4 ? 0U : 1U) << frame;
+    must(stage.scene.destroy(sun));
+    stage.tick(stage.eye());
+    must(stage.scene.destroy(stage.probe));
+    stage.tick(stage.eye());
+    EXPECT_EQ(stage.tick(stage.eye()), 0U);
+    EXPECT_NEAR(mean(draw(stage.scene, stage.eye())), 2.5, 0.01);
+}
+
+TEST(Probes, WarnPastTheirLimit) {
+    Room stage;
+    stage.tick(stage.eye());
+    for (int count = 2; count <= 129; ++count) {
+        stage.with(stage.folder({}, at(count, 0, 0)), Probe{});
+        if (count < 128) continue;
+        stage.tick(stage.eye());
+        EXPECT_EQ(must(renderer().stats()).warnings.size(), count == 129 ? 1U : 0U);
+    }
+}
+
 } // namespace
 } // namespace fold::test

@@ -59,7 +59,8 @@ float worst_error(const Layers& layers, ObjectId object, const std::function<vec
             continue;
         const float error =
             glm::distance(layers.radiance[pixel], expected(ray_of(layers, pixel), layers.normal[pixel]));
-        if (!(error <= worst)) worst = error;
+        if (std::isnan(error)) return error;
+        worst = std::max(worst, error);
     }
     return worst;
 }

@@ -78,7 +78,8 @@ std::vector<ZoneOfView> Zones::upload(const Frame& frame, const ViewTree& tree, 
         of_view.push_back(&*wanted.try_emplace({view.space, anchor.x, anchor.y, anchor.z}, none).first);
     }
     // Zones that have left the view are kept for a while, so that looking to and fro rebuilds nothing.
-    if (stale_ || zones_.size() > 2 * wanted.size() + 8) zones_.clear();
+    const bool capture = (frame.constants.options & shader::option_capture) != 0;
+    if (stale_ || (!capture && zones_.size() > 2 * wanted.size() + 8)) zones_.clear();
     const std::size_t known = zones_.size();
     zones_.insert(wanted.begin(), wanted.end());
     if (zones_.size() != known) rebuild(frame);
