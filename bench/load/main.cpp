@@ -62,38 +62,47 @@ double resident_bytes() {
     std::_Exit(whole ? 0 : 1);
 }
 
-/// The quickest of a few rounds, or nothing if the level did not load whole.
-std::optional<Cost> measure(int objects) {
-    const fs::path file = fs::temp_directory_path() / fmt::format("foldspace-load-{}.level.json", getpid());
-    write_level(file, objects);
-    auto* costs = static_cast<Cost*>(
-        mmap(nullptr, rounds * sizeof(Cost), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
-    int status = costs == MAP_FAILED ? 1 : 0;
-    for (int round = 0; round < rounds && status == 0; ++round) {
-        const pid_t child = fork();
-        if (child == 0) open_and_exit(file, objects, costs[round]);
-        if (child < 0 || waitpid(child, &status, 0) != child) status = 1;
-    }
-    fs::remove(file);
-    if (status != 0) return std::nullopt;
-    const Cost best =
-        *std::min_element(costs, costs + rounds, [](const Cost& a, const Cost& b) { return a.seconds < b.seconds; });
-    munmap(costs, rounds * sizeof(Cost));
-    fmt::print("{:>9} {:>9.2f} {:>11.0f} {:>9.0f} {:>15.0f}\n", objects, best.seconds, best.bytes / (1 << 20),
-               best.peak_bytes / (1 << 20), best.bytes / objects);
-    return best;
+Cost measure(const fs::path& file, int objects) {
+    void* shared = mmap(nullptr, sizeof(Cost), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED) throw std::bad_alloc();
+    const pid_t child = fork();
+    if (child == 0) open_and_exit(file, objects, *static_cast<Cost*>(shared));
+    int status = 0;
+    if (child < 0 || waitpid(child, &status, 0) != child || status != 0)
+        throw std::runtime_error("A level did not load whole.");
+    const Cost cost = *static_cast<Cost*>(shared);
+    munmap(shared, sizeof(Cost));
+    return cost;
+}
+
+Cost print_median(std::vector<Cost> costs, int objects) {
+    std::sort(costs.begin(), costs.end(), [](const Cost& a, const Cost& b) { return a.seconds < b.seconds; });
+    const Cost median = costs[costs.size() / 2];
+    fmt::print("{:>9} {:>9.2f} {:>11.0f} {:>9.0f} {:>15.0f}\n", objects, median.seconds, median.bytes / (1 << 20),
+               median.peak_bytes / (1 << 20), median.bytes / objects);
+    return median;
 }
 
 } // namespace
 
 int main() {
-    fmt::print("  objects   seconds  loaded MiB  peak MiB  bytes / object\n");
-    const std::optional<Cost> small = measure(100'000);
-    const std::optional<Cost> large = measure(1'000'000);
-    if (!small || !large) {
-        fmt::print(stderr, "A level did not load.\n");
-        return 1;
+    constexpr int few = 100'000;
+    constexpr int many = 1'000'000;
+    const fs::path folder = fs::temp_directory_path() / fmt::format("foldspace-load-{}", getpid());
+    fs::create_directory(folder);
+    write_level(folder / "few.level.json", few);
+    write_level(folder / "many.level.json", many);
+    std::vector<Cost> of_few;
+    std::vector<Cost> of_many;
+    for (int round = 0; round < rounds; ++round) {
+        for (int again = 0; again < 3; ++again) of_few.push_back(measure(folder / "few.level.json", few));
+        of_many.push_back(measure(folder / "many.level.json", many));
     }
-    fmt::print("    ratio {:>9.1f} {:>11.1f} {:>9.1f}\n", large->seconds / small->seconds, large->bytes / small->bytes,
-               large->peak_bytes / small->peak_bytes);
+    fs::remove_all(folder);
+
+    fmt::print("  objects   seconds  loaded MiB  peak MiB  bytes / object\n");
+    const Cost small = print_median(of_few, few);
+    const Cost large = print_median(of_many, many);
+    fmt::print("    ratio {:>9.1f} {:>11.1f} {:>9.1f}\n", large.seconds / small.seconds, large.bytes / small.bytes,
+               large.peak_bytes / small.peak_bytes);
 }

@@ -165,16 +165,14 @@ public:
     }
 
     void portals() {
+        std::vector<ObjectId> lonely;
         for (const std::vector<ObjectId>& ends : portals_by_link(scene_)) {
             const std::string& link = scene_.get<Portal>(ends.front())->link;
             if (ends.size() == 1 && !absent_links_.contains(link) && !names_absent_member(link))
-                add(warning("portal-alone",
-                            fmt::format("No other enabled, visible portal has the link {}, so it opens on nothing.",
-                                        in_quotes(link)),
-                            "Give a second portal that link, or make it a mirror."),
-                    ends.front());
+                lonely.push_back(ends.front());
             if (ends.size() > 2) crowded(link, ends);
         }
+        for (const ObjectId portal : lonely) alone(portal, lonely);
         const std::shared_ptr<const Topology> topology = scene_.topology();
         for (OpeningIndex index = 0; index < topology->openings().size(); ++index)
             if ((*topology)[index].partner < index) compare((*topology)[index], topology->exit_of(index));
@@ -214,6 +212,24 @@ private:
         for (std::size_t slash = name.find('/'); slash != std::string::npos; slash = name.find('/', slash + 1))
             if (absent_ids_.contains(name.substr(0, slash))) return true;
         return false;
+    }
+
+    /// Another lone portal whose link is nearly the same is probably the other end, misspelt.
+    void alone(ObjectId portal, const std::vector<ObjectId>& lonely) {
+        const std::string& link = scene_.get<Portal>(portal)->link;
+        std::vector<std::string_view> others;
+        for (std::size_t index = 0; index < lonely.size() && lonely.size() <= ProblemList::most_of_a_kind; ++index)
+            if (lonely[index] != portal) others.emplace_back(scene_.get<Portal>(lonely[index])->link);
+        const std::string_view nearest = nearest_word(link, others);
+        add(warning("portal-alone",
+                    fmt::format("No other enabled, visible portal has the link {}, so it opens on nothing.",
+                                in_quotes(link)),
+                    nearest.empty()
+                        ? "Give a second portal that link, or make it a mirror."
+                        : fmt::format(
+                              "Give a second portal that link; the nearest without a partner is {}, where this is {}.",
+                              spelt_out(nearest), spelt_out(link))),
+            portal);
     }
 
     void crowded(const std::string& link, const std::vector<ObjectId>& ends) {

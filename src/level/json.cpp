@@ -96,10 +96,13 @@ public:
         std::string cause = error.what();
         const std::size_t dash = cause.find(" - ");
         cause.erase(0, dash != std::string::npos ? dash + 3 : cause.find("] ") + 2);
-        if (cause.size() > 2 * longest_shown) cause = cause.substr(0, cause.find(';')).substr(0, 2 * longest_shown);
-        return refuse("bad-json", fmt::format("This is not JSON: {}.", cause),
-                      "Look for a missing comma, straight quote or bracket here or just above. Numbers must be finite, "
-                      "a backslash is written twice, and the file must be UTF-8.");
+        // What the parser last read can run back over many lines, and the line number says more.
+        if (const std::size_t quote = cause.find("; last read"); quote != std::string::npos) cause.erase(quote);
+        cause.resize(std::min(cause.size(), 2 * longest_shown));
+        return refuse(
+            "bad-json", fmt::format("This is not JSON: {}.", cause),
+            "Look for a missing comma, straight quote or bracket here or just above. JSON has no NaN or Infinity, "
+            "a backslash is written twice, and the file must be UTF-8.");
     }
 
 private:
@@ -236,6 +239,10 @@ std::string shown(const Json& value) {
     std::string text;
     write_json(text, value);
     return cut_short(std::move(text));
+}
+
+std::string spelt_out(std::string_view text) {
+    return cut_short(Json(text).dump(-1, ' ', true, Json::error_handler_t::replace));
 }
 
 std::string in_quotes(std::string_view text) {

@@ -45,5 +45,7 @@ void write_key(std::string& out, std::string_view key);
 /// A value or a name as a message shows it: quoted, and cut short if it is long.
 std::string shown(const Json& value);
 std::string in_quotes(std::string_view text);
+/// In quotes and in ASCII, so that names which look alike can be told apart.
+std::string spelt_out(std::string_view text);
 
 } // namespace fold

@@ -143,10 +143,7 @@ private:
         const Json& data = at(component, "data");
         if (kind == "LightComponent") return light(data, text(at(at(object, "object_type"), "Light")));
         if (kind == "PortalComponent") return portal(data);
-        if (kind == "CameraComponent") {
-            if (at(data, "projection") == "Orthographic") unmapped_["An orthographic camera"].push_back(id);
-            return camera(data);
-        }
+        if (kind == "CameraComponent") return camera(data);
         if (kind == "SubLevelDisplayComponent") {
             const std::string written = text(at(data, "level"));
             const std::string path = find_in_project(document_.folder, written).value_or(written);
@@ -187,6 +184,7 @@ private:
     /// Puts a component on an entry, or on a child of its own if it is turned, switched off or the second of its kind.
     void attach(Mapped mapped, bool enabled, std::size_t owner, double priority) {
         const std::string id = text(entries_[owner]["id"]);
+        if (!mapped.approximated.empty()) unmapped_[mapped.approximated].push_back(id);
         if (!mapped.missing.empty()) {
             warn("pulsar-missing-mesh", id,
                  fmt::format("The mesh {} cannot be used, so a placeholder stands for it.", in_quotes(mapped.missing)),
@@ -240,8 +238,11 @@ private:
     }
 
     void import_settings() {
-        if (const auto gravity = triple(at(at(level_, "world_settings"), "gravity")))
-            reader_.set_environment({{"gravity", {gravity->x, gravity->y, gravity->z}}});
+        // The default ambient light would drown the level's own lamps.
+        const bool is_lit =
+            std::any_of(entries_.begin(), entries_.end(), [](const Json& entry) { return entry.contains("light"); });
+        reader_.set_environment({{"ambient", is_lit ? Json{0.1, 0.1, 0.1} : Json()},
+                                 {"gravity", at(at(level_, "world_settings"), "gravity")}});
         if (const Json& eye = at(at(level_, "editor"), "camera"); cameras_.empty() && triple(at(eye, "position"))) {
             const double yaw = std::remainder(glm::degrees(number(at(eye, "yaw"), 0)), 360);
             entries_.push_back({{"id", ids_.take("editor-camera")},

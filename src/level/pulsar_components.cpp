@@ -86,11 +86,16 @@ Mapped light(const Json& data, const std::string& labelled_type) {
     if (range > 0 && type != "Directional") component["range"] = range;
     if (type == "Spot") component.update({{"inner_degrees", inner}, {"outer_degrees", outer}});
     // Pulsar's lights shine along -Y.
-    return {"light", component, {component["type"] == "point" ? 0 : -90, 0, 0}};
+    if (component["type"] != "point") return {"light", component, {-90, 0, 0}};
+    return {.key = "light",
+            .component = component,
+            .approximated = type == "Point" || type.empty() ? "" : "The light type " + in_quotes(type)};
 }
 
 Mapped camera(const Json& data) {
-    return {"camera", {{"fov_degrees", number(at(data, "fov_y_deg"), 45)}, {"near", number(at(data, "near"), 0.05)}}};
+    return {.key = "camera",
+            .component = {{"fov_degrees", number(at(data, "fov_y_deg"), 45)}, {"near", number(at(data, "near"), 0.05)}},
+            .approximated = at(data, "projection") == "Orthographic" ? "An orthographic camera" : ""};
 }
 
 std::string link_of(const Json& data) {

@@ -27,7 +27,8 @@ struct Mapped {
     std::string key;
     Json component;
     dvec3 degrees{0};
-    std::string missing; ///< A mesh that a placeholder stands for.
+    std::string missing;      ///< A mesh that a placeholder stands for.
+    std::string approximated; ///< What has no counterpart, and has become the nearest thing.
 };
 
 Mapped light(const Json& data, const std::string& labelled_type);

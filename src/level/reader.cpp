@@ -87,6 +87,12 @@ void read_component(const Json& json, const Record& record, Scene& scene, Object
         scene.state().set_component(object, scene.state().column(*record.type), value.get());
 }
 
+std::size_t likely_objects(std::string_view text) {
+    std::size_t count = 0;
+    for (std::size_t at = text.find("id\""); at != std::string::npos; at = text.find("id\"", at + 1)) ++count;
+    return std::min(count, max_objects);
+}
+
 tl::unexpected<Problem> refusal(const char* code, std::string message, std::string cure, int line = 0) {
     return tl::unexpected(Problem{.code = code, .message = std::move(message), .cure = std::move(cure), .line = line});
 }
@@ -275,6 +281,7 @@ tl::expected<void, Problem> ObjectReader::finish() {
 
 tl::expected<void, Problem> read_level(Document& document, std::string text) {
     document.text_bytes = text.size();
+    document.scene.state().reserve(likely_objects(text));
     ObjectReader reader(document);
     Json root;
     JsonNotes notes;

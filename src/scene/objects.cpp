@@ -111,6 +111,15 @@ void Scene::State::occupy(ObjectId object, const ObjectDef& def, ObjectId instan
         });
 }
 
+void Scene::State::reserve(std::size_t rows) {
+    nodes.reserve(rows);
+    transforms.reserve(rows);
+    ids.reserve(rows);
+    names.reserve(rows);
+    children.reserve(rows);
+    row_of_id.reserve(rows);
+}
+
 Result<ObjectId> Scene::State::create(const ObjectDef& def, ObjectId instance) {
     if (def.parent && !contains(def.parent)) return stale_id();
     if (def.parent && nodes[def.parent.row].depth >= max_ancestors) return too_deep();

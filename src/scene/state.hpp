@@ -131,6 +131,7 @@ struct Scene::State {
     std::string unused_id();
 
     // Objects
+    void reserve(std::size_t rows);
     /// `instance` is the owner that it is a member of, if any.
     Result<ObjectId> create(const ObjectDef& def, ObjectId instance);
     void destroy(ObjectId object);

@@ -55,6 +55,12 @@ TEST(Checks, AModelsWallAndItsWarningsCount) {
                 UnorderedElementsAre("portal-faces-wall", "unknown-animation", "model-has-marks"));
 }
 
+TEST(Checks, LinksThatOnlyLookAlikeAreSpeltOut) {
+    const auto problems = level_of(R"({"portal": "caf\u00e9"}, {"portal": "cafe\u0301"})").problems();
+    ASSERT_THAT(codes(problems), ElementsAre("portal-alone", "portal-alone"));
+    EXPECT_THAT(problems[0].cure, testing::AllOf(HasSubstr("caf\\u00e9"), HasSubstr("cafe\\u0301")));
+}
+
 TEST(Checks, AProblemPrintsOnOneLineWhateverItsNames) {
     const std::string line = to_string(level_of(R"({"id": "a\n\u001b[2J", "portal": "x"})").problems().at(0));
     EXPECT_EQ(line.find_first_of("\n\x1b"), std::string::npos);

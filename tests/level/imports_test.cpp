@@ -74,6 +74,12 @@ TEST_F(Pulsar, AllThreeLayoutsOfLightsAreRead) {
     EXPECT_LT(glm::distance(-axis_of(later, "spot.light", 2), {0, -1, 0}), 1e-12);
 }
 
+TEST_F(Pulsar, WhatIsOnlyApproximatedIsListed) {
+    const Level level = open("\"2.2\"", holding("a", "LightComponent", R"({"light_type": "Area"})") +
+                                            holding("b", "CameraComponent", R"({"projection": "Orthographic"})"));
+    EXPECT_THAT(codes(level.problems()), ElementsAre("pulsar-unmapped", "pulsar-unmapped"));
+}
+
 TEST_F(Pulsar, AnEmptyListInTheTopLevelMapWins) {
     const Level level = open("\"2.1\"", holding("a", "LightComponent", "{}"), R"("components": {"a": []},)");
     EXPECT_TRUE(level.scene().with<Light>().empty());
