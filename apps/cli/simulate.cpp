@@ -22,13 +22,21 @@ const char* name_of(PhysicsEvent::Kind kind) {
     return names.at(static_cast<std::size_t>(kind));
 }
 
+/// Where a body is shown, between two steps. If it crosses before the second, that step is taken instead, since its
+/// velocity is in the space beyond.
+RuntimePose pose_of(const Scene& scene, ObjectId object, const BodyState& body) {
+    const RuntimePose* shown = scene.runtime_pose(object);
+    if (shown != nullptr && shown->crossings == body.crossings) return *shown;
+    return {body.pose, body.straddles, body.crossings};
+}
+
 void print_as_json(World& world, bool with_events) {
     const Scene& scene = world.scene();
     JsonMembers bodies;
     for (const ObjectId object : scene.with<Body>()) {
         const std::optional<BodyState> body = world.physics().body(object);
         if (!body) continue;
-        const RuntimePose& shown = *scene.runtime_pose(object);
+        const RuntimePose shown = pose_of(scene, object, *body);
         const Transform placed = to_transform(shown.pose.space_from_local);
         bodies.emplace_back(scene.id(object),
                             json_object({{"space", json(scene.space_name(shown.pose.space))},
@@ -69,7 +77,7 @@ void print_as_text(World& world, bool with_events) {
         const std::optional<BodyState> body = world.physics().body(object);
         if (!body) continue;
         ++count;
-        const RuntimePose& shown = *scene.runtime_pose(object);
+        const RuntimePose shown = pose_of(scene, object, *body);
         const std::string& space = scene.space_name(shown.pose.space);
         print(fmt::format("{} at {}{}, {}, {}", scene.id(object), readable(shown.pose.place().position),
                           space.empty() ? "" : " in " + space,

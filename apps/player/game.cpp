@@ -49,7 +49,7 @@ public:
                 continue;
             }
             frame_ms_ += (1000 * elapsed - frame_ms_) * std::min(4 * elapsed, 1.0);
-            if (adapts_) resolution_.note_frame(elapsed);
+            if (adapts_) adapt(elapsed);
             if (Result<> drawn = draw(seconds); !drawn) return drawn;
         }
         return {};
@@ -62,6 +62,14 @@ private:
         return world_.collision()
             .cast_ray({character.centre, -character.up}, infinity, {.ignore = world_.player_object()})
             .has_value();
+    }
+
+    void adapt(double frame_seconds) {
+        resolution_.note_frame(frame_seconds);
+        if (!resolution_.exhausted() || settings_.light_depth == 0) return;
+        settings_.light_depth = 0;
+        settings_.ambient_occlusion = false;
+        report("The software driver is slow here, so ambient occlusion and light through openings are off");
     }
 
     /// For what should outlast the overlay.

@@ -15,6 +15,9 @@ public:
 
     uvec2 size_for(const uvec2& window) const { return glm::max(uvec2(glm::round(dvec2(window) * share_)), 1U); }
 
+    /// Frames have been far too slow even at the least share.
+    bool exhausted() const { return exhausted_; }
+
     void note_frame(double seconds) {
         recent_.push_back(seconds);
         elapsed_ += seconds;
@@ -22,6 +25,7 @@ public:
         // The median ignores the frame that compiled a pipeline.
         std::sort(recent_.begin(), recent_.end());
         const double load = recent_[recent_.size() / 2] / wanted_seconds;
+        exhausted_ = exhausted_ || (share_ == least_share && load > 3);
         if (load > 1.4 || load < 0.6)
             share_ = std::clamp(share_ * std::clamp(1 / std::sqrt(load), 0.5, 1.25), least_share, 1.0);
         recent_.clear();
@@ -34,6 +38,7 @@ private:
 
     double share_;
     double elapsed_ = 0;
+    bool exhausted_ = false;
     std::vector<double> recent_;
 };
 

@@ -33,6 +33,33 @@ void walk(const btDbvtNode* root, const Test& touches, std::vector<std::uint32_t
     }
 }
 
+/// Halves the entries along their longest spread, down to single leaves.
+btDbvtNode* build(std::span<BoundsTree::Entry> entries, btDbvtNode* parent) {
+    using Entry = BoundsTree::Entry;
+    auto* node = new (btAlignedAlloc(sizeof(btDbvtNode), 16)) btDbvtNode();
+    node->parent = parent;
+    if (entries.size() == 1) {
+        node->volume = to_volume(entries[0].bounds);
+        node->childs[1] = nullptr;
+        node->dataAsInt = static_cast<int>(entries[0].item);
+        if (entries[0].leaf != nullptr) *entries[0].leaf = node;
+        return node;
+    }
+    Bounds centres;
+    for (const Entry& entry : entries) centres.add(entry.bounds.centre());
+    const dvec3 spread = centres.size();
+    const int axis = spread.x >= std::max(spread.y, spread.z) ? 0 : spread.y >= spread.z ? 1 : 2;
+    const std::size_t half = entries.size() / 2;
+    std::nth_element(entries.data(), entries.data() + half, entries.data() + entries.size(),
+                     [axis](const Entry& a, const Entry& b) {
+                         return a.bounds.low[axis] + a.bounds.high[axis] < b.bounds.low[axis] + b.bounds.high[axis];
+                     });
+    node->childs[0] = build(entries.first(half), node);
+    node->childs[1] = build(entries.subspan(half), node);
+    Merge(node->childs[0]->volume, node->childs[1]->volume, node->volume);
+    return node;
+}
+
 } // namespace
 
 SweptBox SweptBox::mapped(const dmat4& to_from_from) const {
@@ -63,6 +90,19 @@ BoundsTree::BoundsTree() : tree_(std::make_unique<btDbvt>()) {}
 BoundsTree::BoundsTree(BoundsTree&&) noexcept = default;
 BoundsTree& BoundsTree::operator=(BoundsTree&&) noexcept = default;
 BoundsTree::~BoundsTree() = default;
+
+void BoundsTree::add(std::span<Entry> entries) {
+    if (tree_->empty() && !entries.empty()) {
+        tree_->m_root = build(entries, nullptr);
+        tree_->m_leaves = static_cast<int>(entries.size());
+        return;
+    }
+    for (const std::uint32_t index : scattered(entries.size())) {
+        Leaf unwanted = nullptr;
+        place(entries[index].leaf != nullptr ? *entries[index].leaf : unwanted, entries[index].item,
+              entries[index].bounds);
+    }
+}
 
 void BoundsTree::place(Leaf& leaf, std::uint32_t item, const Bounds& bounds, double slack) {
     if (leaf != nullptr && slack > 0 && leaf->volume.Contain(to_volume(bounds))) return;

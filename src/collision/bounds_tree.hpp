@@ -3,6 +3,7 @@
 #include <foldspace/core/math.hpp>
 
 #include <memory>
+#include <span>
 #include <vector>
 
 struct btDbvt;
@@ -44,11 +45,19 @@ class BoundsTree {
 public:
     using Leaf = btDbvtNode*;
 
+    struct Entry {
+        Bounds bounds;
+        std::uint32_t item = 0;
+        Leaf* leaf = nullptr; ///< Receives its leaf, unless null.
+    };
+
     BoundsTree();
     BoundsTree(BoundsTree&&) noexcept;
     BoundsTree& operator=(BoundsTree&&) noexcept;
     ~BoundsTree();
 
+    /// Inserts many items, which it reorders. An empty tree is filled far faster than one item at a time.
+    void add(std::span<Entry> entries);
     /// Inserts the item where `leaf` is null, and otherwise moves it. A move inside the `slack` given last is free.
     void place(Leaf& leaf, std::uint32_t item, const Bounds& bounds, double slack = 0);
     /// Does nothing for a null leaf, and leaves it null.

@@ -8,15 +8,16 @@ namespace {
 constexpr std::size_t triangles_in_a_leaf = 4;
 
 void index_parts(ModelForm& form) {
-    for (const std::uint32_t index : scattered(form.parts.size())) {
+    std::vector<BoundsTree::Entry> entries;
+    for (std::uint32_t index = 0; index < form.parts.size(); ++index) {
         ModelForm::Part& part = form.parts[index];
         part.mesh_from_model = inverse_affine(part.model_from_mesh);
         if (!is_finite(part.mesh_from_model)) continue;
         const Bounds bounds = transform_bounds(part.model_from_mesh, part.mesh->mesh().bounds);
-        BoundsTree::Leaf leaf = nullptr;
-        form.tree.place(leaf, index, grown(bounds, 1e-9));
+        entries.push_back({grown(bounds, 1e-9), index});
         form.bounds.add(bounds);
     }
+    form.tree.add(entries);
 }
 
 std::shared_ptr<const Mesh> deformed_at_rest(const Model& model, const Model::Part& part) {
@@ -51,14 +52,13 @@ void MeshForm::collect(const SweptBox& box, std::vector<std::array<dvec3, 3>>& t
         return grown(bounds, 1e-9);
     };
     if (!tree_) {
-        tree_.emplace();
-        for (const std::uint32_t run : scattered((count + triangles_in_a_leaf - 1) / triangles_in_a_leaf)) {
-            Bounds bounds;
+        std::vector<BoundsTree::Entry> entries((count + triangles_in_a_leaf - 1) / triangles_in_a_leaf);
+        for (std::uint32_t run = 0; run < entries.size(); ++run) {
+            entries[run].item = run;
             for (std::size_t index = run * triangles_in_a_leaf; index < end_of(run); ++index)
-                bounds.add(bounds_of(index));
-            BoundsTree::Leaf leaf = nullptr;
-            tree_->place(leaf, run, bounds);
+                entries[run].bounds.add(bounds_of(index));
         }
+        tree_.emplace().add(entries);
     }
     std::vector<std::uint32_t> runs;
     tree_->collect(box, runs);

@@ -140,6 +140,7 @@ bool clip_faces(const Convex& a, const Convex& b, const dvec3& normal, double ma
     patch.normal = normal;
     patch.on_face = cosine_b > flush_cosine;
     patch.choose({points.data(), count});
+    patch.buried = !cuts.empty() && least < std::min(count > 0 ? patch.deepest().distance : 0, 0.0) - face_preference;
     return true;
 }
 
@@ -192,8 +193,10 @@ bool collide(const Convex& a, const Convex& b, double margin, Cuts cuts, Patch& 
         return patch.count > 0;
 
     if (gap.distance > touching && !(a.is_sphere() && b.is_sphere())) return false;
-    for (const Opening* cut : cuts)
+    for (const Opening* cut : cuts) {
+        patch.buried = gap.distance < -face_preference;
         if (cut->height_of(gap.point) < -touching) return false;
+    }
     patch = {gap.normal, {{{gap.point, gap.distance}}}, 1, glm::dot(face_normal, gap.normal) > flush_cosine};
     return true;
 }

@@ -24,6 +24,7 @@ struct Patch {
     std::array<Point, 4> points;
     std::size_t count = 0;
     bool on_face = false; ///< The normal is that of a face of the second shape, which lies under the points.
+    bool buried = false;  ///< The shapes overlap behind a cut, so the normal may say nothing of what is in front.
 
     std::span<const Point> span() const { return {points.data(), count}; }
     const Point& deepest() const { return points[0]; }

@@ -52,6 +52,22 @@ void cut_by(const Opening& opening, bool straddled, const SweptBox& near, std::v
     pieces.insert(pieces.end(), rim.begin(), rim.end());
 }
 
+/// The faces of a box or a triangle that are in front of the cuts, as triangles.
+std::vector<Convex> faces_in_front(const Convex& shape, Cuts cuts) {
+    std::vector<Convex> triangles;
+    const int faces = shape.kind == Convex::Kind::box ? 6 : 1;
+    for (int index = 0; index < faces; ++index) {
+        const dvec3 normal = glm::cross(shape.axes[(index + 1) % 3], shape.axes[(index + 2) % 3]);
+        Polygon face;
+        shape.face(index < 3 ? normal : -normal, face);
+        for (const Opening* cut : cuts) face.clip(cut->centre(), cut->normal());
+        for (std::size_t corner = 2; corner < face.size(); ++corner)
+            if (glm::length(glm::cross(face[corner - 1] - face[0], face[corner] - face[0])) > 1e-9)
+                triangles.push_back(Convex::triangle(face[0], face[corner - 1], face[corner]));
+    }
+    return triangles;
+}
+
 bool same_surface(const Touch& a, const Touch& b) {
     return a.object == b.object && glm::dot(a.patch.normal, b.patch.normal) > 0.9995;
 }
@@ -117,24 +133,31 @@ void cut_pieces(const Topology& topology, SpaceId space, Cuts cuts, const SweptB
 void find_touches(const Convex& shape, std::span<const Piece> pieces, double margin, Cuts cuts,
                   std::vector<Touch>& touches) {
     const std::size_t first = touches.size();
+    const auto add = [&](const Touch& touch) {
+        const auto same = std::find_if(touches.begin() + static_cast<std::ptrdiff_t>(first), touches.end(),
+                                       [&](const Touch& other) { return same_surface(touch, other); });
+        if (same == touches.end()) return touches.push_back(touch);
+        std::array<Patch::Point, 8> points;
+        auto* end = std::copy_n(same->patch.points.data(), same->patch.count, points.data());
+        end = std::copy_n(touch.patch.points.data(), touch.patch.count, end);
+        if (touch.patch.on_face) same->patch.normal = touch.patch.normal, same->patch.on_face = true;
+        same->patch.choose({points.data(), end});
+    };
     std::vector<const Opening*> own_cuts;
     for (const Piece& piece : pieces) {
         own_cuts.assign(cuts.begin(), cuts.end());
         if (piece.cut != nullptr) own_cuts.push_back(piece.cut);
         std::erase(own_cuts, piece.rim_of);
         Touch touch{.object = piece.object, .member = piece.member};
-        if (!collide(shape, piece.shape, margin, own_cuts, touch.patch)) continue;
-        const auto same = std::find_if(touches.begin() + static_cast<std::ptrdiff_t>(first), touches.end(),
-                                       [&](const Touch& other) { return same_surface(touch, other); });
-        if (same == touches.end()) {
-            touches.push_back(touch);
+        const bool touched = collide(shape, piece.shape, margin, own_cuts, touch.patch);
+        const bool flat = piece.shape.kind == Convex::Kind::box || piece.shape.kind == Convex::Kind::triangle;
+        if (!touch.patch.buried || !flat) {
+            if (touched) add(touch);
             continue;
         }
-        std::array<Patch::Point, 8> points;
-        auto* end = std::copy_n(same->patch.points.data(), same->patch.count, points.data());
-        end = std::copy_n(touch.patch.points.data(), touch.patch.count, end);
-        if (touch.patch.on_face) same->patch.normal = touch.patch.normal, same->patch.on_face = true;
-        same->patch.choose({points.data(), end});
+        // The hidden part of the shape is inside the piece, as when it tips over a floor that ends at the opening.
+        for (const Convex& triangle : faces_in_front(piece.shape, own_cuts))
+            if (collide(shape, triangle, margin, {}, touch.patch)) add(touch);
     }
     for (std::size_t index = touches.size(); index-- > first;) {
         const auto hides = [&](const Touch& face) { return is_seam(touches[index], face); };

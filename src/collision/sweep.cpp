@@ -56,7 +56,7 @@ struct Sweep {
         state.gather(leg.space, box, filter, pieces);
         cut_pieces(*state.topology, leg.space, leg.cuts, box, filter.traveller, pieces);
         for (const Piece& piece : pieces) meet(leg, piece, state.velocity_of(piece.object).at(box.origin), true);
-        if (timed == nullptr) return;
+        if (timed == nullptr || !timed->more) return;
         pieces.clear();
         std::vector<dvec3> velocities;
         timed->more(leg.space, box, pieces, velocities);

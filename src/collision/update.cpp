@@ -76,7 +76,10 @@ public:
         if (!same_time_)
             for (const std::uint32_t row : state_.animated_rows) mark(row);
         if (!changes.materials.empty()) refresh_sidedness(changes.materials);
-        for (const std::uint32_t index : scattered(marked_.size())) resolve_with_ancestors(marked_[index]);
+        for (const std::uint32_t row : marked_) resolve_with_ancestors(row);
+        for (auto& [group, entries] : arrivals_) state_.groups[group]->members.add(entries);
+        for (const std::uint32_t row : marked_)
+            if (state_.members[row].group != no_group) touch(state_.members[row]);
         for (const std::uint32_t index : state_.nested_groups) {
             const Group& group = *state_.groups[index];
             if (scene_.contains(group.carrier) && scene_.pose_version(group.carrier) != group.pose_version)
@@ -260,7 +263,6 @@ private:
         }
         ++state_.groups[member.group]->population;
         read_shape(member);
-        touch(member);
     }
 
     void read_shape(Member& member) {
@@ -286,7 +288,7 @@ private:
         if (member.replaced) bounds.add(bounds_of(*member.replaced, member.group_from_object));
         if (bounds.empty() || !is_finite(bounds.size()) || glm::determinant(dmat3(member.group_from_object)) == 0)
             return;
-        state_.groups[member.group]->members.place(member.leaf, member.object.row, grown(bounds, 1e-9));
+        arrivals_[member.group].push_back({grown(bounds, 1e-9), member.object.row, &member.leaf});
     }
 
     void put(std::uint32_t index, std::uint32_t side, const std::optional<Pose>& pose, OpeningIndex cut) {
@@ -356,7 +358,8 @@ private:
     std::vector<std::uint32_t> marked_;
     std::unordered_set<std::uint32_t> descended_;
     std::vector<std::uint32_t> chain_;
-    std::vector<std::uint32_t> moved_; ///< Groups.
+    std::map<std::uint32_t, std::vector<BoundsTree::Entry>> arrivals_; ///< By group.
+    std::vector<std::uint32_t> moved_;                                 ///< Groups.
 };
 
 } // namespace

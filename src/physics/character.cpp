@@ -127,7 +127,7 @@ private:
         self_.velocity += exit.normal() * std::max(least - glm::dot(self_.velocity, exit.normal()), 0.0);
     }
 
-    /// Goes where the ground has gone, and through any opening that has swept over it.
+    /// Finds where the ground has taken it. That is added to its first move, so that it crosses a moving opening once.
     void ride(double seconds) {
         const Twist ground = state_.velocity_of(self_.ground);
         const dvec3& from = self_.centre.position;
@@ -138,7 +138,8 @@ private:
             self_.heading = glm::normalize(turn * self_.heading);
             self_.velocity = turn * self_.velocity;
         }
-        move(standing ? ground.carry(from, seconds) - from : self_.carried * seconds, seconds);
+        ride_ = standing ? ground.carry(from, seconds) - from : self_.carried * seconds;
+        ride_seconds_ = seconds;
     }
 
     void steer(double seconds) {
@@ -276,7 +277,7 @@ private:
     void advance(double seconds) {
         steer(seconds);
         ease_upright(seconds);
-        move(self_.velocity * seconds);
+        move(self_.velocity * seconds + std::exchange(ride_, dvec3(0)), std::exchange(ride_seconds_, 0));
         if (input_.fly) {
             find_openings();
             return;
@@ -293,6 +294,8 @@ private:
     const CollisionWorld::State& state_;
     QueryFilter filter_;
     CharacterStep result_;
+    dvec3 ride_{0};
+    double ride_seconds_ = 0;
 };
 
 } // namespace

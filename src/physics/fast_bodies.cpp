@@ -65,6 +65,7 @@ void Physics::State::limit_step(RigidBody& body, const World& world) const {
     const QueryFilter filter{.layers = body.shape.layers, .bodies = false, .ignore = body.object, .depth = 256};
     collision::TimedSweep timed{dt, body.now.straddles, other_bodies(*this, body)};
 
+    bool met_body = false;
     // Stops the step at the first thing met, and lets it sink no further than `allowance` into what it touches already.
     const auto sweep = [&](const Convex& shape, double allowance) {
         timed.touched.clear();
@@ -81,6 +82,7 @@ void Physics::State::limit_step(RigidBody& body, const World& world) const {
         if (body.step != wanted)
             met = collision::sweep_shape(world, shape, body.now.centre.space, body.step, filter, &timed);
         if (!met) return;
+        met_body = met_body || find(met->hit.object) != nullptr;
         // It rides with what it met for the rest of the step, unless that is a body coming the other way, which stops
         // too.
         const bool stops_too = find(met->hit.object) != nullptr && glm::dot(met->velocity, body.step) < 0;
@@ -89,9 +91,16 @@ void Physics::State::limit_step(RigidBody& body, const World& world) const {
 
     // A body that tips over a corner goes on toward what it touches, but its middle must never get there.
     const Convex core = core_of(body);
-    sweep(core, core.is_sphere() ? 0 : 0.25 * body.shape.reach * body.now.scale);
-    if (!core.is_sphere() && !timed.touched.empty())
-        sweep(Convex::sphere(body.now.centre.position, 0.5 * inner_radius), 0);
+    const auto sweep_both = [&] {
+        sweep(core, core.is_sphere() ? 0 : 0.25 * body.shape.reach * body.now.scale);
+        if (!core.is_sphere() && !timed.touched.empty())
+            sweep(Convex::sphere(body.now.centre.position, 0.5 * inner_radius), 0);
+    };
+    sweep_both();
+    if (!met_body) return;
+    // Another body may have turned the step toward a wall.
+    timed.more = nullptr;
+    sweep_both();
 }
 
 } // namespace fold

@@ -152,6 +152,75 @@ TEST(Straddling, ACarriedBodyFollowsThroughAnOpeningAndBack) {
     EXPECT_EQ(world[body].crossings, 2U);
 }
 
+TEST(Straddling, ABodyTipsOverALedgeAtTheOpeningOnlyOnceItsCentreIsBeyond) {
+    for (const double z : {0.1, -0.1}) {
+        Simulation world({.centre = dvec3(0)});
+        world.box("floor", {}, {0, -0.5, 0}, {9, 1, 9});
+        const ObjectId plank =
+            world.add_body(Shape::box, {0.4, 0.1, 1.2}, {{0, 0.05, z}}, {}, z < 0 ? world.far : ObjectId{});
+        world.run(2);
+        EXPECT_TRUE(z > 0 ? std::abs(world.position(plank).y - 0.05) < 2e-3 : world.position(plank).y < -1) << z;
+    }
+}
+
+TEST(Straddling, ABodyRestsAcrossAResizingOpening) {
+    for (const double scale : {0.25, 4.0}) {
+        Simulation world({.far = {{9, 0, 0}, rotation_from_degrees({0, 50, 0}), dvec3(scale)},
+                          .portal = {.link = "door", .width = 2, .height = 3, .resize = true}});
+        world.add_floors();
+        world.add_walls();
+        const ObjectId plank = world.add_body(Shape::box, {0.4, 0.2, 2}, {{0, 0.3, 0.1}});
+        const ObjectId load = world.add_body(Shape::box, dvec3(0.3), {{0, 0.6, -0.6}}, {}, world.far);
+        world.run(4);
+        EXPECT_NEAR(world.position(plank).y, 0.1, 3e-3);
+        EXPECT_NEAR(world.position(load).y, 0.35, 5e-3);
+        EXPECT_TRUE(world[plank].asleep);
+    }
+}
+
+TEST(Crossing, NothingEscapesASealedRoomWithOpeningsInItsWalls) {
+    std::uint32_t crossings = 0;
+    for (unsigned seed = 50; seed < 60; ++seed) {
+        Random random(seed);
+        Simulation world({.cut = false});
+        const std::array<dvec3, 6> turns{{{0, 0, 0}, {0, 90, 0}, {0, 180, 0}, {0, 270, 0}, {-90, 0, 0}, {90, 0, 0}}};
+        for (std::size_t face = 0; face < turns.size(); ++face) {
+            const dquat turn = rotation_from_degrees(turns.at(face));
+            const ObjectId wall =
+                world.add({.transform = {turn * dvec3(0, 0, -2), turn}}, Primitive{}, Collider{.solid = false});
+            const Transform sheet{.rotation = rotation_from_degrees({90, 0, 0}), .scale = dvec3(4.2)};
+            if (seed % 2 == 0)
+                world.box("", wall, {0, 0, -0.1}, {4.4, 4.4, 0.2});
+            else
+                world.add({.parent = wall}, triangles_of(Shape::plane, sheet));
+            const Portal portal{.link = std::to_string((face + seed) % 3),
+                                .width = 1.6,
+                                .height = 2,
+                                .shape = static_cast<OpeningShape>(seed / 2 % 2)};
+            world.add({.parent = wall,
+                       .transform = {random.point(0.6) * dvec3(1, 1, 0),
+                                     rotation_from_degrees({0, 0, random.between(0, 360)})}},
+                      portal);
+        }
+        std::vector<ObjectId> bodies;
+        for (int index = 0; index < 10; ++index)
+            bodies.push_back(world.add_body(static_cast<Shape>(index % 3), glm::abs(random.point(0.7)) + 0.1,
+                                            {random.point(1.3), random.rotation()},
+                                            {.velocity = random.point(index == 0 ? 100 : 10),
+                                             .spin_degrees = random.point(400),
+                                             .restitution = 0.6}));
+        for (int step = 0; step < 240; ++step) {
+            world.run(Physics::step_seconds);
+            for (const ObjectId body : bodies) {
+                const dvec3 out = glm::abs(world.position(body));
+                ASSERT_LE(std::max({out.x, out.y, out.z}), 2.001) << "seed " << seed << ", step " << step;
+            }
+        }
+        for (const ObjectId body : bodies) crossings += world[body].crossings;
+    }
+    EXPECT_GT(crossings, 30U);
+}
+
 /// How far apart a seeded throw ends in a cut world and in its uncut twin, after a second.
 double twins_disagree(unsigned seed, bool broken = false) {
     std::array<dvec3, 2> bodies;
