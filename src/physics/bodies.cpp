@@ -58,9 +58,14 @@ RigidBody* Physics::State::find(ObjectId object) const {
     return body != nullptr && body->object == object ? body : nullptr;
 }
 
+void Physics::State::warn_once(std::string_view code, std::string_view message) {
+    if (warned.contains(message)) return;
+    warned.emplace(message);
+    warnings.push_back({std::string(code), std::string(message)});
+}
+
 void Physics::State::warn(const Scene& scene, ObjectId object, const std::string& code, std::string_view problem) {
-    std::string message = fmt::format("The body \"{}\" {}", scene.id(object), problem);
-    if (warned.insert(message).second) warnings.push_back({code, std::move(message)});
+    warn_once(code, fmt::format("The body \"{}\" {}", scene.id(object), problem));
 }
 
 void Physics::State::take_edits(Scene& scene, World& world) {

@@ -11,6 +11,9 @@ using collision::Touch;
 using Point = collision::Patch::Point;
 
 constexpr double default_friction = 0.5;
+/// Two bodies that each overlap this many others pass through each other. Without a limit, bodies that start in one
+/// place would take memory by the square of their number.
+constexpr std::uint32_t max_crowding = 48;
 /// A touch begins within this distance, and lasts until the contact margin is passed.
 constexpr double touch_distance = 1e-3;
 
@@ -175,6 +178,7 @@ void Physics::State::find_pairs(World& world) {
     awake.clear();
     pairs.clear();
     const auto add_awake = [&](RigidBody& body) {
+        body.pair_count = 0;
         body.paired = body.has_contact = body.unsettled = false;
         if (body.topology != world.topology) place(body, world);
         awake.push_back(&body);
@@ -191,6 +195,8 @@ void Physics::State::find_pairs(World& world) {
             const Side& side = body.sides[index];
             items.clear();
             trees[side.space.slot].collect(SweptBox::still(side.bounds), items);
+            // The trees' shapes depend on their history, and the result must not.
+            std::sort(items.begin(), items.end());
             for (const std::uint32_t item : items) {
                 RigidBody& other = *by_row[item / max_sides];
                 const auto overlapping = [&] {
@@ -204,12 +210,18 @@ void Physics::State::find_pairs(World& world) {
                     add_awake(other);
                     if (!overlapping()) continue;
                 }
+                if (std::min(body.pair_count, other.pair_count) >= max_crowding) {
+                    warn_once("crowded-bodies", "Some bodies each overlap more than 48 others, and pass through the "
+                                                "rest. Start them further apart.");
+                    continue;
+                }
+                ++body.pair_count;
+                ++other.pair_count;
                 const std::uint32_t own = body.object.row * max_sides + index;
                 pairs.emplace_back(std::min(own, item), std::max(own, item));
             }
         }
     }
-    // The trees' shapes depend on their history, and the result must not.
     std::sort(pairs.begin(), pairs.end());
     const auto by_rows = [](const RigidBody* a, const RigidBody* b) { return a->object < b->object; };
     if (!std::is_sorted(awake.begin(), awake.end(), by_rows)) std::sort(awake.begin(), awake.end(), by_rows);

@@ -113,6 +113,7 @@ struct RigidBody {
 
     // Working values of one step.
     std::uint32_t index = 0; ///< Among those awake.
+    std::uint32_t pair_count = 0;
     bool paired = false;
     bool has_contact = false;
     bool unsettled = false;

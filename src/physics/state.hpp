@@ -26,7 +26,7 @@ struct Physics::State {
 
     std::vector<PhysicsEvent> events;
     std::vector<Error> warnings;
-    std::set<std::string> warned;
+    std::set<std::string, std::less<>> warned;
 
     // Kept between steps for their memory alone.
     std::vector<RigidBody*> awake;
@@ -35,6 +35,7 @@ struct Physics::State {
 
     double time() const { return origin + static_cast<double>(steps) * step_seconds; }
     RigidBody* find(ObjectId object) const;
+    void warn_once(std::string_view code, std::string_view message);
     void warn(const Scene& scene, ObjectId object, const std::string& code, std::string_view problem);
     void report(const PhysicsEvent& event);
 

@@ -74,11 +74,9 @@ bool is_resting(const RigidBody& body, const dvec3& gravity) {
 void Physics::State::report(const PhysicsEvent& event) {
     // An hour of an endless fall would otherwise fill the memory.
     constexpr std::size_t max_events = 1'000'000;
-    if (events.size() == max_events) {
-        const std::string message = "More than 1,000,000 events happened in one advance, and the rest are not listed.";
-        if (warned.insert(message).second) warnings.push_back({"too-many-events", message});
-        return;
-    }
+    if (events.size() == max_events)
+        return warn_once("too-many-events",
+                         "More than 1,000,000 events happened at once, and the rest are not listed.");
     events.push_back(event);
     events.back().time = time();
 }

@@ -147,6 +147,14 @@ TEST(Bodies, AnEditRestartsOnlyThatBody) {
     EXPECT_EQ(world.scene.runtime_pose(other), nullptr);
 }
 
+TEST(Bodies, ACrowdInOnePlaceGivesAWarningAndBoundedWork) {
+    Simulation world({.cut = false});
+    for (int index = 0; index < 400; ++index) world.add_body(Shape::sphere, dvec3(1), {});
+    world.run(Physics::step_seconds);
+    EXPECT_LE(world.physics.events().size(), 400U * 48);
+    EXPECT_EQ(world.physics.take_warnings().at(0).code, "crowded-bodies");
+}
+
 TEST(Bodies, BadInputGivesAMessageOrABoundedResult) {
     Simulation world({.cut = false, .gravity = {0, -500, 0}});
     world.box("block", {}, dvec3(0), dvec3(4));
