@@ -39,7 +39,7 @@ void change_layout(VkCommandBuffer commands, const Image& image, VkImageLayout f
                                        .oldLayout = from,
                                        .newLayout = to,
                                        .image = image.handle(),
-                                       .subresourceRange = {image.aspect(), level, levels, 0, 1}};
+                                       .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, level, levels, 0, 1}};
     const VkDependencyInfo info{
         .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .imageMemoryBarrierCount = 1, .pImageMemoryBarriers = &change};
     vkCmdPipelineBarrier2(commands, &info);
@@ -47,7 +47,7 @@ void change_layout(VkCommandBuffer commands, const Image& image, VkImageLayout f
 
 VkBufferImageCopy first_level(const Image& image, VkDeviceSize offset) {
     return {.bufferOffset = offset,
-            .imageSubresource = {image.aspect(), 0, 0, 1},
+            .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
             .imageExtent = {image.def().width, image.def().height, 1}};
 }
 
@@ -146,6 +146,8 @@ void Commands::mark(const char* name) {
     if (marks_.size() == max_marks) return;
     vkCmdWriteTimestamp2(commands_, all_stages, timers_, marks_.size());
     marks_.push_back(name);
+    // The software driver takes the time only when something makes it wait.
+    if (device_.is_software()) barrier();
 }
 
 std::vector<Timing> Commands::timings() const {
@@ -216,9 +218,9 @@ void Commands::upload(const Image& to, std::span<const std::byte> pixels) {
     vkCmdCopyBufferToImage(commands_, staged.buffer, to.handle(), copy_target, 1, &region);
     change_layout(commands_, to, copy_target, copy_source, 0, 1);
     for (std::uint32_t level = 1; level < to.def().levels; ++level) {
-        const VkImageBlit halve{.srcSubresource = {to.aspect(), level - 1, 0, 1},
+        const VkImageBlit halve{.srcSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level - 1, 0, 1},
                                 .srcOffsets = {{}, far_corner(to.def(), level - 1)},
-                                .dstSubresource = {to.aspect(), level, 0, 1},
+                                .dstSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, 1},
                                 .dstOffsets = {{}, far_corner(to.def(), level)}};
         vkCmdBlitImage(commands_, to.handle(), copy_source, to.handle(), copy_target, 1, &halve, VK_FILTER_LINEAR);
         change_layout(commands_, to, copy_target, copy_source, level, 1);
@@ -248,24 +250,9 @@ void Commands::dispatch_indirect(const Pipeline& pipeline, Push push, const Buff
     vkCmdDispatchIndirect(commands_, arguments.handle(), offset);
 }
 
-void Commands::begin_drawing(const Image& color, const Image& depth, bool clear) {
-    const auto attach = [clear](const Image& image, VkClearValue value) {
-        return VkRenderingAttachmentInfo{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                         .imageView = image ? image.view() : VK_NULL_HANDLE,
-                                         .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                         .loadOp = clear ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD,
-                                         .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-                                         .clearValue = value};
-    };
-    const auto color_target = attach(color, {.color = {.uint32 = {~0U, ~0U, ~0U, ~0U}}});
-    const auto depth_target = attach(depth, {.depthStencil = {0, 0}});
-    const VkRect2D area{{0, 0}, {depth.def().width, depth.def().height}};
-    const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-                               .renderArea = area,
-                               .layerCount = 1,
-                               .colorAttachmentCount = color ? 1U : 0U,
-                               .pColorAttachments = &color_target,
-                               .pDepthAttachment = &depth_target};
+void Commands::begin_drawing(std::uint32_t width, std::uint32_t height) {
+    const VkRect2D area{{0, 0}, {width, height}};
+    const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO, .renderArea = area, .layerCount = 1};
     vkCmdBeginRendering(commands_, &info);
     const VkViewport viewport{0, 0, static_cast<float>(area.extent.width), static_cast<float>(area.extent.height),
                               0, 1};

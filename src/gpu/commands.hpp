@@ -74,8 +74,7 @@ public:
     void dispatch(const Pipeline& pipeline, Push push, std::uint32_t x, std::uint32_t y = 1, std::uint32_t z = 1);
     void dispatch_indirect(const Pipeline& pipeline, Push push, const Buffer& arguments, VkDeviceSize offset);
 
-    /// `color` may be empty. Clearing writes all ones to it, and zero to `depth`.
-    void begin_drawing(const Image& color, const Image& depth, bool clear);
+    void begin_drawing(std::uint32_t width, std::uint32_t height);
     void draw_indirect(const Pipeline& pipeline, Push push, const Buffer& arguments, VkDeviceSize offset);
     void end_drawing();
 

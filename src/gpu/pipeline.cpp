@@ -51,13 +51,9 @@ Pipeline::Pipeline(Device& device, const std::string& compute) {
 Pipeline::Pipeline(Device& device, const RasterDef& def) {
     Stages stages(device.handle());
     stages.add(Stage::vertex, VK_SHADER_STAGE_VERTEX_BIT, def.vertex);
-    if (!def.fragment.empty()) stages.add(Stage::fragment, VK_SHADER_STAGE_FRAGMENT_BIT, def.fragment);
-    const std::uint32_t colors = def.color == VK_FORMAT_UNDEFINED ? 0 : 1;
+    stages.add(Stage::fragment, VK_SHADER_STAGE_FRAGMENT_BIT, def.fragment);
 
-    const VkPipelineRenderingCreateInfo targets{.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-                                                .colorAttachmentCount = colors,
-                                                .pColorAttachmentFormats = &def.color,
-                                                .depthAttachmentFormat = VK_FORMAT_D32_SFLOAT};
+    const VkPipelineRenderingCreateInfo targets{VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO};
     const VkPipelineVertexInputStateCreateInfo input{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
     const VkPipelineInputAssemblyStateCreateInfo assembly{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
@@ -71,15 +67,7 @@ Pipeline::Pipeline(Device& device, const RasterDef& def) {
     const VkPipelineMultisampleStateCreateInfo samples{.sType =
                                                            VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
                                                        .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
-    const VkPipelineDepthStencilStateCreateInfo depth{.sType =
-                                                          VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
-                                                      .depthTestEnable = VK_TRUE,
-                                                      .depthWriteEnable = def.depth_write,
-                                                      .depthCompareOp = def.depth_test};
-    const VkPipelineColorBlendAttachmentState overwrite{.colorWriteMask = 0xF};
-    const VkPipelineColorBlendStateCreateInfo blend{.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-                                                    .attachmentCount = colors,
-                                                    .pAttachments = &overwrite};
+    const VkPipelineDepthStencilStateCreateInfo depth{VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO};
     const std::array states{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     const VkPipelineDynamicStateCreateInfo dynamic{.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
                                                    .dynamicStateCount = states.size(),
@@ -94,7 +82,7 @@ Pipeline::Pipeline(Device& device, const RasterDef& def) {
                                             .pRasterizationState = &raster,
                                             .pMultisampleState = &samples,
                                             .pDepthStencilState = &depth,
-                                            .pColorBlendState = &blend,
+
                                             .pDynamicState = &dynamic,
                                             .layout = device.layout()};
     VkPipeline pipeline = VK_NULL_HANDLE;

@@ -6,13 +6,11 @@
 
 namespace fold::gpu {
 
-/// Draws a list of triangles that the vertex shader fetches itself. No face is culled, and greater depth is nearer.
+/// Draws a list of triangles that the vertex shader fetches itself, with no attachments: the fragment shader stores
+/// what it makes. No face is culled.
 struct RasterDef {
     std::string vertex;
-    std::string fragment; ///< May be empty.
-    VkFormat color = VK_FORMAT_UNDEFINED;
-    VkCompareOp depth_test = VK_COMPARE_OP_GREATER;
-    bool depth_write = true;
+    std::string fragment;
     bool depth_clamp = false;
 };
 

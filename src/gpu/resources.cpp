@@ -22,10 +22,7 @@ std::shared_ptr<State> retiring(Device& device, Destroy destroy) {
 VkImageUsageFlags usage_of(const ImageDef& def) {
     const VkImageUsageFlags always =
         VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
-    if (def.use == ImageUse::texture) return always;
-    if (def.use == ImageUse::storage) return always | VK_IMAGE_USAGE_STORAGE_BIT;
-    return always | (def.format == VK_FORMAT_D32_SFLOAT ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
-                                                        : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
+    return def.use == ImageUse::storage ? always | VK_IMAGE_USAGE_STORAGE_BIT : always;
 }
 
 } // namespace
@@ -88,16 +85,12 @@ Image::Image(Device& device, const ImageDef& def)
         state_->storage.push_back(device.bind(Binding::storage_images, add_view(device, level, 1)));
 }
 
-VkImageAspectFlags Image::aspect() const {
-    return def().format == VK_FORMAT_D32_SFLOAT ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
-}
-
 VkImageView Image::add_view(Device& device, std::uint32_t first_level, std::uint32_t levels) {
     const VkImageViewCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                      .image = handle(),
                                      .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                      .format = def().format,
-                                     .subresourceRange = {aspect(), first_level, levels, 0, 1}};
+                                     .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, first_level, levels, 0, 1}};
     VkImageView view = VK_NULL_HANDLE;
     check(vkCreateImageView(device.handle(), &info, nullptr, &view), "making an image");
     return state_->views.emplace_back(view);

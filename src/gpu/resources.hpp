@@ -34,7 +34,7 @@ private:
 };
 
 /// Every image can be sampled and copied. This is what else it can be.
-enum class ImageUse { texture, storage, attachment };
+enum class ImageUse { texture, storage };
 
 struct ImageDef {
     std::uint32_t width = 1;
@@ -54,9 +54,9 @@ public:
 
     explicit operator bool() const { return state_ != nullptr; }
     VkImage handle() const { return state_->image; }
-    VkImageView view() const { return state_->views.front(); }
+
     const ImageDef& def() const { return state_->def; }
-    VkImageAspectFlags aspect() const;
+
     /// Its index among the shaders' sampled images.
     std::uint32_t sampled() const { return state_->sampled.front(); }
     /// One level's index among the shaders' storage images.

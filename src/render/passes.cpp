@@ -20,7 +20,8 @@ uint options_of(const RenderSettings& settings) {
            (on.route_culling ? option_route_culling : 0) |
            (on.small_triangle_culling ? option_small_triangle_culling : 0) |
            (on.light_culling ? option_light_culling : 0) | (on.lods && !settings.plain ? option_lods : 0) |
-           (settings.plain ? option_plain : 0) | (counting ? option_counting : 0);
+           (on.compute_raster ? option_compute_raster : 0) | (settings.plain ? option_plain : 0) |
+           (counting ? option_counting : 0);
 }
 
 double focal_length(double fov_degrees, uint height) {
@@ -59,13 +60,13 @@ gpu::Image Passes::draw(const Frame& frame, const Shot& shot, const RenderSettin
     commands.mark("cull");
     geometry.cull(early_phase);
     commands.mark("draw");
-    geometry.draw(early_phase, targets);
+    geometry.draw(early_phase);
     if ((frame.constants.options & option_occlusion_culling) != 0) {
         commands.mark("late cull");
         targets.build_depth_pyramid(frame);
         geometry.cull(late_phase);
         commands.mark("late draw");
-        geometry.draw(late_phase, targets);
+        geometry.draw(late_phase);
     } else {
         targets.forget_depth();
     }
@@ -165,10 +166,7 @@ bool Passes::review(const gpu::Buffer& results, const Constants& constants, Fram
     const std::span counters(reinterpret_cast<const List*>(results.mapped()), list_programs);
     stats.occurrences = counters[tally_occurrences].count;
     stats.triangles = counters[tally_triangles].count;
-    stats.triangles_rasterised = counters[list_blended].count;
-    for (const uint phase : {early_phase, late_phase})
-        for (const uint list : {phase_whole, phase_cut, phase_masked})
-            stats.triangles_rasterised += counters[phase_list(phase, list)].count;
+    stats.triangles_rasterised = counters[tally_rasterised].count;
     stats.rows_resolved += counters[tally_rows_resolved].count;
     stats.shadow_pages = counters[list_page_requests].count;
     stats.shadow_pages_drawn = counters[list_missing_pages].count;

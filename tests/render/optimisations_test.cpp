@@ -14,8 +14,11 @@ struct Crowd : Twin {
             const bool is_near = index % 4 == 0;
             const dvec3 position = dvec3(0, 1.5, is_near ? 3 : -3) + random.point(1) * dvec3(3.5, 1.4, 2.5);
             const ObjectId thing = folder(is_near ? near : far, {.position = position});
-            if (index % 13 == 0) with(thing, Light{.intensity = 2, .range = 3, .shadows = index % 2 == 0});
-            else with(thing, Primitive{.shape = Shape::sphere, .size = dvec3(random.between(0.02, 0.3)), .material = "red"});
+            if (index % 13 == 0)
+                with(thing, Light{.intensity = 2, .range = 3, .shadows = index % 2 == 0});
+            else
+                with(thing,
+                     Primitive{.shape = Shape::sphere, .size = dvec3(random.between(0.02, 0.3)), .material = "red"});
             if (index % 9 == 0) with(thing, Motion{.velocity = random.point(1)});
         }
     }
@@ -25,9 +28,11 @@ struct Crowd : Twin {
 std::vector<Layers> walk(const Optimisations& optimisations, FrameStats* last = nullptr) {
     Crowd crowd;
     std::vector<Layers> frames;
-    for (const Transform& pose : {at(3, 1.5, 1), at(0, 1.2, 2), at(0.1, 1.2, 1.9), at(1, 1.4, 3, {0, 15, 0}), at(1, 1.4, 2.9, {0, 15, 0})}) {
+    for (const Transform& pose :
+         {at(3, 1.5, 1), at(0, 1.2, 2), at(0.1, 1.2, 1.9), at(1, 1.4, 3, {0, 15, 0}), at(1, 1.4, 2.9, {0, 15, 0})}) {
         crowd.scene.set_time(0.1 * static_cast<double>(frames.size()));
-        frames.push_back(draw(crowd.scene, crowd.eye(pose), {.width = 128, .height = 80, .plain = true, .optimisations = optimisations}));
+        frames.push_back(draw(crowd.scene, crowd.eye(pose),
+                              {.width = 128, .height = 80, .plain = true, .optimisations = optimisations}));
     }
     if (last != nullptr) *last = must(renderer().stats());
     return frames;
@@ -42,6 +47,7 @@ TEST(Optimisations, EachLeavesThePictureAsItWas) {
         {&Optimisations::occlusion_culling, &FrameStats::triangles},
         {&Optimisations::route_culling, nullptr},
         {&Optimisations::small_triangle_culling, &FrameStats::triangles_rasterised},
+        {&Optimisations::compute_raster, nullptr},
         {&Optimisations::light_culling, nullptr},
         {&Optimisations::shadow_cache, &FrameStats::shadow_pages_drawn}};
     int number = 0;
@@ -51,8 +57,11 @@ TEST(Optimisations, EachLeavesThePictureAsItWas) {
         FrameStats slow;
         const std::vector<Layers> seen = walk(optimisations, &slow);
         for (std::size_t frame = 0; frame < seen.size(); ++frame)
-            EXPECT_LT(compare(expected[frame], seen[frame]).worst(), 0.0005) << "switch " << number << ", frame " << frame;
-        if (saved != nullptr) { EXPECT_LT(fast.*saved, slow.*saved) << "switch " << number; }
+            EXPECT_LT(compare(expected[frame], seen[frame]).worst(), 0.0005)
+                << "switch " << number << ", frame " << frame;
+        if (saved != nullptr) {
+            EXPECT_LT(fast.*saved, slow.*saved) << "switch " << number;
+        }
         ++number;
     }
 }
@@ -100,7 +109,8 @@ TEST(Lists, GrowSoThatAFirstFrameLosesNothing) {
     const double pixel = 2 / std::sqrt(3) / rows;
     for (int y = 0; y < rows; ++y)
         for (int x = 0; x < columns; ++x)
-            stage.box({}, at((x + 0.5 - columns / 2.0) * pixel, (y + 0.5 - rows / 2.0) * pixel, -1), {pixel, pixel, 1e-6});
+            stage.box({}, at((x + 0.5 - columns / 2.0) * pixel, (y + 0.5 - rows / 2.0) * pixel, -1),
+                      {pixel, pixel, 1e-6});
     for (const double z : {-0.3, -0.5, -0.7}) stage.box({}, at(0, 0, z), {9, 9, 0.01}, "pane");
     Renderer fresh = make_renderer();
     must(fresh.draw(stage.scene, {}, {.width = columns, .height = rows, .plain = true}));

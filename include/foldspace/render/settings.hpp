@@ -13,6 +13,8 @@ struct Optimisations {
     bool occlusion_culling = true;
     bool route_culling = true; ///< Drops what no pixel's route can reach, and spares uncut triangles the route test.
     bool small_triangle_culling = true;
+    /// Rasterises opaque triangles in compute. Otherwise they go to the hardware, by indirect draws.
+    bool compute_raster = true;
     bool light_culling = true;
     bool shadow_cache = true;
     bool lods = true;

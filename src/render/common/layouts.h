@@ -192,7 +192,7 @@ FOLD_ARRAY(TextureUses, TextureUse)
 
 // Views. An eye's coordinates are unfolded: every view of one eye shares them.
 
-// How one space projects into a target: the camera's picture, or a page of the shadow atlas.
+// How one space projects into a target: the camera's picture, or a page of shadow.
 struct View {
     Affine eye_from_offset; // takes a point of the space minus the anchor
     vec3 anchor_hi;
@@ -206,6 +206,7 @@ struct View {
     vec2 centre;
     float depth_scale; // depth = depth_scale / w, or depth_scale * eye.z when parallel
     float reach;       // the least eye.z that matters
+    uint page;
 };
 FOLD_ARRAY(Views, View)
 
@@ -272,6 +273,14 @@ struct Triangle {
 };
 FOLD_ARRAY(Triangles, Triangle)
 
+// Some pixels of a large triangle. Each corner is y << 16 | x.
+struct Region {
+    uint triangle;
+    uint first;
+    uint last;
+};
+FOLD_ARRAY(Regions, Region)
+
 // A list that the GPU fills. Its count goes on past the capacity, so that the CPU learns how much room it needs.
 struct List {
     uint groups_x;
@@ -300,20 +309,21 @@ const uint list_shadow_views = 10u;
 const uint tally_rows_resolved = 11u;
 const uint tally_occurrences = 12u;
 const uint tally_triangles = 13u;
+const uint tally_rasterised = 14u;
 // Each phase has its own of the lists below, at list_phases + phase * phase_lists + the list.
-const uint list_phases = 14u;
+const uint list_phases = 15u;
 const uint phase_chunks = 0u;
 const uint phase_candidates = 1u;
 const uint phase_work = 2u;
-const uint phase_whole = 3u;
-const uint phase_cut = 4u;
+const uint phase_large = 3u;
+const uint phase_regions = 4u;
 const uint phase_masked = 5u;
 const uint phase_lists = 6u;
 const uint early_phase = 0u;
 const uint late_phase = 1u;
 const uint shadow_phase = 2u;
 // Then each material program has a list of the blocks that show it.
-const uint list_programs = 32u;
+const uint list_programs = 33u;
 
 // Light.
 
@@ -405,11 +415,12 @@ struct Gate {
     vec4 across_y;
     uint ellipse;
     uint stretch;  // a blocker's
-    uint coplanar; // how many blockers from this one on share its plane
+    uint coplanar; // how many blockers from this one on share its plane; zero starts the last, which share none
 };
 FOLD_ARRAY(Gates, Gate)
 
 const uint page_size = 128u;
+const uint page_texels = page_size * page_size;
 const uint page_border = 4u;
 const uint page_inner = 120u;
 const uint page_table_size = 32768u;
@@ -479,6 +490,7 @@ const uint option_lods = 32u;
 const uint option_plain = 64u;
 const uint option_counting = 128u;
 const uint option_capture = 256u; // a probe is looking
+const uint option_compute_raster = 512u;
 
 const uint sampler_nearest = 0u; // both clamp
 const uint sampler_linear = 1u;
@@ -535,14 +547,15 @@ struct Constants {
     Uints old_depth_pyramid;
     Uints depth_pyramid;
     Uints overdraw;
+    Uvec2s visible; // each pixel's triangle, and its depth's bits, which are zero where there is none
 
     Uvec2s visible_chunks;
     Occurrences occurrences;
     Uvec2s candidates;
     Uvec2s items;
     Uints work;
-    Triangles whole_triangles;
-    Triangles cut_triangles;
+    Triangles large_triangles;
+    Regions regions;
     Triangles masked_triangles;
     Triangles blended_triangles;
     Uints fragment_heads;
@@ -558,6 +571,7 @@ struct Constants {
     Gates gates;
     Views stretches;
     Views shadow_views;
+    Uints atlas; // the bits of depths, page after page
     PageEntries page_table;
     Uvec2s pages; // the hash of what each holds, or zero
     Uints missing_pages;
@@ -576,14 +590,11 @@ struct Constants {
     uint view_count;
     uint block_capacity;
     uint page_count;
-    uint atlas_pages;   // along one side
+
     float shadow_texel; // the least size of one, in pixels of the picture
     float texture_bias; // multiplies texture gradients
     uint sample_index;  // counts the pictures drawn, to vary noise
 
-    uint visibility_image;
-    uint depth_image;
-    uint atlas_image;
     uint radiance_image;
     uint radiance_target;
     uint velocity_image;

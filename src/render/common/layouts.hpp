@@ -17,7 +17,7 @@ using glm::ivec3;
 #undef FOLD_ARRAY
 
 static_assert(sizeof(Precise) == 96 && sizeof(Placement) == 160 && sizeof(Attributes) == 32 && sizeof(Part) == 144);
-static_assert(sizeof(Instance) == 32 && sizeof(Triangle) == 48 && sizeof(Surface) == 64 && sizeof(View) == 152);
+static_assert(sizeof(Instance) == 32 && sizeof(Triangle) == 48 && sizeof(Surface) == 64 && sizeof(View) == 156);
 static_assert(sizeof(Beam) == 96 && sizeof(Material) == 136 && sizeof(Occurrence) == 136 && sizeof(Sight) == 188);
 
 inline Affine to_affine(const dmat4& m) {

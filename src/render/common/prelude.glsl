@@ -3,6 +3,8 @@
 #extension GL_EXT_nonuniform_qualifier : require
 #extension GL_EXT_samplerless_texture_functions : require
 #extension GL_EXT_scalar_block_layout : require
+#extension GL_EXT_shader_atomic_int64 : require
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 #ifdef COMPUTE
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_ballot : require
@@ -78,3 +80,11 @@ uint scramble(uint x) {
 vec3 ray_through(vec2 point) { return vec3((point - frame.centre) * vec2(1, -1) / frame.focal, -1); }
 vec3 pixel_ray(uvec2 pixel) { return ray_through(vec2(pixel) + 0.5); }
 uint pixel_index(uvec2 pixel) { return pixel.y * frame.size.x + pixel.x; }
+uint atlas_index(uint page, uvec2 texel) { return page * page_texels + texel.y * page_size + texel.x; }
+
+// The near plane's distance over the opaque surface's, or zero.
+float depth_at(uvec2 pixel) { return uintBitsToFloat(frame.visible.at[pixel_index(pixel)].y); }
+uint triangle_at(uvec2 pixel) {
+    uvec2 visible = frame.visible.at[pixel_index(pixel)];
+    return visible.y == 0u ? none : visible.x;
+}

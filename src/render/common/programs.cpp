@@ -75,7 +75,7 @@ const gpu::Pipeline& Programs::raster(gpu::RasterDef def, const std::string& def
     if (const auto found = cache.find(key); found != cache.end()) return found->second;
     ++compiled_;
     def.vertex = assemble(device_, def.vertex, "VERTEX " + defines, nullptr);
-    if (!def.fragment.empty()) def.fragment = assemble(device_, def.fragment, defines, graph);
+    def.fragment = assemble(device_, def.fragment, defines, graph);
     return cache.try_emplace(key, device_, def).first->second;
 }
 

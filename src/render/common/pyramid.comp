@@ -10,7 +10,7 @@ uint read_pixel(uvec2 pixel) { return frame.routes.at[pixel_index(pixel)] * 0x10
 #else
 const bool routes = false;
 #define pyramid frame.depth_pyramid
-uint read_pixel(uvec2 pixel) { return floatBitsToUint(texelFetch(textures[frame.depth_image], ivec2(pixel), 0).x); }
+uint read_pixel(uvec2 pixel) { return floatBitsToUint(depth_at(pixel)); }
 #endif
 
 void main() {

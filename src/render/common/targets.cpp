@@ -14,14 +14,11 @@ uvec2 level_size(uvec2 size, std::size_t level) {
 } // namespace
 
 void Targets::resize(const Frame& frame) {
-    const auto image = [&](VkFormat format, gpu::ImageUse use) {
-        return frame.commands.make_image({size_.x, size_.y, format, use});
-    };
-    visibility = image(VK_FORMAT_R32_UINT, gpu::ImageUse::attachment);
-    depth = image(VK_FORMAT_D32_SFLOAT, gpu::ImageUse::attachment);
-    radiance = image(VK_FORMAT_R16G16B16A16_SFLOAT, gpu::ImageUse::storage);
-    composited = image(VK_FORMAT_R16G16B16A16_SFLOAT, gpu::ImageUse::storage);
-    velocity = image(VK_FORMAT_R16G16_SFLOAT, gpu::ImageUse::storage);
+    const auto image = [&](VkFormat format) { return frame.commands.make_image({size_.x, size_.y, format}); };
+    radiance = image(VK_FORMAT_R16G16B16A16_SFLOAT);
+    composited = image(VK_FORMAT_R16G16B16A16_SFLOAT);
+    velocity = image(VK_FORMAT_R16G16_SFLOAT);
+    visible_ = gpu::Buffer(frame.device(), std::size_t{size_.x} * size_.y * sizeof(uvec2));
     routes_ = gpu::Buffer(frame.device(), std::size_t{size_.x} * size_.y * sizeof(uint));
     level_offsets_.assign(1, 0);
     for (uvec2 texels{0}; texels != uvec2(1);) {
@@ -35,6 +32,7 @@ void Targets::resize(const Frame& frame) {
 
 void Targets::begin(const Frame& frame, uvec2 size, uint fragment_capacity) {
     if (std::exchange(size_, size) != size) resize(frame);
+    frame.commands.fill(visible_, 0);
     std::swap(depth_pyramid_, old_depth_pyramid_);
     if (!std::exchange(has_depth_, true)) frame.commands.fill(old_depth_pyramid_, 0);
 
@@ -51,8 +49,7 @@ void Targets::begin(const Frame& frame, uvec2 size, uint fragment_capacity) {
     constants.depth_pyramid = depth_pyramid_.address();
     constants.old_depth_pyramid = old_depth_pyramid_.address();
     std::copy(level_offsets_.begin(), level_offsets_.end(), std::begin(constants.pyramid_offsets));
-    constants.visibility_image = visibility.sampled();
-    constants.depth_image = depth.sampled();
+    constants.visible = visible_.address();
     constants.radiance_image = radiance.sampled();
     constants.radiance_target = radiance.storage();
     constants.velocity_image = velocity.sampled();

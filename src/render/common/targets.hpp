@@ -7,7 +7,7 @@ namespace fold::render {
 /// Everything that has the picture's size.
 class Targets {
 public:
-    /// Makes them if the size is new, and names them in the constants.
+    /// Makes them if the size is new, names them in the constants, and clears the depth.
     void begin(const Frame& frame, uvec2 size, uint fragment_capacity);
     /// Makes the last frame's depth hide nothing.
     void forget_depth() { has_depth_ = false; }
@@ -15,8 +15,6 @@ public:
     void build_route_pyramid(const Frame& frame) const { build_pyramid(frame, "ROUTES"); }
     void build_depth_pyramid(const Frame& frame) const { build_pyramid(frame, ""); }
 
-    gpu::Image visibility; ///< Triangle ids.
-    gpu::Image depth;
     gpu::Image radiance;   ///< Of the opaque surfaces.
     gpu::Image composited; ///< With fog and blended surfaces. Only frames that have either fill it.
     gpu::Image velocity;
@@ -29,6 +27,7 @@ private:
 
     uvec2 size_{0};
     std::vector<uint> level_offsets_; ///< And where the last level ends.
+    gpu::Buffer visible_;
     gpu::Buffer routes_;
     gpu::Buffer route_pyramid_;
     gpu::Buffer depth_pyramid_;

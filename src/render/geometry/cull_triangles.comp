@@ -1,7 +1,10 @@
-// The triangles of each item, moved into the eye's coordinates and sorted into the few lists that are drawn.
+// The triangles of each item, in the eye's coordinates. A small opaque one is rasterised here and now. The others are
+// sorted into the few lists that are drawn afterwards.
 #include "geometry/culling.glsl"
+#include "geometry/raster.glsl"
 
 const uint dropped = 0u, whole = 1u, cut = 2u;
+const uint max_small_pixels = 64u;
 
 vec3 corner(Affine m, uint first_vertex, uint index) {
     vec3 p = frame.positions.at[first_vertex + frame.indices.at[index]];
@@ -18,45 +21,70 @@ bool flush_with(vec4 plane, Triangle t, vec3 normal, View view) {
     return max3(abs(heights_over(plane, t))) <= skin && abs(dot(plane.xyz, normalize(normal))) > 0.9999;
 }
 
-uint classify(Triangle t, View view, uint flags, uint material_flags) {
-    vec3 normal = cross(t.b - t.a, t.c - t.a) * (has(flags, occurrence_mirrored) ? -1.0 : 1.0);
-    float facing = view.parallel != 0u ? normal.z : -dot(normal, t.a);
-    if (!(has(material_flags, material_double_sided) ? abs(facing) > 0.0 : facing > 0.0)) return dropped;
-    if (max3(heights_over(view.enter_plane, t)) < 0.0 || max3(heights_over(view.leave_plane, t)) < 0.0) return dropped;
-    if (shadow && (flush_with(view.enter_plane, t, normal, view) || flush_with(view.leave_plane, t, normal, view))) return dropped;
-    bool has_cut = has(flags, occurrence_has_cut);
-    if (has_cut && max3(heights_over(frame.occurrences.at[t.occurrence].cut, t)) < 0.0) return dropped;
-
-    vec3 w = view.parallel != 0u ? vec3(1) : -vec3(t.a.z, t.b.z, t.c.z);
-    float nearest = view.parallel != 0u ? 0.0 : view.depth_scale;
-    if (max3(w) < nearest) return dropped;
-    vec2 low = view.bounds.xy, high = view.bounds.zw;
-    if (-max3(-w) >= nearest && option(option_small_triangle_culling)) {
-        vec2 a = t.a.xy * view.scale / w.x, b = t.b.xy * view.scale / w.y, c = t.c.xy * view.scale / w.z;
-        low = min(a, min(b, c)) + view.centre;
-        high = max(a, max(b, c)) + view.centre;
+// Grows a rectangle by a corner, or where that is behind the near plane, by the points at which its edges cross it.
+void enclose(inout vec4 rectangle, View view, vec3 p, vec3 before, vec3 after) {
+    float near = view.depth_scale;
+    vec4 slopes = p.xyxy / (shadow && view.parallel != 0u ? 1.0 : -p.z);
+    if (-p.z < near && !(shadow && view.parallel != 0u)) {
+        vec2 one = -before.z >= near ? mix(before.xy, p.xy, (near + before.z) / (before.z - p.z)) / near : vec2(huge);
+        vec2 other = -after.z >= near ? mix(after.xy, p.xy, (near + after.z) / (after.z - p.z)) / near : one;
+        if (one.x == huge) one = other;
+        if (one.x == huge) return;
+        // Those points are far less exact than a corner.
+        vec2 slack = 1e-6 * (abs(p.xy) + abs(before.xy) + abs(after.xy)) / near;
+        slopes = vec4(min(one, other) - slack, max(one, other) + slack);
     }
-    uvec4 pixels;
-    if (!covered_pixels(view, low, high, pixels)) return dropped;
-    bool inside = all(greaterThan(low, view.bounds.xy)) && all(lessThan(high, view.bounds.zw));
+    rectangle = vec4(min(rectangle.xy, slopes.xy), max(rectangle.zw, slopes.zw));
+}
+
+bool find_pixels(Triangle t, View view, out uvec4 pixels) {
+    vec4 rectangle = vec4(huge, huge, -huge, -huge);
+    enclose(rectangle, view, t.a, t.c, t.b);
+    enclose(rectangle, view, t.b, t.a, t.c);
+    enclose(rectangle, view, t.c, t.b, t.a);
+    if (rectangle.x > rectangle.z) return false;
+    rectangle = rectangle * view.scale.xyxy + view.centre.xyxy;
+    float margin = option(option_small_triangle_culling) ? 0.0 : 1.0;
+    return covered_pixels(view, min(rectangle.xy, rectangle.zw) - margin, max(rectangle.xy, rectangle.zw) + margin, pixels);
+}
+
+uint classify(Triangle t, View view, uint flags, uint material_flags, out uvec4 pixels) {
+    vec3 normal = cross(t.b - t.a, t.c - t.a) * (has(flags, occurrence_mirrored) ? -1.0 : 1.0);
+    float facing = shadow && view.parallel != 0u ? normal.z : -dot(normal, t.a);
+    if (!(has(material_flags, material_double_sided) ? abs(facing) > 0.0 : facing > 0.0) || !find_pixels(t, view, pixels)) return dropped;
+    vec3 entered = heights_over(view.enter_plane, t), left = heights_over(view.leave_plane, t);
+    if (max3(entered) < 0.0 || max3(left) < 0.0) return dropped;
+    bool has_cut = has(flags, occurrence_has_cut);
     if (shadow) {
-        bool between = -max3(-min(heights_over(view.enter_plane, t), heights_over(view.leave_plane, t))) > 0.0;
-        return inside && between && !has_cut ? whole : cut;
+        if (flush_with(view.enter_plane, t, normal, view) || flush_with(view.leave_plane, t, normal, view)) return dropped;
+        return max3(-min(entered, left)) < 0.0 && !has_cut ? whole : cut;
     }
 
     vec3 least = min(t.a, min(t.b, t.c)), most = max(t.a, max(t.b, t.c));
     uint routes = test_routes(t.view, pixels, 0, (least + most) / 2.0, (most - least) / 2.0);
     if (routes == route_hides) return dropped;
     if (routes == route_may_cut || has_cut || counting()) return cut;
-    if (t.view == 0u) return whole;
     vec3 exit = frame.sights.at[t.view].nearness;
     float clear = 1.001 + 2e-3 * length(exit) / frame.sights.at[t.view].scale;
-    return inside && min(dot(exit, t.a), min(dot(exit, t.b), dot(exit, t.c))) > clear ? whole : cut;
+    return t.view == 0u || min(dot(exit, t.a), min(dot(exit, t.b), dot(exit, t.c))) > clear ? whole : cut;
 }
 
-void put(uint list, Triangles triangles, bool wanted, Triangle triangle) {
+uint put(uint list, Triangles triangles, bool wanted, Triangle triangle) {
     uint place = append(list, wanted, 0u, 3u);
     if (place != none) triangles.at[place] = triangle;
+    return place;
+}
+
+void share_out(bool wanted, Triangle t, bool may_be_cut, uvec4 pixels) {
+    t.view |= may_be_cut ? cut_bit : 0u;
+    uint place = put(own_list(phase_large), frame.large_triangles, wanted, t);
+    uvec2 regions = (pixels.zw - pixels.xy) / region_size + 1u;
+    uint count = wanted ? regions.x * regions.y : 0u, first = reserve(own_list(phase_regions), count, 1u, 0u);
+    uint room = frame.lists.at[own_list(phase_regions)].capacity;
+    for (uint index = 0u; index < count && first + index < room; ++index) {
+        uvec2 low = pixels.xy + uvec2(index % regions.x, index / regions.x) * region_size, high = min(low + region_size - 1u, pixels.zw);
+        frame.regions.at[first + index] = Region(place, low.y << 16 | low.x, high.y << 16 | high.x);
+    }
 }
 
 void cull_item(uint item) {
@@ -71,17 +99,28 @@ void cull_item(uint item) {
     Triangle t = Triangle(corner(m, first_vertex, index), item * 64u + lane, corner(m, first_vertex, index + 1u),
                           frame.occurrences.at[occurrence].view, corner(m, first_vertex, index + 2u), occurrence);
     uint material = frame.materials.at[frame.occurrences.at[occurrence].material].flags;
+    View view = all_views.at[t.view];
     uint kind = dropped;
-    if (gl_LocalInvocationIndex < count) kind = classify(t, all_views.at[t.view], frame.occurrences.at[occurrence].flags, material);
-    if (counting() && kind != dropped) atomicAdd(frame.view_counts.at[t.view].triangles, 1u);
+    uvec4 pixels = uvec4(0);
+    if (gl_LocalInvocationIndex < count) kind = classify(t, view, frame.occurrences.at[occurrence].flags, material, pixels);
+    bool kept = kind != dropped;
+    if (counting() && kept) atomicAdd(frame.view_counts.at[t.view].triangles, 1u);
+    if (!shadow) tally(tally_rasterised, uint(kept));
 
     if (has(material, material_blended)) {
-        put(list_blended, frame.blended_triangles, kind != dropped, t);
+        put(list_blended, frame.blended_triangles, kept, t);
     } else if (has(material, material_masked)) {
-        put(own_list(phase_masked), frame.masked_triangles, kind != dropped, t);
+        put(own_list(phase_masked), frame.masked_triangles, kept, t);
+    } else if (!option(option_compute_raster)) {
+        put(own_list(phase_large), frame.large_triangles, kept, t);
     } else {
-        put(own_list(phase_whole), frame.whole_triangles, kind == whole, t);
-        put(own_list(phase_cut), frame.cut_triangles, kind == cut, t);
+        uvec2 size = pixels.zw - pixels.xy + 1u;
+        bool small = size.x * size.y <= max_small_pixels;
+        if (subgroupAny(kept && !small)) share_out(kept && !small, t, kind == cut, pixels);
+        if (!kept || !small) return;
+        Raster r = set_up(t, view, kind == cut);
+        for (uvec2 pixel = pixels.xy; pixel.y <= pixels.w; pixel = pixel.x < pixels.z ? pixel + uvec2(1, 0) : uvec2(pixels.x, pixel.y + 1u))
+            rasterise(r, view, pixel);
     }
 }
 

@@ -1,76 +1,52 @@
-// Projects a list of triangles. CUT clips them to their view, and with the camera prepares the route test.
-// MASKED draws only the materials of one program. SHADOW draws into the atlas.
+// Projects a list of triangles for the hardware's rasteriser, clipped to their views. With MASKED it draws only the
+// materials of one program. With SHADOW every page is drawn at the origin, and the fragments go each to their own.
 layout(push_constant, scalar) uniform Push {
     Triangles triangles;
     uint program;
 };
 
 out gl_PerVertex {
-    invariant vec4 gl_Position;
-#ifdef CUT
+    vec4 gl_Position;
     float gl_ClipDistance[7];
-#endif
 };
 #define varying out
 #include "geometry/varyings.glsl"
 
 void main() {
-    uint index = uint(gl_VertexIndex) / 3u, corner = uint(gl_VertexIndex) % 3u;
-    vec3 p = Vec4s(triangles).at[gl_VertexIndex].xyz;
-#if defined(CUT) || defined(SHADOW)
-    uint view = triangles.at[index].view;
-#endif
-
+    uint corner = uint(gl_VertexIndex) % 3u;
+    Triangle t = triangles.at[gl_VertexIndex / 3];
+    vec3 p = corner == 0u ? t.a : corner == 1u ? t.b : t.c;
 #ifdef SHADOW
-    Views views = frame.shadow_views;
-    bool parallel = views.at[view].parallel != 0u;
-    precise float w = parallel ? 1.0 : -p.z;
-    precise vec2 point = p.xy * views.at[view].scale + views.at[view].centre * w;
-    precise vec2 clip = point * (2.0 / float(frame.atlas_pages * page_size)) - w;
-    gl_Position = vec4(clip, views.at[view].depth_scale * (parallel ? p.z : 1.0), w);
+    View view = frame.shadow_views.at[t.view];
+    vec2 target_size = vec2(page_size);
+    id_and_view = uvec2(t.id, view.page);
 #else
-    Views views = frame.views;
-    precise float w = -p.z;
-    precise vec2 point = p.xy * vec2(frame.focal, -frame.focal) + frame.centre * w;
-    precise vec2 clip = point * (2.0 / vec2(frame.size)) - w;
-    gl_Position = vec4(clip, frame.near, w);
+    View view = frame.views.at[t.view];
+    vec2 target_size = vec2(frame.size);
+    id_and_view = uvec2(t.id, t.view);
+    vec3 normal = cross(t.b - t.a, t.c - t.a), depths = max(-vec3(t.a.z, t.b.z, t.c.z), frame.near);
+    plane = normal / dot(normal, t.a);
+    nearness_range = 1.0 / vec2(max3(depths), -max3(-depths));
 #endif
+    precise float w = view.parallel != 0u ? 1.0 : -p.z;
+    precise vec2 point = p.xy * view.scale + view.centre * w;
+    precise vec2 clip = point * (2.0 / target_size) - w;
+    gl_Position = vec4(clip, view.depth_scale * (view.parallel != 0u ? p.z : 1.0), w);
 
-#if !defined(SHADOW) || defined(MASKED)
-    triangle_id = triangles.at[index].id;
-#endif
-
-#ifdef CUT
-    uint occurrence = triangles.at[index].occurrence;
-    vec4 bounds = views.at[view].bounds * w;
-    // The rasteriser keeps to the picture by itself, and more exactly than a clip plane.
-    bool whole_picture = false;
-#ifndef SHADOW
-    whole_picture = view == 0u;
-    bounds += vec4(-0.25, -0.25, 0.25, 0.25) * w;
-#endif
-    vec4 inside = whole_picture ? vec4(1) : vec4(point - bounds.xy, bounds.zw - point);
+    // The rasteriser keeps to the target by itself, and more exactly than a clip plane.
+    vec4 bounds = (view.bounds + vec4(-0.25, -0.25, 0.25, 0.25)) * w;
+    vec4 inside = view.bounds == vec4(0, 0, target_size) ? vec4(1) : vec4(point - bounds.xy, bounds.zw - point);
     gl_ClipDistance[0] = inside.x;
     gl_ClipDistance[1] = inside.y;
     gl_ClipDistance[2] = inside.z;
     gl_ClipDistance[3] = inside.w;
-    gl_ClipDistance[4] = height_over(views.at[view].enter_plane, p);
-    gl_ClipDistance[5] = height_over(views.at[view].leave_plane, p);
-    bool has_cut = has(frame.occurrences.at[occurrence].flags, occurrence_has_cut);
-    gl_ClipDistance[6] = has_cut ? height_over(frame.occurrences.at[occurrence].cut, p) : 1.0;
-
-#ifndef SHADOW
-    Triangle t = triangles.at[index];
-    vec3 normal = cross(t.b - t.a, t.c - t.a);
-    vec3 depths = max(-vec3(t.a.z, t.b.z, t.c.z), frame.near);
-    plane_nearness = normal / dot(normal, t.a);
-    nearness_range = 1.0 / vec2(max3(depths), -max3(-depths));
-    view_range = uvec2(view, frame.sights.at[view].end);
-#endif
+    gl_ClipDistance[4] = height_over(view.enter_plane, p);
+    gl_ClipDistance[5] = height_over(view.leave_plane, p);
+    bool has_cut = has(frame.occurrences.at[t.occurrence].flags, occurrence_has_cut);
+    gl_ClipDistance[6] = has_cut ? height_over(frame.occurrences.at[t.occurrence].cut, p) : 1.0;
 
 #ifdef MASKED
     weights = vec2(corner == 1u, corner == 2u);
-    if (frame.materials.at[frame.occurrences.at[occurrence].material].program != program) gl_Position = vec4(0, 0, 0, -1);
-#endif
+    if (frame.materials.at[frame.occurrences.at[t.occurrence].material].program != program) gl_Position = vec4(0, 0, 0, -1);
 #endif
 }

@@ -5,7 +5,7 @@
 
 namespace fold::render {
 
-/// Culls every view at once, and draws all that survives in a handful of indirect draws.
+/// Culls and draws every view at once, in a number of commands that depends on neither views nor occurrences.
 struct Geometry {
     const Frame& frame;
     const Lists& lists;
@@ -14,14 +14,12 @@ struct Geometry {
     /// How many groups share the chunks of one view.
     static uint chunk_slices(const GpuScene& scene);
 
-    /// From views to chunks, occurrences, clusters and triangles.
+    /// From views to chunks, occurrences and clusters.
     void cull(uint phase) const;
-    /// The camera's opaque and masked triangles. The early phase clears the targets first.
-    void draw(uint phase, const Targets& targets) const;
+    /// Those clusters' opaque and masked triangles: into the camera's target, or in the shadow phase into the pages.
+    void draw(uint phase) const;
     /// Lists each pixel's blended fragments.
     void draw_blended(Targets& targets) const;
-    /// Into the atlas, within `begin_drawing`.
-    void draw_casters() const;
 };
 
 } // namespace fold::render

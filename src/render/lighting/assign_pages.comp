@@ -6,7 +6,7 @@ layout(local_size_x = 64) in;
 void main() {
     uint entry = gl_GlobalInvocationID.x;
     bool missing = frame.page_table.at[entry].tag != 0u && frame.page_table.at[entry].page == none;
-    uint place = append(list_missing_pages, missing, 0u, 6u);
+    uint place = append(list_missing_pages, missing, 1u, 0u);
     uint page = none, beam = 0u;
     if (place != none) {
         uint empty = frame.lists.at[list_empty_pages].count;

@@ -11,6 +11,7 @@ using shader::uint;
 
 /// Stands for no range, and can still be squared.
 constexpr double endless = 1e18;
+constexpr std::size_t min_run = 8;
 constexpr vec4 no_plane{0, 0, 0, 1};
 
 class Describer {
@@ -49,7 +50,7 @@ public:
             record.cone_offset = static_cast<float>(-outer * sharpness);
         }
         for (std::size_t step = 1; step < route_.size(); ++step) add_gate(beams_[route_[step]]);
-        for (uint stretch = 0; stretch < route_.size(); ++stretch) add_blockers(stretch);
+        add_blockers();
         record.blocker_count = static_cast<uint>(tables_.gates.size()) - record.first_gate - record.hops;
         if (!light.shadows) return record;
         for (uint stretch = 0; stretch < route_.size(); ++stretch) add_stretch(stretch);
@@ -60,7 +61,7 @@ public:
     }
 
 private:
-    void add_gate(const Beam& through) {
+    void add_gate(const Beam& through, uint coplanar = 0) {
         const Opening& opening = topology_[through.entry];
         const dmat4 opening_from_source = opening.opening_from_space * beams_[through.parent].space_from_source;
         const dmat4 rows = glm::transpose(opening_from_source * source_from_zone_);
@@ -72,7 +73,7 @@ private:
                                  .across_y = (rows[1] + light.y * earliness) / opening.half_size.y,
                                  .ellipse = opening.shape == OpeningShape::ellipse ? 1U : 0U,
                                  .stretch = static_cast<uint>(through.hops - 1),
-                                 .coplanar = 1});
+                                 .coplanar = coplanar});
     }
 
     bool coplanar(const Beam& one, const Beam& other) const {
@@ -81,25 +82,37 @@ private:
         return glm::dot(a.normal(), b.normal()) > 1 - 1e-12 && std::abs(a.height_of(b.centre())) < 1e-6;
     }
 
-    /// The openings that would take the light away during one stretch.
-    void add_blockers(uint stretch) {
-        const Beam& here = beams_[route_[stretch]];
-        const bool is_last = stretch + 1 == route_.size();
-        const Beam* leader = nullptr;
-        std::size_t leading_gate = 0;
-        for (uint index = here.first_child; index < here.first_child + here.child_count; ++index) {
-            const Beam& other = beams_[index];
-            if (!is_last &&
-                (coplanar(other, beams_[route_[stretch + 1]]) || !beams_overlap(emitter_.source, other, last_)))
-                continue;
-            if (leader != nullptr && coplanar(*leader, other)) {
-                ++tables_.gates[leading_gate].coplanar;
-            } else {
-                leader = &other;
-                leading_gate = tables_.gates.size();
+    /// The openings that would take the light away on its route. Those that share a plane come together, so that a
+    /// receiver in front of it can skip them all.
+    void add_blockers() {
+        std::vector<std::pair<std::array<double, 5>, const Beam*>> blockers;
+        for (uint stretch = 0; stretch < route_.size(); ++stretch) {
+            const Beam& here = beams_[route_[stretch]];
+            const bool is_last = stretch + 1 == route_.size();
+            for (const Beam& other : std::span(beams_).subspan(here.first_child, here.child_count)) {
+                if (!is_last &&
+                    (coplanar(other, beams_[route_[stretch + 1]]) || !beams_overlap(emitter_.source, other, last_)))
+                    continue;
+                const Opening& opening = topology_[other.entry];
+                const dvec4 plane = glm::round(dvec4(opening.normal(), opening.height_of(dvec3(0))) * 1e5);
+                blockers.push_back({{static_cast<double>(stretch), plane.x, plane.y, plane.z, plane.w}, &other});
             }
-            add_gate(other);
         }
+        std::sort(blockers.begin(), blockers.end());
+        std::vector<const Beam*> loose;
+        for (std::size_t first = 0, end = 0; first < blockers.size(); first = end) {
+            while (end < blockers.size() && blockers[end].first == blockers[first].first &&
+                   coplanar(*blockers[first].second, *blockers[end].second))
+                ++end;
+            const bool is_run = end - first >= min_run;
+            for (std::size_t index = first; index < end; ++index) {
+                if (is_run)
+                    add_gate(*blockers[index].second, static_cast<uint>(end - index));
+                else
+                    loose.push_back(blockers[index].second);
+            }
+        }
+        for (const Beam* blocker : loose) add_gate(*blocker, 0);
     }
 
     void add_stretch(uint stretch) {

@@ -28,7 +28,7 @@ void load_receiver(Sample at) {
     Affine zone_from_eye = frame.sights.at[receiver.view].zone_from_eye;
     vec3 ray = pixel_ray(at.pixel);
     receiver.toward_eye = -normalize(map_vector(zone_from_eye, ray));
-    receiver.position = vec3(0);
+    receiver.position = receiver.normal = receiver.face_normal = vec3(0);
     if (!receiver.lit) return;
     float depth = frame.surfaces.at[at.index].depth;
     receiver.position = map_point(zone_from_eye, ray * depth);
@@ -44,32 +44,58 @@ float margin_in(uint gate, vec3 point, float earliness, bool parallel) {
     return 1.0 - (frame.gates.at[gate].ellipse != 0u ? length(across) : max(across.x, across.y));
 }
 
-// Whether the light on its way to the receiver enters the beam's openings, in order, and no other.
-bool follows_route(uint beam, bool parallel) {
-    // A wall that is flush with an opening is not behind it.
-    vec3 point = receiver.position + receiver.face_normal * 1.5e-3;
-    uint first = frame.beams.at[beam].first_gate, hops = frame.beams.at[beam].hops;
+// A wall that is flush with an opening is not behind it.
+vec3 lifted_point() { return receiver.position + receiver.face_normal * 1.5e-3; }
+
+// Whether the light on its way to the receiver enters the beam's openings, in order.
+bool passes_gates(uint beam, bool parallel) {
+    vec3 point = lifted_point();
     float before = huge;
-    for (uint gate = first; gate < first + hops; ++gate) {
+    for (uint gate = frame.beams.at[beam].first_gate, end = gate + frame.beams.at[beam].hops; gate < end; ++gate) {
         float earliness = height_over(frame.gates.at[gate].earliness, point);
         if (earliness <= 0.0 || earliness > before || margin_in(gate, point, earliness, parallel) < 0.0) return false;
         before = earliness;
     }
-    for (uint blocker = first + hops, end = blocker + frame.beams.at[beam].blocker_count; blocker < end;) {
-        uint stretch = frame.gates.at[blocker].stretch, last = blocker + frame.gates.at[blocker].coplanar;
-        float earliness = height_over(frame.gates.at[blocker].earliness, point);
-        float least = stretch == hops ? 0.0 : height_over(frame.gates.at[first + stretch].earliness, point);
-        float most = stretch == 0u ? huge : height_over(frame.gates.at[first + stretch - 1u].earliness, point);
-        if (earliness > least && earliness <= most) {
-            for (uint other = blocker; other < last; ++other)
-                if (margin_in(other, point, earliness, parallel) >= 0.0) return false;
-        }
-        blocker = last;
-    }
     return true;
 }
 
-void try_beam(uint beam) {
+// Whether another opening takes the light away during one of the beam's stretches.
+bool is_blocked(uint beam, uint blocker, bool parallel) {
+    vec3 point = lifted_point();
+    uint gate = frame.beams.at[beam].first_gate + frame.gates.at[blocker].stretch, stretch = frame.gates.at[blocker].stretch;
+    float earliness = height_over(frame.gates.at[blocker].earliness, point);
+    float least = stretch == frame.beams.at[beam].hops ? 0.0 : height_over(frame.gates.at[gate].earliness, point);
+    float most = stretch == 0u ? huge : height_over(frame.gates.at[max(gate, 1u) - 1u].earliness, point);
+    return earliness > least && earliness <= most && margin_in(blocker, point, earliness, parallel) >= 0.0;
+}
+
+bool outside(vec4 plane, vec4 ball) { return height_over(plane, ball.xyz) < -ball.w * length(plane.xyz); }
+
+// Whether any light that reaches a ball may have come through an opening.
+bool may_pass(uint gate, vec4 ball, bool parallel) {
+    vec4 earliness = frame.gates.at[gate].earliness, x = frame.gates.at[gate].across_x, y = frame.gates.at[gate].across_y;
+    vec4 unit = (parallel ? vec4(0) : earliness) + vec4(0, 0, 0, 1);
+    return !(outside(earliness, ball) || outside(unit - x, ball) || outside(unit + x, ball) || outside(unit - y, ball) || outside(unit + y, ball));
+}
+
+// The whole subgroup calls this, and its lanes share out the blockers as they do the beams.
+bool misses_blockers(uint beam, bool wanted, vec4 ball, bool parallel) {
+    uint width = min(gl_SubgroupSize, 32u), lane = gl_SubgroupInvocationID;
+    uint run = frame.beams.at[beam].first_gate + frame.beams.at[beam].hops;
+    for (uint end = run + frame.beams.at[beam].blocker_count; run < end;) {
+        uint coplanar = frame.gates.at[run].coplanar, last = coplanar == 0u ? end : run + coplanar;
+        bool behind = coplanar == 0u || subgroupAny(wanted && height_over(frame.gates.at[run].earliness, lifted_point()) > 0.0);
+        for (uint first = behind ? run : last; first < last; first += width) {
+            bool near = lane < width && first + lane < last && (!option(option_light_culling) || may_pass(first + lane, ball, parallel));
+            for (uint blockers = subgroupBallot(near).x; blockers != 0u; blockers &= blockers - 1u)
+                wanted = wanted && !is_blocked(beam, first + uint(findLSB(blockers)), parallel);
+        }
+        run = last;
+    }
+    return wanted;
+}
+
+void try_beam(uint beam, bool wanted, vec4 ball) {
     bool parallel = has(frame.beams.at[beam].flags, beam_parallel);
     vec3 toward = frame.beams.at[beam].z_axis;
     float strength = 1.0;
@@ -82,10 +108,10 @@ void try_beam(uint beam) {
         strength = saturate(1.0 - square(squared / square(frame.beams.at[beam].range))) * cone * cone / squared;
     }
     bool faces = dot(toward, receiver.normal) > 0.0 || has(receiver.flags, surface_layered);
-    if (strength > 0.0 && faces && follows_route(beam, parallel)) visit_beam(beam, toward, strength);
+    wanted = wanted && strength > 0.0 && faces && passes_gates(beam, parallel);
+    if (frame.beams.at[beam].blocker_count > 0u && subgroupAny(wanted)) wanted = misses_blockers(beam, wanted, ball, parallel);
+    if (wanted) visit_beam(beam, toward, strength);
 }
-
-bool outside(vec4 plane, vec4 ball) { return height_over(plane, ball.xyz) < -ball.w * length(plane.xyz); }
 
 bool may_reach(uint beam, vec4 ball) {
     bool parallel = has(frame.beams.at[beam].flags, beam_parallel);
@@ -101,11 +127,7 @@ bool may_reach(uint beam, vec4 ball) {
         }
     }
     uint hops = frame.beams.at[beam].hops;
-    if (hops == 0u) return true;
-    uint gate = frame.beams.at[beam].first_gate + hops - 1u;
-    vec4 earliness = frame.gates.at[gate].earliness, x = frame.gates.at[gate].across_x, y = frame.gates.at[gate].across_y;
-    vec4 unit = (parallel ? vec4(0) : earliness) + vec4(0, 0, 0, 1);
-    return !(outside(earliness, ball) || outside(unit - x, ball) || outside(unit + x, ball) || outside(unit - y, ball) || outside(unit + y, ball));
+    return hops == 0u || may_pass(frame.beams.at[beam].first_gate + max(hops, 1u) - 1u, ball, parallel);
 }
 
 // The whole subgroup calls this. For each zone among its samples, the lanes share out the testing of that zone's beams
@@ -134,7 +156,7 @@ void visit_beams(bool shadowed_only) {
                 for (; first < last; first += width) {
                     bool reaches = lane < width && first + lane < last && (!culling || may_reach(first + lane, ball));
                     for (uint beams = subgroupBallot(reaches).x; beams != 0u; beams &= beams - 1u)
-                        if (mine) try_beam(first + uint(findLSB(beams)));
+                        try_beam(first + uint(findLSB(beams)), mine, ball);
                 }
             }
         }

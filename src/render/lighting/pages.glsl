@@ -31,16 +31,17 @@ uint find_entry(uvec2 hash) {
     return none;
 }
 
-vec2 page_origin(uint page) { return vec2(uvec2(page % frame.atlas_pages, page / frame.atlas_pages) * page_size); }
+
 
 vec4 face_plane(uint face, vec4 plane) { return vec4(to_face(face, plane.xyz), plane.w); }
 
 // Narrows one stretch of a beam to a page.
 View page_view(uint beam, uint stretch, PageKey key, uint page) {
     View view = frame.stretches.at[frame.beams.at[beam].first_stretch + stretch];
-    vec2 origin = page_origin(page), corner = vec2(key.cell.xy) * float(page_inner);
-    view.bounds = vec4(origin, origin + float(page_size));
-    view.centre = origin + float(page_border);
+    vec2 corner = vec2(key.cell.xy) * float(page_inner);
+    view.page = page;
+    view.bounds = vec4(0, 0, page_size, page_size);
+    view.centre = vec2(page_border);
     if (view.parallel != 0u) {
         float texel = exp2(float(key.level)), slab = texel * slab_texels;
         vec3 shift = vec3(corner * texel, (float(key.cell.z) - 0.5) * slab);

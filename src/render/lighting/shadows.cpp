@@ -9,7 +9,7 @@ namespace {
 
 using namespace shader;
 
-constexpr uint max_side = 64;
+constexpr uint max_pages = 4096;
 constexpr uint max_stretches = 5;
 constexpr int max_halvings = 8;
 
@@ -21,23 +21,21 @@ float texel_size(bool plain, int halvings) {
 } // namespace
 
 void Shadows::prepare(Lists& lists, const GpuScene& scene) const {
-    lists.start_of(list_missing_pages).capacity = side_ * side_;
-    lists.start_of(list_shadow_views).capacity = side_ * side_ * max_stretches;
+    lists.start_of(list_missing_pages).capacity = capacity_;
+    lists.start_of(list_shadow_views).capacity = capacity_ * max_stretches;
     lists.start_of(list_shadow_views).groups_y = Geometry::chunk_slices(scene);
 }
 
 void Shadows::draw(const Geometry& geometry, const Shading& shading, bool plain) {
     const Frame& frame = geometry.frame;
-    const uint count = side_ * side_;
-    if (!atlas_ || atlas_.def().width != side_ * page_size) {
-        atlas_ = frame.commands.make_image(
-            {side_ * page_size, side_ * page_size, VK_FORMAT_D32_SFLOAT, gpu::ImageUse::attachment});
+    const uint count = capacity_;
+    if (const std::size_t bytes = std::size_t{count} * page_texels * sizeof(uint); atlas_.size() != bytes) {
+        atlas_ = gpu::Buffer(frame.device(), bytes);
         has_pages_ = false;
     }
     plain_ = plain;
     Constants& constants = frame.constants;
-    constants.atlas_image = atlas_.sampled();
-    constants.atlas_pages = side_;
+    constants.atlas = atlas_.address();
     constants.page_count = count;
     constants.shadow_texel = texel_size(plain, halvings_);
     constants.page_table = table_.make_room(frame, page_table_size * sizeof(PageEntry));
@@ -59,29 +57,22 @@ void Shadows::draw(const Geometry& geometry, const Shading& shading, bool plain)
     frame.commands.mark("shadow cull");
     geometry.cull(shadow_phase);
     frame.commands.mark("shadow draw");
-    frame.commands.begin_drawing({}, atlas_, false);
-    geometry.lists.draw(
-        frame, list_missing_pages,
-        frame.programs.raster({.vertex = "lighting/clear_pages.vert", .depth_test = VK_COMPARE_OP_ALWAYS}));
-    geometry.draw_casters();
-    frame.commands.end_drawing();
-    frame.commands.barrier();
+    geometry.lists.dispatch(frame, list_missing_pages, frame.programs.compute("lighting/clear_pages.comp"));
+    geometry.draw(shadow_phase);
 }
 
 bool Shadows::review(std::span<const List> counters, const Constants& constants) {
     const uint requests = counters[list_page_requests].count;
     const bool fitted = requests <= constants.page_count;
     // A frame that was in flight while the atlas changed says nothing about the new one.
-    if (requests == 0 || constants.atlas_pages != side_ || constants.shadow_texel != texel_size(plain_, halvings_))
+    if (requests == 0 || constants.page_count != capacity_ || constants.shadow_texel != texel_size(plain_, halvings_))
         return fitted;
 
-    const uint most = max_side * max_side;
-    dropping_ = !fitted && side_ == max_side && halvings_ == max_halvings;
-    if (requests * 5 > constants.page_count * 4 && side_ < max_side)
-        side_ = std::min(groups_for(static_cast<std::size_t>(std::sqrt(requests * 1.6)), 8) * 8, max_side);
-    if (requests * 10 > most * 9) halvings_ = std::min(halvings_ + 1, max_halvings);
+    dropping_ = !fitted && capacity_ == max_pages && halvings_ == max_halvings;
+    if (requests * 5 > capacity_ * 4) capacity_ = std::min(groups_for(requests * 8 / 5, 256) * 256, max_pages);
+    if (requests * 10 > max_pages * 9) halvings_ = std::min(halvings_ + 1, max_halvings);
     // One halving less asks for at most four times the pages.
-    else if (halvings_ > 0 && requests * 5 < most)
+    else if (halvings_ > 0 && requests * 5 < max_pages)
         --halvings_;
     return fitted || dropping_;
 }

@@ -22,12 +22,12 @@ public:
     bool dropping() const { return dropping_; }
 
 private:
-    uint side_ = 16; ///< Pages along one side of the atlas.
+    uint capacity_ = 256; ///< Pages.
     int halvings_ = 0;
     bool dropping_ = false;
     bool has_pages_ = false;
     bool plain_ = false;
-    gpu::Image atlas_;
+    gpu::Buffer atlas_;
     Store table_;
     Store pages_;
     Store missing_;

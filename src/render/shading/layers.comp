@@ -18,7 +18,7 @@ void main() {
         layers.normal = -normalize(frame.sights.at[view].nearness);
         --layers.hops;
     } else if (!has(surface.view_and_flags, surface_empty)) {
-        uint id = texelFetch(uint_textures[frame.visibility_image], ivec2(pixel), 0).x;
+        uint id = triangle_at(pixel);
         layers.row = frame.instances.at[frame.occurrences.at[frame.items.at[id / 64u].x].instance].row;
         layers.normal = unpack_direction(surface.normal);
     }

@@ -113,7 +113,7 @@ void visit(uint block) {
     Sample at = locate_sample(block);
     if (!at.exists) return;
     uint id = at.blended ? frame.fragments.at[at.index - sample_of_fragment(0u)].id
-                         : texelFetch(uint_textures[frame.visibility_image], ivec2(at.pixel), 0).x;
+                         : triangle_at(at.pixel);
     if (id == none) {
 #ifndef GRAPH
         write_empty(at);

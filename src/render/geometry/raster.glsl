@@ -1,0 +1,91 @@
+// Rasterises in compute, by testing each pixel's ray against the planes through the eye and the triangle's edges.
+// That needs no clipping and no grid to snap to. The includer defines `shadow`.
+#include "geometry/fragments.glsl"
+
+// In a listed triangle's view: it may be cut by a route or a plane.
+const uint cut_bit = 0x80000000u;
+// A triangle that may cover more pixels than one thread should visit is shared out in squares of this side.
+const uint region_size = 64u;
+
+struct Raster {
+    vec3 edges[3];
+    vec3 plane; // of a ray: one over the depth, or in a parallel view the Z
+    vec2 range; // of that
+    uint id;
+    uint view;
+    bool may_be_cut;
+    vec4 cut;
+};
+
+// Two triangles that share an edge get the same plane to the bit, but for its sign, so no ray slips between them.
+// It starts from the nearer end, and multiplies by the short difference, which keeps it precise far from the eye.
+vec3 edge_plane(vec3 p, vec3 q) {
+    precise float p_size = abs(p.x) + abs(p.y) + abs(p.z), q_size = abs(q.x) + abs(q.y) + abs(q.z);
+    bool swapped = q_size < p_size || (q_size == p_size && (q.x < p.x || (q.x == p.x && q.y < p.y)));
+    vec3 from = swapped ? q : p;
+    precise vec3 along = (swapped ? p : q) - from;
+    precise vec3 plane = from.yzx * along.zxy - from.zxy * along.yzx;
+    return swapped ? -plane : plane;
+}
+
+Raster set_up(Triangle t, View view, bool may_be_cut) {
+    Raster r;
+    vec3 normal = cross(t.b - t.a, t.c - t.a), z = vec3(t.a.z, t.b.z, t.c.z);
+    float offset = dot(normal, t.a), turn = offset;
+    if (shadow && view.parallel != 0u) {
+        r.plane = -vec3(normal.xy, offset) / normal.z;
+        r.range = vec2(-max3(-z), max3(z));
+        turn = -normal.z;
+        t.a.z = t.b.z = t.c.z = -1.0;
+    } else {
+        r.plane = normal / offset;
+        r.range = 1.0 / max(vec2(max3(-z), -max3(z)), 1e-30);
+    }
+    float inward = turn < 0.0 ? -1.0 : 1.0;
+    r.edges = vec3[](edge_plane(t.a, t.b) * inward, edge_plane(t.b, t.c) * inward, edge_plane(t.c, t.a) * inward);
+    r.id = t.id;
+    r.view = t.view;
+    r.may_be_cut = may_be_cut;
+    r.cut = vec4(0, 0, 0, 1);
+    if (may_be_cut && has(frame.occurrences.at[t.occurrence].flags, occurrence_has_cut)) r.cut = frame.occurrences.at[t.occurrence].cut;
+    return r;
+}
+
+vec2 ray_slopes(View view, vec2 pixel) {
+    precise vec2 slopes = (pixel + 0.5 - view.centre) * (1.0 / view.scale);
+    return slopes;
+}
+
+float edge_value(vec3 edge, vec2 slopes) {
+    precise float value = edge.x * slopes.x + edge.y * slopes.y - edge.z;
+    return value;
+}
+
+// Whether the triangle may cover any pixel from `first` to `last`.
+bool may_cover(Raster r, View view, uvec2 first, uvec2 last) {
+    vec2 one = ray_slopes(view, vec2(first)), other = ray_slopes(view, vec2(last));
+    bool may = true;
+    for (int index = 0; index < 3; ++index)
+        may = may && edge_value(r.edges[index], mix(min(one, other), max(one, other), greaterThan(r.edges[index].xy, vec2(0)))) >= 0.0;
+    return may;
+}
+
+void rasterise(Raster r, View view, uvec2 pixel) {
+    vec2 slopes = ray_slopes(view, vec2(pixel));
+    if (!(min(edge_value(r.edges[0], slopes), min(edge_value(r.edges[1], slopes), edge_value(r.edges[2], slopes))) >= 0.0)) return;
+    vec3 ray = vec3(slopes, -1);
+    float value = clamp(dot(r.plane, ray), r.range.x, r.range.y), depth = value * view.depth_scale;
+    // A caster that is nearer to the light than its map reaches still casts.
+    if (shadow) depth = min(depth, 1.0);
+    if (!(depth > 0.0 && depth <= 1.0)) return;
+    if (r.may_be_cut) {
+        vec3 point = shadow && view.parallel != 0u ? vec3(slopes, value) : ray / value;
+        if (height_over(r.cut, point) < 0.0) return;
+#ifdef SHADOW
+        if (min(height_over(view.enter_plane, point), height_over(view.leave_plane, point)) < 0.0) return;
+#else
+        if (!on_route(r.view, pixel, r.plane, ray, value)) return;
+#endif
+    }
+    if (!hidden(view.page, pixel, depth)) keep_fragment(view.page, pixel, depth, r.id);
+}
