@@ -3,6 +3,7 @@
 #include "topology/polygon.hpp"
 
 #include <cmath>
+#include <deque>
 #include <queue>
 
 namespace fold {
@@ -53,7 +54,7 @@ public:
 
 private:
     void add_children(std::uint32_t index) {
-        const Node parent = nodes_[index];
+        const Node& parent = nodes_[index];
         const View& from = parent.view;
         const OpeningIndex exit = index == 0 ? no_opening : topology_[from.entry].partner;
         const dmat3 eye_axes = glm::transpose(dmat3(from.space_from_eye));
@@ -127,7 +128,8 @@ private:
 
     const Topology& topology_;
     Lens lens_;
-    std::vector<Node> nodes_; ///< Parents first.
+    /// Parents first. A deque grows without copying, from small blocks that the allocator reuses from frame to frame.
+    std::deque<Node> nodes_;
 };
 
 } // namespace

@@ -47,6 +47,11 @@ public:
     /// Sends what was written, adds its size to `sent`, and returns the address. A barrier must follow.
     std::uint64_t flush(const Frame& frame, std::uint64_t& sent);
 
+    /// Says that a record is about to be set.
+    void prefetch(uint index) const {
+        if (index < pending_.size()) __builtin_prefetch(&pending_[index]);
+    }
+
     Ranges ranges;
 
 protected:

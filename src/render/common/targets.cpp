@@ -59,8 +59,9 @@ void Targets::begin(const Frame& frame, uvec2 size, uint fragment_capacity) {
 
 void Targets::build_pyramid(const Frame& frame, const char* defines) const {
     const gpu::Pipeline& pipeline = frame.programs.compute("common/pyramid.comp", defines);
-    for (uint level = 0; level + 1 < level_offsets_.size(); ++level)
-        frame.run_over(level_size(size_, level), pipeline, level);
+    const auto count = static_cast<uint>(level_offsets_.size() - 1);
+    for (uint level = 0; level < count; level += 4)
+        frame.run_over(level_size(size_, level), pipeline, uvec2(level, count));
 }
 
 } // namespace fold::render

@@ -75,7 +75,9 @@ std::vector<ZoneOfView> Zones::upload(const Frame& frame, const ViewTree& tree, 
     std::vector<const std::pair<const Key, uint>*> of_view;
     for (const View& view : tree.views) {
         const dvec3 anchor = glm::round(dvec3(view.space_from_eye[3]) / zone_size) * zone_size + 0.0;
-        of_view.push_back(&*wanted.try_emplace({view.space, anchor.x, anchor.y, anchor.z}, none).first);
+        const Key key{view.space, anchor.x, anchor.y, anchor.z};
+        of_view.push_back(!of_view.empty() && of_view.back()->first == key ? of_view.back()
+                                                                           : &*wanted.try_emplace(key, none).first);
     }
     // Zones that have left the view are kept for a while, so that looking to and fro rebuilds nothing.
     const bool capture = (frame.constants.options & shader::option_capture) != 0;

@@ -6,7 +6,7 @@ ivec2 inside(ivec2 pixel) { return clamp(pixel, ivec2(0), ivec2(frame.size) - 1)
 float luminance(vec3 color) { return dot(color, vec3(0.2126, 0.7152, 0.0722)); }
 
 // One over the unfolded depth. It is zero where nothing is hit.
-float nearness_at(ivec2 pixel) { return depth_at(uvec2(clamp(pixel, ivec2(0), ivec2(frame.size) - 1))) / frame.near; }
+float nearness_at(ivec2 pixel) { return depth_at(uvec2(inside(pixel))) / frame.near; }
 
 // From 0 to 1, spread evenly over any few neighbouring pixels, and over any few turns at one pixel.
 float even_noise(ivec2 pixel, uint turn) {

@@ -1,5 +1,7 @@
 #include "render/world/hierarchy.hpp"
 
+#include "scene/state.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -12,6 +14,16 @@ uint parent_in_frame(const Scene& scene, ObjectId object) {
     return parent && !scene.own_frame(parent) ? parent.row : none;
 }
 
+/// Changed rows lie far apart in a large scene, so each costs several cache misses unless it is asked for early.
+constexpr std::size_t rows_ahead = 12;
+
+void prefetch(const Scene::State& scene, uint row) {
+    __builtin_prefetch(&scene.nodes[row]);
+    __builtin_prefetch(&scene.transforms[row].position);
+    __builtin_prefetch(&scene.transforms[row].scale.z);
+    if (row < scene.motions->index_of_row.size()) __builtin_prefetch(&scene.motions->index_of_row[row]);
+}
+
 } // namespace
 
 void Hierarchy::update(const Scene& scene, std::span<const RowChange> changes, uint stamp) {
@@ -19,7 +31,13 @@ void Hierarchy::update(const Scene& scene, std::span<const RowChange> changes, u
     rows_uploaded_ = 0;
     frames_moved_ = false;
     if (rows_.size() < scene.row_count()) rows_.resize(scene.row_count());
-    for (const RowChange& change : changes) {
+    for (std::size_t index = 0; index < changes.size(); ++index) {
+        const uint coming = changes[std::min(index + rows_ahead, changes.size() - 1)].row;
+        prefetch(scene.state(), coming);
+        __builtin_prefetch(&rows_[coming].links);
+        __builtin_prefetch(&rows_[coming].height);
+        locals_.prefetch(coming);
+        const RowChange& change = changes[index];
         if ((change.kinds & (RowChange::moved | RowChange::restructured)) == 0) continue;
         const ObjectId object = scene.at_row(change.row);
         if ((change.kinds & RowChange::restructured) != 0) {
