@@ -58,14 +58,16 @@ Result<Measures> measure(const Call& call, Scene& scene, Renderer& renderer, con
         if (!eye) return fail(eye.error());
         const double scene_ms = milliseconds_since(start);
         if (Result<> drawn = renderer.draw(scene, *eye, settings); !drawn) return fail(drawn.error());
+        // A driver may make this wait, so it is part of the frame.
+        for (FrameStats& stats : renderer.finished_frames()) measures.frames.push_back(std::move(stats));
         if (frame >= 0) {
             measures.frame_ms.push_back(milliseconds_since(start));
             measures.cpu_ms.push_back(scene_ms);
         }
         if (frame < -filling || frame + 1 == call.frames)
             if (const Result<FrameStats> waited = renderer.stats(); !waited) return fail(waited.error());
-        for (FrameStats& stats : renderer.finished_frames()) measures.frames.push_back(std::move(stats));
     }
+    for (FrameStats& stats : renderer.finished_frames()) measures.frames.push_back(std::move(stats));
     measures.frames.erase(measures.frames.begin(), measures.frames.end() - call.frames);
     for (int frame = 0; frame < call.frames; ++frame) measures.cpu_ms[frame] += measures.frames[frame].cpu_ms;
     return measures;

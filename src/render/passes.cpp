@@ -78,7 +78,7 @@ gpu::Image Passes::draw(const Frame& frame, const Shot& shot, const RenderSettin
     commands.mark("surfaces");
     shading.fill_surfaces(program_blocks_);
     decals_.paint(frame);
-    occlusion_.find(frame, settings);
+    occlusion_.find(frame, settings, targets.occlusion);
     shadows_drawn_ = zones_.any_shadows();
     if (shadows_drawn_) shadows_.draw(geometry, shading, settings.plain);
     commands.mark("light");

@@ -18,6 +18,7 @@ public:
     gpu::Image radiance;   ///< Of the opaque surfaces.
     gpu::Image composited; ///< With fog and blended surfaces. Only frames that have either fill it.
     gpu::Image velocity;
+    gpu::Image occlusion; ///< Made by the first frame that has any.
     Store fragment_heads;
     Store overdraw;
 

@@ -4,7 +4,7 @@
 
 namespace fold::render {
 
-void Occlusion::find(const Frame& frame, const RenderSettings& settings) {
+void Occlusion::find(const Frame& frame, const RenderSettings& settings, gpu::Image& open) {
     if (!has_effects(settings) || !settings.ambient_occlusion) return;
     const uvec2 size = frame.constants.size;
     const uvec2 cells = (size + 1U) / 2U;
@@ -13,12 +13,12 @@ void Occlusion::find(const Frame& frame, const RenderSettings& settings) {
         std::uint64_t guides, results;
         uint target, turn;
     } push{guides_.make_room(frame, bytes), results_.make_room(frame, bytes),
-           fit(frame, open_, size, VK_FORMAT_R8_UNORM).storage(), noise_turn(frame, settings)};
+           fit(frame, open, size, VK_FORMAT_R8_UNORM).storage(), noise_turn(frame, settings)};
     frame.commands.mark("occlusion");
     frame.run_over(cells, frame.programs.compute("occlusion/guides.comp"), push);
     frame.run_over(cells, frame.programs.compute("occlusion/horizons.comp"), push);
     frame.run_over(size, frame.programs.compute("occlusion/spread.comp"), push);
-    frame.constants.occlusion_image = open_.sampled();
+    frame.constants.occlusion_image = open.sampled();
 }
 
 } // namespace fold::render

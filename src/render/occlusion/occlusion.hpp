@@ -9,13 +9,13 @@ namespace fold::render {
 /// Ambient occlusion, from the opaque surfaces in the picture.
 class Occlusion {
 public:
-    /// Fills the constants' `occlusion_image`, if the settings ask for it. The surfaces must be filled.
-    void find(const Frame& frame, const RenderSettings& settings);
+    /// Fills `open` and makes it the constants' `occlusion_image`, if the settings ask for it. The surfaces must be
+    /// filled.
+    void find(const Frame& frame, const RenderSettings& settings, gpu::Image& open);
 
 private:
     Store guides_;
     Store results_;
-    gpu::Image open_;
 };
 
 } // namespace fold::render
