@@ -1,0 +1,188 @@
+#include "contender.hpp"
+
+#include "render/passes.hpp"
+#include "render/post/post.hpp"
+
+#include <cstdlib>
+#include <deque>
+#include <utility>
+
+namespace fold::bench {
+namespace {
+
+using namespace render;
+
+/// Copies one camera's picture into the pixels where the main camera met its opening.
+constexpr const char* paste_shader = R"(
+#include "common/samples.glsl"
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(push_constant, scalar) uniform Push {
+    Surfaces surfaces;
+    uvec2 corner;
+    uvec2 size;
+    uint radiance;
+    uint velocity;
+    uint target;
+    uint portal_row;
+};
+
+void main() {
+    uvec2 own = gl_GlobalInvocationID.xy, pixel = corner + own;
+    if (any(greaterThanEqual(own, size)) || any(greaterThanEqual(pixel, frame.size))) return;
+    uint index = sample_of_pixel(pixel), flags = frame.surfaces.at[index].view_and_flags;
+    if (!has(flags, surface_closed) || frame.sights.at[flags & 0xFFFFu].portal_row != portal_row) return;
+    imageStore(targets[target], ivec2(pixel), texelFetch(textures[radiance], ivec2(own), 0));
+    imageStore(targets[frame.velocity_target], ivec2(pixel), texelFetch(textures[velocity], ivec2(own), 0));
+    uint from = (own.y / 8u * (size.x / 8u) + own.x / 8u) * group_size + sample_of_pixel(own & 7u);
+    frame.surfaces.at[index].depth = surfaces.at[from].depth;
+    frame.surfaces.at[index].normal = surfaces.at[from].normal;
+    frame.surfaces.at[index].view_and_flags = flags & 0xFFFFu;
+}
+)";
+
+struct Paste {
+    std::uint64_t surfaces;
+    uvec2 corner;
+    uvec2 size;
+    uint radiance, velocity, target, portal_row;
+};
+
+class CameraPerPortal final : public Contender {
+public:
+    CameraPerPortal(Setting setting, const RenderSettings& settings)
+        : Contender(std::move(setting)), settings_(settings) {
+        add_samplers(device_);
+        settings_.depth = 0;
+    }
+
+    FrameStats finish() override {
+        while (!collect_all()) draw_cameras(nullptr, Continuity::redrawn);
+        return {.video_memory_bytes = device_.allocated_bytes()};
+    }
+
+    Image picture() override {
+        finish();
+        const gpu::Buffer host(device_, std::size_t{settings_.width} * settings_.height * 4, gpu::Memory::host);
+        gpu::Commands commands(device_);
+        commands.begin();
+        commands.copy(post_.picture(), host);
+        commands.submit({});
+        commands.wait();
+        const auto* bytes = reinterpret_cast<const std::uint8_t*>(host.mapped());
+        return {settings_.width, settings_.height, {bytes, bytes + host.size()}};
+    }
+
+private:
+    struct Submission {
+        explicit Submission(gpu::Device& device) : commands(device) {}
+        gpu::Commands commands;
+        gpu::Buffer results;
+        shader::Constants constants{};
+        bool pending = false;
+    };
+    struct PortalCamera {
+        Targets targets;
+        uvec2 size{0};
+    };
+
+    void draw(const Scene& scene, const Eye& eye) override {
+        const bool first = !passes_;
+        if (first) passes_ = std::make_unique<Passes>(scene);
+        shot_ = {.topology = scene.topology(),
+                 .previous_topology = scene.topology(),
+                 .eye = eye.pose,
+                 .previous_space_from_eye = first ? eye.pose.space_from_local : shot_.eye.space_from_local};
+        constants_.sample_index = first ? 0 : constants_.sample_index + 1;
+        draw_cameras(&scene, first ? Continuity::cut : Continuity::next);
+    }
+
+    void draw_cameras(const Scene* scene, Continuity continuity) {
+        const dvec2 size(settings_.width, settings_.height);
+        const double focal = size.y / 2 / std::tan(glm::radians(shot_.fov_degrees) / 2);
+        const vec2 jitter = Post::jitter(settings_, constants_.sample_index);
+        const ViewTree tree = build_view_tree(*shot_.topology, shot_.eye, {size, size / 2.0, focal}, 0, 4096);
+        // Two frames are in flight, as in the library.
+        while (submissions_.size() < 2 * tree.views.size()) submissions_.emplace_back(device_);
+
+        std::vector<Paste> pastes;
+        for (const View& view : std::span(tree.views).subspan(1)) {
+            const Opening& entry = (*shot_.topology)[view.entry];
+            PortalCamera& camera = cameras_[entry.portal];
+            const uvec2 corner(glm::max(view.low - 1.0, 0.0));
+            camera.size = glm::max(camera.size, (uvec2(view.high + 2.0) - corner + 7U) / 8U * 8U);
+            Shot shot = shot_;
+            shot.eye = {view.space_from_eye, view.space};
+            shot.previous_space_from_eye = entry.exit_from_entry * shot_.previous_space_from_eye;
+            shot.fov_degrees = shot.previous_fov_degrees = glm::degrees(2 * std::atan(camera.size.y / 2.0 / focal));
+            RenderSettings settings = settings_;
+            settings.width = camera.size.x;
+            settings.height = camera.size.y;
+            // The offset of a sample within its pixel also shifts the lens onto the rectangle.
+            const vec2 shift = jitter + vec2(corner) + (vec2(camera.size) - vec2(size)) / 2.0F;
+            submit(std::exchange(scene, nullptr), [&](const Frame& frame, FrameStats& stats) {
+                const gpu::Image radiance = passes_->draw(frame, shot, settings, shift, camera.targets, stats);
+                pastes.push_back({constants_.surfaces, corner, camera.size, radiance.sampled(),
+                                  camera.targets.velocity.sampled(), 0, entry.portal.row});
+            });
+        }
+        submit(scene, [&](const Frame& frame, FrameStats& stats) {
+            const gpu::Image radiance = passes_->draw(frame, shot_, settings_, jitter, targets_, stats);
+            for (Paste& paste : pastes) {
+                paste.target = radiance.storage();
+                frame.commands.dispatch(programs_.compute("graph", "", &paste_), paste, paste.size.x / 8,
+                                        paste.size.y / 8);
+            }
+            frame.commands.barrier();
+            post_.run(frame, radiance, {}, settings_, continuity);
+        });
+    }
+
+    void submit(const Scene* scene, const std::function<void(const Frame&, FrameStats&)>& record) {
+        Submission& submission = submissions_[next_++ % submissions_.size()];
+        collect(submission);
+        const Frame frame{submission.commands, programs_, constants_};
+        FrameStats stats;
+        submission.commands.begin();
+        passes_->begin(frame, scene, stats);
+        record(frame, stats);
+        passes_->end(frame, submission.results);
+        submission.constants = constants_;
+        submission.commands.submit(std::as_bytes(std::span(&constants_, 1)));
+        submission.pending = true;
+    }
+
+    void collect(Submission& submission) {
+        if (!std::exchange(submission.pending, false)) return;
+        submission.commands.wait();
+        FrameStats stats;
+        whole_ &= passes_->review(submission.results, submission.constants, stats);
+    }
+
+    bool collect_all() {
+        for (std::size_t age = 0; age < submissions_.size(); ++age)
+            collect(submissions_[(next_ + age) % submissions_.size()]);
+        return std::exchange(whole_, true);
+    }
+
+    RenderSettings settings_;
+    gpu::Device device_{std::getenv("FOLDSPACE_DEVICE") != nullptr ? std::getenv("FOLDSPACE_DEVICE") : "", false};
+    Programs programs_{device_};
+    GraphProgram paste_{paste_shader};
+    std::deque<Submission> submissions_;
+    std::size_t next_ = 0;
+    shader::Constants constants_{};
+    std::unique_ptr<Passes> passes_;
+    std::map<ObjectId, PortalCamera> cameras_;
+    Targets targets_;
+    Post post_;
+    Shot shot_;
+    bool whole_ = true;
+};
+
+} // namespace
+
+std::unique_ptr<Contender> camera_per_portal(Setting setting, const RenderSettings& settings) {
+    return std::make_unique<CameraPerPortal>(std::move(setting), settings);
+}
+
+} // namespace fold::bench

@@ -1,0 +1,101 @@
+#include "contender.hpp"
+
+#include "builder.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+namespace fold::bench {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr int warm_up_frames = 6;
+/// The first frames of a turn find the queue empty, and do not wait as the others do.
+constexpr int filling_frames = 2;
+
+double milliseconds_since(Clock::time_point start) {
+    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
+
+double percentile(std::vector<double> values, double share) {
+    if (values.empty()) return 0;
+    std::sort(values.begin(), values.end());
+    return values[static_cast<std::size_t>(std::ceil(share * static_cast<double>(values.size()))) - 1];
+}
+
+class Foldspace final : public Contender {
+public:
+    Foldspace(Setting setting, const RenderSettings& settings) : Contender(std::move(setting)), settings_(settings) {}
+
+    FrameStats finish() override { return must(renderer_.stats()); }
+    Image picture() override { return must(renderer_.picture()); }
+    std::vector<FrameStats> finished_frames() override { return renderer_.finished_frames(); }
+
+private:
+    void draw(const Scene& scene, const Eye& eye) override { must(renderer_.draw(scene, eye, settings_)); }
+
+    RenderSettings settings_;
+    Renderer renderer_ = must(Renderer::create());
+};
+
+} // namespace
+
+double Contender::start_frame(int frame) {
+    const Clock::time_point start = Clock::now();
+    const Eye eye = setting_.step(setting_.scene, frame);
+    const double step_ms = milliseconds_since(start);
+    draw(setting_.scene, eye);
+    return step_ms;
+}
+
+std::unique_ptr<Contender> foldspace(Setting setting, const RenderSettings& settings) {
+    return std::make_unique<Foldspace>(std::move(setting), settings);
+}
+
+std::vector<Timing> race(const Contenders& contenders, int frames, int turns) {
+    for (const auto& contender : contenders) {
+        for (int frame = -warm_up_frames; frame < 0; ++frame) {
+            contender->start_frame(frame);
+            contender->finish();
+        }
+        contender->finished_frames();
+    }
+    std::vector<Timing> timings(contenders.size());
+    std::vector<std::vector<double>> frame_ms(contenders.size());
+    std::vector<std::vector<double>> step_ms(contenders.size());
+    std::vector<std::vector<double>> draw_ms(contenders.size());
+    const int turn_length = std::max(frames / turns, 1) + filling_frames;
+    for (int turn = 0; turn < turns; ++turn) {
+        for (std::size_t index = 0; index < contenders.size(); ++index) {
+            for (int frame = 0; frame < turn_length; ++frame) {
+                const Clock::time_point start = Clock::now();
+                step_ms[index].push_back(contenders[index]->start_frame(turn * turn_length + frame));
+                if (frame >= filling_frames) frame_ms[index].push_back(milliseconds_since(start));
+            }
+            timings[index].last = contenders[index]->finish();
+            for (const FrameStats& stats : contenders[index]->finished_frames()) draw_ms[index].push_back(stats.cpu_ms);
+        }
+    }
+    for (std::size_t index = 0; index < contenders.size(); ++index) {
+        timings[index].median_ms = percentile(frame_ms[index], 0.5);
+        timings[index].p99_ms = percentile(frame_ms[index], 0.99);
+        timings[index].cpu_ms = percentile(step_ms[index], 0.5) + percentile(draw_ms[index], 0.5);
+        timings[index].picture = contenders[index]->picture();
+    }
+    return timings;
+}
+
+double difference(const Image& one, const Image& other) {
+    if (one.rgba.size() != other.rgba.size()) return 1;
+    std::size_t different = 0;
+    for (std::size_t pixel = 0; pixel < one.rgba.size(); pixel += 4) {
+        int most = 0;
+        for (std::size_t byte = pixel; byte < pixel + 3; ++byte)
+            most = std::max(most, std::abs(one.rgba[byte] - other.rgba[byte]));
+        different += most > 16 ? 1 : 0;
+    }
+    return 4.0 * static_cast<double>(different) / static_cast<double>(one.rgba.size());
+}
+
+} // namespace fold::bench

@@ -1,0 +1,27 @@
+#include "suite.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+int main(int argc, char** argv) {
+    fold::bench::Options options;
+    std::vector<std::string> sections;
+    CLI::App app(
+        "Times Foldspace's frames against the same worlds without portals, and against other ways to draw them.");
+    app.add_option("SECTION", sections, "By default all but godot")->check(CLI::IsMember(fold::bench::section_names()));
+    app.add_option("--width", options.settings.width)->capture_default_str();
+    app.add_option("--height", options.settings.height)->capture_default_str();
+    app.add_option("--frames", options.frames, "Frames to time; by default 240, or 9 on a software driver")
+        ->check(CLI::Range(1, 1000));
+    app.add_option("--sides", options.wall_sides, "Openings along each side of the walls")->check(CLI::Range(1, 32));
+    app.add_option("--showcase", options.showcase, "The showcase's level file");
+    app.add_option("--output", options.output, "A folder for the pictures and the plot");
+    app.add_flag("--passes", options.passes, "Print each pass's milliseconds on stderr");
+    CLI11_PARSE(app, argc, argv);
+    try {
+        return fold::bench::run_suite(options, sections) ? 0 : 1;
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "{}\n", error.what());
+        return 1;
+    }
+}

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <foldspace/render/renderer.hpp>
+
+#include <functional>
+
+/// The scenes that are timed. A folded one has each room in a space of its own, moved and turned, and openings in the
+/// doorways. Its twin has the same rooms side by side in one space.
+namespace fold::bench {
+
+struct Setting {
+    Scene scene;
+    /// Brings the scene to a frame, and gives its eye. Frames come in order.
+    std::function<Eye(Scene& scene, int frame)> step;
+};
+
+/// A hall whose end wall has `side` by `side` holes, each into a lit and furnished room.
+Setting wall(int side, bool folded);
+/// The same with one hole, and with `count` more openings that face away, are off screen or are behind the wall.
+Setting wall_with_unseen(int count);
+/// Seventeen rooms in a row.
+Setting corridor(bool folded);
+/// Through ten of the folded corridor's doors in `frames` frames.
+Setting corridor_walk(int frames);
+/// 40 by 25 rooms.
+Setting maze(bool folded);
+/// A million rocks in 64 spaces behind 64 openings, under 1,000 lamps. One rock in a hundred spins.
+Setting stress();
+
+enum class Movement { camera, rigid_frame, folder };
+/// A million boxes, of which 100,000 are in a rigid frame and 1,000 in a folder.
+Setting million(Movement movement);
+
+} // namespace fold::bench
