@@ -49,12 +49,18 @@ struct Channel {
 
 struct Heard {
     const Playback* playback = nullptr;
+    Place place;
     SoundQuery query;
     double gain = 0;
+    double distance = 0; ///< Until its lines are known, the least that it can be.
     std::vector<RouteTree::Line> lines;
 
-    double loudness() const { return gain / std::max(lines.front().length, 1.0); }
+    double loudness() const { return gain / std::max(distance, 1.0); }
 };
+
+bool louder(const Heard& left, const Heard& right) {
+    return left.loudness() > right.loudness();
+}
 
 } // namespace
 
@@ -134,9 +140,9 @@ struct Audio::State {
         }
     }
 
-    /// The loudest sounds in earshot.
-    std::vector<Heard> listen(const Scene& scene, const Earshot& earshot) const {
-        std::vector<Heard> heard;
+    /// The sounds that may be in earshot, loudest first.
+    std::vector<Heard> candidates(const Scene& scene, const Earshot& earshot) const {
+        std::vector<Heard> found;
         for (const SpaceId space : earshot.spaces()) {
             const auto here = by_space.find(space);
             if (here == by_space.end()) continue;
@@ -144,14 +150,28 @@ struct Audio::State {
                 const Sound& sound = *scene.get<Sound>(playback->object);
                 if (!(sound.gain > 0) || (!sound.loop && now - playback->started > playback->clip->seconds)) continue;
                 const SoundQuery query{.range = sound.range, .routes = voices_per_channel, .source = playback->object};
-                auto lines = earshot.lines_from(scene.pose(playback->object).place(), query);
-                if (!lines.empty())
-                    heard.push_back({playback, query, std::min(sound.gain, max_gain), std::move(lines)});
+                const Place place = scene.pose(playback->object).place();
+                const double least = earshot.least_distance_from(place);
+                if (least <= sound.range)
+                    found.push_back({playback, place, query, std::min(sound.gain, max_gain), least});
             }
         }
-        std::stable_sort(heard.begin(), heard.end(),
-                         [](const Heard& left, const Heard& right) { return left.loudness() > right.loudness(); });
-        heard.resize(std::min(heard.size(), max_heard));
+        std::stable_sort(found.begin(), found.end(), louder);
+        return found;
+    }
+
+    /// The loudest sounds in earshot.
+    std::vector<Heard> listen(const Scene& scene, const Earshot& earshot) const {
+        std::vector<Heard> heard;
+        for (Heard& next : candidates(scene, earshot)) {
+            if (heard.size() == max_heard && !louder(next, heard.back())) break;
+            next.lines = earshot.lines_from(next.place, next.query);
+            if (next.lines.empty()) continue;
+            next.distance = earshot.distance_along(next.lines.front());
+            const auto rank = std::upper_bound(heard.begin(), heard.end(), next, louder);
+            heard.insert(rank, std::move(next));
+            if (heard.size() > max_heard) heard.pop_back();
+        }
         return heard;
     }
 

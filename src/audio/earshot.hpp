@@ -13,7 +13,10 @@ public:
     Earshot(const CollisionWorld& world, const Pose& listener, double range);
 
     std::span<const SpaceId> spaces() const { return tree_.spaces(); }
-    /// Geometry alone, which is cheap enough to ask of every source.
+    /// In the listener's units. It is cheap enough to ask of every source.
+    double least_distance_from(const Place& source) const { return tree_.least_distance_to(source) / scale_; }
+    double distance_along(const RouteTree::Line& line) const { return line.length / scale_; }
+    /// Geometry alone.
     std::vector<RouteTree::Line> lines_from(const Place& source, const SoundQuery& query) const;
     /// Adds what walls and bends do.
     SoundRoute describe(const RouteTree::Line& line, const SoundQuery& query) const;

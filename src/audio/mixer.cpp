@@ -6,9 +6,31 @@
 #include <AL/alext.h>
 #include <AL/efx.h>
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <cstdlib>
 
 namespace fold {
+
+namespace {
+
+/// On a machine with no device, ALSA and OpenAL write a dozen lines to stderr, and OpenAL has no switch for ALSA's.
+/// They are kept for whoever has asked OpenAL for its log.
+ALCdevice* open_device_quietly() {
+    if (std::getenv("ALSOFT_LOGLEVEL") != nullptr) return alcOpenDevice(nullptr);
+    const int kept = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+    const int nowhere = ::open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (kept >= 0) dup2(nowhere, STDERR_FILENO);
+    ALCdevice* device = alcOpenDevice(nullptr);
+    dup2(kept, STDERR_FILENO);
+    close(kept);
+    close(nowhere);
+    return device;
+}
+
+} // namespace
 
 struct Mixer::Handles {
     ALCdevice* device = nullptr;
@@ -40,10 +62,11 @@ Result<std::unique_ptr<Mixer>> Mixer::open(bool device, int sample_rate) {
                                              ALC_FLOAT_SOFT, ALC_FREQUENCY, sample_rate, ALC_HRTF_SOFT, ALC_FALSE});
     }
     attributes.push_back(0);
-    handles.device = device ? alcOpenDevice(nullptr) : alcLoopbackOpenDeviceSOFT(nullptr);
+    handles.device = device ? open_device_quietly() : alcLoopbackOpenDeviceSOFT(nullptr);
     if (handles.device != nullptr) handles.context = alcCreateContext(handles.device, attributes.data());
     if (handles.context == nullptr)
-        return fail("no-audio-device", "No audio device could be opened, so there will be no sound.");
+        return fail("no-audio-device",
+                    "No audio device could be opened, so there will be no sound. ALSOFT_LOGLEVEL=2 shows why.");
 
     mixer->make_current();
     alDistanceModel(AL_NONE);

@@ -104,9 +104,15 @@ void CollisionWorld::State::gather(SpaceId space, const SweptBox& box, const Que
 
 std::vector<ColliderGroup> CollisionWorld::groups(SpaceId space) const {
     std::vector<ColliderGroup> groups;
-    for (const auto& group : state_->groups) {
+    if (space.slot >= state_->spaces.size() || !state_->spaces[space.slot]) return groups;
+    const BoundsTree& tree = state_->spaces[space.slot]->others;
+    std::vector<std::uint32_t> items;
+    if (const Bounds all = tree.bounds(); !all.empty()) tree.collect(SweptBox::still(grown(all, 1)), items);
+    std::sort(items.begin(), items.end());
+    for (const std::uint32_t item : items) {
+        const auto& group = state_->groups[item / 2];
         const Placement& placement = group->placements[0];
-        if (placement.leaf == nullptr || placement.space != space || group->body || group->posed) continue;
+        if (item % 2 != 0 || group->body || group->posed) continue;
         groups.push_back(
             {group->carrier, {placement.space_from_group, space}, group->members.bounds(), group->version});
     }

@@ -1,28 +1,8 @@
 #include "navigation/atlas.hpp"
 
 #include <cmath>
-#include <queue>
 
 namespace fold::navigation {
-namespace {
-
-/// In a space with more openings, all count as touching, which keeps the measuring linear.
-constexpr std::size_t max_measured_openings = 32;
-
-/// No walk from one opening to another of its space is shorter, as seen from above.
-double gap_between(const Opening& from, const Opening& to, const dvec3& up) {
-    dvec3 offset = to.centre() - from.centre();
-    offset -= up * glm::dot(offset, up);
-    const double distance = glm::length(offset);
-    if (distance == 0) return 0;
-    const auto reach = [&](const Opening& opening) {
-        return glm::dot(glm::abs(dvec2(transform_vector(opening.opening_from_space, offset))), opening.half_size) /
-               distance;
-    };
-    return std::max(0.0, distance - reach(from) - reach(to));
-}
-
-} // namespace
 
 void Atlas::begin(const Scene& scene, const CollisionWorld& world, const Walker& walker, std::size_t max_new_tiles) {
     ++call_;
@@ -36,7 +16,7 @@ void Atlas::begin(const Scene& scene, const CollisionWorld& world, const Walker&
     if (auto topology = scene.topology(); topology != topology_) {
         topology_ = std::move(topology);
         ++topology_count_;
-        measured_to_.reset();
+        measured_for_.reset();
     }
 }
 
@@ -78,39 +58,12 @@ std::span<WalkMesh* const> Atlas::meshes(SpaceId space, double scale) {
     return listed_;
 }
 
-std::span<const double> Atlas::least_distances_to(SpaceId space) {
-    if (measured_to_ == space) return least_distances_;
-    measured_to_ = space;
-    const Topology& all = topology();
-    const auto openings = all.openings();
-    // A walker that grows covers metres sooner, so then only whether there is a way is known.
-    const bool resizes =
-        std::any_of(openings.begin(), openings.end(), [](const Opening& one) { return one.scale != 1; });
-    least_distances_.assign(openings.size(), infinity);
-    std::priority_queue<std::pair<double, OpeningIndex>, std::vector<std::pair<double, OpeningIndex>>, std::greater<>>
-        queue;
-    const auto offer = [&](OpeningIndex exit, double distance) {
-        const OpeningIndex entry = all[exit].partner;
-        if (!all[entry].admits(Traveller::body) || distance >= least_distances_[entry]) return;
-        least_distances_[entry] = distance;
-        queue.emplace(distance, entry);
-    };
-
-    std::vector<bool> finished(site_.scene->frame_count());
-    for (const OpeningIndex exit : all.openings_in(space)) offer(exit, 0);
-    while (!queue.empty()) {
-        const auto [distance, entry] = queue.top();
-        queue.pop();
-        const SpaceId here = all[entry].space;
-        if (distance > least_distances_[entry] || here == space || finished[here.slot]) continue;
-        const auto exits = all.openings_in(here);
-        const bool unmeasured = resizes || exits.size() > max_measured_openings;
-        finished[here.slot] = unmeasured;
-        const dvec3 up = up_in(*site_.scene, here);
-        for (const OpeningIndex exit : exits)
-            offer(exit, distance + (unmeasured ? 0 : gap_between(all[exit], all[entry], up)));
-    }
-    return least_distances_;
+const DoorDistances& Atlas::door_distances(SpaceId goal, double scale) {
+    const std::pair wanted{goal, walker_.radius * scale};
+    if (measured_for_ != wanted)
+        door_distances_ = measure_door_distances(*site_.scene, topology(), goal, wanted.second);
+    measured_for_ = wanted;
+    return door_distances_;
 }
 
 } // namespace fold::navigation

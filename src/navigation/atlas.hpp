@@ -1,5 +1,6 @@
 #pragma once
 
+#include "navigation/door_distances.hpp"
 #include "navigation/walk_mesh.hpp"
 
 namespace fold::navigation {
@@ -22,9 +23,8 @@ public:
     /// A space's meshes for the call's walker at a scale. The list holds until the next call of this.
     std::span<WalkMesh* const> meshes(SpaceId space, double scale);
 
-    /// For each opening, a length that no walk from its entry into a space is shorter than, at scale 1.
-    /// It is infinite where no sequence of openings leads there.
-    std::span<const double> least_distances_to(SpaceId space);
+    /// In the spaces' metres, for the call's walker at a scale. The goal must be one of the scene's spaces.
+    const DoorDistances& door_distances(SpaceId goal, double scale);
 
 private:
     struct Entry {
@@ -48,8 +48,8 @@ private:
     GroundFinder finder_;
     std::vector<Territory> territories_;
     std::vector<WalkMesh*> listed_;
-    std::optional<SpaceId> measured_to_;
-    std::vector<double> least_distances_;
+    std::optional<std::pair<SpaceId, double>> measured_for_;
+    DoorDistances door_distances_;
 };
 
 } // namespace fold::navigation

@@ -4,11 +4,12 @@ namespace fold::navigation {
 namespace {
 
 /// With more aims than this, the bound costs more than it saves.
-constexpr std::size_t max_aims = 16;
+constexpr std::size_t max_aims = 16 * door_parts;
 constexpr std::size_t max_island_cells = 32;
 
 /// The shortest line from one point to another by way of a segment.
 double distance_by(const dvec2& from, const dvec2& left, const dvec2& right, const dvec2& to) {
+    if (left == right) return glm::distance(from, left) + glm::distance(left, to);
     const dvec2 along = right - left;
     const double before = std::abs(glm::dot(from - left, left_of(along)));
     const double after = std::abs(glm::dot(to - left, left_of(along)));
@@ -29,7 +30,7 @@ Spot locate(Atlas& atlas, const Place& place, double scale) {
 
 Guide::Guide(Atlas& atlas, const PathQuery& query)
     : atlas_(atlas), goal_(query.to), goal_spot_(locate(atlas, query.to, query.scale)), start_scale_(query.scale),
-      least_distances_(atlas.least_distances_to(query.to.space)) {
+      door_distances_(atlas.door_distances(query.to.space, query.scale)) {
     if (!goal_spot_.cells.empty()) goal_mover_ = goal_spot_.cells.front()->mesh->mover();
 }
 
@@ -37,11 +38,16 @@ const Guide::Directions& Guide::directions(WalkMesh& mesh) {
     const auto [entry, fresh] = directions_.try_emplace(&mesh);
     Directions& result = entry->second;
     if (!fresh) return result;
+    result.aims.reserve(std::min(door_parts * mesh.doorways().size(), max_aims) + 1);
     for (const Doorway& doorway : mesh.doorways()) {
-        const double remaining = least_distances_[doorway.opening] / start_scale_;
-        if (!doorway.passable || remaining == infinity) continue;
-        result.aims.push_back({plan(doorway.aperture.centre), remaining - doorway.half_width()});
-        result.least_remaining = std::min(result.least_remaining, remaining);
+        const double width = 2 * std::max(doorway.half_width() - mesh.grid().walker.radius, 0.0) / door_parts;
+        for (int part = 0; doorway.passable && part < door_parts; ++part) {
+            const double remaining = door_distances_[doorway.opening][part] / start_scale_;
+            if (remaining == infinity) continue;
+            result.aims.push_back(
+                {doorway.point(width * (part - (door_parts - 1) / 2.0), 0), remaining - width / 2, &doorway});
+            result.least_remaining = std::min(result.least_remaining, remaining);
+        }
     }
     if (mesh.space() == goal_.space && mesh.mover() == goal_mover_) {
         const Spot spot = mesh.locate(goal_.position);
@@ -53,15 +59,19 @@ const Guide::Directions& Guide::directions(WalkMesh& mesh) {
         }
     }
     if (result.aims.size() > max_aims) result.aims.clear();
+    std::sort(result.aims.begin(), result.aims.end(),
+              [](const Aim& left, const Aim& right) { return left.remaining < right.remaining; });
     return result;
 }
 
-double Guide::bound(const Directions& directions, const dvec2& from, const dvec2& left, const dvec2& right) {
-    const double any_way =
-        glm::distance(from, glm::mix(left, right, nearest_along(left, right, from))) + directions.least_remaining;
+double Guide::bound(const Directions& directions, const Doorway* only, const dvec2& from, const dvec2& left,
+                    const dvec2& right) {
+    const double to_segment = glm::distance(from, glm::mix(left, right, nearest_along(left, right, from)));
+    const double any_way = to_segment + directions.least_remaining;
     double least = directions.aims.empty() ? any_way : infinity;
     for (const Aim& aim : directions.aims)
-        if (aim.remaining < least)
+        if ((only == nullptr || aim.doorway == only) && to_segment + aim.remaining < least &&
+            (least == infinity || glm::distance(from, aim.position) + aim.remaining < least))
             least = std::min(least, distance_by(from, left, right, aim.position) + aim.remaining);
     return std::max(least, any_way);
 }

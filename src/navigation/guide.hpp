@@ -12,7 +12,8 @@ class Guide {
 public:
     struct Aim {
         dvec2 position{0};
-        double remaining = 0; ///< Less the opening's half width, as any point of it will do.
+        double remaining = 0; ///< Less the half width of an opening's part, as any point of it will do.
+        const Doorway* doorway = nullptr;
     };
 
     struct Directions {
@@ -27,7 +28,9 @@ public:
     const Directions& directions(WalkMesh& mesh);
 
     /// A bound on the rest of a walk that leaves `from` in a straight line and passes between two points.
-    static double bound(const Directions& directions, const dvec2& from, const dvec2& left, const dvec2& right);
+    /// If it has no way on but through a doorway, `only` names that.
+    static double bound(const Directions& directions, const Doorway* only, const dvec2& from, const dvec2& left,
+                        const dvec2& right);
 
     /// Whether the goal is on a small island that the start is not on, which a search would learn only by exhaustion.
     bool marooned(const Spot& start);
@@ -38,7 +41,7 @@ private:
     ObjectId goal_mover_;
     Spot goal_spot_;
     double start_scale_;
-    std::span<const double> least_distances_;
+    const DoorDistances& door_distances_;
     std::unordered_map<const WalkMesh*, Directions> directions_;
 };
 

@@ -121,7 +121,9 @@ Navigation::~Navigation() = default;
 
 Result<Path> Navigation::find_path(const Scene& scene, const CollisionWorld& world, const PathQuery& query) {
     if (const auto usable = check(query.walker, query.scale); !usable) return fail(usable.error());
-    if (!std::isfinite(glm::length(query.from.position) + glm::length(query.to.position))) return Path{};
+    if (!std::isfinite(glm::length(query.from.position) + glm::length(query.to.position)) ||
+        query.to.space.slot >= scene.frame_count())
+        return Path{};
     Atlas& atlas = state_->atlas;
     atlas.begin(scene, world, query.walker, query.max_new_tiles);
     const auto legs = search(atlas, query);

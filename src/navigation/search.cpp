@@ -15,6 +15,7 @@ namespace fold::navigation {
 namespace {
 
 constexpr std::size_t max_nodes = 4'000'000;
+constexpr std::size_t usual_nodes = 32'768;
 /// A beam narrower than this is rounding error.
 constexpr double least_width = 10 * touching;
 constexpr double least_scale = 1.0 / 64;
@@ -56,9 +57,10 @@ dvec2 carried(const Gate& gate, const dvec2& point) {
 }
 
 bool lies_on(const Gate& gate, const dvec2& point) {
-    return std::abs(glm::dot(gate.ends[0] - point, gate.forward)) <= touching &&
-           glm::distance(point, glm::mix(gate.ends[0], gate.ends[1],
-                                         nearest_along(gate.ends[0], gate.ends[1], point))) <= 2 * touching;
+    const dvec2 offset = point - gate.ends[0];
+    const double along = glm::dot(offset, left_of(gate.forward));
+    return std::abs(glm::dot(offset, gate.forward)) <= touching && along >= -2 * touching &&
+           along <= gate.length + 2 * touching;
 }
 
 /// The part of a segment that a barrier hides.
@@ -87,12 +89,13 @@ public:
 
     Result<std::vector<Leg>> run(const Spot& start) {
         if (guide_.marooned(start)) return {};
+        nodes_.reserve(usual_nodes);
         for (Cell* cell : start.cells) push({.cell = cell, .origin = plan(start.position)});
         while (!open_.empty() && !atlas_.failed()) {
             if (nodes_.size() > max_nodes)
                 return fail("path-too-far",
                             fmt::format("The search gave up after {} steps. Ask for a nearer place.", max_nodes));
-            const std::uint32_t index = open_.top().second;
+            const std::uint32_t index = open_.top().node;
             open_.pop();
             switch (nodes_[index].kind) {
             case Node::Kind::beam: shine(index); break;
@@ -115,12 +118,15 @@ private:
     }
 
     void push(const Node& node) {
+        // A threshold leads one way, so a beam in it needs no ranking until it comes out.
+        if (node.kind == Node::Kind::beam && node.cell->kind == Cell::Kind::threshold_out) return shine(add(node));
         const Guide::Directions& to_goal = directions(*node.cell->mesh);
-        const double rest = node.kind == Node::Kind::beam ? Guide::bound(to_goal, node.origin, node.left, node.right)
-                            : node.kind == Node::Kind::turn
-                                ? Guide::bound(to_goal, node.origin, node.origin, node.origin)
-                                : 0;
-        if (rest < infinity) open_.emplace(node.distance + rest, add(node));
+        const bool committed = node.cell->kind == Cell::Kind::threshold_in && node.cell->goal_of != call_;
+        const Doorway* only = committed ? node.cell->doorway : nullptr;
+        double rest = 0;
+        if (node.kind == Node::Kind::beam) rest = Guide::bound(to_goal, only, node.origin, node.left, node.right);
+        if (node.kind == Node::Kind::turn) rest = Guide::bound(to_goal, only, node.origin, node.origin, node.origin);
+        if (rest < infinity) open_.push({node.distance + rest, add(node)});
     }
 
     void link(Cell& cell) {
@@ -279,15 +285,20 @@ private:
         return legs;
     }
 
-    using Ranked = std::pair<double, std::uint32_t>;
+    struct Ranked {
+        double length;
+        std::uint32_t node;
+
+        bool operator<(const Ranked& other) const { return length > other.length; }
+    };
 
     Atlas& atlas_;
     std::uint64_t call_;
     Guide guide_;
     WalkMesh* last_mesh_ = nullptr;
     const Guide::Directions* last_directions_ = nullptr;
-    std::deque<Node> nodes_;
-    std::priority_queue<Ranked, std::vector<Ranked>, std::greater<>> open_;
+    std::vector<Node> nodes_;
+    std::priority_queue<Ranked> open_;
     std::vector<std::uint32_t> fan_;
 };
 

@@ -95,17 +95,30 @@ std::optional<RouteTree::Line> RouteTree::line_by(std::uint32_t branch, const dv
     return line;
 }
 
+double RouteTree::least_distance_by(std::uint32_t branch, const dvec3& unfolded) const {
+    const Aperture& aperture = branches_[branch].aperture;
+    const double straight = glm::distance(start_, unfolded);
+    if (branch == root) return straight;
+    if (aperture.height_of(unfolded) > 1e-9) return infinity;
+    return std::max(straight, branches_[branch].at_least + glm::distance(unfolded, aperture.nearest(unfolded)));
+}
+
+double RouteTree::least_distance_to(const Place& place) const {
+    double least = infinity;
+    if (const auto in_space = by_space_.find(place.space); in_space != by_space_.end())
+        for (const std::uint32_t index : in_space->second)
+            least = std::min(
+                least, least_distance_by(index, transform_point(branches_[index].start_from_space, place.position)));
+    return least;
+}
+
 std::vector<RouteTree::Line> RouteTree::lines_to(const Place& place, std::size_t count, double distance) const {
     std::vector<Line> lines;
     const auto in_space = by_space_.find(place.space);
     if (in_space == by_space_.end() || count == 0) return lines;
     for (const std::uint32_t index : in_space->second) {
-        const Branch& branch = branches_[index];
-        const dvec3 end = transform_point(branch.start_from_space, place.position);
-        if (glm::distance(start_, end) > distance) continue;
-        if (index != root && (branch.aperture.height_of(end) > 1e-9 ||
-                              branch.at_least + glm::distance(end, branch.aperture.nearest(end)) > distance))
-            continue;
+        const dvec3 end = transform_point(branches_[index].start_from_space, place.position);
+        if (const double least = least_distance_by(index, end); least > distance || least == infinity) continue;
         auto line = line_by(index, end);
         if (!line || !(line->length <= distance)) continue;
         const auto longer =

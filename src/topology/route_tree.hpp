@@ -41,7 +41,11 @@ public:
     /// Up to `count` lines to a place that are no longer than `distance`, shortest first.
     std::vector<Line> lines_to(const Place& place, std::size_t count, double distance) const;
 
+    /// No line to the place is shorter. It costs far less than the lines do.
+    double least_distance_to(const Place& place) const;
+
 private:
+    double least_distance_by(std::uint32_t branch, const dvec3& unfolded) const;
     std::optional<Line> line_by(std::uint32_t branch, const dvec3& unfolded) const;
 
     dvec3 start_;

@@ -94,6 +94,21 @@ TEST_F(Paths, AmongPillarsAndDoorsNoDetourIsShorterAndNoStretchIsBlocked) {
     EXPECT_GT(crossings, 20);
 }
 
+TEST_F(Paths, InAMazeNoWalkByAnotherRoomIsShorterAndTheWayBackIsAsLong) {
+    use(test::maze(6, 5));
+    test::Random random(4);
+    const auto anywhere = [&] {
+        return Place{random.point(2.5) * dvec3(1, 0, 1), scene.spaces()[1 + random.below(30)]};
+    };
+    for (int trial = 0; trial < 100; ++trial) {
+        const std::array stops{anywhere(), anywhere(), anywhere()};
+        const Path direct = path(stops[0], stops[2]);
+        ASSERT_TRUE(direct.found);
+        EXPECT_NEAR(direct.length, path(stops[2], stops[0]).length, 1e-3) << trial;
+        EXPECT_LE(direct.length, path(stops[0], stops[1]).length + path(stops[1], stops[2]).length + 1e-3) << trial;
+    }
+}
+
 TEST_F(Paths, AShortCutIsTakenThoughItStartsAwayFromTheGoal) {
     room({4, 40});
     door("back", {0, 20}, 180, wide);

@@ -92,7 +92,8 @@ TEST_F(Commands, ARecordingHasTheRadioOnTheSideOfTheDoor) {
 
 TEST_F(Commands, WithNoAudioDeviceThereIsOneWarning) {
     Process process([&] {
-        setenv("ALSOFT_DRIVERS", "none", 1);
+        setenv("ALSOFT_DRIVERS", "alsa", 1);
+        setenv("ALSA_CONFIG_PATH", "/dev/null", 1);
         Level loaded = Level::open(level).value();
         World world(loaded);
         Audio audio;
