@@ -1,0 +1,24 @@
+find_package(Qt6 6.4 REQUIRED GLOBAL COMPONENTS Widgets)
+
+# Everything but `main`, so that the tests can put the same window on a screen. No class needs moc.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(editor_widgets STATIC ${sources})
+target_include_directories(editor_widgets PUBLIC .)
+target_link_libraries(editor_widgets PUBLIC foldspace Qt6::Widgets fmt::fmt)
+target_compile_definitions(editor_widgets PUBLIC QT_NO_KEYWORDS)
+target_precompile_headers(editor_widgets PRIVATE ${FOLD_COMMON_HEADERS}
+    <QAction> <QApplication> <QBoxLayout> <QComboBox> <QJsonArray> <QJsonObject> <QLabel> <QLineEdit> <QMenu>
+    <QMouseEvent> <QPainter> <QPushButton> <QTimer> <QTreeView>)
+
+add_executable(foldspace-editor main.cpp)
+target_link_libraries(foldspace-editor PRIVATE editor_widgets)
+target_precompile_headers(foldspace-editor REUSE_FROM editor_widgets)
+set_target_properties(foldspace-editor PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+add_dependencies(programs foldspace-editor)
+
+foreach(target editor_widgets foldspace-editor)
+    fold_warnings(${target})
+    # Widgets spend their time inside Qt and the library, and compile much faster this way.
+    target_compile_options(${target} PRIVATE -Og -fPIC)
+endforeach()

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <QColor>
+#include <QIcon>
+
+class QPainter;
+
+namespace fold::editor {
+
+/// The first seven are in the order of `Marker::Kind`.
+enum class Glyph {
+    light,
+    camera,
+    portal,
+    player,
+    sound,
+    agent,
+    volume,
+    folder,
+    mesh,
+    model,
+    space,
+    frame,
+    level,
+    warning,
+    shown,
+    hidden,
+};
+
+inline constexpr QColor selection_color{255, 160, 50};
+inline constexpr QColor warning_color{255, 200, 60};
+inline constexpr QColor error_color{255, 110, 100};
+inline constexpr QColor quiet_color{150, 156, 166};
+
+/// Gives the application its dark style.
+void apply_theme();
+
+QColor axis_color(int axis);
+QColor color_of(Glyph glyph);
+/// Drawn as lines, so that it is sharp at any density.
+void draw_glyph(QPainter& painter, Glyph glyph, const QPointF& centre, double size, const QColor& color);
+QIcon icon_of(Glyph glyph);
+
+} // namespace fold::editor

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QString>
+#include <QStringList>
+
+#include <filesystem>
+#include <string>
+
+class QLabel;
+class QWidget;
+
+/// Qt guesses whether a string is markup. Whatever comes from a level goes through these, and stays plain text.
+namespace fold::editor {
+
+inline QString qt(std::string_view text) {
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+inline QString qt_path(const std::filesystem::path& path) {
+    return qt(path.string());
+}
+
+inline std::filesystem::path file_path(const QString& path) {
+    return path.toStdString();
+}
+
+QString menu_text(QString text);
+QString tool_tip(const QString& text);
+QLabel* plain_label(const QString& text = {});
+/// "Base color" for "base_color".
+QString title_of(std::string_view key);
+/// A file dialog's filter for names with these endings.
+QString file_filter(const QString& name, const std::vector<std::string>& endings);
+
+/// Shows a message until one of the buttons is pressed, and returns which. Enter is the first and Escape the last.
+int ask(QWidget* parent, const QString& headline, const QString& detail, const QStringList& buttons = {"OK"});
+
+} // namespace fold::editor

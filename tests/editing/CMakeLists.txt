@@ -1,0 +1,1 @@
+fold_test(editing LINKS foldspace)

@@ -1,0 +1,4 @@
+if(TARGET editor_widgets)
+    fold_test(editor LINKS editor_widgets)
+    add_dependencies(test_editor foldspace-editor)
+endif()
