@@ -37,6 +37,24 @@ Eye MovingEye::take() {
     return std::exchange(eye_, {.pose = eye_.pose, .camera = eye_.camera});
 }
 
+void CameraFollower::glide(const Scene& scene, ObjectId camera, Pose pose) {
+    const bool restarts = camera != camera_ || scene.time() < glide_time_;
+    if (restarts) glide_time_ = 0, glided_from_authored_ = dmat4(1);
+    const dmat4 space_from_parent =
+        scene.pose(camera).space_from_local * inverse_affine(scene.parent_from_object(camera));
+    const dvec3 step =
+        transform_vector(space_from_parent, scene.get<Motion>(camera)->velocity) * (scene.time() - glide_time_);
+    pose.space_from_local[3] -= dvec4(step, 0);
+    pose = {glided_from_authored_ * pose.space_from_local, restarts ? pose.space : eye_.pose().space};
+    const Route route = scene.topology()->move(pose, transform_vector(glided_from_authored_, step));
+    glided_from_authored_ = route.end_from_start * glided_from_authored_;
+    glide_time_ = scene.time();
+    if (restarts)
+        eye_.jump(pose);
+    else
+        eye_.follow(pose, route.end_from_start);
+}
+
 Eye CameraFollower::follow(const Scene& scene, ObjectId camera) {
     const RuntimePose* carrier = nullptr;
     for (ObjectId object = camera; object && carrier == nullptr; object = scene.parent(object)) {
@@ -55,7 +73,9 @@ Eye CameraFollower::follow(const Scene& scene, ObjectId camera) {
         }
     }
     const std::uint32_t crossings = carrier != nullptr ? carrier->crossings : 0;
-    if (camera != camera_ || crossings < crossings_)
+    if (carrier == nullptr && scene.get<Motion>(camera) != nullptr)
+        glide(scene, camera, pose);
+    else if (camera != camera_ || crossings < crossings_)
         eye_.jump(pose);
     else
         eye_.follow(pose, eye_from_carrier * (crossings > crossings_ ? carrier->last_transition : dmat4(1)) *

@@ -139,6 +139,23 @@ TEST(World, ThePlayerPushesALightCrateAndNotAHeavyOne) {
     }
 }
 
+TEST(CameraFollower, TakesACameraWithMotionThroughAnOpeningWhetherOrNotItSawTheCrossing) {
+    Doorway door({.gravity = dvec3(0)});
+    const ObjectId camera = door.add({.transform = {{0, 1, 1.1}}}, Camera{}, Motion{.velocity = {0, 0, -2}});
+    CameraFollower follower;
+    int crossed = 0;
+    for (int frame = 0; frame <= 10; ++frame) {
+        door.scene.set_time(frame * 0.1);
+        const Eye eye = follower.follow(door.scene, camera);
+        const double z = 1.1 - frame * 0.2;
+        ASSERT_EQ(eye.pose.space == door.far_space, z < 0) << frame;
+        ASSERT_THAT(door.in_whole(eye.pose.place()), IsNear(dvec3(0, 1, z), 1e-9));
+        EXPECT_EQ(CameraFollower().follow(door.scene, camera).pose.space, eye.pose.space);
+        crossed += eye.crossed ? 1 : 0;
+    }
+    EXPECT_EQ(crossed, 1);
+}
+
 TEST(CameraFollower, GoesThroughAnOpeningAheadOfTheBodyThatCarriesIt) {
     Doorway door({.gravity = dvec3(0)});
     const ObjectId body =

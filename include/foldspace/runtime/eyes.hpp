@@ -30,15 +30,19 @@ private:
 };
 
 /// The eye of a camera object, which may ride on a body, an agent or the player, and be through an opening before its
-/// carrier is.
+/// carrier is. One that nothing carries goes through the openings that its own `Motion` has taken it into since time 0.
 class CameraFollower {
 public:
     /// Call it once a frame. The object must be live. Without a `Camera` it has the default one.
     Eye follow(const Scene& scene, ObjectId camera);
 
 private:
+    void glide(const Scene& scene, ObjectId camera, Pose pose);
+
     MovingEye eye_;
     ObjectId camera_;
+    double glide_time_ = infinity;
+    dmat4 glided_from_authored_{1}; ///< Between their spaces.
     std::uint32_t crossings_ = 0;
     dmat4 carrier_from_eye_{1}; ///< Between their spaces.
 };
