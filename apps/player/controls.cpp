@@ -1,5 +1,7 @@
 #include "controls.hpp"
 
+#include <utility>
+
 namespace fold::player {
 namespace {
 

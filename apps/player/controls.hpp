@@ -6,6 +6,7 @@
 #include <SDL_gamecontroller.h>
 
 #include <bitset>
+#include <utility>
 
 namespace fold::player {
 

@@ -11,6 +11,9 @@
 #include <foldspace/audio/audio.hpp>
 #include <foldspace/render/cameras.hpp>
 
+#include <algorithm>
+#include <utility>
+
 namespace fold::player {
 namespace {
 

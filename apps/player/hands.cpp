@@ -1,5 +1,7 @@
 #include "hands.hpp"
 
+#include <utility>
+
 namespace fold::player {
 namespace {
 

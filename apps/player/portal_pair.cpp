@@ -4,7 +4,9 @@
 
 #include <foldspace/scene/edits.hpp>
 
+#include <algorithm>
 #include <numbers>
+#include <utility>
 
 namespace fold::player {
 namespace {

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <stb_easy_font.h>
 
+#include <utility>
+
 namespace fold::player {
 namespace {
 

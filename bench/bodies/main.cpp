@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <foldspace/physics/physics.hpp>
 
+#include <algorithm>
 #include <ctime>
 #include <random>
 

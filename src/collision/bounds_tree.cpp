@@ -4,7 +4,9 @@
 
 #include <BulletCollision/BroadphaseCollision/btDbvt.h>
 
+#include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace fold::collision {
 namespace {

@@ -1,6 +1,9 @@
 #include "collision/convex.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace fold::collision {
 namespace {

@@ -2,6 +2,8 @@
 
 #include "assets/animation.hpp"
 
+#include <algorithm>
+
 namespace fold::collision {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "collision/state.hpp"
 
+#include <algorithm>
+
 namespace fold {
 namespace collision {
 namespace {

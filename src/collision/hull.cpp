@@ -3,6 +3,7 @@
 
 #include <LinearMath/btConvexHullComputer.h>
 
+#include <algorithm>
 #include <numbers>
 
 namespace fold::collision {

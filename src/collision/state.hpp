@@ -4,6 +4,7 @@
 
 #include <foldspace/collision/collision_world.hpp>
 
+#include <map>
 #include <set>
 
 namespace fold::collision {

@@ -1,5 +1,6 @@
 #include "collision/straddle.hpp"
 
+#include <algorithm>
 #include <numbers>
 
 namespace fold::collision {

@@ -3,6 +3,8 @@
 #include "collision/narrow_phase.hpp"
 #include "collision/state.hpp"
 
+#include <functional>
+
 /// Shapes that are half-way through openings, and what they touch.
 namespace fold::collision {
 

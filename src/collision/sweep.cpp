@@ -1,5 +1,7 @@
 #include "collision/straddle.hpp"
 
+#include <algorithm>
+
 namespace fold::collision {
 namespace {
 

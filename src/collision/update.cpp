@@ -2,6 +2,11 @@
 
 #include <foldspace/scene/simulation_components.hpp>
 
+#include <algorithm>
+#include <map>
+#include <unordered_set>
+#include <utility>
+
 namespace fold {
 namespace collision {
 namespace {

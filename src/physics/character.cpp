@@ -3,7 +3,10 @@
 
 #include <foldspace/physics/character.hpp>
 
+#include <algorithm>
+#include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace fold {
 namespace {

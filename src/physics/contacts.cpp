@@ -1,6 +1,10 @@
 // What each body touches at the start of a step.
 #include "physics/state.hpp"
 
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
 namespace fold {
 namespace {
 

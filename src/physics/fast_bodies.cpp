@@ -1,6 +1,8 @@
 // Contacts are found where a step ends, so a body that moves further than it is thick is swept first.
 #include "physics/state.hpp"
 
+#include <algorithm>
+
 namespace fold {
 namespace {
 

@@ -1,5 +1,6 @@
 #include "physics/rigid_body.hpp"
 
+#include <algorithm>
 #include <numbers>
 
 namespace fold::physics {

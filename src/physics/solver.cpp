@@ -5,6 +5,8 @@
 #include <BulletDynamics/ConstraintSolver/btSequentialImpulseConstraintSolver.h>
 #include <BulletDynamics/Dynamics/btRigidBody.h>
 
+#include <utility>
+
 namespace fold::physics {
 namespace {
 

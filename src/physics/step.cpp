@@ -1,6 +1,7 @@
 // One fixed step.
 #include "physics/state.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace fold {

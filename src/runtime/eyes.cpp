@@ -1,5 +1,7 @@
 #include <foldspace/runtime/eyes.hpp>
 
+#include <utility>
+
 namespace fold {
 namespace {
 

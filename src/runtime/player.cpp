@@ -4,6 +4,8 @@
 
 #include <foldspace/render/cameras.hpp>
 
+#include <algorithm>
+
 namespace fold {
 namespace {
 

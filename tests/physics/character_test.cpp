@@ -3,6 +3,8 @@
 
 #include <foldspace/physics/character.hpp>
 
+#include <cmath>
+
 namespace fold::test {
 namespace {
 

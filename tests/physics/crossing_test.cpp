@@ -1,6 +1,8 @@
 #include "simulation.hpp"
 #include "support/random.hpp"
 
+#include <algorithm>
+
 namespace fold::test {
 namespace {
 

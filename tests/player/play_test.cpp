@@ -6,6 +6,8 @@
 
 #include <SDL.h>
 
+#include <cmath>
+
 namespace fold::test {
 namespace {
 
