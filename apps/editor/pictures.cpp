@@ -16,6 +16,16 @@ Result<Pictures::Frame> finish(Renderer& renderer, int refinements) {
     });
 }
 
+/// Draws a tiny lit scene, so that the common shaders compile here and not on the window's thread.
+Result<std::shared_ptr<Renderer>> warmed_up(Renderer renderer) {
+    Scene scene;
+    (void)scene.set(*scene.create({.transform = {{0, 0, -2}}}), Primitive{});
+    (void)scene.set(*scene.create({}), Light{});
+    return renderer.draw(scene, {}, {.width = 16, .height = 16})
+        .and_then([&] { return renderer.picture(); })
+        .map([&](const Image&) { return std::make_shared<Renderer>(std::move(renderer)); });
+}
+
 } // namespace
 
 Pictures::Pictures() {
@@ -26,8 +36,7 @@ void Pictures::start() {
     renderer_.reset();
     busy_ = true;
     worker_.start([this] {
-        const auto made =
-            Renderer::create().map([](Renderer own) { return std::make_shared<Renderer>(std::move(own)); });
+        const auto made = Renderer::create().and_then(warmed_up);
         QMetaObject::invokeMethod(this, [this, made] {
             if (!made) return abandon(made.error());
             renderer_ = *made;

@@ -60,6 +60,7 @@ Viewport::Viewport(Document& document) : document_(document) {
     ticks_.callOnTimeout([this] { tick(); });
     pictures_.started = [this] {
         trouble_.clear();
+        cut_ = true;
         divisor_ = pictures_.is_software() ? 3 : 1;
         invalidate();
     };
