@@ -5,7 +5,7 @@ namespace {
 
 /// With more aims than this, the bound costs more than it saves.
 constexpr std::size_t max_aims = 16 * door_parts;
-constexpr std::size_t max_island_cells = 32;
+constexpr std::size_t max_island_cells = 1024;
 
 /// The shortest line from one point to another by way of a segment.
 double distance_by(const dvec2& from, const dvec2& left, const dvec2& right, const dvec2& to) {
@@ -76,7 +76,7 @@ double Guide::bound(const Directions& directions, const Doorway* only, const dve
     return std::max(least, any_way);
 }
 
-bool Guide::marooned(const Spot& start) {
+bool Guide::marooned(const Spot& start, int reach) {
     const auto openings = atlas_.topology().openings();
     const bool resizes =
         std::any_of(openings.begin(), openings.end(), [](const Opening& one) { return one.scale != 1; });
@@ -84,8 +84,8 @@ bool Guide::marooned(const Spot& start) {
     std::vector<Cell*> island = goal_spot_.cells;
     for (std::size_t next = 0; next < island.size(); ++next) {
         Cell& cell = *island[next];
-        // An island that reaches past the goal's tile is not small, and looking further would build tiles.
-        if (cell.kind != Cell::Kind::polygon || island.size() > max_island_cells || cell.tile != island.front()->tile ||
+        const ivec2 away = glm::abs(cell.tile - island.front()->tile);
+        if (cell.kind != Cell::Kind::polygon || island.size() > max_island_cells || std::max(away.x, away.y) > reach ||
             std::find(start.cells.begin(), start.cells.end(), &cell) != start.cells.end())
             return false;
         cell.mesh->link(cell);

@@ -32,8 +32,9 @@ public:
     static double bound(const Directions& directions, const Doorway* only, const dvec2& from, const dvec2& left,
                         const dvec2& right);
 
-    /// Whether the goal is on a small island that the start is not on, which a search would learn only by exhaustion.
-    bool marooned(const Spot& start);
+    /// Whether the goal is on an island that the start is not on, which a search would learn only by exhaustion.
+    /// It looks no more than `reach` tiles from the goal's.
+    bool marooned(const Spot& start, int reach);
 
 private:
     Atlas& atlas_;

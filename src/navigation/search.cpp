@@ -7,6 +7,7 @@
 
 #include <cmath>
 #include <queue>
+#include <utility>
 
 // A* over beams of straight lines, not over polygons. A beam leaves the last point where the walk turned, and narrows
 // at each gate. An opening is one more gate, across which the beam's origin is mapped. So the walk found is already
@@ -15,7 +16,10 @@ namespace fold::navigation {
 namespace {
 
 constexpr std::size_t max_nodes = 4'000'000;
+/// Past either of these, it is worth building some tiles to learn whether the goal is walled in.
 constexpr std::size_t usual_nodes = 32'768;
+constexpr std::size_t usual_tiles = 32;
+constexpr int wider_reach = 4;
 /// A beam narrower than this is rounding error.
 constexpr double least_width = 10 * touching;
 constexpr double least_scale = 1.0 / 64;
@@ -88,10 +92,14 @@ public:
     Search(Atlas& atlas, const PathQuery& query) : atlas_(atlas), call_(atlas.call()), guide_(atlas, query) {}
 
     Result<std::vector<Leg>> run(const Spot& start) {
-        if (guide_.marooned(start)) return {};
+        if (guide_.marooned(start, 0)) return {};
         nodes_.reserve(usual_nodes);
         for (Cell* cell : start.cells) push({.cell = cell, .origin = plan(start.position)});
+        bool looked_wider = false;
+        const std::size_t tiles_before = atlas_.tiles_built();
         while (!open_.empty() && !atlas_.failed()) {
+            const bool dragging = nodes_.size() > usual_nodes || atlas_.tiles_built() > tiles_before + usual_tiles;
+            if (dragging && !std::exchange(looked_wider, true) && guide_.marooned(start, wider_reach)) return {};
             if (nodes_.size() > max_nodes)
                 return fail("path-too-far",
                             fmt::format("The search gave up after {} steps. Ask for a nearer place.", max_nodes));

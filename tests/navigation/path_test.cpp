@@ -275,6 +275,13 @@ TEST_F(Paths, AVastPlainIsBuiltOnlyAlongTheWayAndInInstalments) {
     EXPECT_EQ(walk->points.size(), 2);
 }
 
+TEST_F(Paths, AGoalThatIsWalledInDoesNotBuildTheWholePlain) {
+    floor({2000, 2000});
+    room({14, 14});
+    EXPECT_FALSE(path({{12, 0, 0}}, {}).found);
+    EXPECT_LT(navigation.tiles_built(), 60);
+}
+
 TEST_F(Paths, ABadWalkerIsRefused) {
     for (const double radius : {0.0, -1.0, 1e9, std::nan("")})
         EXPECT_EQ(navigation.find_path(scene, world, {.walker = {.radius = radius}}).error().code, "bad-walker");
