@@ -57,6 +57,18 @@ void Ranges::free(uint first, std::size_t count) {
     if (count > 0) free_[rounded(count)].push_back(first);
 }
 
+std::size_t scatter(const Frame& frame, std::uint64_t table, std::uint64_t places, std::uint64_t records,
+                    std::size_t count, std::size_t record_bytes) {
+    if (count == 0) return 0;
+    const struct {
+        std::uint64_t table, places, records;
+        uint words_each, words;
+    } push{table, places, records, static_cast<uint>(record_bytes / 4), static_cast<uint>(count * record_bytes / 4)};
+    frame.commands.dispatch(frame.programs.compute("common/scatter.comp"), push,
+                            std::min(shader::groups_for(push.words), shader::max_groups));
+    return count * (record_bytes + sizeof(uint));
+}
+
 void RawTable::set_record(uint index, const void* record) {
     if (index >= pending_.size()) pending_.resize(index + 1, none);
     const auto* bytes = static_cast<const std::byte*>(record);
@@ -87,14 +99,7 @@ std::uint64_t RawTable::flush(const Frame& frame, std::uint64_t& sent) {
     runs_.clear();
     if (places_.empty()) return address;
 
-    const struct {
-        std::uint64_t table, places, records;
-        uint words_each, words;
-    } push{address, frame.stage(places_), frame.stage(records_), static_cast<uint>(record_bytes_ / 4),
-           static_cast<uint>(records_.size() / 4)};
-    frame.commands.dispatch(frame.programs.compute("common/scatter.comp"), push,
-                            std::min(shader::groups_for(push.words), shader::max_groups));
-    sent += records_.size() + places_.size() * sizeof(uint);
+    sent += scatter(frame, address, frame.stage(places_), frame.stage(records_), places_.size(), record_bytes_);
     for (const uint index : places_) pending_[index] = none;
     recycle(places_);
     recycle(records_);

@@ -39,6 +39,10 @@ private:
     std::unordered_map<std::size_t, std::vector<uint>> free_;
 };
 
+/// Copies `count` records to the indices in `places` of a table. All three are addresses. Returns the bytes read.
+std::size_t scatter(const Frame& frame, std::uint64_t table, std::uint64_t places, std::uint64_t records,
+                    std::size_t count, std::size_t record_bytes);
+
 /// A buffer of records that the CPU writes and keeps no copy of. Only what was written is sent.
 class RawTable {
 public:
@@ -46,11 +50,6 @@ public:
 
     /// Sends what was written, adds its size to `sent`, and returns the address. A barrier must follow.
     std::uint64_t flush(const Frame& frame, std::uint64_t& sent);
-
-    /// Says that a record is about to be set.
-    void prefetch(uint index) const {
-        if (index < pending_.size()) __builtin_prefetch(&pending_[index]);
-    }
 
     Ranges ranges;
 

@@ -11,7 +11,7 @@ void GpuScene::update(const Frame& frame, const Scene& scene, const Changes& cha
     casters_replaced_ = time_passed && materials_.any_animated_mask();
     for (const std::string& name : changes.materials) casters_replaced_ |= materials_.refresh(frame, scene, name);
 
-    hierarchy_.update(scene, changes.rows, stamp_);
+    hierarchy_.update(frame, scene, changes.rows, stamp_);
     stand_ins_.before_changes(scene, changes.rows);
     if (drawn_.size() < scene.row_count()) drawn_.resize(scene.row_count());
     for (const RowChange& change : changes.rows)

@@ -1,8 +1,8 @@
 #include "render/world/hierarchy.hpp"
 
-#include "scene/state.hpp"
-
 #include <algorithm>
+#include <future>
+#include <thread>
 #include <utility>
 
 namespace fold::render {
@@ -14,50 +14,67 @@ uint parent_in_frame(const Scene& scene, ObjectId object) {
     return parent && !scene.own_frame(parent) ? parent.row : none;
 }
 
-/// Changed rows lie far apart in a large scene, so each costs several cache misses unless it is asked for early.
-constexpr std::size_t rows_ahead = 12;
-
-void prefetch(const Scene::State& scene, uint row) {
-    __builtin_prefetch(&scene.nodes[row]);
-    __builtin_prefetch(&scene.transforms[row].position);
-    __builtin_prefetch(&scene.transforms[row].scale.z);
-    if (row < scene.motions->index_of_row.size()) __builtin_prefetch(&scene.motions->index_of_row[row]);
+/// Changed rows lie far apart in a large scene, so each is mostly a wait for memory, which threads can share.
+void in_parallel(std::size_t count, const std::function<void(std::size_t first, std::size_t end)>& work) {
+    constexpr std::size_t least_share = 1600;
+    const std::size_t shares =
+        std::clamp<std::size_t>(count / least_share, 1, std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
+    std::vector<std::future<void>> others;
+    for (std::size_t share = 1; share < shares; ++share)
+        others.push_back(std::async(std::launch::async, work, count * share / shares, count * (share + 1) / shares));
+    work(0, count / shares);
+    for (std::future<void>& other : others) other.get();
 }
 
 } // namespace
 
-void Hierarchy::update(const Scene& scene, std::span<const RowChange> changes, uint stamp) {
+void Hierarchy::update(const Frame& frame, const Scene& scene, std::span<const RowChange> changes, uint stamp) {
     stamp_ = stamp;
-    rows_uploaded_ = 0;
     frames_moved_ = false;
     if (rows_.size() < scene.row_count()) rows_.resize(scene.row_count());
-    for (std::size_t index = 0; index < changes.size(); ++index) {
-        const uint coming = changes[std::min(index + rows_ahead, changes.size() - 1)].row;
-        prefetch(scene.state(), coming);
-        __builtin_prefetch(&rows_[coming].links);
-        __builtin_prefetch(&rows_[coming].height);
-        locals_.prefetch(coming);
-        const RowChange& change = changes[index];
-        if ((change.kinds & (RowChange::moved | RowChange::restructured)) == 0) continue;
-        const ObjectId object = scene.at_row(change.row);
+    for (const RowChange& change : changes) {
         if ((change.kinds & RowChange::restructured) != 0) {
+            const ObjectId object = scene.at_row(change.row);
             Row& row = rows_[change.row];
             if (row.object != object) row.crossings = 0;
             row.object = object;
             row.links.restructured_stamp = stamp;
             set_parent(change.row, object ? parent_in_frame(scene, object) : none);
             links_.set(change.row, row.links);
+            if (object) dirty_.push_back({change.row});
+        } else if ((change.kinds & RowChange::moved) != 0) {
+            dirty_.push_back({change.row});
         }
-        if (!object) continue;
-        locals_.set(change.row, shader::to_precise(scene.parent_from_object(object)));
-        note_crossing(scene, change.row);
-        touch(change.row);
-        ++rows_uploaded_;
     }
     // Children mostly come after their parents, so in reverse each height is raised about once.
     for (auto change = changes.rbegin(); change != changes.rend(); ++change)
         if ((change->kinds & RowChange::restructured) != 0) raise_heights(change->row);
+    stage_transforms(frame, scene);
     if (!changes.empty() || frames_.empty()) update_frames(scene);
+}
+
+void Hierarchy::stage_transforms(const Frame& frame, const Scene& scene) {
+    rows_uploaded_ = dirty_.size();
+    staged_rows_ = frame.commands.stage(dirty_.size() * sizeof(uint));
+    staged_locals_ = frame.commands.stage(dirty_.size() * sizeof(shader::Precise));
+    in_parallel(dirty_.size(), [&](std::size_t first, std::size_t end) {
+        for (std::size_t index = first; index < end; ++index) {
+            Dirty& dirty = dirty_[index];
+            Row& row = rows_[dirty.row];
+            const RuntimePose* pose = scene.runtime_pose(row.object);
+            const uint crossings = pose != nullptr ? pose->crossings : 0;
+            row.dirty_stamp = stamp_;
+            dirty = {dirty.row, row.links.parent, row.height, std::exchange(row.crossings, crossings) < crossings};
+            reinterpret_cast<uint*>(staged_rows_.data)[index] = dirty.row;
+            reinterpret_cast<shader::Precise*>(staged_locals_.data)[index] =
+                shader::to_precise(scene.parent_from_object(row.object));
+        }
+    });
+    for (const Dirty& dirty : dirty_) {
+        if (!dirty.crossed) continue;
+        carry_of_row_[dirty.row] = static_cast<uint>(carries_.size());
+        carries_.push_back(shader::to_precise(scene.runtime_pose(rows_[dirty.row].object)->last_transition));
+    }
 }
 
 void Hierarchy::set_instances(uint row, uint first, uint count) {
@@ -69,7 +86,7 @@ void Hierarchy::set_instances(uint row, uint first, uint count) {
 void Hierarchy::touch(uint row) {
     if (rows_[row].dirty_stamp == stamp_) return;
     rows_[row].dirty_stamp = stamp_;
-    dirty_.push_back(row);
+    dirty_.push_back({row, rows_[row].links.parent, rows_[row].height});
 }
 
 void Hierarchy::set_parent(uint row, uint parent) {
@@ -117,14 +134,6 @@ void Hierarchy::raise_heights(uint row) {
     }
 }
 
-void Hierarchy::note_crossing(const Scene& scene, uint row) {
-    const RuntimePose* pose = scene.runtime_pose(rows_[row].object);
-    const uint crossings = pose != nullptr ? pose->crossings : 0;
-    if (std::exchange(rows_[row].crossings, crossings) >= crossings) return;
-    carry_of_row_[row] = static_cast<uint>(carries_.size());
-    carries_.push_back(shader::to_precise(pose->last_transition));
-}
-
 void Hierarchy::update_frames(const Scene& scene) {
     frames_.resize(std::max<std::size_t>(frames_.size(), scene.frame_count()));
     for (FrameSlot slot = 0; slot < scene.frame_count(); ++slot) {
@@ -155,13 +164,12 @@ void Hierarchy::update_frames(const Scene& scene) {
 void Hierarchy::choose_roots() {
     roots_.clear();
     generations_ = 0;
-    for (const uint row : dirty_) {
-        uint above = rows_[row].links.parent;
+    for (const auto& [row, parent, height, crossed] : dirty_) {
+        uint above = parent;
         while (above != none && rows_[above].dirty_stamp != stamp_) above = rows_[above].links.parent;
         if (above != none) continue;
-        const auto carry = carry_of_row_.empty() ? carry_of_row_.end() : carry_of_row_.find(row);
-        roots_.emplace_back(row, carry == carry_of_row_.end() ? none : carry->second);
-        generations_ = std::max<uint>(generations_, rows_[row].height + 1);
+        roots_.emplace_back(row, crossed ? carry_of_row_[row] : none);
+        generations_ = std::max<uint>(generations_, height + 1);
     }
     dirty_.clear();
     carry_of_row_.clear();
@@ -170,7 +178,9 @@ void Hierarchy::choose_roots() {
 void Hierarchy::flush(const Frame& frame, std::uint64_t& sent) {
     choose_roots();
     sent += roots_.size() * sizeof(uvec2) + carries_.size() * sizeof(shader::Precise);
-    frame.constants.locals = locals_.flush(frame, sent);
+    frame.constants.locals = locals_.grow(frame, rows_.size() * sizeof(shader::Precise));
+    sent += scatter(frame, frame.constants.locals, staged_rows_.address, staged_locals_.address, rows_uploaded_,
+                    sizeof(shader::Precise));
     frame.constants.links = links_.flush(frame, sent);
     frame.constants.children = child_table_.flush(frame, sent);
     frame.constants.frames = frame_table_.flush(frame, sent);

@@ -10,7 +10,7 @@ namespace fold::render {
 /// placements of everything under it.
 class Hierarchy {
 public:
-    void update(const Scene& scene, std::span<const RowChange> changes, uint stamp);
+    void update(const Frame& frame, const Scene& scene, std::span<const RowChange> changes, uint stamp);
     void set_instances(uint row, uint first, uint count);
     /// Resolves a row again, so that its instances are refitted.
     void touch(uint row);
@@ -33,6 +33,13 @@ private:
         uint crossings = 0;
         std::uint16_t height = 0; ///< No fewer than the generations below it.
     };
+    /// A row to resolve, with what choosing the roots needs of it, so that they do not visit the row again.
+    struct Dirty {
+        uint row = 0;
+        uint parent = none;
+        std::uint16_t height = 0;
+        bool crossed = false;
+    };
     struct RigidFrame {
         ObjectId owner;
         SpaceId space;
@@ -43,7 +50,7 @@ private:
 
     void set_parent(uint row, uint parent);
     void raise_heights(uint row);
-    void note_crossing(const Scene& scene, uint row);
+    void stage_transforms(const Frame& frame, const Scene& scene);
     void update_frames(const Scene& scene);
     void choose_roots();
 
@@ -54,14 +61,16 @@ private:
     bool frames_moved_ = false;
     std::uint64_t rows_uploaded_ = 0;
 
-    std::vector<uint> dirty_;
+    std::vector<Dirty> dirty_;
+    gpu::Staged staged_rows_;
+    gpu::Staged staged_locals_;
     std::unordered_map<uint, uint> carry_of_row_;
     std::vector<shader::Precise> carries_;
     std::vector<uvec2> roots_;
     uint generations_ = 0;
     uint parents_ = 0;
 
-    Table<shader::Precise> locals_;
+    Store locals_;
     Table<shader::Links> links_;
     Table<uint> child_table_;
     Table<shader::Placement> frame_table_;
