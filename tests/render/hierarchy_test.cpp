@@ -11,7 +11,8 @@ Stage flattened(const Scene& scene) {
     Stage flat;
     for (const ObjectId object : scene.with<Primitive>()) {
         if (!scene.in_world(object) || scene.space(object) != SpaceId{}) continue;
-        const dmat4 matrix = scene.pose(object).space_from_local * to_matrix({.scale = scene.get<Primitive>(object)->size});
+        const dmat4 matrix =
+            scene.pose(object).space_from_local * to_matrix({.scale = scene.get<Primitive>(object)->size});
         // A transform cannot hold shear, so the test scales uniformly.
         flat.box({}, to_transform(matrix), dvec3(1));
     }
@@ -20,7 +21,9 @@ Stage flattened(const Scene& scene) {
 
 void edit_at_random(Stage& stage, std::vector<ObjectId>& objects, Random& random) {
     std::erase_if(objects, [&](ObjectId object) { return !stage.scene.contains(object); });
-    const auto any = [&] { return objects.empty() || random.below(5) == 0 ? ObjectId{} : objects[random.below(objects.size())]; };
+    const auto any = [&] {
+        return objects.empty() || random.below(5) == 0 ? ObjectId{} : objects[random.below(objects.size())];
+    };
     Transform transform = random.pose(1.2);
     transform.scale = dvec3(random.between(0.8, 1.2) * (random.below(4) == 0 ? -1 : 1));
     const ObjectId object = any();
@@ -46,7 +49,8 @@ TEST(Hierarchy, ResolvesRandomEditsAsTheCpuDoes) {
     const Eye eye = eye_at(at(0, 0, 7));
     std::size_t covered = 0;
     for (int round = 0; round < 25; ++round) {
-        for (std::size_t edit = 0, edits = random.below(40); edit <= edits; ++edit) edit_at_random(stage, objects, random);
+        for (std::size_t edit = 0, edits = random.below(40); edit <= edits; ++edit)
+            edit_at_random(stage, objects, random);
         must(following.draw(stage.scene, eye, plain));
         const Layers seen = must(following.layers());
         const Difference difference = compare(seen, draw(flattened(stage.scene).scene, eye));

@@ -82,7 +82,8 @@ TEST(AntiAliasing, LeavesNoGhostOnWhatIsRevealed) {
             for (int x = 4; x < 11; ++x) sum += layers.radiance[y * small.width + x].g;
         return sum / (12 * 7);
     };
-    EXPECT_NEAR(revealed(true), revealed(false), 0.05);
+    // Half-covered pixels read from 0.4, once blended in compressed brightness, to 0.5. A ghost of the card reads more.
+    EXPECT_NEAR(revealed(true), revealed(false), 0.1);
 }
 
 TEST(AntiAliasing, AFrameThatIsDrawnAgainCountsOnce) {

@@ -32,7 +32,8 @@ TEST(Lights, HaveNoCap) {
     stage.box({}, at(0, 0, -4), {9, 9, 1e-6});
     for (int index = 0; index < 1500; ++index) {
         const double turn = index * 2.4;
-        stage.light({}, at(0.6 * std::cos(turn), 0.6 * std::sin(turn), -3.2), {.intensity = 0.002, .range = 50, .shadows = false});
+        stage.light({}, at(0.6 * std::cos(turn), 0.6 * std::sin(turn), -3.2),
+                    {.intensity = 0.002, .range = 50, .shadows = false});
     }
     EXPECT_NEAR(centre_radiance(stage.scene), 1500 * 0.002 * 0.8 * 0.5 / pi, 0.002);
 }
@@ -104,13 +105,18 @@ TEST(Shadows, HaveTheCutOutOfAMaskAndNothingOfABlendedSurface) {
 TEST(Shadows, LeaveNoAcneAtAnySlant) {
     Random random(1);
     for (int trial = 0; trial < 12; ++trial) {
-        const Transform pose = at(random.between(-3, 3), random.between(0.2, 3), -4, {-random.between(3, 90), random.between(0, 360), 0});
-        const RenderSettings settings{.width = 160, .height = 96, .plain = trial % 4 < 2, .anti_aliasing = false, .ambient_occlusion = false};
+        const Transform pose =
+            at(random.between(-3, 3), random.between(0.2, 3), -4, {-random.between(3, 90), random.between(0, 360), 0});
+        const RenderSettings settings{
+            .width = 160, .height = 96, .plain = trial % 4 < 2, .anti_aliasing = false, .ambient_occlusion = false};
         Layers pictures[2];
         for (const bool shadows : {false, true}) {
             Stage stage;
             stage.box({}, at(0, -0.5, 0), {200, 1, 200});
-            stage.light({}, pose, {.type = trial % 2 == 0 ? LightType::point : LightType::directional, .intensity = 30, .shadows = shadows});
+            stage.light({}, pose,
+                        {.type = trial % 2 == 0 ? LightType::point : LightType::directional,
+                         .intensity = 30,
+                         .shadows = shadows});
             pictures[shadows] = draw(stage.scene, eye_at(at(0, 1.6, 0, {-15, 0, 0})), settings);
         }
         EXPECT_EQ(compare(pictures[0], pictures[1]).radiance, 0) << trial;

@@ -13,7 +13,8 @@ TEST(Surfaces, ShowEachPartOfATextureInItsPlaceAndDecodeItsColours) {
     Stage stage;
     Material chart{.base_color = vec4(1), .unlit = true};
     chart.texture(TextureSlot::base_color) = {
-        .image = std::make_shared<Image>(Image{2, 2, {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 188, 188, 188, 255}}),
+        .image =
+            std::make_shared<Image>(Image{2, 2, {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 188, 188, 188, 255}}),
         .sampler = {.nearest = true}};
     stage.scene.set_material("chart", chart);
     stage.box({}, at(0, 0, -3), {2, 2, 1e-6}, "chart");
@@ -38,8 +39,10 @@ TEST(Surfaces, ShowTheirBacksOnlyWhenDoubleSidedEvenUnderANegativeScale) {
         for (const bool double_sided : {false, true}) {
             Stage stage;
             stage.scene.set_material("sheet", {.double_sided = double_sided});
-            const Transform pose{.position = {0, 0, -3}, .rotation = rotation_from_degrees({90, 0, 0}), .scale = {flip, 1, 1}};
-            const ObjectId sheet = stage.with(stage.folder({}, pose), Primitive{.shape = Shape::plane, .material = "sheet"});
+            const Transform pose{
+                .position = {0, 0, -3}, .rotation = rotation_from_degrees({90, 0, 0}), .scale = {flip, 1, 1}};
+            const ObjectId sheet =
+                stage.with(stage.folder({}, pose), Primitive{.shape = Shape::plane, .material = "sheet"});
             const Layers front = draw(stage.scene, {});
             const Layers back = draw(stage.scene, eye_at(at(0, 0, -6, {0, 180, 0})));
             EXPECT_EQ(front.object[centre_of(front)], sheet);
@@ -55,7 +58,8 @@ Material striped(float level) {
         {"id": "level", "type": "parameter", "value": 1},
         {"id": "drift", "type": "add", "a": "where", "b": "now"}, {"id": "wave", "type": "sin", "x": "drift"},
         {"id": "squared", "type": "multiply", "a": "wave", "b": "wave"},
-        {"id": "colour", "type": "multiply", "a": "squared", "b": "level"}], "outputs": {"base_color": "colour"}})", "."));
+        {"id": "colour", "type": "multiply", "a": "squared", "b": "level"}], "outputs": {"base_color": "colour"}})",
+                                                 "."));
     return {.unlit = true, .graph = graph, .parameters = {{"level", vec4(level)}}};
 }
 
