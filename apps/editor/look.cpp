@@ -18,51 +18,49 @@ namespace {
 /// In a square from −8 to 8.
 QPainterPath path_of(Glyph glyph) {
     QPainterPath path;
-    const auto line = [&](const QPolygonF& points) { path.addPolygon(points); };
-    const auto loop = [&](const QPolygonF& points) { path.addPolygon(points), path.closeSubpath(); };
+    const auto line = [&](std::initializer_list<QPointF> points) { path.addPolygon(QList<QPointF>(points)); };
+    const auto loop = [&](std::initializer_list<QPointF> points) { line(points), path.closeSubpath(); };
     const auto circle = [&](double x, double y, double radius) { path.addEllipse({x, y}, radius, radius); };
     switch (glyph) {
     case Glyph::light:
         circle(0, 0, 2.8);
         for (int ray = 0; ray < 8; ++ray) {
             const QPointF out(std::cos(ray * std::numbers::pi / 4), std::sin(ray * std::numbers::pi / 4));
-            line({{out * 5, out * 6.5}});
+            line({out * 5, out * 6.5});
         }
         break;
     case Glyph::camera:
         path.addRoundedRect(-6.5, -4, 9, 8, 1, 1);
-        line({{{2.5, -1}, {6.5, -3.5}, {6.5, 3.5}, {2.5, 1}}});
+        line({{2.5, -1}, {6.5, -3.5}, {6.5, 3.5}, {2.5, 1}});
         break;
     case Glyph::portal:
-        loop({{{-4, 6.5}, {-4, -6.5}, {4, -6.5}, {4, 6.5}}});
-        line({{{4, -6.5}, {-0.5, -4}, {-0.5, 4}, {4, 6.5}}});
+        loop({{-4, 6.5}, {-4, -6.5}, {4, -6.5}, {4, 6.5}});
+        line({{4, -6.5}, {-0.5, -4}, {-0.5, 4}, {4, 6.5}});
         break;
     case Glyph::player:
     case Glyph::agent:
         circle(0, -4.5, 2);
-        line({{{-3, 6.5}, {0, 2.5}, {3, 6.5}}}), line({{{0, 2.5}, {0, -2}}}), line({{{-4, 0.5}, {0, -1}, {4, 0.5}}});
+        line({{-3, 6.5}, {0, 2.5}, {3, 6.5}}), line({{0, 2.5}, {0, -2}}), line({{-4, 0.5}, {0, -1}, {4, 0.5}});
         break;
     case Glyph::sound:
-        loop({{{-6, -2}, {-3, -2}, {1, -5.5}, {1, 5.5}, {-3, 2}, {-6, 2}}});
+        loop({{-6, -2}, {-3, -2}, {1, -5.5}, {1, 5.5}, {-3, 2}, {-6, 2}});
         path.moveTo(4, -3), path.quadTo(7, 0, 4, 3);
         break;
     case Glyph::volume:
     case Glyph::frame:
         for (const double x : {-1.0, 1.0})
-            for (const double y : {-1.0, 1.0}) line({{{6 * x, 2.5 * y}, {6 * x, 6 * y}, {2.5 * x, 6 * y}}});
+            for (const double y : {-1.0, 1.0}) line({{6 * x, 2.5 * y}, {6 * x, 6 * y}, {2.5 * x, 6 * y}});
         if (glyph == Glyph::frame) circle(0, 0, 1.5);
         break;
-    case Glyph::folder: loop({{{-6.5, 5}, {-6.5, -5}, {-2, -5}, {-0.5, -3}, {6.5, -3}, {6.5, 5}}}); break;
+    case Glyph::folder: loop({{-6.5, 5}, {-6.5, -5}, {-2, -5}, {-0.5, -3}, {6.5, -3}, {6.5, 5}}); break;
     case Glyph::mesh:
     case Glyph::model:
-        loop({{{0, -6.5}, {5.8, -3.2}, {5.8, 3.2}, {0, 6.5}, {-5.8, 3.2}, {-5.8, -3.2}}});
-        line({{{-5.8, -3.2}, {0, 0}, {5.8, -3.2}}}), line({{{0, 0}, {0, 6.5}}});
+        loop({{0, -6.5}, {5.8, -3.2}, {5.8, 3.2}, {0, 6.5}, {-5.8, 3.2}, {-5.8, -3.2}});
+        line({{-5.8, -3.2}, {0, 0}, {5.8, -3.2}}), line({{0, 0}, {0, 6.5}});
         break;
-    case Glyph::space: circle(0, 0, 6.3), path.addEllipse({0, 0}, 2.7, 6.3), line({{{-6.3, 0}, {6.3, 0}}}); break;
-    case Glyph::level:
-        loop({{{0, -6}, {6.5, -2.5}, {0, 1}, {-6.5, -2.5}}}), line({{{-6.5, 2}, {0, 5.5}, {6.5, 2}}});
-        break;
-    case Glyph::warning: loop({{{0, -6.5}, {7, 6}, {-7, 6}}}), line({{{0, -2}, {0, 1.2}}}), circle(0, 3.7, 0.2); break;
+    case Glyph::space: circle(0, 0, 6.3), path.addEllipse({0, 0}, 2.7, 6.3), line({{-6.3, 0}, {6.3, 0}}); break;
+    case Glyph::level: loop({{0, -6}, {6.5, -2.5}, {0, 1}, {-6.5, -2.5}}), line({{-6.5, 2}, {0, 5.5}, {6.5, 2}}); break;
+    case Glyph::warning: loop({{0, -6.5}, {7, 6}, {-7, 6}}), line({{0, -2}, {0, 1.2}}), circle(0, 3.7, 0.2); break;
     case Glyph::shown: path.moveTo(-6, 0), path.quadTo(0, -7, 6, 0), path.quadTo(0, 7, -6, 0), circle(0, 0, 1.2); break;
     case Glyph::hidden: path.moveTo(-6, 0), path.quadTo(0, 7, 6, 0); break;
     }

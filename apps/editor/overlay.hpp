@@ -5,6 +5,7 @@
 #include <foldspace/navigation/navigation.hpp>
 #include <foldspace/runtime/editing/gizmo.hpp>
 
+#include <QColor>
 #include <QLineF>
 #include <QPainterPath>
 

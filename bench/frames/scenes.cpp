@@ -104,7 +104,7 @@ Setting wall_with_unseen(int count) {
     Builder builder(true);
     const ObjectId hall = build_wall(builder, 1);
     for (int index = 0; index < count; ++index) {
-        const double along = index / 3 * 0.025 - 4.2;
+        const double along = std::floor(index / 3.0) * 0.025 - 4.2;
         const std::array<Transform, 3> poses{
             Transform{{along, 4, 1}, rotation_from_degrees({0, 180, 0})},
             Transform{{along, 0, 9.8}, rotation_from_degrees({0, 180, 0})},

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <ctime>
 #include <fstream>
 
@@ -38,8 +39,8 @@ void write_level(const fs::path& file, int objects) {
         else
             out << fmt::format(R"({{"id": "crate-number-{}", "parent": "block-{}", "position": [{}, 0.5, {}], )"
                                R"("rotation": [0, {}, 0], "mesh": {{"shape": "box", "material": "paint-{}"}}}})",
-                               object, block, object % 32 * 2.25, object % 1000 / 32 * 2 + 0.75, object % 360,
-                               object % 100);
+                               object, block, object % 32 * 2.25, std::floor(object % 1000 / 32.0) * 2 + 0.75,
+                               object % 360, object % 100);
     }
     out << "]}\n";
 }

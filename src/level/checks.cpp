@@ -9,6 +9,7 @@
 #include <foldspace/scene/simulation_components.hpp>
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace fold {
 namespace {

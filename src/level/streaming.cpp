@@ -3,6 +3,7 @@
 #include "scene/state.hpp"
 
 #include <deque>
+#include <unordered_set>
 
 namespace fold {
 namespace {

@@ -80,9 +80,14 @@ gpu::Image Passes::draw(const Frame& frame, const Shot& shot, const RenderSettin
     decals_.paint(frame);
     occlusion_.find(frame, settings, targets.occlusion);
     shadows_drawn_ = zones_.any_shadows();
-    if (shadows_drawn_) shadows_.draw(geometry, shading, settings.plain);
+    if (shadows_drawn_) shadows_.keep_pages(frame, settings.plain);
     commands.mark("light");
     shading.light(shadows_drawn_, surroundings_.any_domes());
+    if (shadows_drawn_) {
+        shadows_.draw_missing(geometry);
+        commands.mark("late light");
+        shading.light_waiting(surroundings_.any_domes());
+    }
     surroundings_.draw_background(frame);
     commands.mark("composite");
     return shading.composite(targets, zones_.any_fog());

@@ -4,6 +4,7 @@
 #include "render/lighting/shadows.hpp"
 #include "render/lighting/zones.hpp"
 #include "render/occlusion/occlusion.hpp"
+#include "render/shading/shading.hpp"
 #include "render/surroundings/surroundings.hpp"
 
 #include <foldspace/render/frame_stats.hpp>

@@ -3,6 +3,7 @@
 #include "runtime/shared_scene.hpp"
 
 #include <deque>
+#include <unordered_set>
 
 namespace fold {
 

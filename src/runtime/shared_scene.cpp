@@ -3,6 +3,7 @@
 #include <foldspace/level/fields.hpp>
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace fold {
 namespace {

@@ -13,7 +13,16 @@ using uint = std::uint32_t;
 using glm::ivec3;
 
 #define FOLD_ARRAY(name, element) using name = std::uint64_t; // NOLINT(bugprone-macro-parentheses)
-#include "render/common/layouts.h"
+// Each uses those before it.
+#include "render/layouts/world.h"
+
+#include "render/layouts/views.h"
+
+#include "render/layouts/lists.h"
+
+#include "render/layouts/light.h"
+
+#include "render/layouts/frame.h"
 #undef FOLD_ARRAY
 
 static_assert(sizeof(Precise) == 96 && sizeof(Placement) == 160 && sizeof(Attributes) == 32 && sizeof(Part) == 144);

@@ -16,7 +16,11 @@
 #else
 #define FOLD_ARRAY(name, element) layout(buffer_reference, scalar, buffer_reference_align = 4) buffer name { element at[]; };
 #endif
-#include "common/layouts.h"
+#include "layouts/world.h"
+#include "layouts/views.h"
+#include "layouts/lists.h"
+#include "layouts/light.h"
+#include "layouts/frame.h"
 
 layout(set = 0, binding = 0) uniform texture2D textures[];
 layout(set = 0, binding = 0) uniform utexture2D uint_textures[];
@@ -30,6 +34,17 @@ const float pi = 3.14159265359;
 const float huge = 3e38;
 const float max_half = 65000.0;
 #define infinity uintBitsToFloat(0x7F800000u)
+
+// Runs the next statement with `name` equal to `value`. A CPU pays for each lane of a load unless it can tell that they
+// share an address, so there the statement runs once for each distinct value, in the lanes that hold it.
+// Inside it, ALIKE marks another value that those lanes share.
+#ifdef SOFTWARE
+#define WITH_ALIKE(name, value) uint name; for (bool waits = true; waits;) if (name = subgroupBroadcastFirst(value), waits = name != (value), !waits)
+#define ALIKE(value) subgroupBroadcastFirst(value)
+#else
+#define ALIKE(value) (value)
+#define WITH_ALIKE(name, value) uint name = value;
+#endif
 
 bool has(uint flags, uint flag) { return (flags & flag) != 0u; }
 bool option(uint flag) { return has(frame.options, flag); }

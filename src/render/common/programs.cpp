@@ -51,7 +51,7 @@ std::string guard_loops(const std::string& source) {
 std::string assemble(const gpu::Device& device, const std::string& name, const std::string& defines,
                      const GraphProgram* graph) {
     std::string source = "#version 460\n#extension GL_GOOGLE_cpp_style_line_directive : require\n";
-    std::istringstream words(defines + (graph != nullptr ? " GRAPH" : ""));
+    std::istringstream words(defines + (graph != nullptr ? " GRAPH" : "") + (device.is_software() ? " SOFTWARE" : ""));
     for (std::string word; words >> word;) source += fmt::format("#define {}\n", word);
     std::set<std::string> pasted;
     paste("common/prelude.glsl", "", pasted, source);

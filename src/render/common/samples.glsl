@@ -34,6 +34,14 @@ Sample locate_sample(uint block) {
     return found;
 }
 
+// Adds a block to a list, once. From `first` on, `blocks` has a flag for each block and then the list's entries.
+void list_block(Uints blocks, uint first, uint list, uint block) {
+    if (blocks.at[first + block] != 0u || atomicExchange(blocks.at[first + block], 1u) != 0u) return;
+    uint place = atomicAdd(frame.lists.at[list].count, 1u);
+    atomicMax(frame.lists.at[list].groups_x, min(place + 1u, max_groups));
+    blocks.at[first + frame.block_capacity + place] = block;
+}
+
 // A dispatch covers the tiles, or with `blended` the fragments.
 uint first_block(bool blended) { return gl_WorkGroupID.x + (blended ? tile_count() : 0u); }
 uint end_block(bool blended) {

@@ -5,7 +5,8 @@ layout(local_size_x = 64) in;
 
 void main() {
     uint entry = gl_GlobalInvocationID.x;
-    bool missing = frame.page_table.at[entry].tag != 0u && frame.page_table.at[entry].page == none;
+    bool missing = frame.page_table.at[entry].tag != 0u && frame.page_table.at[entry].slot == 0u;
+    tally(list_page_requests, uint(missing));
     uint place = append(list_missing_pages, missing, 1u, 0u);
     uint page = none, beam = 0u;
     if (place != none) {
@@ -19,7 +20,8 @@ void main() {
     uint first = reserve(list_shadow_views, stretches, 1u, 0u);
     if (page == none) return;
     PageKey key = frame.page_table.at[entry].key;
-    frame.page_table.at[entry].page = page;
-    frame.pages.at[page] = hash_page(frame.beams.at[beam].identity, key);
-    for (uint stretch = 0u; stretch < stretches; ++stretch) frame.shadow_views.at[first + stretch] = page_view(beam, stretch, key, page);
+    frame.page_table.at[entry].slot = page + 1u;
+    frame.pages.at[page] = Page(hash_page(frame.beams.at[beam].identity, key), entry, stretches);
+    for (uint stretch = 0u; stretch < stretches; ++stretch)
+        frame.page_views.at[page * max_stretches + stretch] = frame.shadow_views.at[first + stretch] = page_view(beam, stretch, key, page);
 }

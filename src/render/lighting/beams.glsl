@@ -20,12 +20,17 @@ void visit_beam(uint beam, vec3 toward, float strength);
 
 vec3 to_zone(vec3 direction) { return normalize(map_vector(frame.sights.at[receiver.view].zone_from_eye, direction)); }
 
-void load_receiver(Sample at) {
-    receiver.flags = at.exists ? frame.surfaces.at[at.index].view_and_flags : surface_empty;
-    receiver.view = receiver.flags & 0xFFFFu;
-    receiver.zone = frame.sights.at[receiver.view].zone;
-    receiver.lit = !has(receiver.flags, surface_empty | surface_unlit);
-    Affine zone_from_eye = frame.sights.at[receiver.view].zone_from_eye;
+void load_receiver(Sample at, uint flags) {
+    receiver.flags = flags;
+    receiver.view = flags & 0xFFFFu;
+    receiver.lit = !has(flags, surface_empty | surface_unlit);
+    Affine zone_from_eye;
+    float scale;
+    WITH_ALIKE(view, receiver.view) {
+        receiver.zone = frame.sights.at[view].zone;
+        zone_from_eye = frame.sights.at[view].zone_from_eye;
+        scale = frame.sights.at[view].scale;
+    }
     vec3 ray = pixel_ray(at.pixel);
     receiver.toward_eye = -normalize(map_vector(zone_from_eye, ray));
     receiver.position = receiver.normal = receiver.face_normal = vec3(0);
@@ -34,7 +39,7 @@ void load_receiver(Sample at) {
     receiver.position = map_point(zone_from_eye, ray * depth);
     receiver.normal = normalize(map_vector(zone_from_eye, unpack_direction(frame.surfaces.at[at.index].normal)));
     receiver.face_normal = normalize(map_vector(zone_from_eye, unpack_direction(frame.surfaces.at[at.index].face_normal)));
-    receiver.footprint = depth * frame.sights.at[receiver.view].scale / frame.focal;
+    receiver.footprint = depth * scale / frame.focal;
 }
 
 // How far inside a gate's outline the light passed, in half widths. It is negative outside.
@@ -79,14 +84,14 @@ bool may_pass(uint gate, vec4 ball, bool parallel) {
 }
 
 // The whole subgroup calls this, and its lanes share out the blockers as they do the beams.
-bool misses_blockers(uint beam, bool wanted, vec4 ball, bool parallel) {
+bool misses_blockers(uint beam, bool wanted, bool culling, vec4 ball, bool parallel) {
     uint width = min(gl_SubgroupSize, 32u), lane = gl_SubgroupInvocationID;
     uint run = frame.beams.at[beam].first_gate + frame.beams.at[beam].hops;
     for (uint end = run + frame.beams.at[beam].blocker_count; run < end;) {
         uint coplanar = frame.gates.at[run].coplanar, last = coplanar == 0u ? end : run + coplanar;
         bool behind = coplanar == 0u || subgroupAny(wanted && height_over(frame.gates.at[run].earliness, lifted_point()) > 0.0);
         for (uint first = behind ? run : last; first < last; first += width) {
-            bool near = lane < width && first + lane < last && (!option(option_light_culling) || may_pass(first + lane, ball, parallel));
+            bool near = lane < width && first + lane < last && (!culling || may_pass(first + lane, ball, parallel));
             for (uint blockers = subgroupBallot(near).x; blockers != 0u; blockers &= blockers - 1u)
                 wanted = wanted && !is_blocked(beam, first + uint(findLSB(blockers)), parallel);
         }
@@ -95,7 +100,7 @@ bool misses_blockers(uint beam, bool wanted, vec4 ball, bool parallel) {
     return wanted;
 }
 
-void try_beam(uint beam, bool wanted, vec4 ball) {
+void try_beam(uint beam, bool wanted, bool culling, vec4 ball) {
     bool parallel = has(frame.beams.at[beam].flags, beam_parallel);
     vec3 toward = frame.beams.at[beam].z_axis;
     float strength = 1.0;
@@ -109,7 +114,7 @@ void try_beam(uint beam, bool wanted, vec4 ball) {
     }
     bool faces = dot(toward, receiver.normal) > 0.0 || has(receiver.flags, surface_layered);
     wanted = wanted && strength > 0.0 && faces && passes_gates(beam, parallel);
-    if (frame.beams.at[beam].blocker_count > 0u && subgroupAny(wanted)) wanted = misses_blockers(beam, wanted, ball, parallel);
+    if (frame.beams.at[beam].blocker_count > 0u && subgroupAny(wanted)) wanted = misses_blockers(beam, wanted, culling, ball, parallel);
     if (wanted) visit_beam(beam, toward, strength);
 }
 
@@ -130,20 +135,27 @@ bool may_reach(uint beam, vec4 ball) {
     return hops == 0u || may_pass(frame.beams.at[beam].first_gate + max(hops, 1u) - 1u, ball, parallel);
 }
 
+// Up to this many beams and blockers, culling them costs more than trying each.
+const uint few_tests = 8u;
+
 // The whole subgroup calls this. For each zone among its samples, the lanes share out the testing of that zone's beams
 // against the samples' bounds. That is each patch's light list, with no memory behind it and so no cap.
-void visit_beams(bool shadowed_only) {
+void visit_beams() {
     uint width = min(gl_SubgroupSize, 32u), lane = gl_SubgroupInvocationID;
-    bool culling = option(option_light_culling), waiting = receiver.lit;
-    while (subgroupAny(waiting)) {
-        uint zone = subgroupMin(waiting ? receiver.zone : none);
-        bool mine = waiting && receiver.zone == zone;
-        waiting = waiting && !mine;
-        vec3 low = subgroupMin(mine ? receiver.position : vec3(huge)), high = subgroupMax(mine ? receiver.position : vec3(-huge));
-        vec4 ball = vec4((low + high) / 2.0, distance(low, high) / 2.0 + 2e-3 + 1e-5 * max3(abs(high)));
+    bool pending = receiver.lit;
+    while (subgroupAny(pending)) {
+        uint zone = subgroupMin(pending ? receiver.zone : none);
+        bool mine = pending && receiver.zone == zone;
+        pending = pending && !mine;
+        bool culling = option(option_light_culling) && frame.zones.at[zone].tests > few_tests;
+        vec4 ball = vec4(0);
+        if (culling) {
+            vec3 low = subgroupMin(mine ? receiver.position : vec3(huge)), high = subgroupMax(mine ? receiver.position : vec3(-huge));
+            ball = vec4((low + high) / 2.0, distance(low, high) / 2.0 + 2e-3 + 1e-5 * max3(abs(high)));
+        }
 
         uint first_group = frame.zones.at[zone].first_group;
-        uint end = first_group + (shadowed_only ? frame.zones.at[zone].shadowed_group_count : frame.zones.at[zone].group_count);
+        uint end = first_group + frame.zones.at[zone].group_count;
         for (; first_group < end; first_group += width) {
             bool near = lane < width && first_group + lane < end;
             if (near && culling) {
@@ -156,7 +168,7 @@ void visit_beams(bool shadowed_only) {
                 for (; first < last; first += width) {
                     bool reaches = lane < width && first + lane < last && (!culling || may_reach(first + lane, ball));
                     for (uint beams = subgroupBallot(reaches).x; beams != 0u; beams &= beams - 1u)
-                        try_beam(first + uint(findLSB(beams)), mine, ball);
+                        try_beam(first + uint(findLSB(beams)), mine, culling, ball);
                 }
             }
         }

@@ -1,5 +1,4 @@
-// A group for each page of the atlas. It keeps a page that is wanted again and in which nothing has moved, and offers
-// the others for reuse: the empty ones before those that are only not wanted now.
+// A group for each page of the atlas. It enters in the table a page in which nothing has moved, and empties the others.
 #include "common/lists.glsl"
 #include "lighting/pages.glsl"
 layout(local_size_x = 64) in;
@@ -17,28 +16,21 @@ bool touches(View view, vec4 ball) {
 
 void main() {
     uint page = gl_WorkGroupID.x;
-    uvec2 hash = frame.pages.at[page];
-    uint entry = hash.y == 0u ? none : find_entry(hash);
+    uvec2 hash = frame.pages.at[page].hash;
+    if (hash.y == 0u) return;
     uint count = frame.lists.at[list_disturbances].count;
     bool too_many = !fits(list_disturbances, count);
-    if (gl_LocalInvocationIndex == 0u) disturbed = uint(too_many || (entry == none && count > 0u));
+    if (gl_LocalInvocationIndex == 0u) disturbed = uint(too_many);
     barrier();
-    if (entry != none && count > 0u && !too_many) {
-        uint beam = frame.page_table.at[entry].beam;
-        for (uint stretch = 0u; stretch <= frame.beams.at[beam].hops; ++stretch) {
-            View view = page_view(beam, stretch, frame.page_table.at[entry].key, page);
-            for (uint index = gl_LocalInvocationIndex; index < count; index += group_size)
-                if (frame.disturbances.at[index].space == view.space && touches(view, frame.disturbances.at[index].ball)) disturbed = 1u;
-        }
+    for (uint stretch = 0u; count > 0u && !too_many && stretch < frame.pages.at[page].stretch_count; ++stretch) {
+        View view = frame.page_views.at[page * max_stretches + stretch];
+        for (uint index = gl_LocalInvocationIndex; index < count; index += group_size)
+            if (frame.disturbances.at[index].space == view.space && touches(view, frame.disturbances.at[index].ball)) disturbed = 1u;
     }
     barrier();
     if (gl_LocalInvocationIndex != 0u) return;
-    if (hash.y == 0u || disturbed != 0u) {
-        frame.pages.at[page] = uvec2(0);
-        frame.free_pages.at[atomicAdd(frame.lists.at[list_empty_pages].count, 1u)] = page;
-    } else if (entry == none) {
-        frame.free_pages.at[frame.page_count + atomicAdd(frame.lists.at[list_stale_pages].count, 1u)] = page;
-    } else {
-        frame.page_table.at[entry].page = page;
-    }
+    bool made = false;
+    uint entry = disturbed != 0u ? none : find_entry(hash, made);
+    if (made) frame.page_table.at[entry].slot = page + 1u, frame.pages.at[page].entry = entry;
+    else frame.pages.at[page].hash = uvec2(0);
 }

@@ -1,4 +1,5 @@
-// Lights every sample where it really stands.
+// Lights every sample where it really stands. One that finds a shadow page missing asks for it and waits. The samples
+// that waited are lit `again`, once those pages are drawn.
 #include "lighting/beams.glsl"
 #include "lighting/environment.glsl"
 #include "lighting/reflectance.glsl"
@@ -6,18 +7,27 @@
 #include "lighting/shadow_filter.glsl"
 #endif
 layout(local_size_x = 64) in;
-layout(push_constant, scalar) uniform Push { uint blended; };
+layout(push_constant, scalar) uniform Push {
+    uint blended;
+    uint again;
+};
 
 Look look;
 vec3 radiance;
 uint beams_met;
+bool waiting;
 
 void visit_beam(uint beam, vec3 toward, float strength) {
     ++beams_met;
 #ifdef SHADOWS
-    if (has(frame.beams.at[beam].flags, beam_shadows)) strength *= unshadowed(beam, toward);
+    if (has(frame.beams.at[beam].flags, beam_shadows)) {
+        Spot spot = find_spot(beam, toward);
+        uint page = find_page(beam, spot.key);
+        waiting = waiting || (page == none && again == 0u);
+        if (page != none && !waiting) strength *= unshadowed(spot, page);
+    }
 #endif
-    if (strength > 0.0) radiance += reflect_light(look, receiver.normal, receiver.toward_eye, toward) * frame.beams.at[beam].intensity * strength;
+    if (strength > 0.0 && !waiting) radiance += reflect_light(look, receiver.normal, receiver.toward_eye, toward) * frame.beams.at[beam].intensity * strength;
 }
 
 void load_look(uint index) {
@@ -76,31 +86,43 @@ void stand_in_for_opening(Sample at) {
     look = Look(vec3(0.25), 1.0, vec3(0), 0.0, false, vec3(0), 0.0, vec3(0), 0.0, 0.0, receiver.normal, 0.0, vec3(0));
 }
 
-void main() {
-    for (uint block = first_block(blended != 0u), end = end_block(blended != 0u); block < end; block += gl_NumWorkGroups.x) {
-        Sample at = locate_sample(block);
-        load_receiver(at);
-        beams_met = 0u;
-        bool closed = has(receiver.flags, surface_closed);
-        float occlusion = 1.0;
-        if (has(receiver.flags, surface_empty)) {
-            radiance = closed ? vec3(0) : frame.zones.at[receiver.zone].background;
-            if (closed) stand_in_for_opening(at);
-        } else {
-            vec4 own = unpack_halves(frame.surfaces.at[at.index].emissive_and_occlusion);
-            radiance = own.rgb;
-            if (receiver.lit) {
-                load_look(at.index);
-                if (!at.blended && frame.occlusion_image != none) own.a *= texelFetch(textures[frame.occlusion_image], ivec2(at.pixel), 0).x;
-                occlusion = own.a;
-            }
+void light_block(uint block) {
+    Sample at = locate_sample(block);
+    uint flags = at.exists ? frame.surfaces.at[at.index].view_and_flags : 0u;
+    at.exists = at.exists && (again == 0u || has(flags, surface_waiting));
+    if (!subgroupAny(at.exists)) return;
+    load_receiver(at, at.exists ? flags : surface_empty);
+    beams_met = 0u;
+    waiting = false;
+    bool closed = has(receiver.flags, surface_closed);
+    float occlusion = 1.0;
+    if (has(receiver.flags, surface_empty)) {
+        radiance = closed ? vec3(0) : frame.zones.at[receiver.zone].background;
+        if (closed) stand_in_for_opening(at);
+    } else {
+        vec4 own = unpack_halves(frame.surfaces.at[at.index].emissive_and_occlusion);
+        radiance = own.rgb;
+        if (receiver.lit) {
+            load_look(at.index);
+            if (!at.blended && frame.occlusion_image != none) own.a *= texelFetch(textures[frame.occlusion_image], ivec2(at.pixel), 0).x;
+            occlusion = own.a;
         }
-        if (receiver.lit || closed) radiance += reflect_environment(occlusion);
-        visit_beams(false);
-        if (!at.exists) continue;
-        if (any(isnan(radiance))) radiance = vec3(0);
-        if (frame.debug_view == debug_light_count) radiance = vec3(beams_met);
-        if (at.blended) frame.surfaces.at[at.index].emissive_and_occlusion = pack_halves(vec4(radiance, 0));
-        else imageStore(targets[frame.radiance_target], ivec2(at.pixel), vec4(min(radiance, max_half), 0));
     }
+    visit_beams();
+    if (waiting) {
+        frame.surfaces.at[at.index].view_and_flags = flags | surface_waiting;
+        list_block(frame.waiting_blocks, 0u, list_waiting_blocks, block);
+    }
+    if (!at.exists || waiting) return;
+    if (receiver.lit || closed) radiance += reflect_environment(occlusion);
+    if (any(isnan(radiance))) radiance = vec3(0);
+    if (frame.debug_view == debug_light_count) radiance = vec3(beams_met);
+    if (at.blended) frame.surfaces.at[at.index].emissive_and_occlusion = pack_halves(vec4(radiance, 0));
+    else imageStore(targets[frame.radiance_target], ivec2(at.pixel), vec4(min(radiance, max_half), 0));
+}
+
+void main() {
+    uint end = again != 0u ? frame.lists.at[list_waiting_blocks].count : end_block(blended != 0u);
+    for (uint entry = first_block(blended != 0u); entry < end; entry += gl_NumWorkGroups.x)
+        light_block(again != 0u ? frame.waiting_blocks.at[frame.block_capacity + entry] : entry);
 }

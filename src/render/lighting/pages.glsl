@@ -22,16 +22,16 @@ uvec2 hash_page(uint identity, PageKey key) {
 
 const uint max_probes = 64u;
 
-uint find_entry(uvec2 hash) {
+// Finds a page's entry in the table, or makes one. None if the table is full there.
+uint find_entry(uvec2 hash, out bool made) {
+    made = false;
     for (uint probe = 0u; probe < max_probes; ++probe) {
         uint entry = (hash.x + probe) % page_table_size, tag = frame.page_table.at[entry].tag;
-        if (tag == hash.y) return entry;
-        if (tag == 0u) break;
+        if (tag == 0u) tag = atomicCompSwap(frame.page_table.at[entry].tag, 0u, hash.y), made = tag == 0u;
+        if (made || tag == hash.y) return entry;
     }
     return none;
 }
-
-
 
 vec4 face_plane(uint face, vec4 plane) { return vec4(to_face(face, plane.xyz), plane.w); }
 

@@ -12,11 +12,21 @@ vec4 spline_weights(float t) {
     return vec4(s * s * s, 4.0 + t * t * (3.0 * t - 6.0), 4.0 + s * s * (3.0 * s - 6.0), t * t * t) / 6.0;
 }
 
-float unshadowed(uint beam, vec3 toward) {
-    Spot spot = find_spot(beam, toward);
-    uint entry = find_entry(hash_page(frame.beams.at[beam].identity, spot.key));
-    uint page = entry == none ? none : frame.page_table.at[entry].page;
-    if (page == none) return 1.0;
+// The page that holds a spot, or none. It notes that the page is in use, or that it must be drawn.
+uint find_page(uint beam, PageKey key) {
+    uvec2 hash = hash_page(frame.beams.at[beam].identity, key);
+    uint slot = 0u;
+    WITH_ALIKE(tag, hash.y) {
+        bool made;
+        uint entry = ALIKE(find_entry(uvec2(ALIKE(hash.x), tag), made));
+        if (made) frame.page_table.at[entry].beam = beam, frame.page_table.at[entry].key = key;
+        if (entry != none) slot = frame.page_table.at[entry].slot;
+        if (slot != 0u && frame.page_table.at[entry].used == 0u) frame.page_table.at[entry].used = 1u;
+    }
+    return slot - 1u;
+}
+
+float unshadowed(Spot spot, uint page) {
     vec2 point = spot.texel + (float(page_border) - 0.5), t = fract(point);
     uint texel = atlas_index(page, uvec2(point));
     if (option(option_plain)) {

@@ -8,7 +8,6 @@ struct Spot {
     vec2 slope; // of the receiver's plane, in depth for each texel
 };
 
-
 Spot find_spot(uint beam, vec3 toward) {
     mat3 axes = mat3(frame.beams.at[beam].x_axis, frame.beams.at[beam].y_axis, frame.beams.at[beam].z_axis);
     vec3 point = (receiver.position - frame.beams.at[beam].position) * axes;

@@ -10,7 +10,6 @@ namespace {
 using namespace shader;
 
 constexpr uint max_pages = 4096;
-constexpr uint max_stretches = 5;
 constexpr int max_halvings = 8;
 
 /// The least size of a texel, in pixels. Filtering spreads an edge over three.
@@ -26,8 +25,7 @@ void Shadows::prepare(Lists& lists, const GpuScene& scene) const {
     lists.start_of(list_shadow_views).groups_y = Geometry::chunk_slices(scene);
 }
 
-void Shadows::draw(const Geometry& geometry, const Shading& shading, bool plain) {
-    const Frame& frame = geometry.frame;
+void Shadows::keep_pages(const Frame& frame, bool plain) {
     const uint count = capacity_;
     if (const std::size_t bytes = std::size_t{count} * page_texels * sizeof(uint); atlas_.size() != bytes) {
         atlas_ = gpu::Buffer(frame.device(), bytes);
@@ -39,22 +37,29 @@ void Shadows::draw(const Geometry& geometry, const Shading& shading, bool plain)
     constants.page_count = count;
     constants.shadow_texel = texel_size(plain, halvings_);
     constants.page_table = table_.make_room(frame, page_table_size * sizeof(PageEntry));
-    constants.pages = pages_.make_room(frame, count * sizeof(uvec2));
+    constants.pages = pages_.make_room(frame, count * sizeof(Page));
+    constants.page_views = page_views_.make_room(frame, count * max_stretches * sizeof(shader::View));
     constants.missing_pages = missing_.make_room(frame, count * sizeof(uint));
     constants.free_pages = free_.make_room(frame, 2 * count * sizeof(uint));
     constants.shadow_views = views_.make_room(frame, count * max_stretches * sizeof(shader::View));
+    constants.waiting_blocks = waiting_.make_room(frame, 2 * std::size_t{constants.block_capacity} * sizeof(uint));
 
-    frame.commands.mark("shadow requests");
+    frame.commands.mark("shadow cache");
     frame.commands.fill(table_.buffer(), 0);
+    frame.commands.fill(waiting_.buffer(), 0, 0, constants.block_capacity * sizeof(uint));
     if (!std::exchange(has_pages_, true)) frame.commands.fill(pages_.buffer(), 0);
     frame.commands.barrier();
-    shading.over_samples(frame.programs.compute("lighting/request_pages.comp"));
     frame.commands.dispatch(frame.programs.compute("lighting/keep_pages.comp"), {}, count);
+    frame.commands.barrier();
+}
+
+void Shadows::draw_missing(const Geometry& geometry) const {
+    const Frame& frame = geometry.frame;
+    frame.commands.mark("shadow cull");
+    frame.commands.dispatch(frame.programs.compute("lighting/offer_pages.comp"), {}, groups_for(capacity_));
     frame.commands.barrier();
     frame.commands.dispatch(frame.programs.compute("lighting/assign_pages.comp"), {}, groups_for(page_table_size));
     frame.commands.barrier();
-
-    frame.commands.mark("shadow cull");
     geometry.cull(shadow_phase);
     frame.commands.mark("shadow draw");
     geometry.lists.dispatch(frame, list_missing_pages, frame.programs.compute("lighting/clear_pages.comp"));

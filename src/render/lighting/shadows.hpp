@@ -1,7 +1,6 @@
 #pragma once
 
 #include "render/geometry/geometry.hpp"
-#include "render/shading/shading.hpp"
 
 namespace fold::render {
 
@@ -10,8 +9,10 @@ class Shadows {
 public:
     /// Sizes the lists. It must come before they begin.
     void prepare(Lists& lists, const GpuScene& scene) const;
-    /// Draws the pages that the frame's samples will read and that the atlas lacks.
-    void draw(const Geometry& geometry, const Shading& shading, bool plain);
+    /// Before lighting: lists the pages that still hold.
+    void keep_pages(const Frame& frame, bool plain);
+    /// After lighting: draws the pages that it asked for.
+    void draw_missing(const Geometry& geometry) const;
     void forget_pages() { has_pages_ = false; }
 
     /// Learns from a finished frame. Returns false if the atlas was too small for it.
@@ -33,6 +34,8 @@ private:
     Store missing_;
     Store free_;
     Store views_;
+    Store page_views_;
+    Store waiting_;
 };
 
 } // namespace fold::render

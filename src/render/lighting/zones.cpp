@@ -16,18 +16,15 @@ constexpr float fog_under_a_sky = 100;
 constexpr std::size_t beams_in_a_group = 32;
 constexpr std::size_t max_beams_of_one_light = 16384;
 
-bool casts_shadows(const shader::Beam& beam) {
-    return (beam.flags & shader::beam_shadows) != 0;
-}
-
 /// Orders a zone's beams so that neighbours share a group, and adds them and their groups to the lists.
 void add_groups(const std::vector<shader::Beam>& own, shader::Zone& zone, std::vector<shader::Beam>& beams,
                 std::vector<shader::BeamGroup>& groups) {
     Bounds bounds;
     for (const shader::Beam& beam : own) bounds.add(dvec3(beam.position));
+    for (const shader::Beam& beam : own) zone.tests += 1 + beam.blocker_count;
     std::vector<std::tuple<int, std::uint64_t, std::size_t>> order;
     for (std::size_t index = 0; index < own.size(); ++index) {
-        const int kind = (casts_shadows(own[index]) ? 0 : 2) + (own[index].range > 1e9F ? 0 : 1);
+        const int kind = own[index].range > 1e9F ? 0 : 1;
         order.emplace_back(kind, morton_code(own[index].position, bounds), index);
     }
     std::sort(order.begin(), order.end());
@@ -46,7 +43,6 @@ void add_groups(const std::vector<shader::Beam>& own, shader::Zone& zone, std::v
                 std::max(group.ball.w, glm::distance(vec3(group.ball), beams[index].position) + beams[index].range);
         groups.push_back(group);
         ++zone.group_count;
-        if (casts_shadows(beams.back())) ++zone.shadowed_group_count;
     }
 }
 

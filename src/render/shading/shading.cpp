@@ -9,6 +9,11 @@ uint tile_groups(const Frame& frame) {
     return std::min(frame.constants.tiles.x * frame.constants.tiles.y, shader::max_groups);
 }
 
+const gpu::Pipeline& lighting(const Frame& frame, bool shadows, bool domes) {
+    return frame.programs.compute("lighting/light.comp",
+                                  std::string(shadows ? "SHADOWS " : "") + (domes ? "DOMES" : ""));
+}
+
 } // namespace
 
 void Shading::over_samples(const gpu::Pipeline& pipeline) const {
@@ -38,8 +43,11 @@ void Shading::fill_surfaces(Store& program_blocks) const {
 }
 
 void Shading::light(bool shadows, bool domes) const {
-    const std::string defines = std::string(shadows ? "SHADOWS " : "") + (domes ? "DOMES" : "");
-    over_samples(frame.programs.compute("lighting/light.comp", defines));
+    over_samples(lighting(frame, shadows, domes));
+}
+
+void Shading::light_waiting(bool domes) const {
+    lists.dispatch(frame, shader::list_waiting_blocks, lighting(frame, true, domes), uvec2(0, 1));
 }
 
 gpu::Image Shading::composite(const Targets& targets, bool fog) const {

@@ -16,7 +16,9 @@ struct Shading {
 
     /// Evaluates the materials, and writes velocity. `program_blocks` is scratch memory.
     void fill_surfaces(Store& program_blocks) const;
+    /// A sample whose shadow pages are missing asks for them, and is left for `light_waiting`.
     void light(bool shadows, bool domes) const;
+    void light_waiting(bool domes) const;
     /// Adds fog and blended surfaces, and returns the radiance that reaches the eye.
     gpu::Image composite(const Targets& targets, bool fog) const;
 };

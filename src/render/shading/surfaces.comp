@@ -101,14 +101,6 @@ void write_surface(Sample at) {
     write_velocity(at.pixel, ray, ray * depth + (map_point(frame.occurrences.at[occurrence].previous_eye_from_mesh, position) - now));
 }
 
-void hand_over(uint block, uint other) {
-    uint first = (other - 1u) * 2u * frame.block_capacity;
-    if (frame.program_blocks.at[first + block] != 0u || atomicExchange(frame.program_blocks.at[first + block], 1u) != 0u) return;
-    uint place = atomicAdd(frame.lists.at[list_programs + other].count, 1u);
-    atomicMax(frame.lists.at[list_programs + other].groups_x, min(place + 1u, max_groups));
-    frame.program_blocks.at[first + frame.block_capacity + place] = block;
-}
-
 void visit(uint block) {
     Sample at = locate_sample(block);
     if (!at.exists) return;
@@ -120,12 +112,14 @@ void visit(uint block) {
 #endif
         return;
     }
-    find_triangle(id);
-    uint wanted = MATERIAL.program;
-    if (wanted == program) write_surface(at);
+    WITH_ALIKE(triangle, id) {
+        find_triangle(triangle);
+        uint wanted = MATERIAL.program;
+        if (wanted == program) write_surface(at);
 #ifndef GRAPH
-    else hand_over(block, wanted);
+        else list_block(frame.program_blocks, (wanted - 1u) * 2u * frame.block_capacity, list_programs + wanted, block);
 #endif
+    }
 }
 
 void main() {

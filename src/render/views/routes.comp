@@ -5,7 +5,6 @@ layout(local_size_x = 8, local_size_y = 8) in;
 // A plain picture grows only the eye's own openings: deep down, rims lie closer than pixels and the slivers add up.
 float growth = 1.0 / 500.0;
 
-
 bool passes(uint child, vec3 ray, float nearness, vec3 gradient) {
     vec3 across_x = frame.sights.at[child].across_x, across_y = frame.sights.at[child].across_y;
     vec2 across = vec2(dot(across_x, ray), dot(across_y, ray));
@@ -13,6 +12,15 @@ bool passes(uint child, vec3 ray, float nearness, vec3 gradient) {
     vec2 slope_x = abs(sign(across.x) * across_x.xy - gradient.xy), slope_y = abs(sign(across.y) * across_y.xy - gradient.xy);
     vec2 slack = vec2(slope_x.x + slope_x.y, slope_y.x + slope_y.y) * (growth / frame.focal);
     return all(lessThanEqual(abs(across), nearness + slack));
+}
+
+// Where the list of a view's children starts for a pixel, or none.
+uint cell_of(uint view, uvec2 pixel) {
+    uint grid = frame.sights.at[view].grid_size;
+    if (grid == 0u) return none;
+    vec4 mapping = frame.sights.at[view].cell_from_pixel;
+    uvec2 cell = uvec2(clamp((vec2(pixel) + 0.5) * mapping.xy + mapping.zw, 0.0, float(grid) - 0.5));
+    return frame.sights.at[view].first_cell + cell.y * grid + cell.x;
 }
 
 void main() {
@@ -23,18 +31,17 @@ void main() {
     float limit = huge;
     while (true) {
         if (option(option_counting)) atomicAdd(frame.view_counts.at[view].pixels, 1u);
-        uint grid = frame.sights.at[view].grid_size;
-        if (grid == 0u) break;
-        vec4 mapping = frame.sights.at[view].cell_from_pixel;
-        uvec2 cell = uvec2(clamp((vec2(pixel) + 0.5) * mapping.xy + mapping.zw, 0.0, float(grid) - 0.5));
-        uint list = frame.sights.at[view].first_cell + cell.y * grid + cell.x;
-        uint nearest = none;
+        uint cell, nearest = none;
+        WITH_ALIKE(parent, view) cell = cell_of(parent, pixel);
+        if (cell == none) break;
         float best = 0.0;
-        for (uint entry = frame.cells.at[list], end = frame.cells.at[list + 1u]; entry < end; ++entry) {
-            uint child = frame.cells.at[entry];
-            vec3 gradient = frame.sights.at[child].nearness;
-            float nearness = dot(gradient, ray);
-            if (nearness > best && nearness <= limit && passes(child, ray, nearness, gradient)) nearest = child, best = nearness;
+        WITH_ALIKE(list, cell) {
+            for (uint entry = frame.cells.at[list], end = frame.cells.at[list + 1u]; entry < end; ++entry) {
+                uint child = frame.cells.at[entry];
+                vec3 gradient = frame.sights.at[child].nearness;
+                float nearness = dot(gradient, ray);
+                if (nearness > best && nearness <= limit && passes(child, ray, nearness, gradient)) nearest = child, best = nearness;
+            }
         }
         if (nearest == none) break;
         view = nearest;

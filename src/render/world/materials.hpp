@@ -7,7 +7,7 @@
 
 namespace fold::render {
 
-/// Makes the samplers, starting with the two that layouts.h names. It must come first on a device.
+/// Makes the samplers, starting with the two that layouts/frame.h names. It must come first on a device.
 void add_samplers(gpu::Device& device);
 
 /// Materials, their textures and their graphs' programs on the GPU, each kept for as long as something uses it.

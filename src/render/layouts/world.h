@@ -1,0 +1,191 @@
+// This folder is what C++ and the shaders both read, in scalar layout. C++ includes it through common/layouts.hpp.
+
+const uint none = 0xFFFFFFFFu;
+const uint group_size = 64u;
+const uint max_groups = 65535u;
+
+FOLD_ARRAY(Uints, uint)
+FOLD_ARRAY(Uvec2s, uvec2)
+FOLD_ARRAY(Vec3s, vec3)
+FOLD_ARRAY(Vec4s, vec4)
+
+// The rows of an affine matrix.
+struct Affine {
+    vec4 x;
+    vec4 y;
+    vec4 z;
+};
+
+// Every entry is the sum of two floats, which gives about 48 bits.
+struct Precise {
+    Affine hi;
+    Affine lo;
+};
+FOLD_ARRAY(Precises, Precise)
+
+// The hierarchy. A stamp is the number of the update that last changed something.
+
+struct Links {
+    uint parent; // none at the top of a frame
+    uint first_child;
+    uint child_count;
+    uint first_instance;
+    uint instance_count;
+    uint restructured_stamp;
+};
+FOLD_ARRAY(LinksArray, Links)
+
+// A row in its rigid frame, or a frame in its space. `previous` holds only while the stamp is the current one.
+struct Placement {
+    Precise now;
+    Affine previous;
+    vec3 previous_translation_lo;
+    uint stamp;
+};
+FOLD_ARRAY(Placements, Placement)
+
+// Rows that wait to be resolved: some children of one parent.
+struct Family {
+    uint first_child;
+    uint count;
+    uint carry; // the transition that the rows have just crossed, or none
+};
+FOLD_ARRAY(Families, Family)
+
+struct Generation {
+    uint groups_x;
+    uint groups_y;
+    uint groups_z;
+    uint first_family;
+    uint family_count;
+};
+FOLD_ARRAY(Generations, Generation)
+
+// Geometry.
+
+struct Attributes {
+    vec2 uv0;
+    vec2 uv1;
+    uvec2 color;  // halves
+    uint normal;  // octahedral
+    uint tangent; // octahedral, and the lowest bit is set for a negative bitangent
+};
+FOLD_ARRAY(AttributesArray, Attributes)
+
+struct Cluster {
+    vec3 centre;
+    float radius;
+    uint first_index;
+    uint triangle_count;
+};
+FOLD_ARRAY(Clusters, Cluster)
+
+struct Lod {
+    uint first_cluster;
+    uint cluster_count;
+    float error;
+};
+FOLD_ARRAY(Lods, Lod)
+
+// A mesh as it stands in an object.
+struct Part {
+    Affine object_from_mesh;
+    Affine previous_object_from_mesh;
+    vec3 centre;
+    uint first_lod;
+    vec3 half_size;
+    uint lod_count;
+    uint first_vertex;
+    uint previous_first_vertex;
+    uint deformed;
+    uint stamp;
+};
+FOLD_ARRAY(Parts, Part)
+
+struct Instance {
+    vec3 size; // scales the part
+    uint row;
+    uint part;
+    uint material;
+    uint chunk;
+    uint cut; // or none
+};
+FOLD_ARRAY(Instances, Instance)
+
+// A plane of a space. What lies behind it is not drawn.
+struct Cut {
+    vec3 point_hi;
+    vec3 point_lo;
+    vec3 normal;
+};
+FOLD_ARRAY(Cuts, Cut)
+
+const uint stand_in_bit = 0x80000000u;
+
+// Up to `group_size` instances of one frame, near each other, which are culled together.
+struct Chunk {
+    uint frame; // with `stand_in_bit`, an index into the stand-ins
+    uint space;
+    uint count;
+    uint stamp;
+};
+FOLD_ARRAY(Chunks, Chunk)
+
+struct ChunkBounds {
+    vec3 centre; // in its frame
+    uint queued_stamp;
+    vec3 half_size;
+    uint unused;
+};
+FOLD_ARRAY(ChunkBoundsArray, ChunkBounds)
+
+// A ball of a space in which a shadow caster has moved.
+struct Disturbance {
+    vec4 ball;
+    uint space;
+};
+FOLD_ARRAY(Disturbances, Disturbance)
+
+// Materials.
+
+const uint material_unlit = 1u;
+const uint material_double_sided = 2u;
+const uint material_masked = 4u;
+const uint material_blended = 8u;
+const uint material_layered = 16u; // it may have a coat, sheen, anisotropy or subsurface colour
+const uint material_solid = 32u;   // its alpha is ignored, even where transmission makes it blended
+
+struct Material {
+    vec4 base_color;
+    vec3 emissive;
+    uint flags;
+    float metallic;
+    float roughness;
+    float specular;
+    float ior;
+    vec3 specular_color;
+    float normal_scale;
+    vec3 sheen_color;
+    float sheen_roughness;
+    vec3 subsurface_color;
+    float transmission;
+    float clearcoat;
+    float clearcoat_roughness;
+    float anisotropy;
+    float anisotropy_rotation;
+    float occlusion_strength;
+    float alpha_cutoff;
+    uint program;       // zero without a graph
+    uint slots;         // a bit for each TextureSlot that is filled
+    uint first_texture; // one for each of those bits, then the graph's
+    uint first_parameter;
+};
+FOLD_ARRAY(Materials, Material)
+
+struct TextureUse {
+    vec3 u_from_uv;
+    uint image;
+    vec3 v_from_uv;
+    uint sampler_and_uv_set; // the set is bit 8
+};
+FOLD_ARRAY(TextureUses, TextureUse)
