@@ -10,6 +10,11 @@ target_link_libraries(test_support PUBLIC GTest::gmock rapidcheck glm::glm tl::e
 target_precompile_headers(test_support PRIVATE ${FOLD_COMMON_HEADERS} <random> <gmock/gmock.h> <gtest/gtest.h>)
 fold_warnings(test_support)
 
+find_package(Vulkan REQUIRED)
+add_library(faulty_driver OBJECT support/faulty_driver.cpp)
+target_link_libraries(faulty_driver PUBLIC Vulkan::Vulkan ${CMAKE_DL_LIBS})
+fold_warnings(faulty_driver)
+
 # Declares the test program test_<name> from every source in the current folder. LINKS lists its libraries.
 function(fold_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINKS")

@@ -25,8 +25,6 @@ public:
     std::function<void(const Error&)> failed;
 
     void start();
-    /// As if the renderer had failed with that error.
-    void abandon(const Error& error);
     bool is_ready() const { return renderer_ && !busy_; }
     bool is_software() const { return software_; }
     const QString& device_name() const { return device_name_; }
@@ -37,6 +35,7 @@ public:
 
 private:
     void fetch(int refinements);
+    void abandon(const Error& error);
 
     std::shared_ptr<Renderer> renderer_;
     bool busy_ = false;

@@ -207,7 +207,12 @@ void Commands::fill(const Buffer& buffer, std::uint32_t word, VkDeviceSize offse
 
 Image Commands::make_image(const ImageDef& def) {
     Image image(device_, def);
-    change_layout(commands_, image, VK_IMAGE_LAYOUT_UNDEFINED, general);
+    change_layout(commands_, image, VK_IMAGE_LAYOUT_UNDEFINED, copy_target);
+    // A filter reads the texels beside those it wants with a weight of zero, which does not cancel a stray NaN.
+    const VkClearColorValue black{};
+    const VkImageSubresourceRange whole{VK_IMAGE_ASPECT_COLOR_BIT, 0, def.levels, 0, 1};
+    if (def.use == ImageUse::storage) vkCmdClearColorImage(commands_, image.handle(), copy_target, &black, 1, &whole);
+    change_layout(commands_, image, copy_target, general);
     return image;
 }
 

@@ -65,7 +65,7 @@ public:
     void copy(const Buffer& from, const Buffer& to, VkDeviceSize size, VkDeviceSize to_offset = 0);
     void fill(const Buffer& buffer, std::uint32_t word, VkDeviceSize offset = 0, VkDeviceSize size = VK_WHOLE_SIZE);
 
-    /// Its pixels are undefined.
+    /// A storage image starts as zeros, and a texture undefined.
     Image make_image(const ImageDef& def);
     /// Fills the first level, and the others by halving it.
     void upload(const Image& to, std::span<const std::byte> pixels);

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cstring>
 
 namespace fold::gpu {
 namespace {
@@ -20,9 +21,17 @@ std::filesystem::path cache_file(const VkPhysicalDeviceProperties& device) {
     return cache_folder() / fmt::format("pipelines-{:x}-{:x}.bin", device.vendorID, device.deviceID);
 }
 
+/// Fresh memory is often zero, which hides a read of what nothing wrote. This makes it a NaN, or a huge index.
+void spoil(VkDevice device, VkDeviceMemory memory, VkDeviceSize size) {
+    void* bytes = nullptr;
+    if (vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &bytes) != VK_SUCCESS) return;
+    std::memset(bytes, 0xFF, size);
+    vkUnmapMemory(device, memory);
+}
+
 } // namespace
 
-Device::Device(const std::string& wanted, bool validate) : instance_(wanted, validate) {
+Device::Device(const std::string& wanted, bool validate) : instance_(wanted, validate), spoils_(validate) {
     vkGetPhysicalDeviceProperties(instance_.physical(), &properties_);
     vkGetPhysicalDeviceMemoryProperties(instance_.physical(), &memory_);
     name_ = properties_.deviceName;
@@ -135,6 +144,8 @@ VkDeviceMemory Device::allocate(const VkMemoryRequirements& needs, VkMemoryPrope
             VkDeviceMemory memory = VK_NULL_HANDLE;
             check(vkAllocateMemory(device_, &info, nullptr, &memory), "allocating a buffer or an image");
             allocated_ += needs.size;
+            if (spoils_ && (memory_.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) != 0)
+                spoil(device_, memory, needs.size);
             return memory;
         }
     }

@@ -66,6 +66,7 @@ private:
     void save_pipeline_cache() const;
 
     Instance instance_;
+    bool spoils_; ///< Whether new memory is filled with rubbish.
     VkPhysicalDeviceProperties properties_{};
     VkPhysicalDeviceMemoryProperties memory_{};
     std::string name_;

@@ -1,24 +1,9 @@
-#include "support/program.hpp"
-#include <gmock/gmock.h>
-#include <nlohmann/json.hpp>
+#include "commands.hpp"
 
 namespace fold::test {
 namespace {
 
-using Json = nlohmann::json;
-using testing::HasSubstr;
-
-class LevelCommands : public testing::Test {
-protected:
-    Ran run(std::vector<std::string> arguments) const {
-        return run_program(FOLDSPACE_PROGRAM, std::move(arguments), folder.path());
-    }
-    void write(const std::string& objects) const {
-        folder.write("a.level.json", R"({"foldspace": 1, "objects": [)" + objects + "]}");
-    }
-
-    ScratchFolder folder;
-};
+using LevelCommands = Commands;
 
 TEST_F(LevelCommands, AWrongCallExitsWith2AndHelpWith0) {
     for (const std::vector<std::string>& call :

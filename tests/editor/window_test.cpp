@@ -2,6 +2,7 @@
 #include "graph_panel.hpp"
 #include "hierarchy.hpp"
 #include "support/doorway.hpp"
+#include "support/faulty_driver.hpp"
 #include "text.hpp"
 
 #include <foldspace/runtime/editing/building.hpp>
@@ -274,11 +275,9 @@ TEST_F(Editor, FilesAreWatchedAndUnsavedWorkIsNeverLostUnasked) {
         EXPECT_EQ(ui([&] { return text(); }), mine);
 
         until_drawn();
-        act([&] {
-            QTimer::singleShot(0, [&] {
-                window->viewport().pictures().abandon({"device-lost", "The device was lost."});
-            });
-        });
+        faulty_driver::lose_device();
+        click(at_row("b"));
+        key("f");
         until("the loss was told", [] { return QApplication::activeModalWidget() != nullptr; });
         picture("30-device-lost");
         EXPECT_THAT(answer("Restart Renderer").toStdString(), HasSubstr("still here, and a copy is on disk"));

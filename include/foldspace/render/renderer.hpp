@@ -22,6 +22,7 @@ struct RendererDef {
     /// Part of a device's name. Empty takes $FOLDSPACE_DEVICE, or else the best one.
     std::string device;
     /// Turns on Vulkan's validation, as $FOLDSPACE_VALIDATE does. Any message from it then fails the frame.
+    /// New video memory is also filled with rubbish, where the host can reach it.
     bool validate = false;
 };
 

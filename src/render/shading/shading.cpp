@@ -18,10 +18,8 @@ const gpu::Pipeline& lighting(const Frame& frame, bool shadows, bool domes) {
 
 void Shading::over_samples(const gpu::Pipeline& pipeline) const {
     frame.commands.dispatch(pipeline, uvec2(0, 0), tile_groups(frame));
-    if (materials.any_blended())
-        lists.dispatch(frame, shader::list_fragments, pipeline, uvec2(1, 0));
-    else
-        frame.commands.barrier();
+    frame.commands.barrier();
+    if (materials.any_blended()) lists.dispatch(frame, shader::list_fragments, pipeline, uvec2(1, 0));
 }
 
 void Shading::fill_surfaces(Store& program_blocks) const {
@@ -35,11 +33,9 @@ void Shading::fill_surfaces(Store& program_blocks) const {
     over_samples(frame.programs.compute("shading/surfaces.comp"));
     for (Materials::Program* program : graphs) {
         if (program == nullptr) continue;
-        frame.commands.dispatch_indirect(frame.programs.compute("shading/surfaces.comp", "", &program->graph),
-                                         uvec2(0, program->index), lists.counters(),
-                                         (shader::list_programs + program->index) * sizeof(shader::List));
+        lists.dispatch(frame, shader::list_programs + program->index,
+                       frame.programs.compute("shading/surfaces.comp", "", &program->graph), uvec2(0, program->index));
     }
-    if (!graphs.empty()) frame.commands.barrier();
 }
 
 void Shading::light(bool shadows, bool domes) const {

@@ -50,8 +50,8 @@ void blur_dome(const Frame& frame, const gpu::Image& dome) {
         const uint groups = std::max(dome_side >> level, least_tile_side) / 8;
         frame.commands.dispatch(frame.programs.compute("surroundings/blur.comp"),
                                 Push{patches.address(), dome.storage(), level}, groups, groups);
+        frame.commands.barrier();
     }
-    frame.commands.barrier();
 }
 
 void fade_dome(const Frame& frame, const gpu::Image& dome, const gpu::Image& goal, float share) {

@@ -1,0 +1,1 @@
+fold_test(endurance LINKS fold_runtime faulty_driver)

@@ -1,0 +1,17 @@
+#pragma once
+
+/// Makes the real Vulkan driver fail on demand. A program that links `faulty_driver` has its calls to the loader pass
+/// through here.
+namespace fold::test::faulty_driver {
+
+/// Lets this many allocations through, and refuses every one after them.
+void run_out_of_memory(int after = 0);
+/// Lets this many submissions and waits through. The device is then lost until it is destroyed.
+void lose_device(int after = 0);
+/// Calls off both.
+void mend();
+
+/// Allocations that have been made and not freed.
+int live_allocations();
+
+} // namespace fold::test::faulty_driver
