@@ -125,6 +125,14 @@ tl::expected<void, Problem> read_marked(Document& document, const Model& model) 
     return {};
 }
 
+/// Under uniform light alone, a model shows no form.
+void add_daylight(Scene& scene) {
+    const ObjectId sun =
+        scene.create({.id = "sun", .transform = {.rotation = rotation_from_degrees({-52, -48, 0})}}).value();
+    (void)scene.set(sun, Light{.type = LightType::directional, .intensity = 3});
+    (void)scene.set_root_environment({.sky = Sky{.haze = 3}});
+}
+
 } // namespace
 
 bool has_marks(const Model& model) {
@@ -148,6 +156,7 @@ tl::expected<void, Problem> read_gltf(Document& document, const LevelOptions& op
         (void)document.scene.set(object, LevelInstance{.path = file.filename()});
     else
         (void)document.scene.set(object, ModelInstance{.path = file.filename(), .model = *model});
+    if (opened && !is_marked && (*model)->lights.empty()) add_daylight(document.scene);
     return {};
 }
 

@@ -146,11 +146,14 @@ TEST_F(Pulsar, TheCameraOfHighestPriorityComesFirstAndTheEditorsStandsIn) {
     EXPECT_LT(glm::distance(-axis_of(bare, "editor-camera", 2), ahead), 1e-12);
 }
 
-TEST(Gltf, APlainFileOpensAsOneModel) {
+TEST(Gltf, APlainFileOpensAsOneModelInDaylightAndIsShownWithoutIt) {
     const ScratchFolder folder;
     const Level level = Level::open(write_gltf(folder, "Floor.GLTF", R"({"mesh": 0})")).value();
     EXPECT_THAT(level.check(), IsEmpty());
     EXPECT_EQ(component<ModelInstance>(level, "model").model->parts.size(), 1);
+    EXPECT_EQ(component<Light>(level, "sun").type, LightType::directional);
+    const Level shown = Level::open(folder.write("a.level.json", level_text(R"({"level": "Floor.GLTF"})"))).value();
+    EXPECT_THAT(shown.scene().with<Light>(), IsEmpty());
 }
 
 TEST(Gltf, ExtrasMarkPortalsAndSpaces) {

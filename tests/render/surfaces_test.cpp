@@ -25,6 +25,36 @@ TEST(Surfaces, ShowEachPartOfATextureInItsPlaceAndDecodeItsColours) {
     EXPECT_NEAR(seen.radiance[pixel_of(seen, {0.2, -0.8, -3})].x, 0.5, 0.01);
 }
 
+TEST(Surfaces, FilterATextureAlikeAtEdgesOfTrianglesAndKeepItSharpAtASlant) {
+    // Red changes with every texel, and must blur away. Green has a step down the middle, which must stay.
+    constexpr std::uint32_t side = 512;
+    const auto image = std::make_shared<Image>(Image{side, side});
+    for (std::uint32_t texel = 0; texel < side * side; ++texel) {
+        const std::uint8_t red = (texel + texel / side) % 2 * 255;
+        const std::uint8_t green = texel % side < side / 2 ? 0 : 255;
+        image->rgba.insert(image->rgba.end(), {red, green, 255, 255});
+    }
+    for (const AlphaMode mode : {AlphaMode::opaque, AlphaMode::blend}) {
+        Stage stage;
+        Material chart{.base_color = vec4(1), .alpha_mode = mode, .unlit = true};
+        chart.texture(TextureSlot::base_color) = {.image = image, .sampler = {Wrap::clamp, Wrap::clamp}};
+        stage.scene.set_material("chart", chart);
+        stage.with(stage.folder({}, at(0, 0, -6, {14, 0, 0})), Primitive{Shape::plane, {5, 1, 2}, "chart"});
+        const Layers seen = draw(stage.scene, {});
+        int shown = 0;
+        int wrong = 0;
+        for (std::size_t pixel = 0; pixel < seen.radiance.size(); ++pixel) {
+            const vec3 color = seen.radiance[pixel];
+            const double right = static_cast<double>(pixel % plain.width) + 0.5 - plain.width / 2.0;
+            if (color.b < 0.5 || std::abs(right) < 2) continue;
+            ++shown;
+            wrong += std::abs(color.r - 0.5) > 0.03 || std::abs(color.g - (right > 0 ? 1.0 : 0.0)) > 0.08;
+        }
+        EXPECT_GT(shown, 300);
+        EXPECT_EQ(wrong, 0);
+    }
+}
+
 TEST(Surfaces, EachPointOfASpinningOneHasItsOwnVelocity) {
     Stage stage;
     stage.with(stage.box({}, at(0, 0, -3), {3, 3, 1e-6}), Motion{.spin_degrees = {0, 0, 60}});

@@ -182,10 +182,13 @@ struct Material {
 };
 FOLD_ARRAY(Materials, Material)
 
+const uint texture_second_uvs = 0x100u;
+const uint texture_anisotropic = 0x200u;
+
 struct TextureUse {
     vec3 u_from_uv;
     uint image;
     vec3 v_from_uv;
-    uint sampler_and_uv_set; // the set is bit 8
+    uint sampler_and_flags; // the sampler is the low byte
 };
 FOLD_ARRAY(TextureUses, TextureUse)

@@ -83,8 +83,22 @@ vec3 map_normal(Affine m, vec3 n) {
 vec4 sample_texture(uint index, vec2 uv, vec2 dx, vec2 dy) {
     TextureUse use = frame.texture_uses.at[index];
     mat2 axes = mat2(use.u_from_uv.xy, use.v_from_uv.xy);
-    return textureGrad(nonuniformEXT(sampler2D(textures[nonuniformEXT(use.image)], samplers[nonuniformEXT(use.sampler_and_uv_set & 0xFFu)])),
-                       uv * axes + vec2(use.u_from_uv.z, use.v_from_uv.z), dx * axes * frame.texture_bias, dy * axes * frame.texture_bias);
+    uv = uv * axes + vec2(use.u_from_uv.z, use.v_from_uv.z);
+    dx = dx * axes * frame.texture_bias;
+    dy = dy * axes * frame.texture_bias;
+#define SAMPLED nonuniformEXT(sampler2D(textures[nonuniformEXT(use.image)], samplers[nonuniformEXT(use.sampler_and_flags & 0xFFu)]))
+#ifdef SOFTWARE
+    // That driver's own anisotropic filter goes wrong where neighbouring lanes show different triangles.
+    bool wide = dot(dx, dx) > dot(dy, dy);
+    vec2 along = wide ? dx : dy, across = wide ? dy : dx;
+    float taps = has(use.sampler_and_flags, texture_anisotropic) ? clamp(round(length(along) / (length(across) + 1e-20)), 1.0, 4.0) : 1.0;
+    along /= taps;
+    vec4 sum = vec4(0);
+    for (float tap = 0.5; tap < taps; ++tap) sum += textureGrad(SAMPLED, uv + along * (tap - 0.5 * taps), along, across);
+    return sum / taps;
+#else
+    return textureGrad(SAMPLED, uv, dx, dy);
+#endif
 }
 
 #ifdef GRAPH
@@ -157,7 +171,7 @@ SurfaceInputs evaluate_material(vec3 here, vec3 right, vec3 down, uint wanted_sl
     }
     uint index = MATERIAL.first_texture;
     for (uint slots = MATERIAL.slots & wanted_slots; slots != 0u; slots &= slots - 1u, ++index) {
-        mat3x2 uvs = corner_uvs(has(frame.texture_uses.at[index].sampler_and_uv_set, 0x100u));
+        mat3x2 uvs = corner_uvs(has(frame.texture_uses.at[index].sampler_and_flags, texture_second_uvs));
         apply_texture(findLSB(slots), sample_texture(index, uvs * here, uvs * (right - here), uvs * (down - here)), s);
     }
 #ifdef GRAPH

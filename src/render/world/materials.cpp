@@ -82,7 +82,7 @@ void add_samplers(gpu::Device& device) {
     info.magFilter = info.minFilter = VK_FILTER_LINEAR;
     info.mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR;
     device.add_sampler(info);
-    info.maxAnisotropy = device.is_software() ? 4 : 16;
+    info.maxAnisotropy = 16;
     for (uint index = 0; index < 36; ++index) {
         const bool nearest = (index & 2) != 0;
         const bool mipmaps = (index & 1) != 0;
@@ -91,7 +91,7 @@ void add_samplers(gpu::Device& device) {
         info.magFilter = nearest ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
         info.minFilter = nearest && !mipmaps ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
         info.maxLod = mipmaps ? VK_LOD_CLAMP_NONE : 0;
-        info.anisotropyEnable = mipmaps && !nearest;
+        info.anisotropyEnable = mipmaps && !nearest && !device.is_software();
         device.add_sampler(info);
     }
 }
@@ -171,7 +171,9 @@ shader::TextureUse Materials::use(const Frame& frame, const fold::Texture& textu
     return {.u_from_uv = {cosine * texture.scale.x, sine * texture.scale.y, texture.offset.x},
             .image = slot.textures.back()->image.sampled(),
             .v_from_uv = {-sine * texture.scale.x, cosine * texture.scale.y, texture.offset.y},
-            .sampler_and_uv_set = sampler_index(texture.sampler) | (texture.uv_set != 0 ? 0x100 : 0)};
+            .sampler_and_flags =
+                sampler_index(texture.sampler) | (texture.uv_set != 0 ? shader::texture_second_uvs : 0) |
+                (texture.sampler.mipmaps && !texture.sampler.nearest ? shader::texture_anisotropic : 0)};
 }
 
 std::shared_ptr<Materials::Program> Materials::program_for(const MaterialGraph& graph) {
