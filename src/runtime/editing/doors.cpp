@@ -77,6 +77,8 @@ Pose portal_pose(const CollisionWorld& world, const Spot& spot, const dvec2& siz
         pose.rotation = look_rotation(-facing);
         pose.position.y += std::copysign(size.y / 2, spot.normal.y);
     }
+    // A ray's rounding would otherwise show in the file.
+    pose.position = glm::round(pose.position * 1e6) / 1e6;
     return {to_matrix(pose), spot.place.space};
 }
 
