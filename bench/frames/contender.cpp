@@ -18,12 +18,6 @@ double milliseconds_since(Clock::time_point start) {
     return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
 }
 
-double percentile(std::vector<double> values, double share) {
-    if (values.empty()) return 0;
-    std::sort(values.begin(), values.end());
-    return values[static_cast<std::size_t>(std::ceil(share * static_cast<double>(values.size()))) - 1];
-}
-
 class Foldspace final : public Contender {
 public:
     Foldspace(Setting setting, const RenderSettings& settings) : Contender(std::move(setting)), settings_(settings) {}
@@ -41,6 +35,12 @@ private:
 
 } // namespace
 
+double percentile(std::vector<double> values, double share) {
+    if (values.empty()) return 0;
+    std::sort(values.begin(), values.end());
+    return values[static_cast<std::size_t>(std::ceil(share * static_cast<double>(values.size()))) - 1];
+}
+
 double Contender::start_frame(int frame) {
     const Clock::time_point start = Clock::now();
     const Eye eye = setting_.step(setting_.scene, frame);
@@ -54,6 +54,7 @@ std::unique_ptr<Contender> foldspace(Setting setting, const RenderSettings& sett
 }
 
 std::vector<Timing> race(const Contenders& contenders, int frames, int turns) {
+    const bool singly = turns >= frames;
     for (const auto& contender : contenders) {
         for (int frame = -warm_up_frames; frame < 0; ++frame) {
             contender->start_frame(frame);
@@ -65,13 +66,15 @@ std::vector<Timing> race(const Contenders& contenders, int frames, int turns) {
     std::vector<std::vector<double>> frame_ms(contenders.size());
     std::vector<std::vector<double>> step_ms(contenders.size());
     std::vector<std::vector<double>> draw_ms(contenders.size());
-    const int turn_length = std::max(frames / turns, 1) + filling_frames;
+    const int untimed = singly ? 0 : filling_frames;
+    const int turn_length = std::max(frames / turns, 1) + untimed;
     for (int turn = 0; turn < turns; ++turn) {
         for (std::size_t index = 0; index < contenders.size(); ++index) {
             for (int frame = 0; frame < turn_length; ++frame) {
                 const Clock::time_point start = Clock::now();
                 step_ms[index].push_back(contenders[index]->start_frame(turn * turn_length + frame));
-                if (frame >= filling_frames) frame_ms[index].push_back(milliseconds_since(start));
+                if (singly) contenders[index]->finish();
+                if (frame >= untimed) frame_ms[index].push_back(milliseconds_since(start));
             }
             timings[index].last = contenders[index]->finish();
             for (const FrameStats& stats : contenders[index]->finished_frames()) draw_ms[index].push_back(stats.cpu_ms);

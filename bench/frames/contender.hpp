@@ -42,8 +42,12 @@ struct Timing {
 };
 
 /// Warms each up, then gives them turns of a few frames, so that a change in the machine's speed touches all alike.
-/// A frame's time is that from its start to the next one's, with frames in flight.
+/// A frame's time is that from its start to the next one's, with frames in flight. Where a turn is one frame, it is
+/// from that frame's start to its end.
 std::vector<Timing> race(const Contenders& contenders, int frames, int turns);
+
+/// The value that a share of the values do not exceed.
+double percentile(std::vector<double> values, double share);
 
 /// The share of pixels that differ by more than 16 of 255 levels in some channel.
 double difference(const Image& one, const Image& other);

@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
     app.add_option("SECTION", sections, "By default all but godot")->check(CLI::IsMember(fold::bench::section_names()));
     app.add_option("--width", options.settings.width)->capture_default_str();
     app.add_option("--height", options.settings.height)->capture_default_str();
-    app.add_option("--frames", options.frames, "Frames to time; by default 240, or 9 on a software driver")
+    app.add_option("--frames", options.frames, "Frames to time; by default 240, or 31 on a software driver")
         ->check(CLI::Range(1, 1000));
     app.add_option("--sides", options.wall_sides, "Openings along each side of the walls")->check(CLI::Range(1, 32));
     app.add_option("--showcase", options.showcase, "The showcase's level file");

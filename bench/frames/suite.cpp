@@ -19,6 +19,7 @@ namespace {
 
 /// Twins differ where a shadow's edge is a texel in one and an opening's rim in the other.
 constexpr double max_difference = 0.02;
+constexpr int godot_rounds = 3;
 
 double mebibytes(const Timing& timing) {
     return static_cast<double>(timing.last.video_memory_bytes) / (1 << 20);
@@ -28,7 +29,9 @@ class Suite {
 public:
     explicit Suite(Options options) : options_(std::move(options)) {
         const Renderer renderer = must(Renderer::create());
-        if (options_.frames == 0) options_.frames = renderer.is_software() ? 9 : 240;
+        if (options_.frames == 0) options_.frames = renderer.is_software() ? 31 : 240;
+        // A CPU's speed changes from second to second, and its frames gain nothing by overlapping.
+        turns_ = renderer.is_software() ? options_.frames : 3;
         title_ = fmt::format("{}, {}x{}", renderer.device_name(), options_.settings.width, options_.settings.height);
         fmt::print("{}, medians of {} frames\n", title_, options_.frames);
     }
@@ -116,17 +119,29 @@ public:
                    time.median_ms, time.cpu_ms, time.last.views, launch.count());
     }
 
+    /// Godot's light stops at openings, so ours is timed both with that light and with its own.
     void godot() {
-        fmt::print("\n| Openings | Foldspace --plain ms | Godot ms | Speed-up | Pixels that differ |\n| --- | --- | "
-                   "--- | --- | --- |\n");
+        fmt::print("\n| Openings | Godot ms | Foldspace ms | Speed-up | With light through openings ms | Speed-up | "
+                   "Pixels that differ |\n| --- | --- | --- | --- | --- | --- | --- |\n");
         const RenderSettings plain{.width = 960, .height = 540, .plain = true};
+        RenderSettings stopped = plain;
+        stopped.light_depth = 0;
         for (const int side : options_.wall_sides) {
             const std::string name = fmt::format("godot-{}", side * side);
-            const Timing own = run(name, foldspace(wall(side, true), plain))[0];
-            const Timing peer = time_godot(wall(side, true), plain);
-            keep(name + "-peer", peer);
-            fmt::print("| {} | {:.1f} | {:.1f} | {:.2f} | {:.0f}% |\n", side * side, own.median_ms, peer.median_ms,
-                       peer.median_ms / own.median_ms, 100 * difference(own.picture, peer.picture));
+            std::array<std::vector<double>, 3> rounds;
+            double differing = 0;
+            for (int round = 0; round < godot_rounds; ++round) {
+                const auto own = run(name, foldspace(wall(side, true), stopped), foldspace(wall(side, true), plain));
+                const Timing peer = time_godot(wall(side, true), plain);
+                keep(name + "-peer", peer);
+                rounds[0].push_back(peer.median_ms);
+                rounds[1].push_back(own[0].median_ms);
+                rounds[2].push_back(own[1].median_ms);
+                differing = difference(own[0].picture, peer.picture);
+            }
+            const auto median = [&](int which) { return percentile(rounds[which], 0.5); };
+            fmt::print("| {} | {:.1f} | {:.1f} | {:.2f} | {:.1f} | {:.2f} | {:.0f}% |\n", side * side, median(0),
+                       median(1), median(0) / median(1), median(2), median(0) / median(2), 100 * differing);
         }
     }
 
@@ -137,7 +152,7 @@ private:
     std::vector<Timing> run(const std::string& name, Each... each) {
         Contenders contenders;
         (contenders.push_back(std::move(each)), ...);
-        std::vector<Timing> times = race(contenders, options_.frames, 3);
+        std::vector<Timing> times = race(contenders, options_.frames, turns_);
         for (std::size_t index = 0; index < times.size(); ++index)
             keep(fmt::format("{}-{}", name, index + 1), times[index]);
         return times;
@@ -160,6 +175,7 @@ private:
 
     Options options_;
     std::string title_;
+    int turns_ = 0;
     bool agreed_ = true;
 };
 
