@@ -16,6 +16,8 @@ int main(int argc, char** argv) {
     app.add_option("--sides", options.wall_sides, "Openings along each side of the walls")->check(CLI::Range(1, 32));
     app.add_option("--showcase", options.showcase, "The showcase's level file");
     app.add_option("--output", options.output, "A folder for the pictures and the plot");
+    app.add_flag("--compute-raster,!--hardware-raster", options.settings.optimisations.compute_raster,
+                 "Where opaque triangles are rasterised");
     app.add_flag("--passes", options.passes, "Print each pass's milliseconds on stderr");
     CLI11_PARSE(app, argc, argv);
     try {
