@@ -1,13 +1,10 @@
 #include "level/linked_assets.hpp"
 
 #include "core/files.hpp"
+#include "core/workers.hpp"
 
 #include <foldspace/scene/simulation_components.hpp>
 #include <sys/stat.h>
-
-#include <atomic>
-#include <future>
-#include <thread>
 
 namespace fold {
 namespace fs = std::filesystem;
@@ -21,18 +18,6 @@ FileStamp FileStamp::of(fs::path path) {
     return {std::move(path),
             {static_cast<std::int64_t>(status.st_ino), status.st_size, nanoseconds(status.st_mtim),
              nanoseconds(status.st_ctim)}};
-}
-
-void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) {
-    std::atomic<std::size_t> next = 0;
-    const auto take_turns = [&] {
-        for (std::size_t index = next++; index < count; index = next++) work(index);
-    };
-    std::vector<std::future<void>> others;
-    for (std::size_t thread = 1; thread < count && thread < std::thread::hardware_concurrency(); ++thread)
-        others.push_back(std::async(std::launch::async, take_turns));
-    take_turns();
-    for (std::future<void>& other : others) other.get();
 }
 
 void for_each_asset(const Material& material,
@@ -141,7 +126,7 @@ void LinkedAssets::link_all(Scene& scene) {
     for (const std::string& name : materials) for_each_asset(*scene.material(name), want);
 
     std::vector<std::shared_ptr<const void>> held(wanted.size());
-    in_parallel(wanted.size(), [&](std::size_t at) { held[at] = load(wanted[at]->first, wanted[at]->second); });
+    Workers().run(wanted.size(), [&](std::size_t at) { held[at] = load(wanted[at]->first, wanted[at]->second); });
 
     for (const auto objects : {scene.with<ModelInstance>(), scene.with<Space>(), scene.with<Sound>()})
         for (const ObjectId object : objects) link(scene, object);

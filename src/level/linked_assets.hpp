@@ -66,7 +66,4 @@ private:
 /// Calls `visit` with each asset that a material names.
 void for_each_asset(const Material& material, const std::function<void(LinkedAssets::Kind, const std::string&)>& visit);
 
-/// Calls `work` with each number below `count`, on as many threads as there are cores.
-void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work);
-
 } // namespace fold

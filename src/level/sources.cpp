@@ -1,6 +1,7 @@
 #include "level/sources.hpp"
 
 #include "core/files.hpp"
+#include "core/workers.hpp"
 
 #include <fmt/core.h>
 
@@ -60,7 +61,7 @@ void Sources::load(std::vector<std::string> keys) {
         std::vector<Documents::value_type*> missing;
         for (const std::string& each : keys)
             if (const auto [entry, added] = documents_.try_emplace(each); added) missing.push_back(&*entry);
-        in_parallel(missing.size(), [&](std::size_t at) {
+        Workers().run(missing.size(), [&](std::size_t at) {
             missing[at]->second = read_document(short_path(missing[at]->first), options_, false);
         });
         for (const std::string& each : std::exchange(keys, {}))

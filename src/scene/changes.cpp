@@ -31,6 +31,13 @@ void Scene::State::mark_moved(std::uint32_t row) {
     mark(row, RowChange::moved);
 }
 
+void Scene::State::prefetch_for_marking(std::uint32_t row) const {
+    __builtin_prefetch(&nodes[row]);
+    __builtin_prefetch(&nodes[row].carries_portal_in);
+    for (const auto& feed : feeds)
+        if (row < feed->kinds.size()) __builtin_prefetch(&feed->kinds[row]);
+}
+
 void Scene::State::mark_environments() {
     for (const auto& feed : feeds) feed->environments = true;
 }

@@ -20,6 +20,13 @@ ObjectId Scene::State::carrier(ObjectId object) const {
     return at.has_runtime_pose || !at.parent || spaces->has(at.parent.row) ? ObjectId{} : at.parent;
 }
 
+void Scene::State::prefetch_transform(std::uint32_t row) const {
+    __builtin_prefetch(&nodes[row]);
+    __builtin_prefetch(&transforms[row].position);
+    __builtin_prefetch(&transforms[row].scale.z);
+    if (row < motions->index_of_row.size()) __builtin_prefetch(&motions->index_of_row[row]);
+}
+
 void Scene::State::set_transform(ObjectId object, const Transform& transform) {
     if (transforms[object.row] == transform) return;
     if (records(object))
@@ -59,9 +66,11 @@ void Scene::set_time(double seconds) {
         throw std::invalid_argument("The time must be finite, and within 1e12 s.");
     if (seconds == state_->time) return;
     state_->time = seconds;
-    for (const ObjectId object : state_->motions->objects) {
-        const Node& node = state_->nodes[object.row];
-        if (!node.has_runtime_pose) state_->mark_moved(object.row);
+    constexpr std::size_t ahead = 16;
+    const std::vector<ObjectId>& moving = state_->motions->objects;
+    for (std::size_t index = 0; index < moving.size(); ++index) {
+        if (index + ahead < moving.size()) state_->prefetch_for_marking(moving[index + ahead].row);
+        if (!state_->nodes[moving[index].row].has_runtime_pose) state_->mark_moved(moving[index].row);
     }
 }
 

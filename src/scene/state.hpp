@@ -126,6 +126,8 @@ struct Scene::State {
     std::size_t sibling_index(ObjectId object) const;
     /// The effective parent, unless coordinates restart there.
     ObjectId carrier(ObjectId object) const;
+    /// Starts to fetch what `parent_from_object` will read.
+    void prefetch_transform(std::uint32_t row) const;
     Column* find_column(const detail::ComponentType& type) const;
     Column& column(const detail::ComponentType& type);
     std::string unused_id();
@@ -157,6 +159,8 @@ struct Scene::State {
 
     void mark(std::uint32_t row, std::uint8_t kinds);
     void mark_moved(std::uint32_t row);
+    /// Starts to fetch what `mark_moved` will write.
+    void prefetch_for_marking(std::uint32_t row) const;
     void mark_environments();
 
     /// Whether a change to the object, or with none to the scene itself, is to be recorded.

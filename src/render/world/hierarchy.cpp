@@ -1,29 +1,20 @@
 #include "render/world/hierarchy.hpp"
 
+#include "scene/state.hpp"
+
 #include <algorithm>
-#include <future>
-#include <thread>
 #include <utility>
 
 namespace fold::render {
 namespace {
 
+/// How many changed rows a thread takes at a time.
+constexpr std::size_t share = 256;
+
 /// The row that an object's placement builds on: none where its parent starts a frame.
 uint parent_in_frame(const Scene& scene, ObjectId object) {
     const ObjectId parent = scene.effective_parent(object);
     return parent && !scene.own_frame(parent) ? parent.row : none;
-}
-
-/// Changed rows lie far apart in a large scene, so each is mostly a wait for memory, which threads can share.
-void in_parallel(std::size_t count, const std::function<void(std::size_t first, std::size_t end)>& work) {
-    constexpr std::size_t least_share = 1600;
-    const std::size_t shares =
-        std::clamp<std::size_t>(count / least_share, 1, std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
-    std::vector<std::future<void>> others;
-    for (std::size_t share = 1; share < shares; ++share)
-        others.push_back(std::async(std::launch::async, work, count * share / shares, count * (share + 1) / shares));
-    work(0, count / shares);
-    for (std::future<void>& other : others) other.get();
 }
 
 } // namespace
@@ -57,7 +48,14 @@ void Hierarchy::stage_transforms(const Frame& frame, const Scene& scene) {
     rows_uploaded_ = dirty_.size();
     staged_rows_ = frame.commands.stage(dirty_.size() * sizeof(uint));
     staged_locals_ = frame.commands.stage(dirty_.size() * sizeof(shader::Precise));
-    in_parallel(dirty_.size(), [&](std::size_t first, std::size_t end) {
+    workers_.run((dirty_.size() + share - 1) / share, [&](std::size_t turn) {
+        const std::size_t first = turn * share;
+        const std::size_t end = std::min(first + share, dirty_.size());
+        // Changed rows lie far apart in a large scene, so each is mostly a wait for memory.
+        for (std::size_t index = first; index < end; ++index) {
+            __builtin_prefetch(&rows_[dirty_[index].row]);
+            scene.state().prefetch_transform(dirty_[index].row);
+        }
         for (std::size_t index = first; index < end; ++index) {
             Dirty& dirty = dirty_[index];
             Row& row = rows_[dirty.row];

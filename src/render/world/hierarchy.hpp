@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/workers.hpp"
 #include "render/common/tables.hpp"
 
 #include <foldspace/scene/scene.hpp>
@@ -61,6 +62,7 @@ private:
     bool frames_moved_ = false;
     std::uint64_t rows_uploaded_ = 0;
 
+    Workers workers_{std::min(std::thread::hardware_concurrency(), 8U)};
     std::vector<Dirty> dirty_;
     gpu::Staged staged_rows_;
     gpu::Staged staged_locals_;

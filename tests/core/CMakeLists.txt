@@ -1,0 +1,1 @@
+fold_test(core LINKS fold_core)
