@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cassert>
+#include <chrono>
 #include <cstring>
 #include <utility>
 
@@ -13,6 +14,8 @@ constexpr std::uint32_t max_marks = 128;
 constexpr VkDeviceSize min_staging_bytes = 1 << 20;
 /// A larger staging buffer served a load, and is not kept for the frames after it.
 constexpr VkDeviceSize max_kept_staging_bytes = 32 << 20;
+/// A thread that sleeps on a fence can wake half a millisecond late, which is a large part of a short frame.
+constexpr std::chrono::milliseconds max_polling(2);
 
 constexpr VkPipelineStageFlags2 all_stages = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
 constexpr VkAccessFlags2 all_access = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT;
@@ -137,6 +140,9 @@ bool Commands::done() const {
 
 void Commands::wait() {
     if (submission_ == 0) return;
+    const auto deadline = std::chrono::steady_clock::now() + max_polling;
+    while (!device_.is_software() && !done() && std::chrono::steady_clock::now() < deadline) {
+    }
     check(vkWaitForFences(device_.handle(), 1, &fence_, VK_TRUE, UINT64_MAX), "drawing a frame");
     device_.finished(std::exchange(submission_, 0));
     device_.check_validation();
