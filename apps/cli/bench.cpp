@@ -58,6 +58,9 @@ Result<Measures> measure(const Call& call, Scene& scene, Renderer& renderer, con
         if (!eye) return fail(eye.error());
         const double scene_ms = milliseconds_since(start);
         if (Result<> drawn = renderer.draw(scene, *eye, settings); !drawn) return fail(drawn.error());
+        // A software driver hands back frames in bursts, and gains nothing from having two in flight.
+        if (renderer.is_software())
+            if (const Result<FrameStats> waited = renderer.stats(); !waited) return fail(waited.error());
         // A driver may make this wait, so it is part of the frame.
         for (FrameStats& stats : renderer.finished_frames()) measures.frames.push_back(std::move(stats));
         if (frame >= 0) {

@@ -76,6 +76,14 @@ TEST_F(PictureCommands, BenchCountsWhatAFrameDid) {
     EXPECT_GE(said.at("frame_ms").at("p99"), said.at("frame_ms").at("median"));
 }
 
+TEST_F(PictureCommands, BenchNeverSaysAFrameTookLessThanItsOwnPasses) {
+    const Ran ran = run({"bench", "a.level.json", "--size", "96x96", "--frames", "20", "--warm-up", "2", "--json"});
+    ASSERT_EQ(ran.status, 0) << ran.err;
+    const Json said = Json::parse(ran.out);
+    EXPECT_GT(said.at("gpu_ms"), 0);
+    EXPECT_GE(said.at("frame_ms").at("median"), said.at("gpu_ms"));
+}
+
 TEST_F(PictureCommands, AFailureSaysWhatToDo) {
     EXPECT_THAT(run({"render", "a.level.json", "-o", "a.jpg"}).err, HasSubstr(".png or .exr"));
     EXPECT_THAT(run({"render", "a.level.json", "-o", "a.png", "--camera", "nobody"}).err, HasSubstr("nobody"));
