@@ -17,10 +17,6 @@ spdlog::logger& logger() {
 
 } // namespace
 
-void log_info(std::string_view message) {
-    logger().log(spdlog::level::info, spdlog::string_view_t(message.data(), message.size()));
-}
-
 void log_warning(std::string_view message) {
     logger().log(spdlog::level::warn, spdlog::string_view_t(message.data(), message.size()));
 }

@@ -5,7 +5,6 @@
 /// Messages for whoever runs the program. They go to stderr.
 namespace fold {
 
-void log_info(std::string_view message);
 void log_warning(std::string_view message);
 
 } // namespace fold

@@ -109,6 +109,15 @@ TEST_F(Hearing, TheLevelHalvesAsTheRouteDoublesAndEndsAtTheRange) {
     EXPECT_LT(level(settled(), left), 1e-5);
 }
 
+TEST_F(Hearing, TheVolumeScalesEverythingAndZeroMutes) {
+    const double full = level(settled(), left);
+    ASSERT_GT(full, 0.01);
+    audio.set_volume(0.25);
+    EXPECT_NEAR(level(settled(), left), full / 4, full / 200);
+    audio.set_volume(0);
+    EXPECT_LT(level(settled(), left), 1e-6);
+}
+
 TEST_F(Hearing, ASealedSpaceIsSilentAndADoorShutsWithoutAClick) {
     const auto before = settled();
     test::must(scene.destroy(scene.find("b")));

@@ -41,6 +41,24 @@ TEST(Bodies, AStackStandsAndFallsWhenItsFloorGoes) {
     EXPECT_LT(world.position(top).y, 0);
 }
 
+TEST(Bodies, ATeleportedBodyLandsInItsNewSpaceAndDropsWhatItBore) {
+    Simulation world({.cut = true});
+    world.add_floors();
+    const ObjectId lower = world.add_body(Shape::box, dvec3(1), {{0, 0.5, 4}});
+    const ObjectId upper = world.add_body(Shape::box, dvec3(1), {{0, 1.5, 4}});
+    EXPECT_EQ(world.physics.teleport(lower, {}).error().code, "not-a-body");
+    world.run(3);
+    ASSERT_TRUE(world[upper].asleep);
+
+    const dvec3 there = transform_point(world.far_from_whole, dvec3(2, 2, -4));
+    ASSERT_TRUE(world.physics.teleport(lower, {there, world.far_space}));
+    world.run(3);
+    EXPECT_EQ(world.scene.space(lower), world.far_space);
+    EXPECT_THAT(world.position(lower), IsNear(dvec3(2, 0.5, -4), 0.01));
+    EXPECT_THAT(world.position(upper), IsNear(dvec3(0, 0.5, 4), 0.01));
+    EXPECT_EQ(world.physics.teleport(lower, {there, SpaceId{99}}).error().code, "stale-id");
+}
+
 TEST(Bodies, FrictionAndRestitutionAreThoseGiven) {
     Simulation world({.cut = false});
     // Tiles, whose seams must not catch the slider.
