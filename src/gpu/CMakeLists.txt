@@ -6,3 +6,5 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 fold_layer(gpu USES core LINKS glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits
     PkgConfig::xxhash)
 target_link_libraries(fold_gpu PUBLIC Vulkan::Vulkan)
+# glslang is built without the type information that this one of UndefinedBehaviorSanitizer's checks links against.
+set_source_files_properties(shader_compiler.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)

@@ -52,10 +52,21 @@ Renderer make_renderer() {
         Renderer::create({.device = std::getenv("FOLDSPACE_DEVICE") != nullptr ? "" : "llvmpipe", .validate = true}));
 }
 
+namespace {
+
+/// Ends with the last test. By the time that statics are destroyed, the validation layer's own may be gone.
+struct SharedRenderer : testing::Environment {
+    void TearDown() override { renderer.reset(); }
+    std::optional<Renderer> renderer;
+};
+
+auto* const shared = static_cast<SharedRenderer*>(testing::AddGlobalTestEnvironment(new SharedRenderer));
+
+} // namespace
+
 Renderer& renderer() {
-    // It is never destroyed: the validation layer's own statics may be gone by the time that ours are.
-    static auto* const shared = new Renderer(make_renderer());
-    return *shared;
+    if (!shared->renderer) shared->renderer = make_renderer();
+    return *shared->renderer;
 }
 
 Layers draw(const Scene& scene, const Eye& eye, const RenderSettings& settings) {
