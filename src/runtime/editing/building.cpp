@@ -159,7 +159,8 @@ Result<ObjectId> add_room(Scene& scene, const Place& floor_centre, const dvec3& 
     }
     add("ceiling", {{0, size.y, 0}, rotation_from_degrees({0, 0, 180})},
         Primitive{Shape::plane, {size.x, 1, size.z}, walls});
-    add("lamp", {{0, std::round(size.y * 750) / 1000, 0}}, Light{.color = {1, 0.92F, 0.8F}, .intensity = size.x * size.z / 4});
+    add("lamp", {{0, std::round(size.y * 750) / 1000, 0}},
+        Light{.color = {1, 0.92F, 0.8F}, .intensity = size.x * size.z / 4});
     if (!made) return fail(made.error());
     transaction.commit();
     return room;
