@@ -1,5 +1,7 @@
 #include "stage.hpp"
 
+#include <gtest/gtest.h>
+
 #include <cstdlib>
 
 namespace fold::test {
