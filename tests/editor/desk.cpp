@@ -82,6 +82,17 @@ class Display : public testing::Environment {
 
 const auto* const display = testing::AddGlobalTestEnvironment(new Display);
 
+void run_xdotool(const QStringList& arguments) {
+    if (QProcess::execute("xdotool", arguments) != 0) throw std::runtime_error("xdotool failed");
+}
+
+/// The dialog in front, once it is on the screen and can be clicked.
+template <class Dialog>
+Dialog* shown_dialog() {
+    auto* dialog = qobject_cast<Dialog*>(QApplication::activeModalWidget());
+    return dialog != nullptr && dialog->windowHandle()->isExposed() ? dialog : nullptr;
+}
+
 QStringList moving_to(const QPoint& point) {
     return {"mousemove", QString::number(point.x()), QString::number(point.y())};
 }
@@ -99,6 +110,8 @@ Desk::Desk() {
     window = std::make_unique<MainWindow>();
     window->setGeometry({{0, 0}, screen_size});
     window->show();
+    fence_.resize(fence_.handled_width, 1);
+    fence_.create();
 }
 
 Desk::~Desk() = default;
@@ -137,12 +150,15 @@ void Desk::act(const std::function<void()>& action) {
 }
 
 void Desk::until(const char* what, const std::function<bool()>& condition) {
-    for (QDeadlineTimer deadline(patience_ms); !ui(condition); QThread::msleep(20)) {
+    for (QDeadlineTimer deadline(patience_ms); !ui(condition); QThread::msleep(10)) {
         if (ui([&] { return window->isVisible() && window->viewport().picture().isNull(); }) && !start_up_.hasExpired())
             deadline.setRemainingTime(patience_ms);
-        if (deadline.hasExpired())
-            throw std::runtime_error(std::string("It never came about that ") + what +
-                                     ". The last message: " + ui([&] { return message(); }).toStdString());
+        if (!deadline.hasExpired()) continue;
+        const QString showing = ui([&] {
+            const auto* box = shown_dialog<QMessageBox>();
+            return box != nullptr ? "A dialog says: " + box->text() : "The last message: " + message();
+        });
+        throw std::runtime_error(std::string("It never came about that ") + what + ". " + showing.toStdString());
     }
 }
 
@@ -162,20 +178,22 @@ void Desk::picture(const QString& name) {
 }
 
 void Desk::xdotool(const QStringList& arguments) {
-    if (QProcess::execute("xdotool", arguments) != 0) throw std::runtime_error("xdotool failed");
-    // Asking the server something makes sure that its events have come, and two more turns of the loop handle them.
-    act([] { QCursor::pos(); });
-    for (int turn = 0; turn < 2; ++turn) QThread::msleep(15), act([] {});
+    run_xdotool(arguments);
+    // The server sends events in order, so the input has been handled once a later change of size has.
+    const int width = ui([&] { return fence_.handled_width % 100 + 1; });
+    run_xdotool({"windowsize", ui([&] { return QString::number(fence_.winId()); }), QString::number(width), "1"});
+    until("the input arrived", [&] { return fence_.handled_width == width; });
 }
 
 void Desk::key(const QString& keys) {
-    // There is no window manager to pass the focus on.
-    until("the window had the focus", [&] {
-        QWidget* front = QApplication::activeModalWidget();
-        if (front == nullptr) front = window.get();
-        if (!front->isActiveWindow()) front->activateWindow();
-        return front->isActiveWindow();
-    });
+    // There is no window manager to pass the focus on, and Qt learns late that a closed dialog took it along.
+    const auto front = [&] {
+        const QWidget* dialog = QApplication::activeModalWidget();
+        return (dialog != nullptr ? dialog : window.get())->windowHandle();
+    };
+    until("the window was on the screen", [&] { return front()->isExposed(); });
+    xdotool({"windowfocus", "--sync", ui([&] { return QString::number(front()->winId()); })});
+    until("the window had the focus", [&] { return QApplication::focusWindow() == front(); });
     if (!keys.isEmpty()) xdotool(QStringList{"key"} + keys.split(' '));
 }
 
@@ -207,7 +225,8 @@ void Desk::drag(const QPoint& from, const QPoint& to, int button, const QString&
 void Desk::choose(const QString& item) {
     QPoint found;
     until(qPrintable("a menu offered " + item), [&] {
-        if (const auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget()))
+        const auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+        if (menu != nullptr && menu->windowHandle()->isExposed())
             for (QAction* action : menu->actions())
                 if (action->text().remove('&') == item)
                     found = menu->mapToGlobal(menu->actionGeometry(action).center());
@@ -228,7 +247,7 @@ QString Desk::answer(const QString& button) {
     QPoint found;
     QString asked;
     until(qPrintable("a dialog offered " + button), [&] {
-        if (const auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget()))
+        if (const auto* box = shown_dialog<QMessageBox>())
             for (const QAbstractButton* offered : box->buttons())
                 if (offered->text().remove('&') == button) found = middle_of(*offered), asked = box->text();
         return !found.isNull();
@@ -239,8 +258,7 @@ QString Desk::answer(const QString& button) {
 }
 
 void Desk::answer_file(const std::filesystem::path& file) {
-    const auto is_open = [] { return qobject_cast<QFileDialog*>(QApplication::activeModalWidget()) != nullptr; };
-    until("a file dialog opened", is_open);
+    until("a file dialog opened", [] { return shown_dialog<QFileDialog>() != nullptr; });
     // Its list of completions comes up whenever the folder has been read, and would take the Enter.
     act([] { QApplication::activeModalWidget()->findChild<QLineEdit*>("fileNameEdit")->setCompleter(nullptr); });
     key("ctrl+a");

@@ -8,6 +8,8 @@
 #include <QApplication>
 #include <QDeadlineTimer>
 #include <QPoint>
+#include <QResizeEvent>
+#include <QWindow>
 
 namespace fold::test {
 
@@ -34,6 +36,7 @@ protected:
     void until_drawn();
     void picture(const QString& name);
 
+    /// Returns once the window has handled the input.
     void xdotool(const QStringList& arguments);
     void key(const QString& keys);
     void type(const QString& text);
@@ -70,6 +73,13 @@ protected:
     std::unique_ptr<editor::MainWindow> window;
 
 private:
+    /// A window that is never shown. Resizing it marks a point in the server's stream of events.
+    struct Fence : QWindow {
+        int handled_width = 1;
+        void resizeEvent(QResizeEvent* event) override { handled_width = event->size().width(); }
+    };
+
+    Fence fence_;
     /// The first frame compiles the shaders, which may take longer than any step.
     QDeadlineTimer start_up_{240'000};
 };
