@@ -9,9 +9,10 @@ endforeach()
 file(GLOB_RECURSE layered CONFIGURE_DEPENDS *.[ch]pp CMakeLists.txt ${PROJECT_SOURCE_DIR}/include/*.hpp)
 add_custom_command(OUTPUT layers.checked
     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/check_names.cmake
     COMMAND ${CMAKE_COMMAND} -E touch layers.checked
     DEPENDS ${layered}
-    COMMENT "Checking that the layers are one-way")
+    COMMENT "Checking that the layers are one-way, and that no two types share a name")
 
 # The one library that programs link: every layer, whole.
 add_library(foldspace SHARED version.cpp layers.checked)

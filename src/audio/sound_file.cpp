@@ -88,14 +88,14 @@ Result<MonoSamples> read_sound_file(const std::filesystem::path& path) {
     return sound;
 }
 
-Result<> write_wav(const std::filesystem::path& path, std::span<const float> samples) {
+Result<> save_wav(const std::filesystem::path& path, std::span<const float> samples) {
     MemoryFile memory;
     SF_INFO info{.samplerate = Audio::sample_rate, .channels = 2, .format = SF_FORMAT_WAV | SF_FORMAT_PCM_16};
     SoundHandle file = memory.open(SFM_WRITE, info);
     const auto frames = static_cast<sf_count_t>(samples.size() / 2);
     if (file) sf_command(file.get(), SFC_SET_CLIPPING, nullptr, SF_TRUE);
     if (!file || sf_writef_float(file.get(), samples.data(), frames) != frames)
-        return fail("unwritable-file", fmt::format("{} was not written: {}", path.string(), sf_strerror(file.get())));
+        return fail("cannot-write", fmt::format("{} was not written: {}", path.string(), sf_strerror(file.get())));
     file.reset();
     return write_file(path, memory.bytes);
 }

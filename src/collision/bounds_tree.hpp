@@ -1,6 +1,6 @@
 #pragma once
 
-#include <foldspace/core/math.hpp>
+#include "core/geometry.hpp"
 
 #include <memory>
 #include <span>
@@ -10,23 +10,6 @@ struct btDbvt;
 struct btDbvtNode;
 
 namespace fold::collision {
-
-inline Bounds grown(const Bounds& bounds, double margin) {
-    return {bounds.low - margin, bounds.high + margin};
-}
-
-inline bool overlaps(const Bounds& a, const Bounds& b) {
-    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y &&
-           a.low.z <= b.high.z && b.low.z <= a.high.z;
-}
-
-inline bool is_finite(const dvec3& vector) {
-    return std::isfinite(vector.x + vector.y + vector.z);
-}
-
-inline bool is_finite(const dmat4& matrix) {
-    return is_finite(dvec3(matrix[0] + matrix[1] + matrix[2] + matrix[3]));
-}
 
 /// A box centred on `origin + t * direction` for `0 <= t <= end`. Rays and still boxes are special cases.
 struct SweptBox {

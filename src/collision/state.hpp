@@ -22,8 +22,8 @@ struct Twist {
     dvec3 carry(const dvec3& point, double seconds) const;
 };
 
-/// A turn about `angle`'s direction by its length in radians.
-dquat turn_by(const dvec3& angle);
+/// What `Motion`, its own and its ancestors', gives an object that is at `origin`.
+Twist motion_of(const Scene& scene, ObjectId object, const dvec3& origin);
 
 inline constexpr std::uint32_t no_group = UINT32_MAX;
 

@@ -1,4 +1,5 @@
 #include "collision/straddle.hpp"
+#include "topology/limits.hpp"
 
 #include <algorithm>
 #include <numbers>
@@ -7,7 +8,6 @@ namespace fold::collision {
 namespace {
 
 constexpr int ellipse_sides = 24;
-constexpr std::size_t max_crossings_in_a_step = 256;
 
 dvec2 across(const Opening& opening, const dvec3& point) {
     const dvec3 offset = point - opening.centre();
@@ -228,7 +228,7 @@ std::vector<Passage> travel(const CollisionWorld::State& state, Place& place, co
             first = Passage{&opening, velocity, state.velocity_of(topology.exit_of(index).portal), point};
         }
         if (!first) return passages;
-        if (passages.size() == max_crossings_in_a_step) {
+        if (std::ssize(passages) == max_crossings_in_a_step) {
             place.position = from;
             return passages;
         }

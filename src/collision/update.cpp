@@ -1,4 +1,5 @@
 #include "collision/state.hpp"
+#include "scene/state.hpp"
 
 #include <foldspace/scene/simulation_components.hpp>
 
@@ -14,35 +15,11 @@ namespace {
 using State = CollisionWorld::State;
 
 constexpr std::size_t max_disturbances = 4096;
-/// Anything moved faster than this by hand has jumped, and drags nothing along.
-constexpr double max_driven_speed = 100;
 constexpr double moving_slack = 0.1;
 
 bool is_carrier(const Scene& scene, ObjectId object) {
     return scene.runtime_pose(object) != nullptr || scene.get<Motion>(object) != nullptr ||
            scene.get<Body>(object) != nullptr || (scene.own_frame(object) && scene.get<Space>(object) == nullptr);
-}
-
-/// The ancestor that an object is placed by, which is none directly under a space.
-ObjectId placing_parent(const Scene& scene, ObjectId object) {
-    const ObjectId parent = scene.effective_parent(object);
-    return parent && scene.get<Space>(parent) == nullptr ? parent : ObjectId{};
-}
-
-Twist motion_of(const Scene& scene, ObjectId object, const dvec3& origin) {
-    Twist twist{origin};
-    for (; object && scene.runtime_pose(object) == nullptr; object = placing_parent(scene, object)) {
-        const auto* motion = scene.get<Motion>(object);
-        if (motion == nullptr) continue;
-        const ObjectId parent = placing_parent(scene, object);
-        const dmat3 axes(parent ? scene.pose(parent).space_from_local : dmat4(1));
-        const dvec3 spin = glm::radians(motion->spin_degrees);
-        const dvec3 axis = axes * spin * glm::sign(glm::determinant(axes));
-        const double length = glm::length(axis);
-        twist = twist + Twist{scene.pose(object).place().position, axes * motion->velocity,
-                              length > 0 ? axis * (glm::length(spin) / length) : dvec3(0)};
-    }
-    return twist;
 }
 
 Bounds bounds_of(const Form& form, const dmat4& group_from_object) {
@@ -190,7 +167,7 @@ private:
             state_.members[row].stamp = state_.stamp + 1;
             chain_.push_back(row);
             const ObjectId object = scene_.at_row(row);
-            const ObjectId parent = object ? placing_parent(scene_, object) : ObjectId{};
+            const ObjectId parent = object ? scene_.state().carrier(object) : ObjectId{};
             if (parent) row = parent.row;
         }
         for (std::size_t index = chain_.size(); index-- > 0;) resolve(chain_[index]);
@@ -251,7 +228,7 @@ private:
         if (!object || !scene_.in_world(object)) return;
         member.object = object;
         member.parent = scene_.parent(object);
-        const ObjectId parent = placing_parent(scene_, object);
+        const ObjectId parent = scene_.state().carrier(object);
         const Member* above = parent ? &state_.members[parent.row] : nullptr;
         if (is_carrier(scene_, object)) {
             member.group = own_group != no_group ? own_group : new_group(object);
@@ -327,7 +304,7 @@ private:
 
     ObjectId straddled_portal(const Group& group) const {
         if (!group.posed) return {};
-        for (ObjectId object = group.carrier; object; object = placing_parent(scene_, object))
+        for (ObjectId object = group.carrier; object; object = scene_.state().carrier(object))
             if (const RuntimePose* pose = scene_.runtime_pose(object)) return pose->straddles;
         return {};
     }
@@ -369,16 +346,6 @@ private:
 
 } // namespace
 
-dquat turn_by(const dvec3& angle) {
-    const double radians = glm::length(angle);
-    return radians > 0 ? glm::angleAxis(radians, angle / radians) : dquat(1, 0, 0, 0);
-}
-
-dvec3 Twist::carry(const dvec3& point, double seconds) const {
-    if (angular == dvec3(0)) return point + linear * seconds;
-    return origin + turn_by(angular * seconds) * (point - origin + linear * seconds);
-}
-
 } // namespace collision
 
 void CollisionWorld::State::update(const Scene& scene) {
@@ -390,31 +357,8 @@ void CollisionWorld::State::update(const Scene& scene) {
     collision::Update(*this, scene).run();
 }
 
-void CollisionWorld::State::measure_nudges(double seconds) {
-    for (const std::uint32_t index : std::exchange(driven_groups, {})) groups[index]->driven = {};
-    for (const auto& [index, before] : std::exchange(nudged, {})) {
-        const collision::Placement& now = groups[index]->placements[0];
-        const dquat turn = glm::quat_cast(dmat3(rigid_pose(now.space_from_group)) *
-                                          glm::transpose(dmat3(rigid_pose(before.space_from_local))));
-        const dquat shortest = turn.w < 0 ? -turn : turn;
-        const dvec3 origin(now.space_from_group[3]);
-        const collision::Twist twist{origin, (origin - before.place().position) / seconds,
-                                     glm::axis(shortest) * (glm::angle(shortest) / seconds)};
-        if (now.space != before.space || !(glm::length(twist.linear) <= collision::max_driven_speed) ||
-            !collision::is_finite(twist.angular))
-            continue;
-        groups[index]->driven = twist;
-        driven_groups.push_back(index);
-    }
-}
-
 const collision::Member* CollisionWorld::State::member(ObjectId object) const {
     return object.row < members.size() && members[object.row].object == object ? &members[object.row] : nullptr;
-}
-
-collision::Twist CollisionWorld::State::velocity_of(ObjectId object) const {
-    const collision::Member* found = member(object);
-    return found != nullptr ? groups[found->group]->velocity() : collision::Twist{};
 }
 
 } // namespace fold

@@ -1,4 +1,5 @@
 #include "level/blocked_openings.hpp"
+#include "core/geometry.hpp"
 
 #include <foldspace/scene/simulation_components.hpp>
 
@@ -24,10 +25,6 @@ Rays rays_from(const Opening& opening) {
     const double reach = 0.3 * std::min(opening.half_size.x, opening.half_size.y) * 2;
     const Bounds local{dvec3(-opening.half_size, -flush_distance), dvec3(opening.half_size, reach)};
     return {&opening, reach, transform_bounds(opening.space_from_opening, local)};
-}
-
-bool overlap(const Bounds& a, const Bounds& b) {
-    return glm::all(glm::lessThanEqual(a.low, b.high)) && glm::all(glm::lessThanEqual(b.low, a.high));
 }
 
 double turn_from(const dvec2& a, const dvec2& b) {
@@ -73,7 +70,7 @@ struct SpaceRays {
         auto at = std::partition_point(openings.begin(), openings.end(),
                                        [&](const Rays& rays) { return rays.bounds.low.x < bounds.low.x - widest; });
         for (; at != openings.end() && at->bounds.low.x <= bounds.high.x; ++at)
-            if (overlap(at->bounds, bounds))
+            if (overlaps(at->bounds, bounds))
                 meet(*at, mesh, space_from_mesh, material != nullptr && material->double_sided, object);
     }
 };

@@ -30,7 +30,7 @@ void merge_materials(Scene& scene, const Scene& alike, Scene& pasted) {
         const auto incoming = pasted.material(name);
         const auto present = alike.material(name);
         if (present && equal_records(present.get(), incoming.get(), level_format().material)) continue;
-        scene.set_material(renames[name] = scene.material(name) ? names.take(name) : name, *incoming);
+        (void)scene.set_material(renames[name] = scene.material(name) ? names.take(name) : name, *incoming);
     }
     rename_materials<Primitive>(pasted, renames);
     rename_materials<Decal>(pasted, renames);

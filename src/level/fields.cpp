@@ -116,8 +116,7 @@ Result<> set_material_json(Scene& scene, const std::string& name, std::string_vi
     const auto old = scene.material(name);
     Material draft = old ? *old : Material{};
     if (auto patched = patch(&draft, level_format().material, json); !patched) return patched;
-    scene.set_material(name, draft);
-    return {};
+    return scene.set_material(name, draft);
 }
 
 std::string environment_json(const Scene& scene) {
@@ -127,8 +126,7 @@ std::string environment_json(const Scene& scene) {
 Result<> set_environment_json(Scene& scene, std::string_view json) {
     Space draft = scene.root_environment();
     if (auto patched = patch(&draft, level_format().environment(), json); !patched) return patched;
-    scene.set_root_environment(draft);
-    return {};
+    return scene.set_root_environment(draft);
 }
 
 } // namespace fold

@@ -58,12 +58,6 @@ Transform place_portal(const Model& model, std::uint32_t node, const Mesh* pane,
     return {transform_point(model_from_pane, extent.centre()), to_transform(model_from_pane).rotation};
 }
 
-void add_transform(Json& entry, const Transform& transform) {
-    entry["position"] = {transform.position.x, transform.position.y, transform.position.z};
-    entry["rotation"] = {transform.rotation.x, transform.rotation.y, transform.rotation.z, transform.rotation.w};
-    entry["scale"] = {transform.scale.x, transform.scale.y, transform.scale.z};
-}
-
 /// Shares a model's content out among the spaces, by their ids. Each share has only the nodes that it needs, at rest.
 std::map<std::string, Model> split(const Model& whole, const std::vector<std::string>& space_of_node,
                                    const std::vector<bool>& is_portal) {

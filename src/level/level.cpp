@@ -16,12 +16,13 @@ bool has_unnamed_image(const Material& material) {
                        [](const Texture& texture) { return texture.image && texture.path.empty(); });
 }
 
-} // namespace
-
+/// The options with a library in them.
 LevelOptions completed(LevelOptions options) {
     if (!options.assets) options.assets = std::make_shared<AssetLibrary>();
     return options;
 }
+
+} // namespace
 
 Level::State::State(LevelOptions its_options, std::shared_ptr<Document> document)
     : options(std::move(its_options)), own(std::move(document)), feed(own->scene.subscribe()) {

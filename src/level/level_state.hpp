@@ -66,7 +66,4 @@ private:
     void drop_unused();
 };
 
-/// The options with a library in them.
-LevelOptions completed(LevelOptions options);
-
 } // namespace fold

@@ -127,9 +127,7 @@ private:
 
         const dmat4& world_from_parent = *worlds_[parent->second];
         const Transform local = to_transform(inverse_affine(world_from_parent) * *worlds_[index]);
-        entry["position"] = {local.position.x, local.position.y, local.position.z};
-        entry["rotation"] = {local.rotation.x, local.rotation.y, local.rotation.z, local.rotation.w};
-        entry["scale"] = {local.scale.x, local.scale.y, local.scale.z};
+        add_transform(entry, local);
         // Its children are placed against what it has become, so that their positions at least are exact.
         const dmat4 wanted = *std::exchange(worlds_[index], world_from_parent * to_matrix(local));
         if (!same_axes(wanted, *worlds_[index]))

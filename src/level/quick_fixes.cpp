@@ -94,10 +94,8 @@ std::optional<Fix> fix_for(const Scene& scene, const Problem& problem) {
     const auto* mesh = scene.get<Primitive>(object);
     if (mesh != nullptr && problem.code == "unknown-material" && !mesh->material.empty() &&
         !scene.material(mesh->material))
-        return Fix{"Add the material", [name = mesh->material](Scene& edited) {
-                       edited.set_material(name, {});
-                       return Result<>();
-                   }};
+        return Fix{"Add the material",
+                   [name = mesh->material](Scene& edited) { return edited.set_material(name, {}); }};
     return std::nullopt;
 }
 

@@ -279,6 +279,12 @@ tl::expected<void, Problem> ObjectReader::finish() {
     return {};
 }
 
+void add_transform(Json& entry, const Transform& transform) {
+    entry["position"] = {transform.position.x, transform.position.y, transform.position.z};
+    entry["rotation"] = {transform.rotation.x, transform.rotation.y, transform.rotation.z, transform.rotation.w};
+    entry["scale"] = {transform.scale.x, transform.scale.y, transform.scale.z};
+}
+
 tl::expected<void, Problem> read_level(Document& document, std::string text) {
     document.text_bytes = text.size();
     document.scene.state().reserve(likely_objects(text));

@@ -33,6 +33,9 @@ private:
     bool full_ = false;
 };
 
+/// Gives an entry that an importer makes up its position, rotation and scale.
+void add_transform(Json& entry, const Transform& transform);
+
 /// Reads a level's text into an empty document. Text in Pulsar's format fails with "pulsar-level".
 tl::expected<void, Problem> read_level(Document& document, std::string text);
 

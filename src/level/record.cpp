@@ -1,4 +1,5 @@
 #include "level/record.hpp"
+#include "scene/values.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -36,10 +37,10 @@ void read_field(const Json& json, void* owner, const Field& field, const Record&
 }
 
 std::string range_of(const Field& field) {
-    const std::string range =
-        field.maximum < 1e12 || field.minimum <= -1e12 ? fmt::format("from {:g} to {:g}", field.minimum, field.maximum)
-        : field.minimum > 0 && field.minimum < 1e-6    ? "above 0 and at most 1e+12"
-                                                       : fmt::format("from {:g} to 1e+12", field.minimum);
+    // The least positive number that a field takes is not worth spelling out.
+    const bool positive = field.minimum == 1 / largest_number;
+    const std::string range = positive ? fmt::format("above 0 and at most {:g}", field.maximum)
+                                       : fmt::format("from {:g} to {:g}", field.minimum, field.maximum);
     return field.never_zero ? range + ", and not zero" : range;
 }
 
@@ -110,7 +111,8 @@ std::size_t read_numbers(const Json& json, std::span<double> numbers, std::size_
     for (const Json& each : json) {
         if (!each.is_number()) return reading.refuse("wrong-type", json, wanted(", without quotes"));
         const auto number = each.get<double>();
-        if (!(number >= field.minimum && number <= field.maximum) || (field.never_zero && std::abs(number) < 1e-12))
+        if (!(number >= field.minimum && number <= field.maximum) ||
+            (field.never_zero && std::abs(number) < 1 / largest_number))
             return reading.refuse("bad-value", json, wanted(" " + range_of(field)));
         numbers[count++] = number;
     }

@@ -154,9 +154,12 @@ FileChanges Level::poll() {
     for (const std::string& key : changed)
         if (level.documents.contains(key)) reload_level(level, key, changes);
     reload_assets(level, changes);
-    // A glTF file that was opened itself is an asset or an instance of the level, and has been dealt with as one.
-    changes.own_file_changed = level.own->origin != Document::Origin::gltf && has_changed(*level.own);
-    for (FileStamp& stamp : level.own->stamps) stamp = FileStamp::of(stamp.path);
+    // One look at each file, or a change between two looks would never be told.
+    for (FileStamp& stamp : level.own->stamps) {
+        const FileStamp before = std::exchange(stamp, FileStamp::of(stamp.path));
+        // A glTF file that was opened itself is an asset or an instance of the level, and has been dealt with as one.
+        changes.own_file_changed |= before.marks != stamp.marks && level.own->origin != Document::Origin::gltf;
+    }
     level.reconcile();
     return changes;
 }

@@ -1,4 +1,5 @@
 #include "level/format.hpp"
+#include "scene/values.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -38,8 +39,8 @@ Json described(Json schema, const std::string& description) {
 
 Json number_of(const Field& field) {
     Json schema = of_type(field.type == FieldType::integer ? "integer" : "number");
-    if (field.minimum > -1e12) schema["minimum"] = field.minimum;
-    if (field.maximum < 1e12) schema["maximum"] = field.maximum;
+    if (field.minimum > -largest_number) schema["minimum"] = field.minimum;
+    if (field.maximum < largest_number) schema["maximum"] = field.maximum;
     return schema;
 }
 

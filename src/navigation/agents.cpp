@@ -52,10 +52,9 @@ public:
             now_.pose = scene.pose(object);
             errand = {.authored_size = size(), .warned = errand.warned};
         }
-        const dmat4 carried = space_from_ground(scene, errand.ground);
         if (scene.contains(errand.ground))
-            now_.pose.space_from_local =
-                carried * inverse_affine(errand.last_space_from_ground) * now_.pose.space_from_local;
+            now_.pose.space_from_local = space_from_ground(scene, errand.ground) *
+                                         inverse_affine(errand.last_space_from_ground) * now_.pose.space_from_local;
     }
 
     void plan(Navigation& navigation, double seconds) {

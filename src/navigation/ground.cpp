@@ -44,7 +44,7 @@ std::vector<Triangle> Ground::triangles(const Scene& scene, const CollisionWorld
     for (const Member& member : members) {
         const dmat4 box_from_group = box_from_ground * member.ground_from_group;
         const Bounds whole = transform_bounds(box_from_group, member.bounds);
-        if (!overlap(whole, box)) continue;
+        if (!overlaps(whole, box)) continue;
         const Bounds shared{glm::max(whole.low, box.low) - flush_distance,
                             glm::min(whole.high, box.high) + flush_distance};
         ObjectId object;
@@ -57,7 +57,7 @@ std::vector<Triangle> Ground::triangles(const Scene& scene, const CollisionWorld
             Bounds bounds;
             for (int corner = 0; corner < 3; ++corner)
                 bounds.add(mapped[corner] = transform_point(box_from_group, triangle.corners[corner]));
-            if (overlap(bounds, box)) found.push_back(mapped);
+            if (overlaps(bounds, box)) found.push_back(mapped);
         }
     }
     return found;

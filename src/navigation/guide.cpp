@@ -77,10 +77,7 @@ double Guide::bound(const Directions& directions, const Doorway* only, const dve
 }
 
 bool Guide::marooned(const Spot& start, int reach) {
-    const auto openings = atlas_.topology().openings();
-    const bool resizes =
-        std::any_of(openings.begin(), openings.end(), [](const Opening& one) { return one.scale != 1; });
-    if (resizes) return false;
+    if (any_resizes(atlas_.topology())) return false;
     std::vector<Cell*> island = goal_spot_.cells;
     for (std::size_t next = 0; next < island.size(); ++next) {
         Cell& cell = *island[next];

@@ -122,7 +122,7 @@ Navigation::~Navigation() = default;
 Result<Path> Navigation::find_path(const Scene& scene, const CollisionWorld& world, const PathQuery& query) {
     if (const auto usable = check(query.walker, query.scale); !usable) return fail(usable.error());
     if (!std::isfinite(glm::length(query.from.position) + glm::length(query.to.position)) ||
-        query.to.space.slot >= scene.frame_count())
+        !scene.has_space(query.to.space))
         return Path{};
     Atlas& atlas = state_->atlas;
     atlas.begin(scene, world, query.walker, query.max_new_tiles);
@@ -143,7 +143,7 @@ Result<std::vector<WalkablePolygon>> Navigation::polygons(const Scene& scene, co
         const Bounds box{centre - reach, centre + reach};
         std::vector<Cell*> cells = mesh->cells_near(box);
         for (Doorway& doorway : mesh->doorways())
-            if (overlap(doorway.bounds, box))
+            if (overlaps(doorway.bounds, box))
                 for (Threshold& threshold : mesh->thresholds(doorway)) cells.push_back(&threshold.in);
         for (const Cell* cell : cells) {
             found.push_back({around.space, cell->corners});

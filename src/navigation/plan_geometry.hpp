@@ -1,6 +1,6 @@
 #pragma once
 
-#include <foldspace/core/math.hpp>
+#include "core/geometry.hpp"
 
 #include <algorithm>
 #include <array>
@@ -88,10 +88,6 @@ inline dvec2 nearest_in(std::span<const dvec3> polygon, const dvec2& point) {
         if (glm::distance(candidate, point) < glm::distance(nearest, point)) nearest = candidate;
     }
     return nearest;
-}
-
-inline bool overlap(const Bounds& first, const Bounds& second) {
-    return glm::all(glm::lessThanEqual(first.low, second.high)) && glm::all(glm::lessThanEqual(second.low, first.high));
 }
 
 /// The bounds of the part of a triangle that is inside a box.

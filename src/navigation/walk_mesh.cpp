@@ -76,7 +76,7 @@ void WalkMesh::follow_openings() {
     for (const OpeningIndex index : topology.openings_in(space())) {
         Doorway doorway = make_doorway(topology[index], mesh_from_space_, grid_);
         doorway.opening = index;
-        if (overlap(doorway.bounds, bounds_)) now.push_back(std::move(doorway));
+        if (overlaps(doorway.bounds, bounds_)) now.push_back(std::move(doorway));
     }
     if (std::equal(now.begin(), now.end(), doorways_.begin(), doorways_.end(), same_place)) {
         for (std::size_t index = 0; index < now.size(); ++index) doorways_[index].opening = now[index].opening;
@@ -127,7 +127,7 @@ std::span<Cell> WalkMesh::tile(const ivec2& at) {
 
 std::vector<Cell*> WalkMesh::cells_near(const Bounds& box) {
     std::vector<Cell*> cells;
-    if (!overlap(box, bounds_)) return cells;
+    if (!overlaps(box, bounds_)) return cells;
     const ivec2 low = grid_.tile_of(plan(glm::max(box.low, bounds_.low)));
     const ivec2 high = grid_.tile_of(plan(glm::min(box.high, bounds_.high)));
     for (int x = low.x; x <= high.x && !site_.failure; ++x)
@@ -154,7 +154,7 @@ Spot WalkMesh::locate(const dvec3& point_in_space) {
     const Bounds box{point - dvec3(sideways, locate_below, sideways), point + dvec3(sideways, climb, sideways)};
     std::vector<Cell*> cells = cells_near(box);
     for (Doorway& doorway : doorways_) {
-        if (!overlap(doorway.bounds, box)) continue;
+        if (!overlaps(doorway.bounds, box)) continue;
         for (Threshold& threshold : thresholds(doorway)) cells.insert(cells.end(), {&threshold.in, &threshold.out});
     }
 
@@ -213,7 +213,7 @@ void WalkMesh::link(Cell& cell) {
     }
     const Bounds bounds = bounds_of(cell);
     for (Doorway& doorway : doorways_)
-        if (overlap(doorway.bounds, bounds)) join_doorway(cell, doorway);
+        if (overlaps(doorway.bounds, bounds)) join_doorway(cell, doorway);
 }
 
 } // namespace fold::navigation

@@ -32,6 +32,15 @@ bool is_current(const RigidBody& body, const Scene& scene) {
            scene.frame_pose(body.now.centre.space.slot).space == body.now.centre.space;
 }
 
+/// Lists the openings that a body's shapes reach into, other than those it carries, and notes the first.
+void find_cuts(const World& world, ObjectId body, std::span<const Convex> shapes, double margin, Kinematics& state,
+               std::vector<const Opening*>& cuts) {
+    cuts.clear();
+    collision::find_straddled(*world.topology, state.centre, shapes, margin, state.straddles, cuts);
+    std::erase_if(cuts, [&](const Opening* cut) { return collision::carried_by(world, *cut, body); });
+    state.straddles = cuts.empty() ? ObjectId{} : cuts[0]->portal;
+}
+
 /// A body where the scene has the object, moving with whatever carries it. It has no shape yet.
 std::unique_ptr<RigidBody> start(const Scene& scene, const World& world, ObjectId object) {
     auto body = std::make_unique<RigidBody>();
@@ -155,7 +164,7 @@ void Physics::State::place(RigidBody& body, const World& world) {
         side.space = space;
         side.bounds = {};
         for (const Convex& shape : side.shapes) side.bounds.add(shape.bounds());
-        side.bounds = collision::grown(side.bounds, margin * side.scale);
+        side.bounds = grown(side.bounds, margin * side.scale);
         trees[space.slot].place(side.leaf, body.object.row * max_sides + static_cast<std::uint32_t>(index), side.bounds,
                                 bounds_slack);
     };
@@ -166,11 +175,8 @@ void Physics::State::place(RigidBody& body, const World& world) {
     own.centre = body.now.centre.position;
     own.shapes.clear();
     for (const Convex& part : body.shape.parts) own.shapes.push_back(part.mapped(space_from_body, body.now.scale));
-    own.cuts.clear();
-    collision::find_straddled(*body.topology, body.now.centre, own.shapes, margin, body.now.straddles, own.cuts);
-    std::erase_if(own.cuts, [&](const Opening* cut) { return collision::carried_by(world, *cut, body.object); });
+    find_cuts(world, body.object, own.shapes, margin, body.now, own.cuts);
     if (own.cuts.size() >= max_sides) own.cuts.resize(max_sides - 1);
-    body.now.straddles = own.cuts.empty() ? ObjectId{} : own.cuts[0]->portal;
     const std::size_t count = own.cuts.size() + 1;
     enter(0, body.now.centre.space);
 
@@ -200,7 +206,7 @@ void Physics::State::wake_within(SpaceId space, const Bounds& bounds) {
     trees[space.slot].collect(collision::SweptBox::still(bounds), items);
     for (const std::uint32_t item : items) {
         RigidBody& body = *by_row[item / max_sides];
-        if (!collision::overlaps(body.sides[item % max_sides].bounds, bounds)) continue;
+        if (!overlaps(body.sides[item % max_sides].bounds, bounds)) continue;
         const bool slept = body.asleep;
         body.wake();
         // Its stand-ins may be about to go, from under whatever rests on them.
@@ -216,7 +222,7 @@ void Physics::State::show(RigidBody& body, Scene& scene, const World& world, dou
     if (fraction < 1 && !body.shown_at_rest) {
         // Going over the start of the step again finds which side of an opening the body is on at this instant.
         state = body.before;
-        state.rotation = collision::turn_by(body.turn * fraction) * state.rotation;
+        state.rotation = turn_by(body.turn * fraction) * state.rotation;
         const bool near_opening = body.now.straddles || state.straddles || body.now.crossings != state.crossings;
         if (near_opening) {
             for (const auto& passage : collision::travel(world, state.centre, body.step * fraction,
@@ -225,11 +231,8 @@ void Physics::State::show(RigidBody& body, Scene& scene, const World& world, dou
             std::vector<Convex> shapes;
             for (const Convex& part : body.shape.parts)
                 shapes.push_back(part.mapped(state.space_from_body(), state.scale));
-            std::vector<const Opening*> straddled;
-            collision::find_straddled(*world.topology, state.centre, shapes, 0, state.straddles, straddled);
-            std::erase_if(straddled,
-                          [&](const Opening* cut) { return collision::carried_by(world, *cut, body.object); });
-            state.straddles = straddled.empty() ? ObjectId{} : straddled[0]->portal;
+            std::vector<const Opening*> cuts;
+            find_cuts(world, body.object, shapes, 0, state, cuts);
         } else {
             state.centre.position += body.step * fraction;
         }

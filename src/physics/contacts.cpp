@@ -206,7 +206,7 @@ void Physics::State::find_pairs(World& world) {
                 const auto overlapping = [&] {
                     if (item % max_sides >= other.sides.size()) return false;
                     const Side& other_side = other.sides[item % max_sides];
-                    return other_side.space == side.space && collision::overlaps(side.bounds, other_side.bounds);
+                    return other_side.space == side.space && overlaps(side.bounds, other_side.bounds);
                 };
                 if ((other.paired && !other.asleep) || !overlapping()) continue;
                 if (other.asleep) {

@@ -1,5 +1,6 @@
 // Contacts are found where a step ends, so a body that moves further than it is thick is swept first.
 #include "physics/state.hpp"
+#include "topology/limits.hpp"
 
 #include <algorithm>
 
@@ -64,7 +65,8 @@ collision::MorePieces other_bodies(const Physics::State& state, const RigidBody&
 void Physics::State::limit_step(RigidBody& body, const World& world) const {
     const double inner_radius = body.shape.inner_radius * body.now.scale;
     if (!body.shape.solid || !(glm::length(body.step) > inner_radius / 2) || meets_moving_opening(body, world)) return;
-    const QueryFilter filter{.layers = body.shape.layers, .bodies = false, .ignore = body.object, .depth = 256};
+    const QueryFilter filter{
+        .layers = body.shape.layers, .bodies = false, .ignore = body.object, .depth = max_crossings_in_a_step};
     collision::TimedSweep timed{dt, body.now.straddles, other_bodies(*this, body)};
 
     bool met_body = false;

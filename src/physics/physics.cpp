@@ -1,4 +1,5 @@
 #include "physics/state.hpp"
+#include "scene/values.hpp"
 
 #include <fmt/core.h>
 
@@ -9,7 +10,6 @@ namespace fold {
 namespace {
 
 using namespace physics;
-using collision::is_finite;
 
 tl::unexpected<Error> not_a_body() {
     return fail("not-a-body", "The object is not a body of the running world.");
@@ -29,7 +29,7 @@ Physics::~Physics() = default;
 Result<> Physics::advance(Scene& scene, CollisionWorld& collision, double seconds) {
     const double target = scene.time() + seconds;
     const bool idle = scene.with<Body>().empty() && state_->bodies.empty();
-    if (!(seconds >= 0) || !(std::abs(target) <= 1e12) || (!idle && seconds > max_seconds))
+    if (!(seconds >= 0) || !(std::abs(target) <= largest_number) || (!idle && seconds > max_seconds))
         return fail("bad-time", fmt::format("Bodies can be simulated forward by 0 to {} seconds at a time, not by {}.",
                                             max_seconds, seconds));
     if (state_->identity != scene.identity()) {

@@ -74,7 +74,7 @@ BodyShape make_shape(const CollisionWorld::State& world, ObjectId object, const 
             add_parts(member.touched(), dmat4(body_from_object) * member.group_from_object, shape);
     }
     if (!shape.parts.empty()) weigh(shape);
-    if (!collision::is_finite(dmat4(shape.inverse_inertia))) return {};
+    if (!is_finite(dmat4(shape.inverse_inertia))) return {};
     return shape;
 }
 

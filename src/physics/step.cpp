@@ -128,12 +128,12 @@ void Physics::State::move(RigidBody& body, const Scene& scene, const World& worl
     // Crossings before this step will be shown together.
     for (; body.unshown.size() > 1; body.unshown.erase(body.unshown.begin()))
         body.unshown[1].end_from_start *= body.unshown[0].end_from_start;
-    now.rotation = glm::normalize(collision::turn_by(body.turn) * now.rotation);
+    now.rotation = glm::normalize(turn_by(body.turn) * now.rotation);
     const auto passages = collision::travel(world, now.centre, body.step, dt, now.straddles, body.object);
     for (const collision::Passage& passage : passages) now.cross(passage, *world.topology);
 
-    const bool sound = collision::is_finite(now.velocity + now.spin) && std::isfinite(now.rotation.w);
-    if (!sound || !(glm::length(now.centre.position) < max_distance) || now.scale > max_scale ||
+    const bool finite = is_finite(now.velocity + now.spin) && std::isfinite(now.rotation.w);
+    if (!finite || !(glm::length(now.centre.position) < max_distance) || now.scale > max_scale ||
         now.scale < 1 / max_scale) {
         warn(scene, body.object, "body-lost",
              "went further than 10,000,000 km or was resized more than 10,000 times over, and has been stopped.");

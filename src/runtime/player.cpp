@@ -23,11 +23,6 @@ ObjectId first_player(const Scene& scene) {
     return {};
 }
 
-bool has_space(const Scene& scene, SpaceId space) {
-    return space.slot < scene.frame_count() &&
-           (space == SpaceId{} || scene.get<Space>(scene.frame_owner(space.slot)) != nullptr);
-}
-
 Character with_eye_at(const Player& player, const Pose& eye, const dvec3& gravity) {
     const dmat4 pose = rigid_pose(eye.space_from_local);
     const dvec3 vertical = gravity == dvec3(0) ? dvec3(0, 1, 0) : -glm::normalize(gravity);
@@ -45,7 +40,7 @@ Character with_eye_at(const Player& player, const Pose& eye, const dvec3& gravit
 void World::State::spawn() {
     if (def.player && scene.get<Body>(player_object) == nullptr) scene.clear_runtime_pose(player_object);
     constexpr double usual_aspect = 16.0 / 9;
-    const bool given = def.start && has_space(scene, def.start->pose.space);
+    const bool given = def.start && scene.has_space(def.start->pose.space);
     const Eye start =
         given || !def.player ? def.start.value_or(Eye{}) : choose_eye(scene, "", usual_aspect).value_or(Eye{});
     eye.camera() = given || first_camera(scene) ? start.camera : Camera{};
@@ -85,7 +80,7 @@ void World::State::move_player(double seconds, const CharacterInput& input) {
     const SpaceId space = character->centre.space;
     // A game that puts the character in another space names no owner, so only the one that it was left in is checked.
     const bool replaced = space_owner && !scene.contains(space_owner);
-    if (!has_space(scene, space) || replaced) return spawn();
+    if (!scene.has_space(space) || replaced) return spawn();
     if (const auto* edited = scene.get<Player>(player_object)) player = *edited;
     collision.update(scene);
     const CharacterStep step = step_character(*character, player, input, seconds, collision, player_object);

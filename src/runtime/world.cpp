@@ -1,5 +1,6 @@
 #include "collision/state.hpp"
 #include "runtime/state.hpp"
+#include "scene/values.hpp"
 
 #include <fmt/core.h>
 
@@ -65,7 +66,7 @@ World::~World() = default;
 
 Result<> World::advance(double seconds, const CharacterInput& input) {
     State& state = *state_;
-    if (!(seconds >= 0 && std::abs(state.scene.time() + seconds) <= 1e12))
+    if (!(seconds >= 0 && std::abs(state.scene.time() + seconds) <= largest_number))
         return fail("bad-time", fmt::format("A world cannot advance by {} seconds.", seconds));
     state.events.clear();
     state.take_in_files();
@@ -84,7 +85,7 @@ Result<> World::advance(double seconds, const CharacterInput& input) {
 
 Result<> World::seek(double time) {
     State& state = *state_;
-    if (!(std::abs(time) <= 1e12))
+    if (!(std::abs(time) <= largest_number))
         return fail("bad-time", fmt::format("{} is not a time that a scene can have.", time));
     if (time < state.scene.time() || state.scene.time() < state.start_time) stop();
     if (time >= state.start_time) return advance(time - state.scene.time());
@@ -95,7 +96,7 @@ Result<> World::seek(double time) {
         const std::optional<BodyState> body = state.physics.body(object);
         if (!body) continue;
         const dmat4 earlier_from_start = to_matrix({body->centre.position + body->velocity * seconds,
-                                                    collision::turn_by(glm::radians(body->spin_degrees) * seconds)}) *
+                                                    turn_by(glm::radians(body->spin_degrees) * seconds)}) *
                                          to_matrix({-body->centre.position});
         const Pose pose{earlier_from_start * body->pose.space_from_local, body->pose.space};
         if (Result<> posed = state.scene.set_runtime_pose(object, {pose, body->straddles}); !posed) return posed;

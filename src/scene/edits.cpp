@@ -1,5 +1,6 @@
 #include <foldspace/scene/edits.hpp>
 
+#include "core/geometry.hpp"
 #include "scene/copies.hpp"
 #include "scene/state.hpp"
 #include "scene/values.hpp"
@@ -154,8 +155,7 @@ Result<Edited> reparent(Scene& scene, std::span<const ObjectId> objects, ObjectI
 
 Result<Edited> move_to_space(Scene& scene, std::span<const ObjectId> objects, SpaceId space,
                              const dmat4& new_from_old) {
-    if (space.slot >= scene.frame_count() || !scene.state().frames[space.slot].is_space)
-        return fail("stale-id", "The space no longer exists.");
+    if (!scene.has_space(space)) return stale_space();
     return edit(scene, "Move to Space", objects, [&](Edited& edited) {
         return adopt(scene, topmost(scene, objects), scene.frame_owner(space.slot), SIZE_MAX, edited, new_from_old);
     });

@@ -123,6 +123,10 @@ SpaceId Scene::space(ObjectId object) const {
     return state_->frames[frame(object)].space;
 }
 
+bool Scene::has_space(SpaceId space) const {
+    return space.slot < frame_count() && state_->frames[space.slot].is_space;
+}
+
 std::vector<SpaceId> Scene::spaces() const {
     std::vector<SpaceId> found{SpaceId{}};
     for (const ObjectId owner : state_->spaces->objects) found.push_back({state_->nodes[owner.row].own_frame});
@@ -132,9 +136,8 @@ std::vector<SpaceId> Scene::spaces() const {
 
 const std::string& Scene::space_name(SpaceId space) const {
     static const std::string root;
-    const Frame& frame = state_->frames.at(space.slot);
-    if (!frame.is_space) throw std::out_of_range("The space no longer exists.");
-    return frame.owner ? id(frame.owner) : root;
+    if (!has_space(space)) throw std::out_of_range(stale_space().value().message);
+    return space == SpaceId{} ? root : id(frame_owner(space.slot));
 }
 
 std::optional<SpaceId> Scene::find_space(std::string_view name) const {

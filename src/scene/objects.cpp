@@ -26,6 +26,10 @@ tl::unexpected<Error> stale_id() {
     return fail("stale-id", "The object no longer exists, or belongs to another scene.");
 }
 
+tl::unexpected<Error> stale_space() {
+    return fail("stale-id", "The space no longer exists.");
+}
+
 Scene::State::State() : frames{{.is_space = true}} {
     static std::atomic<std::uint64_t> scenes_made;
     identity = ++scenes_made;

@@ -37,16 +37,6 @@ std::vector<Opening> pair_portals(const Scene& scene) {
     return openings;
 }
 
-void place(const Scene& scene, Opening& opening) {
-    const Pose pose = scene.pose(opening.portal);
-    const Portal& portal = *scene.get<Portal>(opening.portal);
-    opening.space = pose.space;
-    opening.space_from_opening = rigid_pose(pose.space_from_local);
-    opening.half_size = dvec2(portal.width * glm::length(dvec3(pose.space_from_local[0])),
-                              portal.height * glm::length(dvec3(pose.space_from_local[1]))) /
-                        2.0;
-}
-
 bool same(const Opening& a, const Opening& b) {
     return a.portal == b.portal && a.space == b.space && a.space_from_opening == b.space_from_opening &&
            a.half_size == b.half_size && a.shape == b.shape && a.partner == b.partner && a.enterable == b.enterable &&
@@ -63,6 +53,16 @@ void flag_carriers(const Scene::State& state, const std::vector<Opening>& openin
 }
 
 } // namespace
+
+void pose_opening(const Scene& scene, Opening& opening) {
+    const Pose pose = scene.pose(opening.portal);
+    const Portal& portal = *scene.get<Portal>(opening.portal);
+    opening.space = pose.space;
+    opening.space_from_opening = rigid_pose(pose.space_from_local);
+    opening.half_size = dvec2(portal.width * glm::length(dvec3(pose.space_from_local[0])),
+                              portal.height * glm::length(dvec3(pose.space_from_local[1]))) /
+                        2.0;
+}
 
 std::vector<std::vector<ObjectId>> portals_by_link(const Scene& scene) {
     std::vector<std::vector<ObjectId>> groups;
@@ -91,7 +91,7 @@ std::shared_ptr<const Topology> Scene::topology() const {
     }
     for (std::size_t index = 0; index < openings.size(); ++index) {
         const std::uint64_t now = pose_version(openings[index].portal);
-        if (std::exchange(cache.pose_versions[index], now) != now) place(*this, openings[index]);
+        if (std::exchange(cache.pose_versions[index], now) != now) pose_opening(*this, openings[index]);
     }
     if (!std::equal(openings.begin(), openings.end(), cache.openings.begin(), cache.openings.end(), same)) {
         cache.topology = std::make_shared<Topology>(openings);

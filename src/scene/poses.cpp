@@ -1,4 +1,5 @@
 // Where objects are: transforms, time and run-time poses.
+#include "core/geometry.hpp"
 #include "scene/state.hpp"
 #include "scene/values.hpp"
 
@@ -108,7 +109,7 @@ const RuntimePose* Scene::runtime_pose(ObjectId object) const {
 Result<> Scene::set_runtime_pose(ObjectId object, const RuntimePose& pose) {
     if (!contains(object)) return stale_id();
     const FrameSlot slot = pose.pose.space.slot;
-    if (slot >= frame_count() || !state_->frames[slot].is_space) return fail("stale-id", "The space no longer exists.");
+    if (!has_space(pose.pose.space)) return stale_space();
     if (!is_finite(pose.pose.space_from_local) || !is_finite(pose.last_transition) ||
         glm::determinant(dmat3(pose.pose.space_from_local)) == 0)
         return fail("bad-value", "A pose must be finite, and its scale not zero.");

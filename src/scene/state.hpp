@@ -175,6 +175,7 @@ private:
 };
 
 tl::unexpected<Error> stale_id();
+tl::unexpected<Error> stale_space();
 
 Transform after_motion(Transform transform, const Motion& motion, double seconds);
 

@@ -28,40 +28,40 @@ bool extent(const dvec3& size) {
     return positive(std::abs(size.x)) && positive(std::abs(size.y)) && positive(std::abs(size.z));
 }
 
-bool sound(const Primitive& mesh) {
+bool valid(const Primitive& mesh) {
     return extent(mesh.size);
 }
 
-bool sound(const ModelInstance& model) {
+bool valid(const ModelInstance& model) {
     return usable(model.speed);
 }
 
-bool sound(const Portal& portal) {
+bool valid(const Portal& portal) {
     return positive(portal.width) && positive(portal.height);
 }
 
-bool sound(const Motion& motion) {
+bool valid(const Motion& motion) {
     return all_usable(motion.velocity, motion.spin_degrees);
 }
 
-bool sound(const Light& light) {
+bool valid(const Light& light) {
     return all_usable(light.color, light.intensity, light.inner_degrees, light.outer_degrees) && light.range > 0;
 }
 
-bool sound(const Camera& camera) {
+bool valid(const Camera& camera) {
     return positive(camera.fov_degrees) && camera.fov_degrees < 180 && positive(camera.near) &&
            all_usable(camera.exposure, camera.bloom, camera.aperture, camera.focus_distance, camera.motion_blur);
 }
 
-bool sound(const Probe& probe) {
+bool valid(const Probe& probe) {
     return extent(probe.size) && all_usable(probe.blend, probe.intensity);
 }
 
-bool sound(const Decal& decal) {
+bool valid(const Decal& decal) {
     return extent(decal.size);
 }
 
-bool sound(const Space& space) {
+bool valid(const Space& space) {
     const Fog fog = space.fog.value_or(Fog{});
     const Sky sky = space.sky.value_or(Sky{});
     return all_usable(space.background.value_or(vec3(0)), space.ambient.value_or(vec3(0)),
@@ -69,48 +69,48 @@ bool sound(const Space& space) {
                       sky.rotation_degrees, sky.haze, sky.ground_color);
 }
 
-bool sound(const Body& body) {
+bool valid(const Body& body) {
     return all_usable(body.mass, body.velocity, body.spin_degrees, body.friction, body.restitution);
 }
 
-bool sound(const Collider& collider) {
+bool valid(const Collider& collider) {
     return extent(collider.size.value_or(dvec3(1))) &&
            all_usable(collider.friction.value_or(0), collider.restitution.value_or(0));
 }
 
-bool sound(const Player& player) {
+bool valid(const Player& player) {
     return positive(player.height) && positive(player.radius) &&
            all_usable(player.eye_height, player.walk_speed, player.run_speed, player.jump_speed, player.step_height,
                       player.max_slope_degrees);
 }
 
-bool sound(const Sound& source) {
+bool valid(const Sound& source) {
     return usable(source.gain) && source.range >= 0;
 }
 
-bool sound(const Agent& agent) {
+bool valid(const Agent& agent) {
     return positive(agent.radius) && positive(agent.height) && all_usable(agent.speed, agent.stop_distance);
 }
 
-bool sound(const Material& material) {
-    const auto sound_texture = [](const Texture& texture) {
+bool valid(const Material& material) {
+    const auto valid_texture = [](const Texture& texture) {
         return all_usable(dvec3(texture.offset, texture.rotation), dvec3(texture.scale, 0));
     };
-    const auto sound_parameter = [](const auto& named) { return all_usable(dvec3(named.second), named.second.w); };
+    const auto valid_parameter = [](const auto& named) { return all_usable(dvec3(named.second), named.second.w); };
     return all_usable(dvec3(material.base_color), material.base_color.a, material.metallic, material.roughness,
                       material.specular, material.specular_color, material.ior, material.emissive,
                       material.normal_scale, material.occlusion_strength, material.clearcoat,
                       material.clearcoat_roughness, material.sheen_color, material.sheen_roughness, material.anisotropy,
                       material.anisotropy_rotation, material.transmission, material.subsurface_color,
                       material.alpha_cutoff) &&
-           std::all_of(material.textures.begin(), material.textures.end(), sound_texture) &&
-           std::all_of(material.parameters.begin(), material.parameters.end(), sound_parameter);
+           std::all_of(material.textures.begin(), material.textures.end(), valid_texture) &&
+           std::all_of(material.parameters.begin(), material.parameters.end(), valid_parameter);
 }
 
 template <class... Types>
-bool sound_if_one_of(const std::type_info& type, const void* value) {
+bool valid_if_one_of(const std::type_info& type, const void* value) {
     bool result = true;
-    (void)((type == typeid(Types) && (result = sound(*static_cast<const Types*>(value)), true)) || ...);
+    (void)((type == typeid(Types) && (result = valid(*static_cast<const Types*>(value)), true)) || ...);
     return result;
 }
 
@@ -129,7 +129,7 @@ Result<Transform> checked_transform(Transform transform) {
 }
 
 Result<> check_component(const std::type_info& type, const void* value) {
-    if (sound_if_one_of<Primitive, ModelInstance, Portal, Motion, Light, Camera, Probe, Decal, Space, Body, Collider,
+    if (valid_if_one_of<Primitive, ModelInstance, Portal, Motion, Light, Camera, Probe, Decal, Space, Body, Collider,
                         Player, Sound, Agent, Material>(type, value))
         return {};
     return fail("bad-value", "Its numbers must be finite and within 1e12, its sizes not zero, and a field of "
@@ -140,11 +140,6 @@ bool same_axes(const dmat4& a, const dmat4& b) {
     for (int axis = 0; axis < 3; ++axis)
         if (glm::length(a[axis] - b[axis]) > 1e-9 * glm::length(a[axis])) return false;
     return true;
-}
-
-bool is_finite(const dmat4& matrix) {
-    const double* numbers = &matrix[0][0];
-    return std::all_of(numbers, numbers + 16, [](double number) { return std::isfinite(number); });
 }
 
 } // namespace fold

@@ -17,6 +17,4 @@ Result<> check_component(const std::type_info& type, const void* value);
 /// Whether two matrices turn, stretch and shear alike, to within rounding.
 bool same_axes(const dmat4& a, const dmat4& b);
 
-bool is_finite(const dmat4& matrix);
-
 } // namespace fold

@@ -1,3 +1,5 @@
+#include "topology/limits.hpp"
+
 #include <foldspace/topology/topology.hpp>
 
 #include <cassert>
@@ -5,9 +7,6 @@
 
 namespace fold {
 namespace {
-
-/// Enough for a bullet between two openings that face each other, and an end to a step that never leaves them.
-constexpr int max_crossings_in_a_step = 256;
 
 void join(Opening& entry, const Opening& exit) {
     entry.scale = entry.resize ? exit.half_size.y / entry.half_size.y : 1;

@@ -63,7 +63,7 @@ private:
             const Opening& opening = topology_[entry];
             const double height = opening.height_of(eye);
             if (height < -in_the_plane || !topology_.may_enter(entry, exit, Traveller::sight)) continue;
-            Aperture aperture{.nearness = eye_axes * opening.normal() / -std::max(height, in_the_plane)};
+            RayAperture aperture{.nearness = eye_axes * opening.normal() / -std::max(height, in_the_plane)};
             const auto across = [&](int axis) {
                 const dvec3 along = dvec3(opening.space_from_opening[axis]) / opening.half_size[axis];
                 return glm::dot(eye - opening.centre(), along) * aperture.nearness + eye_axes * along;
@@ -83,7 +83,7 @@ private:
         }
     }
 
-    static void clip_to(Polygon& outline, const Aperture& aperture, OpeningShape shape) {
+    static void clip_to(Polygon& outline, const RayAperture& aperture, OpeningShape shape) {
         for (const double side : {-1.0, 1.0}) {
             outline.clip({aperture.nearness + side * aperture.across_x, 0});
             outline.clip({aperture.nearness + side * aperture.across_y, 0});

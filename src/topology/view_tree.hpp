@@ -13,7 +13,7 @@ struct Lens {
 };
 
 /// Where rays from one point meet an opening. Each member is a linear function of the ray's direction.
-struct Aperture {
+struct RayAperture {
     dvec3 nearness{0}; ///< One over the ray's parameter at the plane. Positive when it meets the front.
     dvec3 across_x{0}; ///< Over `nearness`, the crossing's X in half widths.
     dvec3 across_y{0};
@@ -28,8 +28,8 @@ struct View {
     int hops = 0;
     bool closed = false; ///< Past the depth or the budget: its opening is drawn, and nothing beyond.
     dmat4 space_from_eye{1};
-    Aperture aperture; ///< In the eye's axes.
-    dvec2 low{0};      ///< Its bounds in the picture.
+    RayAperture aperture; ///< In the eye's axes.
+    dvec2 low{0};         ///< Its bounds in the picture.
     dvec2 high{0};
 };
 

@@ -44,6 +44,6 @@ private:
 };
 
 /// Saves what `Audio::render` gave as a 16-bit stereo WAV file.
-Result<> write_wav(const std::filesystem::path& path, std::span<const float> samples);
+Result<> save_wav(const std::filesystem::path& path, std::span<const float> samples);
 
 } // namespace fold

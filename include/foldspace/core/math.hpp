@@ -60,6 +60,7 @@ dmat4 rigid_pose(const dmat4& matrix);
 
 /// Degrees about X, Y and Z, composed as Ry·Rx·Rz.
 dquat rotation_from_degrees(const dvec3& degrees);
+/// Its inverse, with X between −90 and 90.
 dvec3 degrees_from_rotation(const dquat& rotation);
 
 /// The rotation that turns −Z to `direction`, with +Y as near to `up` as it can be.

@@ -30,9 +30,9 @@ struct Character {
     dvec3 carried{0};          ///< The velocity of what it stands on, or last stood on.
     double eye_lag = 0;        ///< How far the eye still trails a step up or down.
     bool grounded = false;
-    ObjectId ground;    ///< What it stands on in its own space, if anything.
-    ObjectId straddles; ///< The portal that it is half-way through, if any.
-    std::uint32_t crossings = 0;
+    ObjectId ground;             ///< What it stands on in its own space, if anything.
+    ObjectId straddles;          ///< The portal that it is half-way through, if any.
+    std::uint32_t crossings = 0; ///< How many openings its centre has crossed.
 
     bool operator==(const Character&) const = default;
 };

@@ -10,8 +10,8 @@ struct BodyState {
     Place centre; ///< Of mass.
     dvec3 velocity{0};
     dvec3 spin_degrees{0};
-    std::uint32_t crossings = 0;
-    ObjectId straddles; ///< The portal that it is half-way through, if any.
+    std::uint32_t crossings = 0; ///< How many openings its centre has crossed.
+    ObjectId straddles;          ///< The portal that it is half-way through, if any.
     bool asleep = false;
 };
 
@@ -46,6 +46,7 @@ public:
     /// Zero seconds only takes in edits. `collision` is updated as needed. Fails with "bad-time".
     Result<> advance(Scene& scene, CollisionWorld& collision, double seconds);
 
+    /// Nothing for an object that is not a body of the running world.
     std::optional<BodyState> body(ObjectId object) const;
     /// In the body's space.
     Result<> set_velocity(ObjectId object, const dvec3& velocity, const dvec3& spin_degrees);

@@ -22,6 +22,7 @@ struct Layers {
     std::vector<vec2> velocity;      ///< Pixels moved since the previous frame. Y points down.
 };
 
+/// Each of these replaces the file in one step, or fails with "cannot-write".
 Result<> save_png(const std::filesystem::path& path, const Image& image);
 
 /// Writes the channels R, G, B, Z, object, hops, N.X, N.Y, N.Z, velocity.X and velocity.Y. `object` indexes the

@@ -82,6 +82,7 @@ public:
     Result<> save_file(const std::filesystem::path& path) const;
     Result<> resume_file(const std::filesystem::path& path);
 
+    /// The library's own.
     struct State;
 
 private:

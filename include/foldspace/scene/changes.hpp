@@ -37,6 +37,7 @@ struct Changes {
 /// One reader's list of what changed in a scene. It may outlive the scene.
 class ChangeFeed {
 public:
+    /// The library's own. `Scene::subscribe` makes a feed.
     struct State;
 
     ChangeFeed() = default;

@@ -38,10 +38,12 @@ Result<Edited> ungroup(Scene& scene, ObjectId folder);
 /// Copies subtrees, each next to its original, or if there are thousands, after their siblings.
 /// Both ends of a link, copied together, get a fresh link.
 Result<Edited> duplicate(Scene& scene, std::span<const ObjectId> objects);
+/// With their descendants.
 Result<> delete_objects(Scene& scene, std::span<const ObjectId> objects);
 /// Changes an id, and with it the agents' targets and the links that name the object or its members.
 Result<> rename(Scene& scene, ObjectId object, const std::string& id);
 
+/// Adds a `RigidFrame`, unless it has one. Nothing moves.
 Result<> make_rigid_frame(Scene& scene, ObjectId object);
 /// Gives the object's descendants a space of their own, in which they keep the coordinates that they had.
 Result<Edited> make_space(Scene& scene, ObjectId object);

@@ -32,7 +32,7 @@ struct RuntimePose {
     /// The portal whose opening it reaches into from the front. The subtree is cut at that plane, and what lies
     /// beyond is drawn at the exit.
     ObjectId straddles;
-    std::uint32_t crossings = 0;
+    std::uint32_t crossings = 0; ///< How many openings it has crossed.
     /// From the space it was in before `crossings` last rose, so that motion stays unbroken.
     dmat4 last_transition{1};
 
@@ -52,6 +52,7 @@ public:
 
     // Objects
 
+    /// Fails with "duplicate-id", "too-deep", "too-many-objects" or "bad-value".
     Result<ObjectId> create(const ObjectDef& def);
     /// Deletes the object and its descendants.
     Result<> destroy(ObjectId object);
@@ -155,6 +156,8 @@ public:
 
     /// The space that the object itself is in.
     SpaceId space(ObjectId object) const;
+    /// False once the space's owner is deleted, until another space takes its slot.
+    bool has_space(SpaceId space) const;
     /// The root first.
     std::vector<SpaceId> spaces() const;
     /// Its owner's id, or "" for the root.
@@ -178,6 +181,7 @@ public:
 
     // Changes
 
+    /// A feed of the caller's own. The scene keeps its list for as long as the feed lives.
     ChangeFeed subscribe() const;
     /// Differs between any two scenes of one process, and moves with the scene.
     std::uint64_t identity() const;

@@ -46,6 +46,7 @@ struct Player {
     bool operator==(const Player&) const = default;
 };
 
+/// A file that plays at the object, mixed down to one channel.
 struct Sound {
     std::string path;
     std::string file; ///< Where `path` leads. Empty uses `path` as it is.
@@ -58,7 +59,7 @@ struct Sound {
 
 /// Walks to a target, with its feet at the object.
 struct Agent {
-    std::string target; ///< An object's name in the level.
+    std::string target; ///< The id of the object to walk to.
     double speed = 1.5;
     double radius = 0.3;
     double height = 1.7;

@@ -52,6 +52,7 @@ struct Opening {
     bool outline_holds(const dvec2& point, double margin = 0) const;
     /// Whether a face through `point` lies in the opening's plane. The outline is not tested.
     bool in_plane(const dvec3& point, const dvec3& face_normal) const;
+    /// Whether the traveller may go in at its front.
     bool admits(Traveller traveller) const;
 };
 

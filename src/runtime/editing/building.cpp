@@ -1,3 +1,5 @@
+#include "runtime/editing/placing.hpp"
+
 #include <foldspace/runtime/editing/building.hpp>
 
 #include <fmt/core.h>
@@ -24,9 +26,7 @@ Result<ObjectId> create_at(Scene& scene, std::string_view id, const Place& place
 
 /// Lifts an object that is at a spot out of its surface.
 Result<> rest(Scene& scene, ObjectId object, const Spot& spot, double lift) {
-    const Bounds bounds = bounds_in_space(scene, object);
-    const double sunk = glm::dot(bounds.size() / 2.0, glm::abs(spot.normal)) -
-                        glm::dot(bounds.centre() - spot.place.position, spot.normal);
+    const double sunk = depth_sunk(bounds_in_space(scene, object), spot);
     Transform transform = scene.transform(object);
     transform.position += spot.normal * (lift + (sunk > allowed_sinking ? sunk : 0));
     return scene.set_transform(object, transform);
@@ -121,13 +121,11 @@ Result<> assign_material(Scene& scene, std::span<const ObjectId> objects, const 
     return {};
 }
 
-std::string add_material(Scene& scene, const std::string& wanted, const Material& material) {
+Result<std::string> add_material(Scene& scene, const std::string& wanted, const Material& material) {
     std::string name = wanted;
     for (int number = 2; scene.material(name); ++number) name = fmt::format("{}-{}", wanted, number);
     Transaction transaction(scene, "Add Material");
-    scene.set_material(name, material);
-    transaction.commit();
-    return name;
+    return scene.set_material(name, material).map([&] { return transaction.commit(), name; });
 }
 
 Result<ObjectId> add_room(Scene& scene, const Place& floor_centre, const dvec3& size) {
@@ -141,8 +139,8 @@ Result<ObjectId> add_room(Scene& scene, const Place& floor_centre, const dvec3& 
     std::size_t rooms = 0;
     for (const std::string& name : scene.material_names()) rooms += name.starts_with("walls") ? 1 : 0;
     const auto& tint = tints[rooms % tints.size()];
-    const std::string walls = add_material(scene, "walls", {.base_color = {tint[0], tint[1], tint[2], 1}});
-    if (!scene.material("floor")) scene.set_material("floor", {.base_color = {0.24F, 0.2F, 0.17F, 1}});
+    const std::string walls = add_material(scene, "walls", {.base_color = {tint[0], tint[1], tint[2], 1}}).value();
+    if (!scene.material("floor")) (void)scene.set_material("floor", {.base_color = {0.24F, 0.2F, 0.17F, 1}});
 
     Result<> made;
     const auto add = [&](std::string_view id, const Transform& transform, const auto& component) {

@@ -1,3 +1,5 @@
+#include "runtime/editing/placing.hpp"
+
 #include <foldspace/runtime/editing/building.hpp>
 
 #include <fmt/core.h>

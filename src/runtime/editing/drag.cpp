@@ -1,3 +1,5 @@
+#include "runtime/editing/placing.hpp"
+
 #include <foldspace/runtime/editing/building.hpp>
 #include <foldspace/runtime/editing/gizmo.hpp>
 #include <foldspace/scene/edits.hpp>
@@ -189,8 +191,7 @@ std::optional<Drag::Move> Drag::on_surface(const dvec2& pixel, double step) cons
                               : spot.route.end_from_start * inverse_affine(def_.route.end_from_start);
     const Bounds bounds = transform_bounds(crossed, bounds_);
     const dvec3 shift = spot.place.position - transform_point(crossed, def_.gizmo.pose.place().position);
-    const double sunk = glm::dot(bounds.size() / 2.0, glm::abs(spot.normal)) -
-                        glm::dot(bounds.centre() + shift - spot.place.position, spot.normal);
+    const double sunk = depth_sunk({bounds.low + shift, bounds.high + shift}, spot);
     return Move{translation(shift + spot.normal * sunk) * crossed, spot.place.space};
 }
 

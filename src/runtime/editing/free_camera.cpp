@@ -1,4 +1,4 @@
-#include <foldspace/runtime/editing/lens.hpp>
+#include <foldspace/runtime/editing/free_camera.hpp>
 
 #include <algorithm>
 

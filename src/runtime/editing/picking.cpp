@@ -1,3 +1,5 @@
+#include "scene/openings.hpp"
+
 #include <foldspace/runtime/editing/picking.hpp>
 
 #include <foldspace/scene/simulation_components.hpp>
@@ -123,14 +125,10 @@ Bounds space_bounds(const Scene& scene, SpaceId space) {
 }
 
 Opening portal_outline(const Scene& scene, ObjectId portal) {
-    const Pose pose = scene.pose(portal);
-    const Portal& component = *scene.get<Portal>(portal);
-    const dvec2 scale(glm::length(dvec3(pose.space_from_local[0])), glm::length(dvec3(pose.space_from_local[1])));
-    return {.portal = portal,
-            .space = pose.space,
-            .space_from_opening = rigid_pose(pose.space_from_local),
-            .half_size = dvec2(component.width, component.height) * scale / 2.0,
-            .shape = component.shape};
+    Opening outline{.portal = portal, .shape = scene.get<Portal>(portal)->shape};
+    pose_opening(scene, outline);
+    outline.opening_from_space = inverse_affine(outline.space_from_opening);
+    return outline;
 }
 
 std::vector<Marker> find_markers(const Scene& scene, const CollisionWorld& world, std::span<const View> views,

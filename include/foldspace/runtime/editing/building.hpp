@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldspace/level/level.hpp>
+#include <foldspace/runtime/editing/free_camera.hpp>
 #include <foldspace/runtime/editing/picking.hpp>
 
 /// Edits that put things where an author points. Each is one transaction, and what it makes gets a fresh id.
@@ -18,6 +19,7 @@ struct Addition {
     dvec3 rotation_degrees{0};
 };
 
+/// Adds an object with one component, resting on the spot's surface.
 Result<ObjectId> add_object(Level& level, const Addition& addition, const Spot& spot);
 
 /// Adds a model, a level instance or a sound, by the file's ending. Any other fails with "unknown-file-kind". A model
@@ -27,16 +29,11 @@ Result<ObjectId> add_file(Level& level, const std::filesystem::path& file, const
 /// Gives each primitive or decal among the objects and their descendants a material.
 Result<> assign_material(Scene& scene, std::span<const ObjectId> objects, const std::string& material);
 /// Adds a material under `wanted`, or that name with a number at its end. Returns the name.
-std::string add_material(Scene& scene, const std::string& wanted, const Material& material = {});
+Result<std::string> add_material(Scene& scene, const std::string& wanted, const Material& material = {});
 
 /// A folder of a floor, four walls, a lamp and a ceiling that is seen only from below. `size` is that of the inside.
 Result<ObjectId> add_room(Scene& scene, const Place& floor_centre, const dvec3& size = {8, 3.2, 8});
 
-/// How a portal meets ground that is not a wall.
-enum class OnGround { stand, lie };
-
-/// The rigid pose of a portal of that size at a spot. On a wall it is flush, and stands on a floor that is near.
-Pose portal_pose(const CollisionWorld& world, const Spot& spot, const dvec2& size, OnGround on_ground);
 /// Lays a portal flush on the surface of a spot, in that spot's space.
 Result<> snap_flush(Scene& scene, const CollisionWorld& world, ObjectId portal, const Spot& spot);
 

@@ -42,6 +42,7 @@ struct HandleShape {
 
 /// A tool's handles, about 90 pixels long, seen by a lens in the gizmo's space. Those seen end-on are left out.
 std::vector<HandleShape> handle_shapes(const Gizmo& gizmo, Tool tool, const Lens& lens);
+/// The nearest handle within a few pixels.
 std::optional<Handle> handle_at(std::span<const HandleShape> shapes, const dvec2& pixel);
 
 /// The steps that a drag takes. 0 is no snapping.
