@@ -39,7 +39,7 @@ void Document::replace(Prepared prepared) {
     saved_revision_ = History(scene()).revision();
     check_timer_.stop();
     index_problems();
-    notify({true, true, true, true, true, true});
+    notify({.replaced = true, .content = true, .hierarchy = true, .selection = true, .problems = true, .state = true});
 }
 
 std::filesystem::path Document::folder() const {
@@ -93,6 +93,15 @@ bool Document::done(const Result<ObjectId>& made) {
 void Document::report(const Error& error) {
     reported_ = true;
     say(qt(error.message), true);
+}
+
+bool Document::edit_each(std::string label, std::size_t count, const std::function<Result<>(std::size_t)>& change) {
+    if (!is_editing()) return false;
+    Transaction transaction(scene(), std::move(label));
+    Result<> result;
+    for (std::size_t index = 0; index < count && result; ++index) result = change(index);
+    result ? transaction.commit() : transaction.cancel();
+    return done(result);
 }
 
 void Document::withdraw_report() {
@@ -157,7 +166,7 @@ QString label_of(const Scene& scene, ObjectId object) {
 }
 
 QString label_of(const Scene& scene, SpaceId space) {
-    const ObjectId owner = space.slot < scene.frame_count() ? scene.frame_owner(space.slot) : ObjectId();
+    const ObjectId owner = scene.has_space(space) ? scene.frame_owner(space.slot) : ObjectId();
     return owner ? label_of(scene, owner) : "Root space";
 }
 

@@ -66,6 +66,11 @@ public:
     bool done(const Result<Edited>& result);
     bool done(const Result<ObjectId>& made);
     void report(const Error& error);
+    /// Runs `change` with each number below `count`, as one undo step. The first failure takes it all back.
+    bool edit_each(std::string label, std::size_t count, const std::function<Result<>(std::size_t)>& change);
+    bool edit(std::string label, const std::function<Result<>()>& change) {
+        return edit_each(std::move(label), 1, [&](std::size_t) { return change(); });
+    }
 
     /// The last is the one that was picked most recently.
     const std::vector<ObjectId>& selection() const { return selection_; }

@@ -1,8 +1,9 @@
 #include "file_browser.hpp"
 
-#include "form.hpp"
 #include "look.hpp"
 #include "text.hpp"
+
+#include <foldspace/level/fields.hpp>
 
 #include <QBoxLayout>
 #include <QFileDialog>

@@ -211,17 +211,22 @@ bool Files::offer_recovery(const fs::path& file) {
     return false;
 }
 
-void Files::poll() {
-    if (!document_.is_editing() || QApplication::activeModalWidget() != nullptr) return;
+bool Files::take_in_changes() {
     const FileChanges changes = document_.level().poll();
     if (!changes.reloaded.empty()) document_.say(QString("Reloaded %1.").arg(qt_path(changes.reloaded.front())), false);
     if (!changes.failed.empty()) document_.say(qt(to_string(changes.failed.front())), true);
     if (!changes.reloaded.empty() || !changes.failed.empty()) document_.changed();
-    if (!changes.own_file_changed) return;
+    return changes.own_file_changed;
+}
 
+void Files::poll() {
+    if (!document_.is_editing() || QApplication::activeModalWidget() != nullptr || !take_in_changes()) return;
     if (document_.is_modified() && ask(window_, display_name() + " has changed on disk.",
-                                       "Reloading it drops your unsaved changes.", {"&Reload", "&Keep Mine"}) != 0)
+                                       "Reloading it drops your unsaved changes.", {"&Reload", "&Keep Mine"}) != 0) {
+        // The other program may have been half-way through its save. The answer holds for all that it wrote since.
+        take_in_changes();
         return document_.set_saved(false);
+    }
     const Result<> reloaded = document_.level().reload();
     if (reloaded) document_.say(QString("Reloaded %1.").arg(display_name()), false);
     if (!reloaded) document_.report(reloaded.error());

@@ -44,6 +44,8 @@ private:
     void load(std::function<Result<Level>()> read, std::function<void()> then);
     bool save_to(const std::filesystem::path& file);
     void remember(const std::filesystem::path& file) const;
+    /// Reloads what the level names. Returns whether its own file has changed.
+    bool take_in_changes();
     void poll();
 
     Document& document_;

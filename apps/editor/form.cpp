@@ -2,14 +2,10 @@
 
 #include "text.hpp"
 
-#include <foldspace/scene/history.hpp>
-
 #include <QCheckBox>
 #include <QFormLayout>
 #include <QJsonArray>
-#include <QJsonDocument>
 #include <QLabel>
-#include <QLineEdit>
 
 namespace fold::editor {
 namespace {
@@ -36,36 +32,6 @@ bool is_texture(const FieldInfo& field) {
 
 } // namespace
 
-QJsonValue parse_json(const QString& text) {
-    const QJsonArray wrapped = QJsonDocument::fromJson(('[' + text + ']').toUtf8()).array();
-    return wrapped.size() == 1 ? wrapped.first() : QJsonValue(QJsonValue::Undefined);
-}
-
-QString to_json(const QJsonValue& value) {
-    return QString::fromUtf8(QJsonDocument(QJsonArray{value}).toJson(QJsonDocument::Compact)).mid(1).chopped(1);
-}
-
-QLineEdit* line_editor(const QString& name, std::function<void(const QString&)> commit) {
-    auto* editor = new QLineEdit;
-    editor->setObjectName(name);
-    editor->setMaxLength(INT_MAX);
-    editor->setMinimumWidth(30);
-    QObject::connect(editor, &QLineEdit::editingFinished, editor, [editor, commit = std::move(commit)] {
-        if (!editor->isModified()) return;
-        editor->setModified(false);
-        commit(editor->text());
-        // With the focus gone, the next Ctrl+Z undoes the edit and not the typing.
-        editor->clearFocus();
-    });
-    return editor;
-}
-
-void show_text(QLineEdit* editor, const QString& text) {
-    if (editor->isModified() || editor->text() == text) return;
-    editor->setText(text);
-    editor->setCursorPosition(0);
-}
-
 Form::Form(Document& document, std::span<const FieldInfo> fields, Subject subject)
     : document_(document), subject_(std::move(subject)), rows_(new QFormLayout(this)) {
     rows_->setContentsMargins(0, 0, 0, 0);
@@ -85,16 +51,10 @@ QJsonValue Form::in_effect(const FieldInfo& field, const QJsonValue& own) const 
 }
 
 void Form::change(const FieldInfo& field, const Change& changed) {
-    if (!document_.is_editing()) return;
     const QString key = qt(field.key);
-    Result<> result;
-    {
-        Transaction transaction(document_.scene(), "Set " + title_of(field.key).toStdString());
-        for (std::size_t index = 0; index < subject_.count && result; ++index)
-            result = subject_.write(index, {{key, changed(in_effect(field, subject_.read(index).value(key)))}});
-        if (result) transaction.commit();
-    }
-    document_.done(result);
+    document_.edit_each("Set " + title_of(field.key).toStdString(), subject_.count, [&](std::size_t index) {
+        return subject_.write(index, {{key, changed(in_effect(field, subject_.read(index).value(key)))}});
+    });
     refresh();
 }
 

@@ -8,7 +8,6 @@
 #include <QWidget>
 
 class QFormLayout;
-class QLineEdit;
 
 namespace fold::editor {
 
@@ -22,15 +21,6 @@ struct Subject {
     /// What is in effect where an optional field is unset.
     std::function<QJsonObject()> inherited = [] { return QJsonObject(); };
 };
-
-/// Undefined if the text is not JSON.
-QJsonValue parse_json(const QString& text);
-QString to_json(const QJsonValue& value);
-
-/// A line of text that calls `commit` when the user has changed it and moves on.
-QLineEdit* line_editor(const QString& name, std::function<void(const QString&)> commit);
-/// Shows a value in one, unless the user is in the middle of changing it.
-void show_text(QLineEdit* editor, const QString& text);
 
 /// A row for each field. Each change is one undo step, made to the whole subject.
 class Form final : public QWidget {

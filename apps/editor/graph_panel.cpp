@@ -1,9 +1,9 @@
 #include "graph_panel.hpp"
 
-#include "form.hpp"
 #include "look.hpp"
 #include "text.hpp"
 
+#include <QAction>
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QLabel>

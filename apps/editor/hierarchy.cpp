@@ -1,7 +1,5 @@
 #include "hierarchy.hpp"
 
-#include <foldspace/scene/history.hpp>
-
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QLineEdit>
@@ -127,10 +125,8 @@ void Hierarchy::click(const QModelIndex& index) {
         document_.problems_of(object).empty())
         return instance_file_wanted();
     if (index.column() != HierarchyModel::eye_column || !object || scene.instance_of(object)) return;
-    Transaction transaction(scene, scene.visible(object) ? "Hide" : "Show");
-    const Result<> toggled = scene.set_visible(object, !scene.visible(object));
-    transaction.commit();
-    document_.done(toggled);
+    const bool show = !scene.visible(object);
+    document_.edit(show ? "Show" : "Hide", [&] { return scene.set_visible(object, show); });
 }
 
 } // namespace fold::editor

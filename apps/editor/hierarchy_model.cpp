@@ -3,7 +3,6 @@
 #include "look.hpp"
 #include "text.hpp"
 
-#include <foldspace/scene/history.hpp>
 #include <foldspace/scene/simulation_components.hpp>
 
 #include <QFont>
@@ -168,10 +167,9 @@ bool HierarchyModel::setData(const QModelIndex& index, const QVariant& value, in
     const ObjectId object = object_at(index);
     if (!object || role != Qt::EditRole || value.toString() == label_of(scene, object)) return false;
     const std::string text = value.toString().toStdString();
-    Transaction transaction(scene, "Rename");
-    const Result<> renamed = scene.name(object).empty() ? rename(scene, object, text) : scene.set_name(object, text);
-    transaction.commit();
-    return document_.done(renamed);
+    return document_.edit("Rename", [&] {
+        return scene.name(object).empty() ? rename(scene, object, text) : scene.set_name(object, text);
+    });
 }
 
 Qt::ItemFlags HierarchyModel::flags(const QModelIndex& index) const {

@@ -3,8 +3,6 @@
 #include "look.hpp"
 #include "text.hpp"
 
-#include <foldspace/scene/history.hpp>
-
 #include <QApplication>
 #include <QBoxLayout>
 #include <QJsonArray>
@@ -265,15 +263,8 @@ void Inspector::add_component_menu() {
 }
 
 void Inspector::edit_each(const std::string& label, const std::function<Result<>(ObjectId)>& edit) {
-    if (!shape_ || !document_.is_editing()) return;
-    Result<> result;
-    {
-        Transaction transaction(document_.scene(), label);
-        for (const ObjectId object : shape_->objects)
-            if (result) result = edit(object);
-        if (result) transaction.commit();
-    }
-    document_.done(result);
+    if (!shape_) return;
+    document_.edit_each(label, shape_->objects.size(), [&](std::size_t index) { return edit(shape_->objects[index]); });
     soon_.start(0);
 }
 

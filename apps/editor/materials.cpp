@@ -3,7 +3,6 @@
 #include "text.hpp"
 
 #include <foldspace/runtime/editing/building.hpp>
-#include <foldspace/scene/history.hpp>
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -101,20 +100,17 @@ void Materials::show_material(const std::string& name) {
 void Materials::add() {
     const QString wanted = QInputDialog::getText(this, "New Material", "Name", QLineEdit::Normal, "material").trimmed();
     if (wanted.isEmpty()) return;
-    Transaction transaction(document_.scene(), "Add Material");
-    const std::string name = editing::add_material(document_.scene(), wanted.toStdString());
-    // With nothing selected that takes one, the material is only added.
-    (void)editing::assign_material(document_.scene(), document_.selection(), name);
-    transaction.commit();
-    name_ = name;
-    document_.changed();
+    document_.edit("Add Material", [&] {
+        return editing::add_material(document_.scene(), wanted.toStdString()).map([&](const std::string& name) {
+            name_ = name;
+            // With nothing selected that takes one, the material is only added.
+            (void)editing::assign_material(document_.scene(), document_.selection(), name);
+        });
+    });
 }
 
 void Materials::remove() {
-    Transaction transaction(document_.scene(), "Delete Material");
-    document_.scene().remove_material(name_);
-    transaction.commit();
-    document_.changed();
+    document_.edit("Delete Material", [&] { return document_.scene().remove_material(name_), Result<>(); });
 }
 
 } // namespace fold::editor

@@ -1,6 +1,9 @@
 #include "text.hpp"
 
+#include <QJsonArray>
+#include <QJsonDocument>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMessageBox>
 #include <QPushButton>
 
@@ -30,6 +33,36 @@ QString file_filter(const QString& name, const std::vector<std::string>& endings
     QStringList patterns;
     for (const std::string& ending : endings) patterns << "*" + qt(ending);
     return name + " (" + patterns.join(' ') + ")";
+}
+
+QJsonValue parse_json(const QString& text) {
+    const QJsonArray wrapped = QJsonDocument::fromJson(('[' + text + ']').toUtf8()).array();
+    return wrapped.size() == 1 ? wrapped.first() : QJsonValue(QJsonValue::Undefined);
+}
+
+QString to_json(const QJsonValue& value) {
+    return QString::fromUtf8(QJsonDocument(QJsonArray{value}).toJson(QJsonDocument::Compact)).mid(1).chopped(1);
+}
+
+QLineEdit* line_editor(const QString& name, std::function<void(const QString&)> commit) {
+    auto* editor = new QLineEdit;
+    editor->setObjectName(name);
+    editor->setMaxLength(INT_MAX);
+    editor->setMinimumWidth(30);
+    QObject::connect(editor, &QLineEdit::editingFinished, editor, [editor, commit = std::move(commit)] {
+        if (!editor->isModified()) return;
+        editor->setModified(false);
+        commit(editor->text());
+        // With the focus gone, the next Ctrl+Z undoes the edit and not the typing.
+        editor->clearFocus();
+    });
+    return editor;
+}
+
+void show_text(QLineEdit* editor, const QString& text) {
+    if (editor->isModified() || editor->text() == text) return;
+    editor->setText(text);
+    editor->setCursorPosition(0);
 }
 
 int ask(QWidget* parent, const QString& headline, const QString& detail, const QStringList& buttons) {

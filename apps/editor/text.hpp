@@ -1,12 +1,15 @@
 #pragma once
 
+#include <QJsonValue>
 #include <QString>
 #include <QStringList>
 
 #include <filesystem>
+#include <functional>
 #include <string>
 
 class QLabel;
+class QLineEdit;
 class QWidget;
 
 /// Qt guesses whether a string is markup. Whatever comes from a level goes through these, and stays plain text.
@@ -31,6 +34,15 @@ QLabel* plain_label(const QString& text = {});
 QString title_of(std::string_view key);
 /// A file dialog's filter for names with these endings.
 QString file_filter(const QString& name, const std::vector<std::string>& endings);
+
+/// Undefined if the text is not JSON.
+QJsonValue parse_json(const QString& text);
+QString to_json(const QJsonValue& value);
+
+/// A line of text that calls `commit` when the user has changed it and moves on.
+QLineEdit* line_editor(const QString& name, std::function<void(const QString&)> commit);
+/// Shows a value in one, unless the user is in the middle of changing it.
+void show_text(QLineEdit* editor, const QString& text);
 
 /// Shows a message until one of the buttons is pressed, and returns which. Enter is the first and Escape the last.
 int ask(QWidget* parent, const QString& headline, const QString& detail, const QStringList& buttons = {"OK"});

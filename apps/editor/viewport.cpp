@@ -1,4 +1,4 @@
-// The viewport's camera, pictures and play.
+// The viewport's camera and pictures.
 #include "viewport.hpp"
 
 #include "look.hpp"
@@ -20,11 +20,6 @@ constexpr double longest_tick = 0.1;
 /// While moving, the picture shrinks until a frame takes less than this.
 constexpr qint64 slowest_frame_ms = 70;
 constexpr int largest_divisor = 4;
-
-bool has_space(const Scene& scene, SpaceId space) {
-    return space == SpaceId{} ||
-           (space.slot < scene.frame_count() && scene.get<Space>(scene.frame_owner(space.slot)) != nullptr);
-}
 
 QString statistics_text(const FrameStats& stats, const QSize& size, const QString& device) {
     QString text = QString("%1\n%2 × %3\nGPU %4 ms, CPU %5 ms\n%L6 views\n%L7 occurrences\n%L8 triangles\n%L9 lights")
@@ -98,7 +93,7 @@ void Viewport::catch_up(const Document::Update& update) {
         const ObjectId camera = first_camera(scene);
         camera ? look_through(camera) : jump_to(editing::camera_for(scene, {}));
     }
-    if (!has_space(scene, camera_.pose.space)) jump_to(editing::camera_for(scene, {}));
+    if (!scene.has_space(camera_.pose.space)) jump_to(editing::camera_for(scene, {}));
     if (update.content) invalidate(gesture_ == Gesture::drag);
     if (!update.content && !update.selection && !update.problems) return;
     overlay_stale_ = true;
@@ -139,7 +134,7 @@ void Viewport::frame_selection() {
 const Overlay& Viewport::overlay() {
     if (!std::exchange(overlay_stale_, false)) return overlay_;
     // It goes with the picture that is shown, which may be behind the camera.
-    const bool shown = !frame_.image.isNull() && has_space(document_.scene(), shown_eye_.pose.space);
+    const bool shown = !frame_.image.isNull() && document_.scene().has_space(shown_eye_.pose.space);
     const Eye eye = shown ? shown_eye_ : Eye{camera_.pose, optics_};
     overlay_.compute(document_, {eye.pose, eye.camera.fov_degrees, dvec2(width(), height())}, camera_.focus, options_,
                      seen_through_);
@@ -226,20 +221,10 @@ void Viewport::take(Pictures::Frame frame) {
 
 void Viewport::tick() {
     const double seconds = std::min(static_cast<double>(since_tick_.restart()) / 1000, longest_tick);
+    if (playing_) return play(seconds);
     const dvec3 held = held_direction();
     const bool hurried = keys_.contains(Qt::Key_Shift);
     Scene& scene = document_.scene();
-    if (playing_) {
-        const Result<> advanced = playing_->world.advance(
-            seconds, {.move = {held.x, -held.z},
-                      .look_degrees = std::exchange(playing_->look_degrees, dvec2(0)),
-                      .run = hurried,
-                      .jump = std::exchange(playing_->jump, false) || keys_.contains(Qt::Key_Space)});
-        if (!advanced) return document_.report(advanced.error()), stop_playing();
-        for (const Error& message : playing_->world.take_messages()) document_.say(qt(message.message), false);
-        playing_->audio.update(scene, playing_->world.collision(), playing_->world.eye_pose(), seconds);
-        return invalidate(true);
-    }
     if (held != dvec3(0)) {
         camera_.fly(*scene.topology(), glm::normalize(held) * fly_speed_ * (hurried ? 3.0 : 1.0) * seconds);
         travelled_ = true;
@@ -252,45 +237,6 @@ void Viewport::tick() {
         invalidate(true);
     }
     if (keys_.isEmpty() && !options_.animate) ticks_.stop();
-}
-
-void Viewport::start_playing() {
-    Scene& scene = document_.scene();
-    WorldDef def{.player = true};
-    const std::span<const ObjectId> players = scene.with<Player>();
-    if (!first_camera(scene) &&
-        std::none_of(players.begin(), players.end(), [&](ObjectId player) { return scene.in_world(player); })) {
-        // With nowhere authored to start, the player stands on what the middle of the picture shows.
-        const editing::Lens& lens = overlay().lens();
-        const editing::Spot ground = editing::spot_at(scene, document_.collision(), lens, lens.size() / 2.0);
-        const dvec3 eye = ground.place.position + ground.normal * 0.5 + dvec3(0, Player().eye_height, 0);
-        const dvec3 ahead = ground.toward_eye * dvec3(-1, 0, -1) + dvec3(0, 0, -1e-6);
-        def.start = Eye{{to_matrix({eye, look_rotation(ahead)}), ground.place.space}};
-    }
-    scene.set_time(0);
-    playing_.emplace(Playing{World(document_.level(), def), Audio()});
-    document_.set_activity(Document::Activity::playing);
-    document_.say("WASD walks, the mouse looks, Space jumps and Shift runs. Escape stops.", false);
-    gesture_ = Gesture::none;
-    cursor_.reset();
-    cut_ = true;
-    setFocus();
-    grabMouse(Qt::BlankCursor);
-    ticks_.start();
-    since_tick_.start();
-}
-
-void Viewport::stop_playing() {
-    if (!playing_) return;
-    playing_->world.stop();
-    playing_.reset();
-    releaseMouse();
-    shown_eye_ = {camera_.pose, optics_};
-    frame_ = {};
-    cut_ = true;
-    document_.set_activity(Document::Activity::editing);
-    document_.say({}, false);
-    invalidate();
 }
 
 void Viewport::resizeEvent(QResizeEvent*) {

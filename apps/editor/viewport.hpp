@@ -4,6 +4,7 @@
 #include "pictures.hpp"
 
 #include <foldspace/audio/audio.hpp>
+#include <foldspace/runtime/editing/free_camera.hpp>
 #include <foldspace/runtime/world.hpp>
 
 #include <QElapsedTimer>
@@ -86,6 +87,7 @@ private:
     void pump();
     void take(Pictures::Frame frame);
     void tick();
+    void play(double seconds);
     void paint_captions(QPainter& painter) const;
 
     // Input

@@ -262,7 +262,10 @@ TEST_F(Editor, FilesAreWatchedAndUnsavedWorkIsNeverLostUnasked) {
         click(at_row("a"));
         key("Delete");
         rewrite("from-disk-again");
+        until("the change was told", [] { return QApplication::activeModalWidget() != nullptr; });
+        rewrite("from-disk-again-while-asking");
         answer("Keep Mine");
+        // It is not asked twice, or the next question would never come.
         const std::string mine = ui([&] { return text(); });
         EXPECT_THAT(mine, testing::Not(HasSubstr("again")));
 
