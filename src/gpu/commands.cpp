@@ -11,6 +11,7 @@ namespace fold::gpu {
 namespace {
 
 constexpr std::uint32_t max_marks = 128;
+constexpr std::size_t staging_alignment = 16;
 constexpr VkDeviceSize min_staging_bytes = 1 << 20;
 /// A larger staging buffer served a load, and is not kept for the frames after it.
 constexpr VkDeviceSize max_kept_staging_bytes = 32 << 20;
@@ -149,7 +150,7 @@ void Commands::wait() {
 }
 
 void Commands::mark(const char* name) {
-    if (marks_.size() == max_marks) return;
+    assert(marks_.size() < max_marks);
     vkCmdWriteTimestamp2(commands_, all_stages, timers_, marks_.size());
     marks_.push_back(name);
     // The software driver takes the time only when something makes it wait.
@@ -158,8 +159,8 @@ void Commands::mark(const char* name) {
 
 std::vector<Timing> Commands::timings() const {
     std::vector<std::uint64_t> ticks(marks_.size() + 1);
-    check(vkGetQueryPoolResults(device_.handle(), timers_, 0, ticks.size(), ticks.size() * 8, ticks.data(), 8,
-                                VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+    check(vkGetQueryPoolResults(device_.handle(), timers_, 0, ticks.size(), std::span(ticks).size_bytes(), ticks.data(),
+                                sizeof(ticks[0]), VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
           "reading timers");
     std::vector<Timing> timings;
     for (std::size_t index = 0; index < marks_.size(); ++index) {
@@ -177,7 +178,7 @@ void Commands::barrier() {
 }
 
 Staged Commands::stage(std::size_t size) {
-    size = (size + 15) / 16 * 16;
+    size = (size + staging_alignment - 1) / staging_alignment * staging_alignment;
     if (staging_.empty() || staged_ + size > staging_.back().size()) {
         const VkDeviceSize doubled = staging_.empty() ? min_staging_bytes : staging_.back().size() * 2;
         staging_.emplace_back(device_, std::max<VkDeviceSize>(size, std::min(doubled, max_kept_staging_bytes)),
@@ -239,8 +240,8 @@ void Commands::upload(const Image& to, std::span<const std::byte> pixels) {
     change_layout(commands_, to, copy_source, general);
 }
 
-void Commands::copy(const Image& from, const Buffer& to, VkDeviceSize offset) {
-    const VkBufferImageCopy region = first_level(from, offset);
+void Commands::copy(const Image& from, const Buffer& to) {
+    const VkBufferImageCopy region = first_level(from, 0);
     change_layout(commands_, from, general, copy_source);
     vkCmdCopyImageToBuffer(commands_, from.handle(), copy_source, to.handle(), 1, &region);
     change_layout(commands_, from, copy_source, general);
@@ -251,9 +252,9 @@ void Commands::bind(VkPipelineBindPoint point, const Pipeline& pipeline, Push pu
     if (push.size > 0) vkCmdPushConstants(commands_, device_.layout(), VK_SHADER_STAGE_ALL, 0, push.size, push.data);
 }
 
-void Commands::dispatch(const Pipeline& pipeline, Push push, std::uint32_t x, std::uint32_t y, std::uint32_t z) {
+void Commands::dispatch(const Pipeline& pipeline, Push push, std::uint32_t x, std::uint32_t y) {
     bind(VK_PIPELINE_BIND_POINT_COMPUTE, pipeline, push);
-    vkCmdDispatch(commands_, x, y, z);
+    vkCmdDispatch(commands_, x, y, 1);
 }
 
 void Commands::dispatch_indirect(const Pipeline& pipeline, Push push, const Buffer& arguments, VkDeviceSize offset) {
@@ -265,8 +266,7 @@ void Commands::begin_drawing(std::uint32_t width, std::uint32_t height) {
     const VkRect2D area{{0, 0}, {width, height}};
     const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO, .renderArea = area, .layerCount = 1};
     vkCmdBeginRendering(commands_, &info);
-    const VkViewport viewport{0, 0, static_cast<float>(area.extent.width), static_cast<float>(area.extent.height),
-                              0, 1};
+    const VkViewport viewport{0, 0, static_cast<float>(width), static_cast<float>(height), 0, 1};
     vkCmdSetViewport(commands_, 0, 1, &viewport);
     vkCmdSetScissor(commands_, 0, 1, &area);
 }

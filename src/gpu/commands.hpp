@@ -69,9 +69,9 @@ public:
     Image make_image(const ImageDef& def);
     /// Fills the first level, and the others by halving it.
     void upload(const Image& to, std::span<const std::byte> pixels);
-    void copy(const Image& from, const Buffer& to, VkDeviceSize offset = 0);
+    void copy(const Image& from, const Buffer& to);
 
-    void dispatch(const Pipeline& pipeline, Push push, std::uint32_t x, std::uint32_t y = 1, std::uint32_t z = 1);
+    void dispatch(const Pipeline& pipeline, Push push, std::uint32_t x, std::uint32_t y = 1);
     void dispatch_indirect(const Pipeline& pipeline, Push push, const Buffer& arguments, VkDeviceSize offset);
 
     void begin_drawing(std::uint32_t width, std::uint32_t height);

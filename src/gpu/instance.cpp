@@ -13,6 +13,8 @@ namespace fold::gpu {
 namespace {
 
 constexpr const char* validation_layer = "VK_LAYER_KHRONOS_validation";
+/// One fault draws many messages. The first name it, and any of them fails the frame.
+constexpr std::size_t max_message_bytes = 4096;
 
 std::optional<std::uint32_t> graphics_family(VkPhysicalDevice device) {
     std::uint32_t count = 0;
@@ -84,8 +86,6 @@ std::vector<std::pair<const char*, VkBool32*>> Features::required() {
             FOLD_FEATURE(v12, shaderSampledImageArrayNonUniformIndexing),
             FOLD_FEATURE(v13, dynamicRendering),
             FOLD_FEATURE(v13, maintenance4),
-            FOLD_FEATURE(v13, shaderDemoteToHelperInvocation),
-            FOLD_FEATURE(v13, shaderTerminateInvocation),
             FOLD_FEATURE(v13, synchronization2)};
 #undef FOLD_FEATURE
 }
@@ -123,7 +123,7 @@ void Instance::open(bool validate, std::string& report) {
                               const VkDebugUtilsMessengerCallbackDataEXT* data, void* user) -> VkBool32 {
             auto& self = *static_cast<Instance*>(user);
             const std::lock_guard lock(self.mutex_);
-            if (self.messages_.size() < 4096) self.messages_.append(data->pMessage).append("\n");
+            if (self.messages_.size() < max_message_bytes) self.messages_.append(data->pMessage).append("\n");
             return VK_FALSE;
         },
         .pUserData = this};

@@ -82,7 +82,6 @@ Pipeline::Pipeline(Device& device, const RasterDef& def) {
                                             .pRasterizationState = &raster,
                                             .pMultisampleState = &samples,
                                             .pDepthStencilState = &depth,
-
                                             .pDynamicState = &dynamic,
                                             .layout = device.layout()};
     VkPipeline pipeline = VK_NULL_HANDLE;

@@ -33,7 +33,7 @@ Buffer::Buffer(Device& device, VkDeviceSize size, Memory memory)
           device.free(state.memory, state.allocated);
       })) {
     constexpr const char* doing = "making a buffer";
-    state_->size = std::max<VkDeviceSize>(size, 16);
+    state_->size = std::max(size, min_size);
     const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                   .size = state_->size + read_slack,
                                   .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |

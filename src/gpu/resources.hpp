@@ -11,6 +11,9 @@ enum class Memory { device, host };
 
 class Buffer {
 public:
+    /// A smaller buffer is given this size, since Vulkan has no empty one.
+    static constexpr VkDeviceSize min_size = 16;
+
     Buffer() = default;
     Buffer(Device& device, VkDeviceSize size, Memory memory = Memory::device);
 
@@ -54,7 +57,6 @@ public:
 
     explicit operator bool() const { return state_ != nullptr; }
     VkImage handle() const { return state_->image; }
-
     const ImageDef& def() const { return state_->def; }
 
     /// Its index among the shaders' sampled images.

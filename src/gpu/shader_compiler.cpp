@@ -14,6 +14,8 @@
 namespace fold::gpu {
 namespace {
 
+constexpr std::uintmax_t max_entry_bytes = 16 << 20;
+
 std::vector<std::uint32_t> run_glslang(Stage stage, const std::string& source) {
     [[maybe_unused]] static const bool started = glslang::InitializeProcess();
     const EShLanguage language = stage == Stage::vertex     ? EShLangVertex
@@ -47,7 +49,7 @@ std::vector<std::uint32_t> compile_shader(Stage stage, const std::string& source
     const auto file = folder / fmt::format("{}-{}.spv", checksum(source), static_cast<int>(stage));
     // An entry starts with its checksum, since a driver may crash on damaged code.
     constexpr std::size_t header = 16;
-    const std::string saved = read_file(file, 16 << 20).value_or("");
+    const std::string saved = read_file(file, max_entry_bytes).value_or("");
     if (saved.size() > header && saved.starts_with(checksum(std::string_view(saved).substr(header)))) {
         std::vector<std::uint32_t> words((saved.size() - header) / 4);
         std::memcpy(words.data(), saved.data() + header, words.size() * 4);
