@@ -119,14 +119,16 @@ std::vector<Vertex> deform(const Model& model, const Model::Part& part, const Mo
     }
 
     const Model::Skin& skin = model.skins[static_cast<std::size_t>(part.skin)];
-    std::vector<mat4> by_joint;
+    std::vector<mat4> model_from_mesh_by_joint;
     for (std::size_t joint = 0; joint < skin.joints.size(); ++joint)
-        by_joint.emplace_back(pose.model_from_node[skin.joints[joint]] * dmat4(skin.joint_from_mesh[joint]));
+        model_from_mesh_by_joint.emplace_back(pose.model_from_node[skin.joints[joint]] *
+                                              dmat4(skin.joint_from_mesh[joint]));
     for (std::size_t index = 0; index < vertices.size(); ++index) {
         const Influence& influence = mesh.influences[index];
         mat4 model_from_mesh(0);
         for (int i = 0; i < 4; ++i)
-            model_from_mesh += by_joint[influence.joints[static_cast<std::size_t>(i)]] * influence.weights[i];
+            model_from_mesh +=
+                model_from_mesh_by_joint[influence.joints[static_cast<std::size_t>(i)]] * influence.weights[i];
         move_vertex(vertices[index], model_from_mesh);
     }
     return vertices;

@@ -12,7 +12,9 @@
 namespace fold {
 namespace {
 
+constexpr int max_image_side = 16384;
 constexpr std::uintmax_t max_file_bytes = 1 << 30;
+constexpr std::string_view exr_signature = "\x76\x2f\x31\x01";
 
 template <class T>
 using Decoded = std::unique_ptr<T, decltype(&stbi_image_free)>;
@@ -121,7 +123,7 @@ Result<Image> read_image(const std::filesystem::path& path) {
 Result<HdrImage> read_hdr_image(const std::filesystem::path& path) {
     const Result<std::string> bytes = read_file(path, max_file_bytes);
     if (!bytes) return fail(bytes.error());
-    if (bytes->starts_with("\x76\x2f\x31\x01")) return read_exr(path);
+    if (bytes->starts_with(exr_signature)) return read_exr(path);
     if (stbi_is_hdr_from_memory(data_of(*bytes), size_of(*bytes)) != 0) return decode_radiance(*bytes, path.string());
     return decode_image(*bytes, path.string()).map(to_linear);
 }

@@ -8,8 +8,6 @@
 
 namespace fold {
 
-inline constexpr int max_image_side = 16384;
-
 /// Decodes a PNG, JPEG, TGA or BMP. Errors call it `name`.
 Result<Image> decode_image(std::string_view bytes, std::string_view name);
 

@@ -1,5 +1,7 @@
 #include "assets/json_field.hpp"
 
+#include "assets/numbers.hpp"
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -90,7 +92,7 @@ bool JsonField::is_list() const {
 double JsonField::number() const {
     if (!is_number()) refuse_type("a number");
     const auto value = value_->get<double>();
-    if (std::abs(value) > 1e18) refuse(fmt::format("is {}, and the limit is 1e18", value));
+    if (std::abs(value) > largest_number) refuse(fmt::format("is {}, and the limit is 1e18", value));
     return value;
 }
 

@@ -46,7 +46,7 @@ public:
     bool is_text() const;
     bool is_list() const;
 
-    /// Within ±1e18, so that it and its square fit single precision.
+    /// Within ±`largest_number`.
     double number() const;
     double number(double otherwise) const { return *this ? number() : otherwise; }
     float clamped(float otherwise, float low, float high) const;

@@ -1,6 +1,6 @@
 #include "assets/mesh_finishing.hpp"
 
-#include <foldspace/assets/model.hpp>
+#include "assets/numbers.hpp"
 
 #include <fmt/core.h>
 #include <meshoptimizer.h>
@@ -12,9 +12,6 @@
 
 namespace fold {
 namespace {
-
-/// Squares of larger numbers overflow single precision.
-constexpr float largest_number = 1e18F;
 
 template <class Vector>
 bool usable(const Vector& vector) {
@@ -172,15 +169,6 @@ Result<std::shared_ptr<const Mesh>> make_mesh(std::vector<Vertex> vertices, std:
     Result<Mesh> mesh = finish_mesh({.vertices = std::move(vertices), .indices = std::move(indices)}, derive);
     if (!mesh) return fail("bad-mesh", fmt::format("The mesh cannot be made: {}.", mesh.error().message));
     return std::make_shared<const Mesh>(std::move(*mesh));
-}
-
-std::shared_ptr<const Model> make_model(std::shared_ptr<const Mesh> mesh, Material material) {
-    auto model = std::make_shared<Model>();
-    model->nodes.emplace_back();
-    model->bounds = mesh->bounds;
-    model->parts.push_back(
-        {.mesh = std::move(mesh), .material = std::make_shared<const Material>(std::move(material))});
-    return model;
 }
 
 } // namespace fold

@@ -10,7 +10,7 @@ std::string channel(int node, std::string_view path, int input, int output, std:
                        node, path, input, output, interpolation);
 }
 
-TEST_F(Gltf, each_interpolation_gives_its_curve_and_carries_the_children) {
+TEST_F(Gltf, EachInterpolationGivesItsCurveAndCarriesTheChildren) {
     accessor({0, 2}, 1);
     accessor({0, 0, 0, 4, 0, 0}, 3);
     accessor({0, 0, 0, 0, 0, 0, 0, 8, 0, 0, 0, 0, 4, 0, 0, 0, 0, 0}, 3);
@@ -31,7 +31,7 @@ TEST_F(Gltf, each_interpolation_gives_its_curve_and_carries_the_children) {
     EXPECT_TRUE(near(child_at("none", 1), {0, 0, 1}));
 }
 
-TEST_F(Gltf, a_mesh_is_morphed_and_then_skinned_whatever_its_own_node_does) {
+TEST_F(Gltf, AMeshIsMorphedAndThenSkinnedWhateverItsOwnNodeDoes) {
     triangle();
     accessor({0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0}, 4);
     accessor({1, 0, 0, 0, 1, 0, 0, 0, 2, 2, 0, 0}, 4);

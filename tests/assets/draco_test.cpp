@@ -6,7 +6,7 @@
 namespace fold::test {
 namespace {
 
-TEST_F(Gltf, draco_is_decoded_and_scaled_as_the_accessors_say) {
+TEST_F(Gltf, DracoIsDecodedAndScaledAsTheAccessorsSay) {
     draco::TriangleSoupMeshBuilder builder;
     builder.Start(1);
     const std::array<vec3, 3> corners{vec3(0), {2, 0, 0}, {0, 3, 0}};

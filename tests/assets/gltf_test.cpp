@@ -14,7 +14,7 @@ const Vertex& corner(const Model& model, std::size_t index, std::size_t part = 0
     return mesh.vertices.at(mesh.indices.at(index));
 }
 
-TEST_F(Gltf, a_bare_triangle_gets_a_flat_normal_and_the_formats_own_material) {
+TEST_F(Gltf, ABareTriangleGetsAFlatNormalAndTheFormatsOwnMaterial) {
     triangle();
     const Model model = load(lone(positions_only));
     EXPECT_EQ(corner(model, 1).position, vec3(1, 0, 0));
@@ -22,7 +22,7 @@ TEST_F(Gltf, a_bare_triangle_gets_a_flat_normal_and_the_formats_own_material) {
     EXPECT_EQ(*model.parts[0].material, (Material{.base_color = vec4(1), .metallic = 1, .roughness = 1}));
 }
 
-TEST_F(Gltf, interleaved_quantised_and_sparse_accessors_combine) {
+TEST_F(Gltf, InterleavedQuantisedAndSparseAccessorsCombine) {
     view(bytes_of<std::int16_t>({0, 0, 0, -1, 32767, 0, 0, 255, 0, 0, 0, -1}), R"(,"byteStride":8)");
     view(bytes_of<std::int16_t>({2, 0, -32768, 0}));
     accessors = {R"({"bufferView":0,"componentType":5122,"normalized":true,"count":3,"type":"VEC3","sparse":{"count":1,
@@ -34,7 +34,7 @@ TEST_F(Gltf, interleaved_quantised_and_sparse_accessors_combine) {
     EXPECT_EQ(corner(model, 1).uv1, vec2(1, 0));
 }
 
-TEST_F(Gltf, strips_and_fans_keep_their_winding_and_lines_are_named) {
+TEST_F(Gltf, StripsAndFansKeepTheirWindingAndLinesAreNamed) {
     accessor({0, 1, 0, 0, 0, 0, 1, 1, 0, 1, 0, 0}, 3);
     accessor({0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0}, 3);
     const Model model = load(R"("nodes":[{"mesh":0}],"meshes":[{"primitives":[{"attributes":{"POSITION":0},"mode":5},
@@ -43,7 +43,7 @@ TEST_F(Gltf, strips_and_fans_keep_their_winding_and_lines_are_named) {
     EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("primitives[2] is made of lines")));
 }
 
-TEST_F(Gltf, meshopt_compression_is_decoded) {
+TEST_F(Gltf, MeshoptCompressionIsDecoded) {
     const std::vector<float> positions{0, 0, 0, 2, 0, 0, 0, 3, 0};
     std::vector<unsigned char> packed(meshopt_encodeVertexBufferBound(3, 12));
     packed.resize(meshopt_encodeVertexBuffer(packed.data(), packed.size(), positions.data(), 3, 12));
@@ -54,7 +54,7 @@ TEST_F(Gltf, meshopt_compression_is_decoded) {
     EXPECT_EQ(load(lone(positions_only)).bounds.high, dvec3(2, 3, 0));
 }
 
-TEST_F(Gltf, the_default_scene_is_placed_parents_first_with_instances_lights_and_cameras) {
+TEST_F(Gltf, TheDefaultSceneIsPlacedParentsFirstWithInstancesLightsAndCameras) {
     triangle();
     accessor({0, 0, 0, 0, 0, 5}, 3);
     const Model model = load(R"("scene":1,"scenes":[{"nodes":[2]},{"nodes":[1]}],"nodes":[
@@ -74,7 +74,7 @@ TEST_F(Gltf, the_default_scene_is_placed_parents_first_with_instances_lights_and
               (Light{.type = LightType::spot, .intensity = 7, .outer_degrees = glm::degrees(0.5)}));
 }
 
-TEST_F(Gltf, materials_carry_their_extensions_and_share_images) {
+TEST_F(Gltf, MaterialsCarryTheirExtensionsAndShareImages) {
     triangle();
     const auto image = library.image(folder.write("a b+❤.png", png({1, 2, 3, 4}))).value();
     const Model model =
@@ -98,7 +98,7 @@ TEST_F(Gltf, materials_carry_their_extensions_and_share_images) {
     EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("gone.png"), HasSubstr("ACME_glitter")));
 }
 
-TEST_F(Gltf, text_files_take_a_byte_order_mark_and_embedded_or_separate_buffers) {
+TEST_F(Gltf, TextFilesTakeAByteOrderMarkAndEmbeddedOrSeparateBuffers) {
     triangle();
     const auto load_text = [&](std::string_view uri) {
         return library.model(
@@ -111,7 +111,7 @@ TEST_F(Gltf, text_files_take_a_byte_order_mark_and_embedded_or_separate_buffers)
               dvec3(1, 1, 0));
 }
 
-TEST_F(Gltf, faults_are_named) {
+TEST_F(Gltf, FaultsAreNamed) {
     triangle();
     accessor({0, 1, 7}, 1);
     accessor({0, 0, NAN}, 3);
@@ -134,7 +134,7 @@ TEST_F(Gltf, faults_are_named) {
         EXPECT_THAT(verdict(attempt(keys)), testing::AllOf(HasSubstr("model.glb"), HasSubstr(cause)));
 }
 
-TEST_F(Gltf, a_cut_file_is_refused_and_a_damaged_one_gives_no_index_out_of_range) {
+TEST_F(Gltf, ACutFileIsRefusedAndADamagedOneGivesNoIndexOutOfRange) {
     triangle();
     accessor({0, 1, 2}, 1);
     const std::string whole = glb(lone(R"("attributes":{"POSITION":0,"NORMAL":0},"indices":1)"));

@@ -43,7 +43,7 @@ protected:
     AssetLibrary library;
 };
 
-TEST_F(Graph, every_output_of_every_kind_compiles_at_each_width_and_under_a_bump) {
+TEST_F(Graph, EveryOutputOfEveryKindCompilesAtEachWidthAndUnderABump) {
     for (const char* any : {"", "0.5", "[1,-2]", "[1,2,3e9,4]"}) {
         std::string nodes = R"({"id":"sum0","type":"time"})";
         int sums = 0;
@@ -69,7 +69,7 @@ TEST_F(Graph, every_output_of_every_kind_compiles_at_each_width_and_under_a_bump
     }
 }
 
-TEST_F(Graph, a_colour_output_takes_a_colour_with_alpha) {
+TEST_F(Graph, AColourOutputTakesAColourWithAlpha) {
     const std::string glsl =
         code(R"({"id":"t","type":"texture","path":"a.png"})", R"("base_color":"t","emissive":"t")");
     EXPECT_THAT(glsl, HasSubstr("graph_texture(0u, p.uv0, (px.uv0 - p.uv0), (py.uv0 - p.uv0))"));
@@ -77,7 +77,7 @@ TEST_F(Graph, a_colour_output_takes_a_colour_with_alpha) {
     EXPECT_FALSE(compiles(glsl + "float wrong = vec2(0);"));
 }
 
-TEST_F(Graph, code_holds_no_names_parameter_values_or_unused_nodes) {
+TEST_F(Graph, CodeHoldsNoNamesParameterValuesOrUnusedNodes) {
     const std::string nodes = R"({"id":"*/ {x} ❤","type":"parameter","value":[0.25,0.5,0.75],"editor":{"at":[1,2]}})";
     const auto made = graph(nodes, R"("emissive":"*/ {x} ❤.bgr")").value();
     EXPECT_EQ(made->parameters.at(0).name, "*/ {x} ❤");
@@ -88,7 +88,7 @@ TEST_F(Graph, code_holds_no_names_parameter_values_or_unused_nodes) {
     EXPECT_THAT(made->code, Not(HasSubstr("noise")));
 }
 
-TEST_F(Graph, faults_name_their_node) {
+TEST_F(Graph, FaultsNameTheirNode) {
     EXPECT_THAT(verdict(graph(R"({"id":"hen","type":"sin","x":"egg"},{"id":"egg","type":"cos","x":"hen"})")),
                 AllOf(StartsWith("graph-cycle"), HasSubstr(R"("hen" → "egg" → "hen")")));
     EXPECT_THAT(verdict(graph(R"({"id":"sum","type":"add","a":[1,2],"b":[1,2,3]})")),
@@ -107,7 +107,7 @@ TEST_F(Graph, faults_name_their_node) {
     EXPECT_THAT(verdict(graph("\n\n{")), HasSubstr("line 3"));
 }
 
-TEST_F(Graph, code_grows_in_step_with_nested_bumps_up_to_the_limit_of_nodes) {
+TEST_F(Graph, CodeGrowsInStepWithNestedBumpsUpToTheLimitOfNodes) {
     std::string nodes = R"({"id":"0","type":"noise"})";
     for (int i = 1; i < 512; ++i) nodes += fmt::format(R"(,{{"id":"{}","type":"bump","height":"{}.x"}})", i, i - 1);
     EXPECT_LT(code(nodes, R"("normal":"511")").size(), 512 * 500);

@@ -9,7 +9,7 @@ namespace {
 
 using Library = Gltf;
 
-TEST_F(Library, reads_a_file_once_for_every_spelling_and_thread) {
+TEST_F(Library, ReadsAFileOnceForEverySpellingAndThread) {
     triangle();
     folder.write("sub/a.glb", glb(lone(positions_only)));
     std::filesystem::create_directory_symlink("sub", folder.path() / "link");
@@ -21,7 +21,7 @@ TEST_F(Library, reads_a_file_once_for_every_spelling_and_thread) {
     for (std::size_t i = 1; i < loads.size(); ++i) EXPECT_EQ(loads[i].get(), first);
 }
 
-TEST_F(Library, forgetting_an_image_reloads_the_graph_that_uses_it) {
+TEST_F(Library, ForgettingAnImageReloadsTheGraphThatUsesIt) {
     const auto image = folder.write("a.png", png({1, 2, 3, 4}));
     const auto path = folder.write("a.json", R"({"nodes":[{"id":"t","type":"texture","path":"a.png"}]})");
     const auto before = library.graph(path).value();
@@ -31,14 +31,14 @@ TEST_F(Library, forgetting_an_image_reloads_the_graph_that_uses_it) {
     EXPECT_THAT(library.graph(path).value()->textures.at(0).texture.image->rgba, testing::ElementsAre(5, 6, 7, 8));
 }
 
-TEST_F(Library, refuses_an_oversized_image_from_its_header) {
+TEST_F(Library, RefusesAnOversizedImageFromItsHeader) {
     const std::string header = png(std::vector<std::uint8_t>(4 * 16385)).substr(0, 60);
     EXPECT_THAT(verdict(library.image(folder.write("wide.png", header))), testing::StartsWith("image-too-large"));
     EXPECT_THAT(verdict(library.image(folder.write("text.png", "hello"))), testing::StartsWith("bad-image"));
     EXPECT_THAT(verdict(library.image(folder.path() / "none.png")), testing::StartsWith("missing-file"));
 }
 
-TEST_F(Library, reads_linear_radiance_from_each_format) {
+TEST_F(Library, ReadsLinearRadianceFromEachFormat) {
     const std::array<float, 3> bright{8, 4, 2};
     stbi_write_hdr((folder.path() / "a.hdr").c_str(), 1, 1, 3, bright.data());
     EXPECT_EQ(library.hdr_image(folder.path() / "a.hdr").value()->pixels.at(0), vec3(8, 4, 2));

@@ -34,7 +34,7 @@ void expect_sound_clusters(const Mesh& mesh) {
     for (std::size_t i = 1; i < mesh.lods.size(); ++i) EXPECT_GT(mesh.lods[i].error, mesh.lods[i - 1].error);
 }
 
-TEST(Primitives, face_outward_and_enclose_their_volume) {
+TEST(Primitives, FaceOutwardAndEncloseTheirVolume) {
     constexpr double pi = std::numbers::pi;
     for (const auto& [shape, expected] :
          {std::pair(Shape::box, 1.0), {Shape::sphere, pi / 6}, {Shape::cylinder, pi / 4}}) {
@@ -48,7 +48,7 @@ TEST(Primitives, face_outward_and_enclose_their_volume) {
     }
 }
 
-TEST(Primitives, have_the_tangents_that_their_uvs_imply) {
+TEST(Primitives, HaveTheTangentsThatTheirUvsImply) {
     for (const Shape shape : {Shape::box, Shape::sphere, Shape::cylinder, Shape::plane}) {
         const Mesh& given = *primitive_mesh(shape);
         const auto derived =
@@ -62,7 +62,7 @@ TEST(Primitives, have_the_tangents_that_their_uvs_imply) {
     }
 }
 
-TEST(Meshes, keep_every_triangle_and_simplify_to_a_handful) {
+TEST(Meshes, KeepEveryTriangleAndSimplifyToAHandful) {
     const Mesh& sphere = *primitive_mesh(Shape::sphere);
     Random random(1);
     const dvec3 stretch = random.point(2) + 8.0;
@@ -81,7 +81,7 @@ TEST(Meshes, keep_every_triangle_and_simplify_to_a_handful) {
     }
 }
 
-TEST(Meshes, count_lost_leaves_as_error) {
+TEST(Meshes, CountLostLeavesAsError) {
     Random random(3);
     std::vector<Vertex> vertices;
     std::vector<std::uint32_t> indices;
@@ -94,7 +94,7 @@ TEST(Meshes, count_lost_leaves_as_error) {
     EXPECT_GT(make_mesh(vertices, indices, Derive::nothing).value()->lods.at(1).error, 0.05);
 }
 
-TEST(Meshes, split_a_vertex_on_a_mirrored_seam) {
+TEST(Meshes, SplitAVertexOnAMirroredSeam) {
     const auto mesh = make_mesh({{.position = {0, 0, 0}, .uv0 = {0, 1}},
                                  {.position = {0, 1, 0}, .uv0 = {0, 0}},
                                  {.position = {1, 0, 0}, .uv0 = {1, 1}},
@@ -105,7 +105,7 @@ TEST(Meshes, split_a_vertex_on_a_mirrored_seam) {
         EXPECT_TRUE(near(mesh->vertices[mesh->indices[i]].tangent, i < 3 ? vec4(1, 0, 0, 1) : vec4(-1, 0, 0, -1)));
 }
 
-TEST(Meshes, refuse_bad_indices_and_numbers) {
+TEST(Meshes, RefuseBadIndicesAndNumbers) {
     using testing::HasSubstr;
     EXPECT_THAT(verdict(make_mesh({{}, {}, {}}, {0, 1, 3})), HasSubstr("an index is 3"));
     EXPECT_THAT(verdict(make_mesh({{}, {}, {}}, {0, 1})), HasSubstr("whole triangles"));

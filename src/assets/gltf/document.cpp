@@ -1,5 +1,6 @@
 #include "assets/gltf/document.hpp"
 
+#include "assets/numbers.hpp"
 #include "core/files.hpp"
 
 #include <fmt/core.h>
@@ -12,8 +13,12 @@
 namespace fold::gltf {
 namespace {
 
-constexpr const char* code = "bad-model";
 constexpr std::size_t max_size = std::size_t{1} << 32;
+
+// What a model may unpack to.
+constexpr std::size_t free_numbers = std::size_t{1} << 24;
+constexpr std::size_t numbers_a_byte = 256;
+constexpr std::size_t max_numbers = std::size_t{1} << 31;
 
 template <class T>
 T load(const char* bytes) {
@@ -106,15 +111,16 @@ Document::Document(std::string bytes, std::filesystem::path folder)
     : bytes_(std::move(bytes)), folder_(std::move(folder)), bytes_read_(bytes_.size()) {
     std::string_view text = bytes_;
     if (text.starts_with("version https://git-lfs"))
-        throw Refusal{{code, "it is a Git LFS pointer, whose content `git lfs pull` fetches"}};
+        throw Refusal{{bad_model, "it is a Git LFS pointer, whose content `git lfs pull` fetches"}};
     if (text.starts_with("glTF")) {
-        if (text.size() < 20 || load<std::uint32_t>(&text[8]) > text.size()) throw Refusal{{code, "it is cut short"}};
-        if (load<std::uint32_t>(&text[4]) != 2) throw Refusal{{code, "it is not of version 2"}};
+        if (text.size() < 20 || load<std::uint32_t>(&text[8]) > text.size())
+            throw Refusal{{bad_model, "it is cut short"}};
+        if (load<std::uint32_t>(&text[4]) != 2) throw Refusal{{bad_model, "it is not of version 2"}};
         std::string_view rest = text.substr(12);
         const auto next_chunk = [&](std::string_view type) -> std::string_view {
             if (rest.size() < 8 || rest.substr(4, 4) != type) return {};
             const std::size_t length = load<std::uint32_t>(rest.data());
-            if (length > rest.size() - 8) throw Refusal{{code, "it is cut short"}};
+            if (length > rest.size() - 8) throw Refusal{{bad_model, "it is cut short"}};
             const std::string_view chunk = rest.substr(8, length);
             rest.remove_prefix(8 + length);
             return chunk;
@@ -122,7 +128,7 @@ Document::Document(std::string bytes, std::filesystem::path folder)
         text = next_chunk("JSON");
         binary_chunk_ = next_chunk({"BIN\0", 4});
     }
-    root_ = JsonField::parse(text, code);
+    root_ = JsonField::parse(text, bad_model);
     const JsonField version = root_["asset"]["version"];
     if (!version.text().starts_with("2.")) version.refuse("is not 2.0");
 }
@@ -137,7 +143,7 @@ std::optional<std::filesystem::path> Document::file_of(const JsonField& uri) {
 }
 
 void Document::spend(std::size_t numbers, const JsonField& cause) {
-    const std::size_t allowed = std::min((std::size_t{1} << 24) + 256 * bytes_read_, std::size_t{1} << 31);
+    const std::size_t allowed = std::min(free_numbers + numbers_a_byte * bytes_read_, max_numbers);
     spent_ += numbers;
     if (spent_ > allowed)
         cause.refuse(
@@ -169,11 +175,15 @@ std::string Document::decode_meshopt(const JsonField& packing) {
     const std::string_view packed = slice(packing);
     const std::size_t count = packing["count"].below(max_size);
     const std::size_t stride = packing["byteStride"].below(257);
-    const std::size_t mode = packing["mode"].choice({"ATTRIBUTES", "TRIANGLES", "INDICES"}, 0);
-    const std::size_t filter = packing["filter"].choice({"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL"}, 0);
-    const bool suits_mode = mode == 0 ? stride > 0 && stride % 4 == 0 : (stride == 2 || stride == 4) && filter == 0;
-    const bool suits_filter = (filter != 1 || stride <= 8) && (filter != 2 || stride == 8);
-    if (!suits_mode || !suits_filter || (mode == 1 && count % 3 != 0))
+    enum Mode : std::size_t { attributes, triangles };
+    enum Filter : std::size_t { unfiltered, octahedral, quaternion };
+    const std::size_t mode = packing["mode"].choice({"ATTRIBUTES", "TRIANGLES", "INDICES"}, attributes);
+    const std::size_t filter =
+        packing["filter"].choice({"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL"}, unfiltered);
+    const bool suits_mode =
+        mode == attributes ? stride > 0 && stride % 4 == 0 : (stride == 2 || stride == 4) && filter == unfiltered;
+    const bool suits_filter = (filter != octahedral || stride <= 8) && (filter != quaternion || stride == 8);
+    if (!suits_mode || !suits_filter || (mode == triangles && count % 3 != 0))
         packing.refuse("has a stride or count that does not suit its mode and filter");
     spend(count * stride / 4, packing);
     std::string bytes(count * stride, '\0');
@@ -184,7 +194,7 @@ std::string Document::decode_meshopt(const JsonField& packing) {
                        packed.size()) != 0)
         packing.refuse("is damaged");
     constexpr std::array filters{meshopt_decodeFilterOct, meshopt_decodeFilterQuat, meshopt_decodeFilterExp};
-    if (filter != 0) filters[filter - 1](bytes.data(), count, stride);
+    if (filter != unfiltered) filters[filter - 1](bytes.data(), count, stride);
     return bytes;
 }
 
@@ -210,8 +220,8 @@ std::vector<T> Document::read(const JsonField& accessor, std::size_t width) {
     }
     spend(count * width, accessor);
     std::vector<T> values(count * width);
-    const double lowest = std::is_integral_v<T> ? 0 : -1e18;
-    const double highest = std::is_integral_v<T> ? UINT32_MAX : 1e18;
+    const double lowest = std::is_integral_v<T> ? 0 : -largest_number;
+    const double highest = std::is_integral_v<T> ? UINT32_MAX : largest_number;
     const auto copy = [&](std::size_t index, const char* bytes) {
         for (std::size_t i = 0; i < width; ++i) {
             double value = type.read(bytes + i * type.bytes) * scale;

@@ -66,6 +66,8 @@ private:
     std::size_t spent_ = 0;
 };
 
+/// The code of a refusal that is the fault of the model's own content.
+inline constexpr const char* bad_model = "bad-model";
 inline constexpr std::uintmax_t max_file_bytes = std::uintmax_t{2} << 30;
 
 std::string decode_data_uri(const JsonField& uri);

@@ -2,6 +2,7 @@
 
 #include "assets/animation.hpp"
 #include "assets/gltf/parts.hpp"
+#include "assets/numbers.hpp"
 #include "core/files.hpp"
 
 #include <fmt/core.h>
@@ -118,7 +119,8 @@ private:
             node.parent < 0 ? parent_from_node
                             : model_.nodes[static_cast<std::size_t>(node.parent)].model_from_node * parent_from_node;
         for (int column = 0; column < 4; ++column)
-            if (!(glm::length(node.model_from_node[column]) < 1e18)) cause.refuse("is moved or scaled beyond 1e18");
+            if (!(glm::length(node.model_from_node[column]) < largest_number))
+                cause.refuse("is moved or scaled beyond 1e18");
         model_.nodes.push_back(std::move(node));
         return static_cast<std::uint32_t>(model_.nodes.size() - 1);
     }
@@ -187,8 +189,8 @@ private:
             const Numbers& numbers = document_.numbers(matrices, 16, 16);
             if (numbers.count() < skin.joints.size()) matrices.refuse("has fewer matrices than the skin has joints");
             const float* next = numbers.values.data();
-            for (mat4& matrix : skin.joint_from_mesh)
-                for (int i = 0; i < 16; ++i) matrix[i / 4][i % 4] = *next++;
+            for (mat4& joint_from_mesh : skin.joint_from_mesh)
+                for (int i = 0; i < 16; ++i) joint_from_mesh[i / 4][i % 4] = *next++;
         }
         model_.skins.push_back(std::move(skin));
         return entry->second;
@@ -292,7 +294,7 @@ Result<Model> import_gltf(std::string bytes, const std::filesystem::path& path, 
     } catch (const Refusal& refusal) {
         const Error& error = refusal.error;
         return fail(error.code, fmt::format("{} cannot be loaded: {}{}", path.string(), error.message,
-                                            error.code == "bad-model" ? ". Export it again as glTF 2.0." : ""));
+                                            error.code == gltf::bad_model ? ". Export it again as glTF 2.0." : ""));
     }
 }
 

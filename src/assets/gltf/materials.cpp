@@ -10,8 +10,10 @@ constexpr std::size_t max_pixels = std::size_t{1} << 30;
 constexpr float unbounded = 1e9F;
 
 Wrap read_wrap(const JsonField& field) {
+    constexpr double clamp_to_edge = 33071;
+    constexpr double mirrored_repeat = 33648;
     const double mode = field.number(0);
-    return mode == 33071 ? Wrap::clamp : mode == 33648 ? Wrap::mirror : Wrap::repeat;
+    return mode == clamp_to_edge ? Wrap::clamp : mode == mirrored_repeat ? Wrap::mirror : Wrap::repeat;
 }
 
 Sampler read_sampler(const JsonField& field) {

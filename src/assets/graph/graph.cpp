@@ -103,8 +103,8 @@ public:
             const std::string where = fmt::format("the output \"{}\"", socket.name);
             Output output{.width = socket.width, .name = socket.name, .value = value_of(field, where)};
             // A colour may come with its alpha, which only the base colour keeps.
-            const bool colour = socket.width == 3 && socket.name != "normal";
-            if (!colour || output.value.width != 4) expect_width(output.value, socket.width, where);
+            const bool is_color = socket.width == 3 && socket.name != "normal";
+            if (!is_color || output.value.width != 4) expect_width(output.value, socket.width, where);
             if (socket.name == "base_color" && output.value.width == 4) output.width = 4;
             outputs.push_back(std::move(output));
         }
