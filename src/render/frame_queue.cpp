@@ -10,11 +10,6 @@ constexpr std::size_t max_kept_stats = 1024;
 /// Each redraw makes room in at least one more list, or halves the shadows' sharpness.
 constexpr int max_redraws = 32;
 
-std::span<const std::byte> bytes_of(const shader::Constants& constants) {
-    static_assert(sizeof(constants) <= gpu::Commands::max_constants_bytes);
-    return std::as_bytes(std::span(&constants, 1));
-}
-
 } // namespace
 
 FrameQueue::FrameQueue(const RendererDef& def) : device_(def.device, def.validate) {
@@ -23,7 +18,7 @@ FrameQueue::FrameQueue(const RendererDef& def) : device_(def.device, def.validat
 
 void FrameQueue::follow(const Scene& scene, const Eye& eye) {
     if (!passes_ || !passes_->holds(scene)) {
-        for (const std::size_t age : {0, 1}) collect(submissions_[(oldest_ + age) % 2]);
+        collect_all();
         captures_.abandon();
         passes_ = std::make_unique<Passes>(scene);
         shot_ = {};
@@ -64,7 +59,7 @@ void FrameQueue::refine() {
 }
 
 void FrameQueue::submit(const Scene* scene, std::optional<Continuity> continuity) {
-    Submission& submission = submissions_[oldest_];
+    Queued& submission = submissions_[oldest_];
     collect(submission);
     const auto start = std::chrono::steady_clock::now();
     const std::uint64_t compiled = programs_.compiled();
@@ -89,23 +84,19 @@ void FrameQueue::submit(const Scene* scene, std::optional<Continuity> continuity
                   *continuity);
     }
     passes_->end(frame, submission.results);
-    submission.commands.submit(bytes_of(constants_));
+    submission.start(frame);
 
     stats.pipelines_compiled += programs_.compiled() - compiled;
     stats.probe_faces_drawn += captures_.take_count();
     stats.video_memory_bytes = device_.allocated_bytes();
     stats.cpu_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
     submission.stats = std::move(stats);
-    submission.constants = constants_;
-    submission.pending = true;
     submission.has_picture = continuity.has_value();
     oldest_ = 1 - oldest_;
 }
 
-void FrameQueue::collect(Submission& submission) {
-    if (!std::exchange(submission.pending, false)) return;
-    submission.commands.wait();
-    if (!submission.has_picture) return;
+void FrameQueue::collect(Queued& submission) {
+    if (!submission.finish() || !submission.has_picture) return;
     latest_ = std::move(submission.stats);
     for (const gpu::Timing& timing : submission.commands.timings()) {
         latest_.passes.push_back({timing.name, timing.milliseconds});
@@ -117,10 +108,15 @@ void FrameQueue::collect(Submission& submission) {
     if (finished_.size() > max_kept_stats) finished_.pop_front();
 }
 
+void FrameQueue::collect_all() {
+    collect(submissions_[oldest_]);
+    collect(submissions_[1 - oldest_]);
+}
+
 void FrameQueue::settle(Patience patience) {
     if (!has_picture_) throw gpu::Failure("no-frame", "No frame has been drawn yet. Call draw first.");
     for (int redraws = 0;; ++redraws) {
-        for (const std::size_t age : {0, 1}) collect(submissions_[(oldest_ + age) % 2]);
+        collect_all();
         if (whole_ && !captures_.finish(*passes_, shot_, settings_, patience)) return;
         if (redraws == max_redraws)
             throw gpu::Failure("frame-too-large", "The frame does not fit. Simplify what is in view.");
@@ -132,12 +128,13 @@ void FrameQueue::settle(Patience patience) {
 const std::byte* FrameQueue::read_back(std::size_t bytes, Patience patience,
                                        const std::function<void(const Frame&, const gpu::Buffer&)>& record) {
     settle(patience);
-    if (host_.size() != std::max<std::size_t>(bytes, 16)) host_ = gpu::Buffer(device_, bytes, gpu::Memory::host);
-    gpu::Commands& commands = submissions_[oldest_].commands;
-    commands.begin();
-    record({commands, programs_, constants_}, host_);
-    commands.submit(bytes_of(constants_));
-    commands.wait();
+    if (host_.size() != std::max<VkDeviceSize>(bytes, gpu::Buffer::min_size))
+        host_ = gpu::Buffer(device_, bytes, gpu::Memory::host);
+    const Frame frame{submissions_[oldest_].commands, programs_, constants_};
+    frame.commands.begin();
+    record(frame, host_);
+    frame.submit();
+    frame.commands.wait();
     return host_.mapped();
 }
 
@@ -156,8 +153,8 @@ Layers FrameQueue::layers() {
     const auto gather = [&](const Frame& frame, const gpu::Buffer& to) {
         const struct {
             std::uint64_t pixels;
-            uint radiance, unused;
-        } push{to.address(), post_.radiance().sampled(), 0};
+            uint radiance;
+        } push{to.address(), post_.radiance().sampled()};
         frame.run_over(constants_.size, programs_.compute("shading/layers.comp"), push);
     };
     const auto* pixels = reinterpret_cast<const shader::LayerPixel*>(
@@ -181,7 +178,7 @@ FrameStats FrameQueue::stats() {
 
 std::vector<FrameStats> FrameQueue::finished_frames() {
     for (const std::size_t age : {0, 1}) {
-        Submission& submission = submissions_[(oldest_ + age) % 2];
+        Queued& submission = submissions_[(oldest_ + age) % 2];
         if (!submission.commands.done()) break;
         collect(submission);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/common/submission.hpp"
 #include "render/passes.hpp"
 #include "render/post/post.hpp"
 #include "render/surroundings/captures.hpp"
@@ -28,21 +29,18 @@ public:
     std::vector<FrameStats> finished_frames();
 
 private:
-    struct Submission {
-        explicit Submission(gpu::Device& device) : commands(device) {}
+    struct Queued : Submission {
+        using Submission::Submission;
 
-        gpu::Commands commands;
-        gpu::Buffer results;
-        shader::Constants constants{};
         FrameStats stats;
-        bool pending = false;
         bool has_picture = false;
     };
 
     void follow(const Scene& scene, const Eye& eye);
     /// With no continuity, only the scene is sent.
     void submit(const Scene* scene, std::optional<Continuity> continuity);
-    void collect(Submission& submission);
+    void collect(Queued& submission);
+    void collect_all();
     /// Waits until the last frame is finished and whole.
     void settle(Patience patience);
     /// Runs some commands after the last frame, and returns the host memory that they filled.
@@ -51,7 +49,7 @@ private:
 
     gpu::Device device_;
     Programs programs_{device_};
-    std::array<Submission, 2> submissions_{Submission(device_), Submission(device_)};
+    std::array<Queued, 2> submissions_{Queued(device_), Queued(device_)};
     std::size_t oldest_ = 0;
     shader::Constants constants_{};
     std::unique_ptr<Passes> passes_;

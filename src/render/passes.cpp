@@ -1,9 +1,10 @@
 #include "render/passes.hpp"
 
+#include "render/common/changed.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 namespace fold::render {
 namespace {
@@ -11,6 +12,18 @@ namespace {
 using namespace shader;
 
 constexpr std::size_t counter_bytes = list_programs * sizeof(List);
+/// The history averages many samples, so each may read a sharper level of a texture.
+constexpr float jittered_texture_bias = 0.7F;
+
+constexpr bool agree(DebugView view, uint number) {
+    return static_cast<uint>(view) == number;
+}
+
+static_assert(agree(DebugView::spaces, debug_spaces) && agree(DebugView::routes, debug_routes) &&
+              agree(DebugView::hops, debug_hops) && agree(DebugView::depth, debug_depth) &&
+              agree(DebugView::normals, debug_normals) && agree(DebugView::tangents, debug_tangents) &&
+              agree(DebugView::velocity, debug_velocity) && agree(DebugView::overdraw, debug_overdraw) &&
+              agree(DebugView::light_count, debug_light_count));
 
 uint options_of(const RenderSettings& settings) {
     const Optimisations& on = settings.optimisations;
@@ -50,7 +63,7 @@ gpu::Image Passes::draw(const Frame& frame, const Shot& shot, const RenderSettin
     commands.mark("routes");
     set_up(frame, shot, settings, jitter, targets);
     find_views(frame, shot, settings, stats);
-    if ((frame.constants.options & option_counting) != 0) start_counting(frame, targets);
+    if (frame.option(option_counting)) start_counting(frame, targets);
     commands.barrier();
     if (stats.views > 1 || settings.view_table) {
         frame.run_over(frame.constants.size, frame.programs.compute("views/routes.comp"));
@@ -61,7 +74,7 @@ gpu::Image Passes::draw(const Frame& frame, const Shot& shot, const RenderSettin
     geometry.cull(early_phase);
     commands.mark("draw");
     geometry.draw(early_phase);
-    if ((frame.constants.options & option_occlusion_culling) != 0) {
+    if (frame.option(option_occlusion_culling)) {
         commands.mark("late cull");
         targets.build_depth_pyramid(frame);
         geometry.cull(late_phase);
@@ -122,9 +135,9 @@ void Passes::set_up(const Frame& frame, const Shot& shot, const RenderSettings& 
     constants.near = static_cast<float>(shot.near);
     constants.options = options_of(settings) | (shot.capture ? option_capture : 0);
     constants.debug_view = static_cast<uint>(settings.debug_view);
-    constants.texture_bias = settings.plain || !settings.anti_aliasing ? 1 : 0.7F;
-    const uint lods = constants.options & option_lods;
-    if (std::exchange(cached_lods_, lods) != lods || !settings.optimisations.shadow_cache) shadows_.forget_pages();
+    constants.texture_bias = settings.plain || !settings.anti_aliasing ? 1 : jittered_texture_bias;
+    if (changed(cached_lods_, frame.option(option_lods)) || !settings.optimisations.shadow_cache)
+        shadows_.forget_pages();
 }
 
 void Passes::find_views(const Frame& frame, const Shot& shot, const RenderSettings& settings, FrameStats& stats) {
@@ -158,7 +171,7 @@ void Passes::start_counting(const Frame& frame, Targets& targets) {
 void Passes::end(const Frame& frame, gpu::Buffer& results) {
     // Pages that did not see this submission's disturbances can no longer be trusted.
     if (!shadows_drawn_) shadows_.forget_pages();
-    const bool counted = (frame.constants.options & option_counting) != 0 && view_counts_.buffer().size() > 0;
+    const bool counted = frame.option(option_counting) && view_counts_.buffer().size() > 0;
     const std::size_t view_bytes = counted ? frame.constants.view_count * sizeof(ViewCounts) : 0;
     if (results.size() < counter_bytes + view_bytes)
         results = gpu::Buffer(frame.device(), counter_bytes + view_bytes, gpu::Memory::host);
@@ -177,8 +190,12 @@ bool Passes::review(const gpu::Buffer& results, const Constants& constants, Fram
     stats.shadow_pages_drawn = counters[list_missing_pages].count;
     const auto* counts = reinterpret_cast<const ViewCounts*>(results.mapped() + counter_bytes);
     for (ViewStats& view : stats.view_table) {
-        view = {std::move(view.portals), view.space,        counts->pixels,         counts->candidates,
-                counts->occurrences,     counts->triangles, counts->fragments_kept, counts->fragments_rejected};
+        view.pixels = counts->pixels;
+        view.candidates = counts->candidates;
+        view.occurrences = counts->occurrences;
+        view.triangles = counts->triangles;
+        view.fragments_kept = counts->fragments_kept;
+        view.fragments_rejected = counts->fragments_rejected;
         ++counts;
     }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/common/samplers.hpp"
 #include "render/decals/decals.hpp"
 #include "render/lighting/shadows.hpp"
 #include "render/lighting/zones.hpp"
@@ -13,6 +14,7 @@
 namespace fold::render {
 
 /// All that the renderer keeps of one scene, and the passes that turn it into the radiance that reaches an eye.
+/// The device must have been given `add_samplers`.
 class Passes {
 public:
     explicit Passes(const Scene& scene) : identity_(scene.identity()), feed_(scene.subscribe()) {}
@@ -51,7 +53,7 @@ private:
     Store program_blocks_;
     Store view_counts_;
     bool shadows_drawn_ = false;
-    uint cached_lods_ = 0; ///< Whether the shadow pages were drawn with LODs.
+    bool cached_lods_ = false; ///< Whether the shadow pages were drawn with LODs.
 };
 
 } // namespace fold::render

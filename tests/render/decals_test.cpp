@@ -91,7 +91,7 @@ TEST(Decals, HundredsLieInTheOrderThatTheyWereMade) {
         wall.decal(at(centres.back().x, centres.back().y, -3), std::to_string(index % 2), 0.5);
     }
     const Layers layers = draw(wall.scene, {});
-    const double metres_a_pixel = 3 * std::tan(glm::radians(30.0)) / 48;
+    const double metres_a_pixel = 3 / focal_length(plain.height);
     int wrong = 0;
     for (int y = 0; y < 96; y += 3) {
         for (int x = 0; x < 160; x += 3) {

@@ -11,10 +11,10 @@ Stage flattened(const Scene& scene) {
     Stage flat;
     for (const ObjectId object : scene.with<Primitive>()) {
         if (!scene.in_world(object) || scene.space(object) != SpaceId{}) continue;
-        const dmat4 matrix =
+        const dmat4 space_from_box =
             scene.pose(object).space_from_local * to_matrix({.scale = scene.get<Primitive>(object)->size});
         // A transform cannot hold shear, so the test scales uniformly.
-        flat.box({}, to_transform(matrix), dvec3(1));
+        flat.box({}, to_transform(space_from_box), dvec3(1));
     }
     return flat;
 }
@@ -124,7 +124,7 @@ TEST(Hierarchy, GivesVelocityForOneFrameAfterAMoveAndNoneToWhatIsNew) {
         };
         EXPECT_EQ(speed(), 0);
         must(stage.scene.set_transform(parent, at(0, 0.1, 0)));
-        EXPECT_NEAR(speed(), -0.1 / 4 * plain.height / 2 * std::sqrt(3), 2e-3);
+        EXPECT_NEAR(speed(), -0.1 / 4 * focal_length(plain.height), 2e-3);
         EXPECT_EQ(speed(), 0);
         stage.box(parent, at(0, 0, -3), dvec3(1));
         EXPECT_EQ(speed(), 0);

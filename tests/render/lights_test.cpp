@@ -57,6 +57,21 @@ TEST(Lights, CrossTwoOpeningsButNotAThirdAndAreMissingBehindTheEntry) {
     }
 }
 
+TEST(Lights, GoWithABodyIntoAnotherSpace) {
+    Stage stage;
+    const ObjectId room = stage.space();
+    for (const ObjectId parent : {ObjectId{}, room}) stage.box(parent, at(0, 0, -2), {9, 9, 1e-6});
+    const ObjectId body = stage.folder({});
+    stage.light(body, {}, {.intensity = 8 * pi});
+    stage.light({}, at(0, 0, 50), {.range = 1});
+    const Eye in_room{.pose = stage.scene.pose(stage.folder(room))};
+    for (const bool crossed : {false, true}) {
+        must(stage.scene.set_runtime_pose(body, {.pose = crossed ? in_room.pose : Pose{}}));
+        EXPECT_NEAR(centre_radiance(stage.scene), crossed ? 0 : 1, 0.005);
+        EXPECT_NEAR(centre_radiance(stage.scene, in_room), crossed ? 1 : 0, 0.005);
+    }
+}
+
 /// A sun straight down on a floor, seen from above at a slant, with a board whose shadow falls on the picture's centre.
 struct Sundial : Stage {
     ObjectId board = box({}, at(0, 3, 0), {1, 0.02, 1}, "board");

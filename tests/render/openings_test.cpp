@@ -149,7 +149,7 @@ TEST(Openings, MoveTheirContentWhenEitherEndMoves) {
         door.box(door.unfolded, at(0, 0, -6), {9, 9, 1e-6});
         must(door.scene.set(exit_moves ? door.exit : door.entry, Motion{.velocity = {3, 0, 0}}));
         const Layers seen = draw_at(door.scene, 0, {});
-        const double pixels = 3.0 / 60 / 6 * plain.height / 2 * std::sqrt(3);
+        const double pixels = 3.0 / 60 / 6 * focal_length(plain.height);
         EXPECT_NEAR(seen.velocity[centre_of(seen)].x, exit_moves ? -pixels : pixels, 2e-3);
     }
 }

@@ -9,11 +9,6 @@ inline constexpr RenderSettings finished{.width = 160, .height = 96};
 /// Every effect that needs no history.
 inline constexpr RenderSettings unjittered{.width = 160, .height = 96, .anti_aliasing = false};
 
-inline Eye cut_to(Eye eye) {
-    eye.cut = true;
-    return eye;
-}
-
 inline Image photograph(const Scene& scene, const Eye& eye, const RenderSettings& settings) {
     must(renderer().draw(scene, eye, settings));
     return must(renderer().picture());

@@ -1,4 +1,4 @@
-#include "stage.hpp"
+#include "pictures.hpp"
 
 #include <gtest/gtest.h>
 
@@ -43,15 +43,13 @@ struct Room : Stage {
     }
 };
 
-float mean(const Layers& layers) {
-    float sum = 0;
-    for (const vec3& radiance : layers.radiance) sum += radiance.g;
-    return sum / static_cast<float>(layers.radiance.size());
+double mean(const Layers& layers) {
+    return total_green(layers) / static_cast<double>(layers.radiance.size());
 }
 
 int middle_of_picture() {
     const Image picture = must(renderer().picture());
-    return picture.rgba[(picture.height / 2 * picture.width + picture.width / 2) * 4 + 1];
+    return color_at(picture, picture.height / 2 * picture.width + picture.width / 2).g;
 }
 
 TEST(Probes, KeepABrightSkyOutOfAClosedRoom) {

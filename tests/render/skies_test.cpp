@@ -33,7 +33,7 @@ Sky compass_sky() {
 }
 
 dvec3 ray_of(const Layers& layers, std::size_t pixel) {
-    const double focal = layers.height / 2.0 / std::tan(glm::radians(Camera{}.fov_degrees) / 2);
+    const double focal = focal_length(layers.height);
     const dvec2 point = dvec2(pixel % layers.width, pixel / layers.width) + 0.5;
     return glm::normalize(dvec3(point.x - layers.width / 2.0, layers.height / 2.0 - point.y, -focal));
 }

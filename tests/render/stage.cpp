@@ -11,17 +11,16 @@ Stage::Stage() {
     lambert("grey", vec3(0.5F));
 }
 
-ObjectId Stage::folder(ObjectId parent, const Transform& transform, std::string id) {
-    return must(scene.create({.id = std::move(id), .parent = parent, .transform = transform}));
+ObjectId Stage::folder(ObjectId parent, const Transform& transform) {
+    return must(scene.create({.parent = parent, .transform = transform}));
 }
 
 ObjectId Stage::space(vec3 ambient, vec3 background) {
     return with(folder({}), Space{.background = background, .ambient = ambient});
 }
 
-ObjectId Stage::box(ObjectId parent, const Transform& transform, dvec3 size, const std::string& material,
-                    std::string id) {
-    return with(folder(parent, transform, std::move(id)), Primitive{.size = size, .material = material});
+ObjectId Stage::box(ObjectId parent, const Transform& transform, dvec3 size, const std::string& material) {
+    return with(folder(parent, transform), Primitive{.size = size, .material = material});
 }
 
 ObjectId Stage::portal(ObjectId parent, const Transform& transform, const Portal& portal) {
@@ -83,12 +82,16 @@ Layers draw_at(Scene& scene, double time, const Eye& eye, const RenderSettings& 
     return draw(scene, eye, settings);
 }
 
+double focal_length(std::uint32_t height) {
+    return height / 2.0 / std::tan(glm::radians(Camera{}.fov_degrees) / 2);
+}
+
 std::size_t centre_of(const Layers& layers) {
     return layers.height / 2 * layers.width + layers.width / 2;
 }
 
 std::size_t pixel_of(const Layers& layers, const dvec3& point) {
-    const double focal = layers.height / 2.0 / std::tan(glm::radians(Camera{}.fov_degrees) / 2);
+    const double focal = focal_length(layers.height);
     const auto x = static_cast<std::size_t>(layers.width / 2.0 - point.x / point.z * focal);
     const auto y = static_cast<std::size_t>(layers.height / 2.0 + point.y / point.z * focal);
     if (x >= layers.width || y >= layers.height) throw std::out_of_range("the point is not in the picture");

@@ -15,18 +15,17 @@ T must(Result<T> result) {
     if constexpr (!std::is_void_v<T>) return std::move(*result);
 }
 
-/// A scene, with short ways to add to it. Ids are made up unless one is given.
+/// A scene, with short ways to add to it.
 struct Stage {
     Scene scene;
 
     /// No background or ambient light, unless the caller sets them.
     Stage();
 
-    ObjectId folder(ObjectId parent, const Transform& transform = {}, std::string id = "");
+    ObjectId folder(ObjectId parent, const Transform& transform = {});
     ObjectId space(vec3 ambient = vec3(0), vec3 background = vec3(0));
     /// Lambertian, unless `material` has been set before.
-    ObjectId box(ObjectId parent, const Transform& transform, dvec3 size, const std::string& material = "grey",
-                 std::string id = "");
+    ObjectId box(ObjectId parent, const Transform& transform, dvec3 size, const std::string& material = "grey");
     ObjectId portal(ObjectId parent, const Transform& transform, const Portal& portal);
     ObjectId light(ObjectId parent, const Transform& transform, const Light& light);
     void lambert(const std::string& name, vec3 color);
@@ -53,6 +52,8 @@ Layers draw(const Scene& scene, const Eye& eye, const RenderSettings& settings =
 /// A still at a time, with the velocity of the 1/60 s before.
 Layers draw_at(Scene& scene, double time, const Eye& eye, const RenderSettings& settings = plain);
 
+/// In pixels, with the default camera.
+double focal_length(std::uint32_t height);
 std::size_t centre_of(const Layers& layers);
 /// The pixel that shows a point in the eye's unfolded coordinates, with the default camera.
 std::size_t pixel_of(const Layers& layers, const dvec3& point);

@@ -7,7 +7,7 @@
 namespace fold::test {
 namespace {
 
-const double focal = plain.height / 2.0 * std::sqrt(3);
+const double focal = focal_length(plain.height);
 
 TEST(Surfaces, ShowEachPartOfATextureInItsPlaceAndDecodeItsColours) {
     Stage stage;
@@ -23,6 +23,26 @@ TEST(Surfaces, ShowEachPartOfATextureInItsPlaceAndDecodeItsColours) {
     EXPECT_EQ(seen.radiance[pixel_of(seen, {0.8, 0.2, -3})], vec3(0, 1, 0));
     EXPECT_EQ(seen.radiance[pixel_of(seen, {-0.8, -0.2, -3})], vec3(0, 0, 1));
     EXPECT_NEAR(seen.radiance[pixel_of(seen, {0.2, -0.8, -3})].x, 0.5, 0.01);
+}
+
+TEST(Surfaces, WrapATextureAsItsSamplerSaysOnEachAxis) {
+    // Red marks the right half of the image, and green the lower. The face shows from 1 to 2 each way.
+    const auto image =
+        std::make_shared<Image>(Image{2, 2, {0, 0, 0, 255, 255, 0, 0, 255, 0, 255, 0, 255, 255, 255, 0, 255}});
+    const std::pair<Wrap, vec2> wraps[] = {{Wrap::repeat, {0, 1}}, {Wrap::clamp, {1, 1}}, {Wrap::mirror, {1, 0}}};
+    Stage stage;
+    stage.box({}, at(0, 0, -3), {2, 2, 1e-6}, "chart");
+    for (const auto& [across, red] : wraps) {
+        for (const auto& [down, green] : wraps) {
+            Material chart{.base_color = vec4(1), .unlit = true};
+            chart.texture(TextureSlot::base_color) = {
+                .image = image, .sampler = {across, down, true}, .offset = vec2(1)};
+            stage.scene.set_material("chart", chart);
+            const Layers seen = draw(stage.scene, {});
+            EXPECT_EQ(seen.radiance[pixel_of(seen, {-0.5, 0.5, -3})], vec3(red[0], green[0], 0));
+            EXPECT_EQ(seen.radiance[pixel_of(seen, {0.5, -0.5, -3})], vec3(red[1], green[1], 0));
+        }
+    }
 }
 
 TEST(Surfaces, FilterATextureAlikeAtEdgesOfTrianglesAndKeepItSharpAtASlant) {

@@ -17,6 +17,8 @@ struct Frame {
     shader::Constants& constants;
 
     gpu::Device& device() const { return commands.device(); }
+    /// Whether one of the `shader::option_…` flags is set.
+    bool option(uint flag) const { return (constants.options & flag) != 0; }
 
     /// Runs a shader with groups of 8 by 8 over a picture, and orders what follows after it.
     void run_over(uvec2 size, const gpu::Pipeline& pipeline, gpu::Push push = {}) const {
@@ -27,6 +29,11 @@ struct Frame {
     template <class T>
     std::uint64_t stage(const std::vector<T>& values) const {
         return commands.stage_bytes(std::as_bytes(std::span(values))).address;
+    }
+
+    void submit() const {
+        static_assert(sizeof(constants) <= gpu::Commands::max_constants_bytes);
+        commands.submit(std::as_bytes(std::span(&constants, 1)));
     }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldspace/assets/mesh.hpp>
 #include <foldspace/core/math.hpp>
 
 #include <glm/gtc/packing.hpp>
@@ -28,6 +29,10 @@ using glm::ivec3;
 static_assert(sizeof(Precise) == 96 && sizeof(Placement) == 160 && sizeof(Attributes) == 32 && sizeof(Part) == 144);
 static_assert(sizeof(Instance) == 32 && sizeof(Triangle) == 48 && sizeof(Surface) == 64 && sizeof(View) == 156);
 static_assert(sizeof(Beam) == 96 && sizeof(Material) == 136 && sizeof(Occurrence) == 136 && sizeof(Sight) == 188);
+static_assert(triangles_in_an_item == cluster_triangles && triangles_in_an_item == group_size);
+
+/// Everything is in front of it.
+inline constexpr vec4 no_plane{0, 0, 0, 1};
 
 inline Affine to_affine(const dmat4& m) {
     const auto row = [&](int r) { return vec4(m[0][r], m[1][r], m[2][r], m[3][r]); };

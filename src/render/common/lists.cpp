@@ -22,10 +22,10 @@ std::vector<uint> in_each_phase(uint list) {
 
 Lists::Lists()
     : rooms_{{"occurrences", {list_occurrences}, sizeof(Occurrence), &Constants::occurrences, 1 << 14, 1 << 23},
-             {"clusters", {list_items}, 8, &Constants::items, 1 << 16, 1 << 25},
-             {"chunks", in_each_phase(phase_chunks), 8, &Constants::visible_chunks, 1 << 16, 1 << 26},
-             {"clusters", in_each_phase(phase_candidates), 8, &Constants::candidates, 1 << 17, 1 << 27},
-             {"clusters", in_each_phase(phase_work), 4, &Constants::work, 1 << 16, 1 << 25},
+             {"clusters", {list_items}, sizeof(uvec2), &Constants::items, 1 << 16, 1 << 25},
+             {"chunks", in_each_phase(phase_chunks), sizeof(uvec2), &Constants::visible_chunks, 1 << 16, 1 << 26},
+             {"clusters", in_each_phase(phase_candidates), sizeof(uvec2), &Constants::candidates, 1 << 17, 1 << 27},
+             {"clusters", in_each_phase(phase_work), sizeof(uint), &Constants::work, 1 << 16, 1 << 25},
              {"triangles", in_each_phase(phase_large), sizeof(Triangle), &Constants::large_triangles, 1 << 16, 1 << 25},
              {"regions of triangles", in_each_phase(phase_regions), sizeof(Region), &Constants::regions, 1 << 18,
               1 << 27},

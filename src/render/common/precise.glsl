@@ -48,8 +48,8 @@ Precise previous_of(Placement placement) {
     return Precise(placement.previous, with_translation(Affine(vec4(0), vec4(0), vec4(0)), placement.previous_translation_lo));
 }
 
-Placement chunk_frame(uint index) {
-    Placements table = frame.frames;
+Placement rigid_frame_at(uint index) {
+    Placements table = frame.rigid_frames;
     if (has(index, stand_in_bit)) table = frame.stand_ins;
     return table.at[index & ~stand_in_bit];
 }

@@ -23,7 +23,6 @@
 #include "layouts/frame.h"
 
 layout(set = 0, binding = 0) uniform texture2D textures[];
-layout(set = 0, binding = 0) uniform utexture2D uint_textures[];
 layout(set = 0, binding = 2) uniform sampler samplers[];
 #ifdef COMPUTE
 layout(set = 0, binding = 1) writeonly uniform image2D targets[];
@@ -95,6 +94,8 @@ uint scramble(uint x) {
 vec3 ray_through(vec2 point) { return vec3((point - frame.centre) * vec2(1, -1) / frame.focal, -1); }
 vec3 pixel_ray(uvec2 pixel) { return ray_through(vec2(pixel) + 0.5); }
 uint pixel_index(uvec2 pixel) { return pixel.y * frame.size.x + pixel.x; }
+uint pack_pixel(uvec2 pixel) { return pixel.y << 16 | pixel.x; }
+uvec2 unpack_pixel(uint bits) { return uvec2(bits & 0xFFFFu, bits >> 16); }
 uint atlas_index(uint page, uvec2 texel) { return page * page_texels + texel.y * page_size + texel.x; }
 
 // The near plane's distance over the opaque surface's, or zero.

@@ -1,4 +1,8 @@
 // Where samples are kept. The first blocks are the picture's tiles, and the rest hold the blended fragments.
+#include "common/lists.glsl"
+
+// From a word that holds it in its low half, such as a surface's `view_and_flags`.
+uint view_in(uint word) { return word & 0xFFFFu; }
 
 uint tile_count() { return frame.tiles.x * frame.tiles.y; }
 
@@ -10,7 +14,6 @@ uint sample_of_pixel(uvec2 pixel) {
 
 uint sample_of_fragment(uint fragment) { return tile_count() * group_size + fragment; }
 
-#ifdef COMPUTE
 struct Sample {
     bool exists;
     bool blended;
@@ -23,9 +26,8 @@ Sample locate_sample(uint block) {
     Sample found = Sample(false, block >= tile_count(), block * group_size + lane, uvec2(0));
     if (found.blended) {
         uint fragment = found.index - sample_of_fragment(0u);
-        found.exists = fragment < min(frame.lists.at[list_fragments].count, frame.lists.at[list_fragments].capacity);
-        uint where = found.exists ? frame.fragments.at[fragment].pixel : 0u;
-        found.pixel = uvec2(where & 0xFFFFu, where >> 16);
+        found.exists = fragment < list_length(list_fragments);
+        found.pixel = unpack_pixel(found.exists ? frame.fragments.at[fragment].pixel : 0u);
     } else {
         uvec2 bits = uvec2(lane, lane >> 1);
         found.pixel = uvec2(block % frame.tiles.x, block / frame.tiles.x) * 8u + ((bits & 1u) | (bits >> 1 & 2u) | (bits >> 2 & 4u));
@@ -45,7 +47,6 @@ void list_block(Uints blocks, uint first, uint list, uint block) {
 // A dispatch covers the tiles, or with `blended` the fragments.
 uint first_block(bool blended) { return gl_WorkGroupID.x + (blended ? tile_count() : 0u); }
 uint end_block(bool blended) {
-    uint fragments = min(frame.lists.at[list_fragments].count, frame.lists.at[list_fragments].capacity);
+    uint fragments = list_length(list_fragments);
     return tile_count() + (blended ? (fragments + group_size - 1u) / group_size : 0u);
 }
-#endif

@@ -1,8 +1,8 @@
-// Copies records to scattered places in a table.
+// Copies records to scattered indices of a table.
 layout(local_size_x = 64) in;
 layout(push_constant, scalar) uniform Push {
     Uints table;
-    Uints places;
+    Uints indices;
     Uints records;
     uint words_each;
     uint words;
@@ -10,5 +10,5 @@ layout(push_constant, scalar) uniform Push {
 
 void main() {
     for (uint word = gl_GlobalInvocationID.x; word < words; word += gl_NumWorkGroups.x * group_size)
-        table.at[places.at[word / words_each] * words_each + word % words_each] = records.at[word];
+        table.at[indices.at[word / words_each] * words_each + word % words_each] = records.at[word];
 }

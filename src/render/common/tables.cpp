@@ -7,15 +7,22 @@
 namespace fold::render {
 namespace {
 
+constexpr std::size_t max_kept_bytes = 4 << 20;
+
 std::size_t with_headroom(std::size_t bytes) {
     return (bytes + bytes / 4 + 4096) / 256 * 256;
+}
+
+std::size_t rounded(std::size_t count) {
+    const std::size_t step = std::max<std::size_t>(std::bit_floor(count) / 4, 1);
+    return (count + step - 1) / step * step;
 }
 
 /// Empties a list, and gives its memory back if a load made it large.
 template <class T>
 void recycle(std::vector<T>& list) {
     list.clear();
-    if (list.capacity() * sizeof(T) > 4 << 20) list.shrink_to_fit();
+    if (list.capacity() * sizeof(T) > max_kept_bytes) list.shrink_to_fit();
 }
 
 } // namespace
@@ -35,11 +42,6 @@ std::uint64_t Store::make_room(const Frame& frame, std::size_t bytes) {
     return buffer_.address();
 }
 
-std::size_t Ranges::rounded(std::size_t count) {
-    const std::size_t step = std::max<std::size_t>(std::bit_floor(count) / 4, 1);
-    return (count + step - 1) / step * step;
-}
-
 uint Ranges::allocate(std::size_t count) {
     if (count == 0) return 0;
     const std::size_t size = rounded(count);
@@ -57,16 +59,17 @@ void Ranges::free(uint first, std::size_t count) {
     if (count > 0) free_[rounded(count)].push_back(first);
 }
 
-std::size_t scatter(const Frame& frame, std::uint64_t table, std::uint64_t places, std::uint64_t records,
-                    std::size_t count, std::size_t record_bytes) {
-    if (count == 0) return 0;
+std::size_t scatter(const Frame& frame, const Scatter& copy) {
+    if (copy.count == 0) return 0;
+    const std::size_t words_each = copy.record_bytes / sizeof(uint);
     const struct {
-        std::uint64_t table, places, records;
+        std::uint64_t table, indices, records;
         uint words_each, words;
-    } push{table, places, records, static_cast<uint>(record_bytes / 4), static_cast<uint>(count * record_bytes / 4)};
+    } push{copy.table, copy.indices, copy.records, static_cast<uint>(words_each),
+           static_cast<uint>(copy.count * words_each)};
     frame.commands.dispatch(frame.programs.compute("common/scatter.comp"), push,
                             std::min(shader::groups_for(push.words), shader::max_groups));
-    return count * (record_bytes + sizeof(uint));
+    return copy.count * (copy.record_bytes + sizeof(uint));
 }
 
 void RawTable::set_record(uint index, const void* record) {
@@ -76,8 +79,8 @@ void RawTable::set_record(uint index, const void* record) {
         std::memcpy(&records_[pending_[index] * record_bytes_], bytes, record_bytes_);
         return;
     }
-    pending_[index] = static_cast<uint>(places_.size());
-    places_.push_back(index);
+    pending_[index] = static_cast<uint>(indices_.size());
+    indices_.push_back(index);
     records_.insert(records_.end(), bytes, bytes + record_bytes_);
 }
 
@@ -97,11 +100,15 @@ std::uint64_t RawTable::flush(const Frame& frame, std::uint64_t& sent) {
         sent += bytes.size();
     }
     runs_.clear();
-    if (places_.empty()) return address;
+    if (indices_.empty()) return address;
 
-    sent += scatter(frame, address, frame.stage(places_), frame.stage(records_), places_.size(), record_bytes_);
-    for (const uint index : places_) pending_[index] = none;
-    recycle(places_);
+    sent += scatter(frame, {.table = address,
+                            .indices = frame.stage(indices_),
+                            .records = frame.stage(records_),
+                            .count = indices_.size(),
+                            .record_bytes = record_bytes_});
+    for (const uint index : indices_) pending_[index] = none;
+    recycle(indices_);
     recycle(records_);
     return address;
 }

@@ -32,16 +32,23 @@ public:
     uint allocate(std::size_t count);
     void free(uint first, std::size_t count);
     uint end() const { return end_; }
-    static std::size_t rounded(std::size_t count);
 
 private:
     uint end_ = 0;
     std::unordered_map<std::size_t, std::vector<uint>> free_;
 };
 
-/// Copies `count` records to the indices in `places` of a table. All three are addresses. Returns the bytes read.
-std::size_t scatter(const Frame& frame, std::uint64_t table, std::uint64_t places, std::uint64_t records,
-                    std::size_t count, std::size_t record_bytes);
+/// Records to copy to scattered indices of a table. The first three members are addresses.
+struct Scatter {
+    std::uint64_t table = 0;
+    std::uint64_t indices = 0;
+    std::uint64_t records = 0;
+    std::size_t count = 0;
+    std::size_t record_bytes = 0;
+};
+
+/// Returns the bytes read.
+std::size_t scatter(const Frame& frame, const Scatter& copy);
 
 /// A buffer of records that the CPU writes and keeps no copy of. Only what was written is sent.
 class RawTable {
@@ -60,9 +67,9 @@ protected:
 private:
     std::size_t record_bytes_;
     Store store_;
-    std::vector<uint> places_;
+    std::vector<uint> indices_;
     std::vector<std::byte> records_;
-    std::vector<uint> pending_; ///< By index: its position in `places_`, or none.
+    std::vector<uint> pending_; ///< By index: its position in `indices_`, or none.
     std::vector<std::pair<uint, std::vector<std::byte>>> runs_;
 };
 

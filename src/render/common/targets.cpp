@@ -1,5 +1,7 @@
 #include "render/common/targets.hpp"
 
+#include "render/common/changed.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -31,7 +33,7 @@ void Targets::resize(const Frame& frame) {
 }
 
 void Targets::begin(const Frame& frame, uvec2 size, uint fragment_capacity) {
-    if (std::exchange(size_, size) != size) resize(frame);
+    if (changed(size_, size)) resize(frame);
     frame.commands.fill(visible_, 0);
     std::swap(depth_pyramid_, old_depth_pyramid_);
     if (!std::exchange(has_depth_, true)) frame.commands.fill(old_depth_pyramid_, 0);

@@ -33,8 +33,7 @@ uvec4 find_decals(uvec2 tree, vec3 point, uint first) {
 }
 
 SurfaceInputs decal_inputs(vec2 uv, vec2 dx, vec2 dy) {
-    SurfaceInputs s = SurfaceInputs(MATERIAL.base_color, MATERIAL.metallic, MATERIAL.roughness, MATERIAL.specular, MATERIAL.specular_color,
-                                    MATERIAL.ior, MATERIAL.emissive, vec3(0, 0, 1), 1.0, 0.0, 0.0, vec3(0), 0.0, 0.0, 0.0, 0.0, vec3(0));
+    SurfaceInputs s = plain_inputs();
     uint use = MATERIAL.first_texture;
     for (uint slots = MATERIAL.slots; slots != 0u; slots &= slots - 1u, ++use) apply_texture(findLSB(slots), sample_texture(use, uv, dx, dy), s);
     return s;
@@ -46,11 +45,10 @@ void cover_look(SurfaceInputs s, float alpha) {
     vec3 base = max(s.base_color.rgb, 0.0), emissive = max(s.emissive, 0.0);
     bool unlit = has(MATERIAL.flags, material_unlit);
     vec3 glow = unlit ? base : emissive + (has(flags, surface_unlit) ? base : vec3(0));
-    float metallic = saturate(s.metallic), specular = saturate(s.specular), lit = unlit ? 0.0 : 1.0;
-    vec3 f0 = mix(min(square((s.ior - 1.0) / (s.ior + 1.0)) * s.specular_color, 1.0) * specular, base, metallic);
+    float metallic = saturate(s.metallic), lit = unlit ? 0.0 : 1.0;
     frame.surfaces.at[index].diffuse_and_roughness =
         cover(frame.surfaces.at[index].diffuse_and_roughness, vec4(base * (1.0 - metallic) * lit, saturate(s.roughness)), alpha);
-    frame.surfaces.at[index].f0_and_f90 = cover(frame.surfaces.at[index].f0_and_f90, vec4(f0, mix(specular, 1.0, metallic)) * lit, alpha);
+    frame.surfaces.at[index].f0_and_f90 = cover(frame.surfaces.at[index].f0_and_f90, f0_and_f90_of(s) * lit, alpha);
     frame.surfaces.at[index].emissive_and_occlusion = cover(frame.surfaces.at[index].emissive_and_occlusion, vec4(glow, saturate(s.occlusion)), alpha);
 }
 
@@ -80,7 +78,7 @@ void main() {
     if (any(greaterThanEqual(pixel, frame.size))) return;
     index = sample_of_pixel(pixel);
     flags = frame.surfaces.at[index].view_and_flags;
-    uint view = flags & 0xFFFFu, zone = frame.sights.at[view].zone, space = frame.zones.at[zone].space;
+    uint view = view_in(flags), zone = frame.sights.at[view].zone, space = frame.zones.at[zone].space;
     uvec2 tree = trees.at[min(space, tree_count - 1u)];
     if (has(flags, surface_empty) || space >= tree_count || tree.x == tree.y) return;
     zone_from_eye = frame.sights.at[view].zone_from_eye;

@@ -1,5 +1,7 @@
 #include "render/decals/decals.hpp"
 
+#include "render/common/changed.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -64,7 +66,7 @@ void add_tree(std::span<DecalNode> leaves, std::vector<DecalNode>& nodes) {
 void Decals::update(const Frame& frame, const Scene& scene, const Changes& changes, Materials& materials) {
     const auto is_paint = [this](const std::string& name) { return paints_.contains(name); };
     const auto moved = [&](const Placed& placed) { return placed.pose_version != scene.pose_version(placed.object); };
-    if (std::exchange(version_, scene.version<Decal>()) != scene.version<Decal>() ||
+    if (changed(version_, scene.version<Decal>()) ||
         std::any_of(changes.materials.begin(), changes.materials.end(), is_paint))
         list(frame, scene, changes, materials);
     else if (changes.rows.empty() || std::none_of(placed_.begin(), placed_.end(), moved))
@@ -130,8 +132,8 @@ void Decals::paint(const Frame& frame) const {
     if (tree_count_ == 0 || frame.constants.debug_view != 0) return;
     const struct {
         std::uint64_t decals, nodes, trees;
-        uint tree_count, unused;
-    } push{records_.buffer().address(), nodes_.buffer().address(), trees_.buffer().address(), tree_count_, 0};
+        uint tree_count;
+    } push{records_.buffer().address(), nodes_.buffer().address(), trees_.buffer().address(), tree_count_};
     frame.commands.mark("decals");
     frame.run_over(frame.constants.size, frame.programs.compute("decals/decals.comp"), push);
 }

@@ -12,7 +12,7 @@ void main() {
         bool kept = false, early = true;
         if (first + gl_LocalInvocationIndex < range.y) {
             chunk = frame.space_chunks.at[range.x + first + gl_LocalInvocationIndex];
-            Precise space_from_frame = chunk_frame(frame.chunks.at[chunk].frame).now;
+            Precise space_from_frame = rigid_frame_at(frame.chunks.at[chunk].rigid_frame).now;
             vec3 origin = to_eye(view, column(space_from_frame, 3));
             Affine eye_from_frame = with_translation(compose(view.eye_from_offset, space_from_frame.hi), origin);
             ChunkBounds bounds = frame.chunk_bounds.at[chunk];

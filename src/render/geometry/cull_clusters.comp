@@ -1,12 +1,12 @@
-// The clusters that the occurrences offer. One that survives becomes an item. Here `early_bit` marks one that needs no test.
+// The clusters that the occurrences offer. One that survives becomes an item.
 #include "geometry/culling.glsl"
 
 bool cluster_survives(uint occurrence, uint cluster) {
     uint view_index = frame.occurrences.at[occurrence].view;
-    Affine m = frame.occurrences.at[occurrence].eye_from_mesh;
-    vec3 half_size = frame.clusters.at[cluster].radius * vec3(length(m.x.xyz), length(m.y.xyz), length(m.z.xyz));
+    Affine eye_from_mesh = frame.occurrences.at[occurrence].eye_from_mesh;
+    vec3 half_size = frame.clusters.at[cluster].radius * vec3(length(eye_from_mesh.x.xyz), length(eye_from_mesh.y.xyz), length(eye_from_mesh.z.xyz));
     bool early = has(frame.occurrences.at[occurrence].flags, occurrence_drawn_early);
-    bool kept = survives(view_index, all_views.at[view_index], map_point(m, frame.clusters.at[cluster].centre), half_size, early);
+    bool kept = survives(view_index, all_views.at[view_index], map_point(eye_from_mesh, frame.clusters.at[cluster].centre), half_size, early);
     return kept && !(early && phase == late_phase);
 }
 
@@ -15,8 +15,8 @@ void main() {
     for (uint first = gl_WorkGroupID.x * group_size; first < end; first += gl_NumWorkGroups.x * group_size) {
         uint entry = first + gl_LocalInvocationIndex;
         uvec2 candidate = entry < end ? frame.candidates.at[entry] : uvec2(none, 0u);
-        uint cluster = candidate.y & ~early_bit;
-        bool kept = candidate.x != none && (has(candidate.y, early_bit) || cluster_survives(candidate.x, cluster));
+        uint cluster = candidate.y & ~tested_bit;
+        bool kept = candidate.x != none && (has(candidate.y, tested_bit) || cluster_survives(candidate.x, cluster));
         if (!shadow) tally(tally_triangles, kept ? frame.clusters.at[cluster].triangle_count : 0u);
 
         uint item = append(list_items, kept, 0u, 0u);

@@ -17,8 +17,8 @@ vec3 heights_over(vec4 plane, Triangle t) { return vec3(height_over(plane, t.a),
 
 // An opening cuts what is flush with it out of the light's way. The camera's views decide that for each pixel.
 bool flush_with(vec4 plane, Triangle t, vec3 normal, View view) {
-    float skin = 1.001e-3 * length(view.eye_from_offset.x.xyz) + 1e-6 * max3(abs(t.a) + abs(t.b) + abs(t.c));
-    return max3(abs(heights_over(plane, t))) <= skin && abs(dot(plane.xyz, normalize(normal))) > 0.9999;
+    float skin = flush_gap * length(view.eye_from_offset.x.xyz) + 1e-6 * max3(abs(t.a) + abs(t.b) + abs(t.c));
+    return max3(abs(heights_over(plane, t))) <= skin && abs(dot(plane.xyz, normalize(normal))) > flush_cosine;
 }
 
 // Grows a rectangle by a corner, or where that is behind the near plane, by the points at which its edges cross it.
@@ -83,7 +83,7 @@ void share_out(bool wanted, Triangle t, bool may_be_cut, uvec4 pixels) {
     uint room = frame.lists.at[own_list(phase_regions)].capacity;
     for (uint index = 0u; index < count && first + index < room; ++index) {
         uvec2 low = pixels.xy + uvec2(index % regions.x, index / regions.x) * region_size, high = min(low + region_size - 1u, pixels.zw);
-        frame.regions.at[first + index] = Region(place, low.y << 16 | low.x, high.y << 16 | high.x);
+        frame.regions.at[first + index] = Region(place, pack_pixel(low), pack_pixel(high));
     }
 }
 
@@ -94,10 +94,10 @@ void cull_item(uint item) {
     if (subgroupAll(gl_LocalInvocationIndex >= count)) return;
     uint lane = min(gl_LocalInvocationIndex, count - 1u);
     uint index = frame.clusters.at[cluster].first_index + lane * 3u;
-    Affine m = frame.occurrences.at[occurrence].eye_from_mesh;
+    Affine eye_from_mesh = frame.occurrences.at[occurrence].eye_from_mesh;
     uint first_vertex = frame.occurrences.at[occurrence].first_vertex;
-    Triangle t = Triangle(corner(m, first_vertex, index), item * 64u + lane, corner(m, first_vertex, index + 1u),
-                          frame.occurrences.at[occurrence].view, corner(m, first_vertex, index + 2u), occurrence);
+    Triangle t = Triangle(corner(eye_from_mesh, first_vertex, index), item * triangles_in_an_item + lane, corner(eye_from_mesh, first_vertex, index + 1u),
+                          frame.occurrences.at[occurrence].view, corner(eye_from_mesh, first_vertex, index + 2u), occurrence);
     uint material = frame.materials.at[frame.occurrences.at[occurrence].material].flags;
     View view = all_views.at[t.view];
     uint kind = dropped;

@@ -12,8 +12,10 @@ const bool shadow = false;
 #define all_views frame.views
 #endif
 
-// Marks an entry of a list as having passed the early phase's tests so far.
+// Marks a visible chunk as having passed the early phase's tests so far.
 const uint early_bit = 0x80000000u;
+// Marks a candidate cluster as needing no test of its own.
+const uint tested_bit = 0x80000000u;
 
 uint own_list(uint list) { return list_phases + phase * phase_lists + list; }
 bool counting() { return !shadow && option(option_counting); }

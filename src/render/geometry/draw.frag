@@ -11,7 +11,7 @@ void list_fragment(uvec2 pixel) {
     if (place >= frame.lists.at[list_fragments].capacity) return;
     if (place % group_size == 0u) atomicMax(frame.lists.at[list_fragments].groups_x, min(place / group_size + 1u, max_groups));
     uint next = atomicExchange(frame.fragment_heads.at[pixel_index(pixel)], place);
-    frame.fragments.at[place] = Fragment(id_and_view.x, pixel.y << 16 | pixel.x, next);
+    frame.fragments.at[place] = Fragment(id_and_view.x, pack_pixel(pixel), next);
 }
 
 void main() {

@@ -1,6 +1,10 @@
 // What becomes of a fragment, whichever rasteriser made it. Depth is reversed, so the greatest wins. The camera's target
 // holds it above the triangle's id, in one word that a single atomic updates.
 
+// A triangle is flush with an opening when it is within a millimetre of it, and all but parallel.
+const float flush_gap = 1.001e-3;
+const float flush_cosine = 0.9999;
+
 #ifdef SHADOW
 bool hidden(uint page, uvec2 pixel, float depth) { return frame.atlas.at[atlas_index(page, pixel)] >= floatBitsToUint(depth); }
 
@@ -16,14 +20,14 @@ void keep_fragment(uint page, uvec2 pixel, float depth, uint id) {
 
 // Whether a fragment lies on one side of an opening, 1 for before and -1 for beyond, and is not flush with it.
 // Both sides reach a sliver of a pixel past the plane, so that a floor that runs through has no pinholes.
-// `plane` is the triangle's as an Aperture's nearness, and `nearness` one over the fragment's depth.
+// `plane` is the triangle's as a RayAperture's nearness, and `nearness` one over the fragment's depth.
 bool clear_of(vec3 opening, float side, vec3 plane, vec3 ray, float nearness, float skin) {
     float lead = nearness - dot(opening, ray);
     vec2 slope = abs(plane.xy - opening.xy);
     if (lead * side < -min((slope.x + slope.y) / (64.0 * frame.focal) + 2e-6 * nearness, 0.01 * nearness)) return false;
     float size = length(opening);
     if (abs(lead) > (skin * nearness + 1e-6) * size) return true;
-    return abs(dot(opening, plane)) <= 0.9999 * size * length(plane);
+    return abs(dot(opening, plane)) <= flush_cosine * size * length(plane);
 }
 
 bool test_route(uint view, uvec2 pixel, vec3 plane, vec3 ray, float nearness) {
@@ -31,7 +35,7 @@ bool test_route(uint view, uvec2 pixel, vec3 plane, vec3 ray, float nearness) {
     uint last = frame.routes.at[pixel_index(pixel)];
     if (last < view || last >= frame.sights.at[view].end) return false;
     if (last == 0u) return true;
-    float skin = 1.001e-3 / frame.sights.at[view].scale;
+    float skin = flush_gap / frame.sights.at[view].scale;
     if (view != 0u && !clear_of(frame.sights.at[view].nearness, -1.0, plane, ray, nearness, skin)) return false;
     if (last == view) return true;
     for (uint parent = frame.sights.at[last].parent; parent != view; parent = frame.sights.at[last].parent) last = parent;

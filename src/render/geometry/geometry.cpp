@@ -7,10 +7,12 @@ namespace {
 
 using namespace shader;
 
+constexpr uint chunks_in_a_slice = 8 * group_size;
+constexpr uint max_slices = 64;
+
 struct DrawPush {
     std::uint64_t triangles = 0;
     uint program = 0;
-    uint unused = 0;
 };
 
 std::string defines_of(uint phase) {
@@ -29,7 +31,7 @@ void run_stage(const Geometry& geometry, uint phase, uint list, const char* shad
 } // namespace
 
 uint Geometry::chunk_slices(const GpuScene& scene) {
-    return std::clamp(groups_for(scene.largest_space(), 8 * group_size), 1U, 64U);
+    return std::clamp(groups_for(scene.largest_space(), chunks_in_a_slice), 1U, max_slices);
 }
 
 void Geometry::cull(uint phase) const {
@@ -45,7 +47,7 @@ void Geometry::cull(uint phase) const {
 }
 
 void Geometry::draw(uint phase) const {
-    const bool in_compute = (frame.constants.options & option_compute_raster) != 0;
+    const bool in_compute = frame.option(option_compute_raster);
     run_stage(*this, phase, phase_work, "geometry/cull_triangles.comp");
     if (in_compute) run_stage(*this, phase, phase_regions, "geometry/raster_regions.comp");
 

@@ -10,7 +10,7 @@ void draw_region(Region region) {
     View view = all_views.at[t.view];
     Raster r = set_up(t, view, may_be_cut);
 
-    uvec2 first = uvec2(region.first & 0xFFFFu, region.first >> 16), last = uvec2(region.last & 0xFFFFu, region.last >> 16);
+    uvec2 first = unpack_pixel(region.first), last = unpack_pixel(region.last);
     uint width = min(gl_SubgroupSize, 32u), lane = gl_SubgroupInvocationID, end = ((last.y - first.y) / 8u + 1u) * 8u;
     for (uint base = 0u; base < end; base += width) {
         uvec2 corner = first + uvec2((base + lane) % 8u, (base + lane) / 8u) * 8u;

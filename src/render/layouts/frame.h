@@ -24,7 +24,7 @@ FOLD_ARRAY(Surfaces, Surface)
 
 struct Fragment {
     uint id;
-    uint pixel; // y << 16 | x
+    uint pixel; // as `pack_pixel` gives it
     uint next;
 };
 FOLD_ARRAY(Fragments, Fragment)
@@ -52,9 +52,8 @@ const uint option_counting = 128u;
 const uint option_capture = 256u; // a probe is looking
 const uint option_compute_raster = 512u;
 
-const uint sampler_nearest = 0u; // both clamp
-const uint sampler_linear = 1u;
-const uint sampler_panorama = 6u; // the materials' sampler that repeats across and clamps down
+const uint sampler_linear = 0u;   // it clamps
+const uint sampler_panorama = 5u; // the materials' sampler that repeats across and clamps down
 
 const uint pyramid_tile = 4u; // pixels in a texel of the first level
 
@@ -76,7 +75,7 @@ struct Constants {
     LinksArray links;
     Uints children;
     Placements placements;
-    Placements frames;
+    Placements rigid_frames;
     Placements stand_ins;
     Cuts cuts;
     Vec3s positions;
@@ -86,7 +85,7 @@ struct Constants {
     Lods lods;
     Parts parts;
     Instances instances;
-    Vec4s instance_balls; // in their frames
+    Vec4s instance_balls; // in their rigid frames
     Chunks chunks;
     Uints chunk_members;
     ChunkBoundsArray chunk_bounds;

@@ -21,7 +21,7 @@ const uint dome_levels = 6u;
 
 // The light from all round that a probe gives inside its box. A sky is one whose box has no end.
 struct Dome {
-    Affine local_from_zone;
+    Affine dome_from_zone;
     vec3 half_size;
     float blend;
     float intensity;
@@ -95,7 +95,7 @@ FOLD_ARRAY(Gates, Gate)
 const uint page_size = 128u;
 const uint page_texels = page_size * page_size;
 const uint page_border = 4u;
-const uint page_inner = 120u;
+const uint page_inner = page_size - 2u * page_border;
 const uint page_table_size = 32768u;
 
 struct PageKey {

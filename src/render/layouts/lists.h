@@ -41,4 +41,4 @@ const uint early_phase = 0u;
 const uint late_phase = 1u;
 const uint shadow_phase = 2u;
 // Then each material program has a list of the blocks that show it.
-const uint list_programs = 34u;
+const uint list_programs = list_phases + (shadow_phase + 1u) * phase_lists;

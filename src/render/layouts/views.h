@@ -21,7 +21,7 @@ FOLD_ARRAY(Views, View)
 const uint sight_closed = 1u;
 const uint sight_ellipse = 2u;
 
-// The rest of a camera's view, at the same index. The first three vectors are its Aperture.
+// The rest of a camera's view, at the same index. The first three vectors are its RayAperture.
 struct Sight {
     vec3 nearness;
     uint parent;
@@ -70,7 +70,10 @@ struct Occurrence {
 };
 FOLD_ARRAY(Occurrences, Occurrence)
 
-// In the eye's coordinates. Its id is its item, which is an occurrence's cluster, times 64, plus its place in that.
+// An item is an occurrence's cluster.
+const uint triangles_in_an_item = 64u;
+
+// In the eye's coordinates. Its id is its item times `triangles_in_an_item`, plus its index in that.
 struct Triangle {
     vec3 a;
     uint id;
@@ -81,7 +84,7 @@ struct Triangle {
 };
 FOLD_ARRAY(Triangles, Triangle)
 
-// Some pixels of a large triangle. Each corner is y << 16 | x.
+// Some pixels of a large triangle. Each corner is as `pack_pixel` gives it.
 struct Region {
     uint triangle;
     uint first;

@@ -26,7 +26,7 @@ FOLD_ARRAY(Precises, Precise)
 // The hierarchy. A stamp is the number of the update that last changed something.
 
 struct Links {
-    uint parent; // none at the top of a frame
+    uint parent; // none at the top of a rigid frame
     uint first_child;
     uint child_count;
     uint first_instance;
@@ -35,7 +35,7 @@ struct Links {
 };
 FOLD_ARRAY(LinksArray, Links)
 
-// A row in its rigid frame, or a frame in its space. `previous` holds only while the stamp is the current one.
+// A row in its rigid frame, or a rigid frame in its space. `previous` holds only while the stamp is the current one.
 struct Placement {
     Precise now;
     Affine previous;
@@ -48,7 +48,7 @@ FOLD_ARRAY(Placements, Placement)
 struct Family {
     uint first_child;
     uint count;
-    uint carry; // the transition that the rows have just crossed, or none
+    uint transition; // the one that the rows have just crossed, or none
 };
 FOLD_ARRAY(Families, Family)
 
@@ -122,9 +122,9 @@ FOLD_ARRAY(Cuts, Cut)
 
 const uint stand_in_bit = 0x80000000u;
 
-// Up to `group_size` instances of one frame, near each other, which are culled together.
+// Up to `group_size` instances of one rigid frame, near each other, which are culled together.
 struct Chunk {
-    uint frame; // with `stand_in_bit`, an index into the stand-ins
+    uint rigid_frame; // with `stand_in_bit`, an index into the stand-ins
     uint space;
     uint count;
     uint stamp;
@@ -132,10 +132,10 @@ struct Chunk {
 FOLD_ARRAY(Chunks, Chunk)
 
 struct ChunkBounds {
-    vec3 centre; // in its frame
+    vec3 centre; // in its rigid frame
     uint queued_stamp;
     vec3 half_size;
-    uint unused;
+    uint padding;
 };
 FOLD_ARRAY(ChunkBoundsArray, ChunkBounds)
 

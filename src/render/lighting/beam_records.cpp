@@ -7,12 +7,13 @@
 namespace fold::render {
 namespace {
 
+using shader::no_plane;
 using shader::uint;
 
 /// Stands for no range, and can still be squared.
 constexpr double endless = 1e18;
+/// Fewer blockers in one plane are not worth a test of that plane.
 constexpr std::size_t min_run = 8;
-constexpr vec4 no_plane{0, 0, 0, 1};
 
 class Describer {
 public:
@@ -112,7 +113,7 @@ private:
                     loose.push_back(blockers[index].second);
             }
         }
-        for (const Beam* blocker : loose) add_gate(*blocker, 0);
+        for (const Beam* blocker : loose) add_gate(*blocker);
     }
 
     void add_stretch(uint stretch) {

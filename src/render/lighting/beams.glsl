@@ -22,7 +22,7 @@ vec3 to_zone(vec3 direction) { return normalize(map_vector(frame.sights.at[recei
 
 void load_receiver(Sample at, uint flags) {
     receiver.flags = flags;
-    receiver.view = flags & 0xFFFFu;
+    receiver.view = view_in(flags);
     receiver.lit = !has(flags, surface_empty | surface_unlit);
     Affine zone_from_eye;
     float scale;

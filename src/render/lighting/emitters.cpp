@@ -1,6 +1,7 @@
 #include "render/lighting/emitters.hpp"
 
-#include "assets/animation.hpp"
+#include "render/common/changed.hpp"
+#include "render/common/posing.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -22,12 +23,9 @@ void Emitters::place(const Scene& scene, Emitter& emitter) {
     Pose pose = scene.pose(emitter.object);
     if (emitter.node >= 0) {
         const ModelInstance& instance = *scene.get<ModelInstance>(emitter.object);
-        const Model& model = *instance.model;
         pose.space_from_local *= instance.animation.empty()
-                                     ? model.nodes[emitter.node].model_from_node
-                                     : pose_model(model, find_animation(model, instance.animation),
-                                                  scene.time() * instance.speed, instance.loop)
-                                           .model_from_node[emitter.node];
+                                     ? instance.model->nodes[emitter.node].model_from_node
+                                     : pose_at(instance, scene.time()).model_from_node[emitter.node];
     }
     const Light& light = emitter.light;
     const bool parallel = light.type == LightType::directional;
@@ -56,21 +54,21 @@ void Emitters::list(const Scene& scene) {
 }
 
 bool Emitters::update(const Scene& scene, bool rows_changed) {
-    const bool time_passed = std::exchange(time_, scene.time()) != scene.time();
+    const bool time_passed = changed(time_, scene.time());
     const std::pair versions(scene.version<Light>(), scene.version<ModelInstance>());
-    if (std::exchange(versions_, versions) != versions) {
+    if (changed(versions_, versions)) {
         list(scene);
         return true;
     }
     if (!rows_changed && !time_passed) return false;
-    bool changed = false;
+    bool any_moved = false;
     for (Emitter& emitter : emitters_) {
         const bool moved = rows_changed && emitter.pose_version != scene.pose_version(emitter.object);
         if (!moved && !(time_passed && is_animated(scene, emitter))) continue;
         place(scene, emitter);
-        changed = true;
+        any_moved = true;
     }
-    return changed;
+    return any_moved;
 }
 
 std::span<Emitter> Emitters::in(SpaceId space) {

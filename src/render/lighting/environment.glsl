@@ -19,7 +19,7 @@ vec2 point_on_box(vec3 half_size, vec3 start, vec3 ray, float parallax) {
 }
 
 vec3 reflection_in(Dome dome, vec3 start, vec4 ray_and_roughness) {
-    vec2 point = point_on_box(dome.half_size, start, map_vector(dome.local_from_zone, ray_and_roughness.xyz), 1.0 - 0.35 * square(ray_and_roughness.w));
+    vec2 point = point_on_box(dome.half_size, start, map_vector(dome.dome_from_zone, ray_and_roughness.xyz), 1.0 - 0.35 * square(ray_and_roughness.w));
     float level = dome_level(ray_and_roughness.w);
     int sharper = min(int(level), int(dome_levels) - 2);
     return mix(read_dome(dome.image, point, sharper), read_dome(dome.image, point, sharper + 1), level - float(sharper));
@@ -34,12 +34,12 @@ Ambience ambience_at(uint zone, vec3 position, vec3 normal, vec4 reflection, vec
     uint first = frame.outlooks.at[zone].first_dome, end = first + frame.outlooks.at[zone].dome_count;
     for (uint index = first; index < end && left > 0.0; ++index) {
         Dome dome = frame.domes.at[index];
-        vec3 local = map_point(dome.local_from_zone, position), start = clamp(local, -dome.half_size, dome.half_size);
+        vec3 local = map_point(dome.dome_from_zone, position), start = clamp(local, -dome.half_size, dome.half_size);
         float share = left * dome.presence * (1.0 - smoothstep(2e-3, 3e-3 + dome.blend, distance(local, start)));
         if (share > 0.0) {
             left -= share;
             share *= dome.intensity;
-            vec2 facing = point_on_box(dome.half_size, start, map_vector(dome.local_from_zone, normal), 0.65);
+            vec2 facing = point_on_box(dome.half_size, start, map_vector(dome.dome_from_zone, normal), 0.65);
             sum.diffuse += share * read_dome(dome.image, facing, int(dome_levels) - 1);
             sum.specular += share * reflection_in(dome, start, reflection);
             if (coat_reflection.w >= 0.0) sum.coat += share * reflection_in(dome, start, coat_reflection);

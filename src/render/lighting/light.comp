@@ -30,10 +30,14 @@ void visit_beam(uint beam, vec3 toward, float strength) {
     if (strength > 0.0 && !waiting) radiance += reflect_light(look, receiver.normal, receiver.toward_eye, toward) * frame.beams.at[beam].intensity * strength;
 }
 
-void load_look(uint index) {
-    vec4 diffuse = unpack_halves(frame.surfaces.at[index].diffuse_and_roughness), specular = unpack_halves(frame.surfaces.at[index].f0_and_f90);
-    look = Look(diffuse.rgb, diffuse.a, specular.rgb, specular.a, has(receiver.flags, surface_layered), vec3(0), 0.0, vec3(0), 0.0, 0.0,
+Look unlayered_look(vec4 diffuse_and_roughness, vec4 f0_and_f90) {
+    return Look(diffuse_and_roughness.rgb, diffuse_and_roughness.a, f0_and_f90.rgb, f0_and_f90.a, false, vec3(0), 0.0, vec3(0), 0.0, 0.0,
                 receiver.normal, 0.0, vec3(0));
+}
+
+void load_look(uint index) {
+    look = unlayered_look(unpack_halves(frame.surfaces.at[index].diffuse_and_roughness), unpack_halves(frame.surfaces.at[index].f0_and_f90));
+    look.layered = has(receiver.flags, surface_layered);
     if (!look.layered) return;
     vec4 sheen = unpackUnorm4x8(frame.surfaces.at[index].sheen_and_anisotropy);
     vec4 subsurface = unpackUnorm4x8(frame.surfaces.at[index].subsurface_and_sheen_roughness);
@@ -80,10 +84,10 @@ vec3 reflect_environment(float occlusion) {
 }
 
 // A closed opening shows as a dim matte patch, lit as its exit is.
-void stand_in_for_opening(Sample at) {
+void load_closed_opening(Sample at) {
     receiver.position = map_point(frame.sights.at[receiver.view].zone_from_eye, pixel_ray(at.pixel) * frame.surfaces.at[at.index].depth);
     receiver.normal = receiver.toward_eye;
-    look = Look(vec3(0.25), 1.0, vec3(0), 0.0, false, vec3(0), 0.0, vec3(0), 0.0, 0.0, receiver.normal, 0.0, vec3(0));
+    look = unlayered_look(vec4(vec3(0.25), 1), vec4(0));
 }
 
 void light_block(uint block) {
@@ -98,7 +102,7 @@ void light_block(uint block) {
     float occlusion = 1.0;
     if (has(receiver.flags, surface_empty)) {
         radiance = closed ? vec3(0) : frame.zones.at[receiver.zone].background;
-        if (closed) stand_in_for_opening(at);
+        if (closed) load_closed_opening(at);
     } else {
         vec4 own = unpack_halves(frame.surfaces.at[at.index].emissive_and_occlusion);
         radiance = own.rgb;

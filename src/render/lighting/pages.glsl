@@ -20,13 +20,13 @@ uvec2 hash_page(uint identity, PageKey key) {
     return uvec2(scramble(a + b), scramble(a * 0x27D4EB2Fu ^ b) | 1u);
 }
 
-const uint max_probes = 64u;
+const uint max_attempts = 64u;
 
 // Finds a page's entry in the table, or makes one. None if the table is full there.
 uint find_entry(uvec2 hash, out bool made) {
     made = false;
-    for (uint probe = 0u; probe < max_probes; ++probe) {
-        uint entry = (hash.x + probe) % page_table_size, tag = frame.page_table.at[entry].tag;
+    for (uint attempt = 0u; attempt < max_attempts; ++attempt) {
+        uint entry = (hash.x + attempt) % page_table_size, tag = frame.page_table.at[entry].tag;
         if (tag == 0u) tag = atomicCompSwap(frame.page_table.at[entry].tag, 0u, hash.y), made = tag == 0u;
         if (made || tag == hash.y) return entry;
     }
@@ -52,12 +52,12 @@ View page_view(uint beam, uint stretch, PageKey key, uint page) {
         view.depth_scale = 0.5 / slab;
         view.reach = 0.0;
     } else {
-        Affine turn = Affine(vec4(0), vec4(0), vec4(0));
+        Affine face_from_beam = Affine(vec4(0), vec4(0), vec4(0));
         for (int axis = 0; axis < 3; ++axis) {
             vec3 column = to_face(key.face, vec3(equal(ivec3(0, 1, 2), ivec3(axis))));
-            turn.x[axis] = column.x, turn.y[axis] = column.y, turn.z[axis] = column.z;
+            face_from_beam.x[axis] = column.x, face_from_beam.y[axis] = column.y, face_from_beam.z[axis] = column.z;
         }
-        view.eye_from_offset = compose(turn, view.eye_from_offset);
+        view.eye_from_offset = compose(face_from_beam, view.eye_from_offset);
         view.enter_plane = face_plane(key.face, view.enter_plane);
         view.leave_plane = face_plane(key.face, view.leave_plane);
         view.scale = vec2(half_face(key.level));

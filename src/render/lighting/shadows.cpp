@@ -74,7 +74,8 @@ bool Shadows::review(std::span<const List> counters, const Constants& constants)
         return fitted;
 
     dropping_ = !fitted && capacity_ == max_pages && halvings_ == max_halvings;
-    if (requests * 5 > capacity_ * 4) capacity_ = std::min(groups_for(requests * 8 / 5, 256) * 256, max_pages);
+    if (requests * 5 > capacity_ * 4)
+        capacity_ = std::min(groups_for(requests * 8 / 5, page_step) * page_step, max_pages);
     if (requests * 10 > max_pages * 9) halvings_ = std::min(halvings_ + 1, max_halvings);
     // One halving less asks for at most four times the pages.
     else if (halvings_ > 0 && requests * 5 < max_pages)

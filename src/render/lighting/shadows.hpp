@@ -23,7 +23,10 @@ public:
     bool dropping() const { return dropping_; }
 
 private:
-    uint capacity_ = 256; ///< Pages.
+    /// The atlas grows by multiples of this many pages.
+    static constexpr uint page_step = 256;
+
+    uint capacity_ = page_step;
     int halvings_ = 0;
     bool dropping_ = false;
     bool has_pages_ = false;

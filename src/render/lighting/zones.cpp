@@ -1,5 +1,6 @@
 #include "render/lighting/zones.hpp"
 
+#include "render/common/changed.hpp"
 #include "render/common/morton.hpp"
 
 #include <algorithm>
@@ -15,16 +16,22 @@ constexpr double zone_size = 512;
 constexpr float fog_under_a_sky = 100;
 constexpr std::size_t beams_in_a_group = 32;
 constexpr std::size_t max_beams_of_one_light = 16384;
+/// Of beams that have crossed an opening, each counted once for every zone that it lights.
+constexpr std::size_t beam_budget = 131072;
+/// Beams that reach further are grouped apart, since one would make a group's ball hold everything.
+constexpr float far_range = 1e9F;
 
 /// Orders a zone's beams so that neighbours share a group, and adds them and their groups to the lists.
 void add_groups(const std::vector<shader::Beam>& own, shader::Zone& zone, std::vector<shader::Beam>& beams,
                 std::vector<shader::BeamGroup>& groups) {
     Bounds bounds;
-    for (const shader::Beam& beam : own) bounds.add(dvec3(beam.position));
-    for (const shader::Beam& beam : own) zone.tests += 1 + beam.blocker_count;
+    for (const shader::Beam& beam : own) {
+        bounds.add(dvec3(beam.position));
+        zone.tests += 1 + beam.blocker_count;
+    }
     std::vector<std::tuple<int, std::uint64_t, std::size_t>> order;
     for (std::size_t index = 0; index < own.size(); ++index) {
-        const int kind = own[index].range > 1e9F ? 0 : 1;
+        const int kind = own[index].range > far_range ? 0 : 1;
         order.emplace_back(kind, morton_code(own[index].position, bounds), index);
     }
     std::sort(order.begin(), order.end());
@@ -50,33 +57,32 @@ void add_groups(const std::vector<shader::Beam>& own, shader::Zone& zone, std::v
 
 void Zones::update(const Scene& scene, const Changes& changes) {
     stale_ |= emitters_.update(scene, !changes.rows.empty());
-    if (std::exchange(topology_, scene.topology()) != topology_) {
+    if (changed(topology_, scene.topology())) {
         emitters_.forget_beams();
         stale_ = true;
     }
-    if (std::exchange(spaces_version_, scene.version<Space>()) == spaces_version_ && !changes.environments &&
-        !environments_.empty())
-        return;
+    if (!changed(spaces_version_, scene.version<Space>()) && !changes.environments && !environments_.empty()) return;
     environments_.clear();
     for (const SpaceId space : scene.spaces()) environments_[space] = scene.environment(space);
     stale_ = true;
 }
 
 std::vector<ZoneOfView> Zones::upload(const Frame& frame, const ViewTree& tree, int light_depth) {
-    if (std::exchange(light_depth_, light_depth) != light_depth) {
+    if (changed(light_depth_, light_depth)) {
         emitters_.forget_beams();
         stale_ = true;
     }
     std::map<Key, uint> wanted;
     std::vector<const std::pair<const Key, uint>*> of_view;
     for (const View& view : tree.views) {
+        // Adding zero turns −0 into 0.
         const dvec3 anchor = glm::round(dvec3(view.space_from_eye[3]) / zone_size) * zone_size + 0.0;
         const Key key{view.space, anchor.x, anchor.y, anchor.z};
         of_view.push_back(!of_view.empty() && of_view.back()->first == key ? of_view.back()
                                                                            : &*wanted.try_emplace(key, none).first);
     }
     // Zones that have left the view are kept for a while, so that looking to and fro rebuilds nothing.
-    const bool capture = (frame.constants.options & shader::option_capture) != 0;
+    const bool capture = frame.option(shader::option_capture);
     if (stale_ || (!capture && zones_.size() > 2 * wanted.size() + 8)) zones_.clear();
     const std::size_t known = zones_.size();
     zones_.insert(wanted.begin(), wanted.end());

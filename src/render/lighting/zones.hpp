@@ -22,7 +22,6 @@ public:
     bool any_shadows() const { return any_shadows_; }
     bool any_fog() const { return any_fog_; }
     bool over_budget() const { return over_budget_; }
-    static constexpr std::size_t beam_budget = 131072;
 
 private:
     using Key = std::tuple<SpaceId, double, double, double>; ///< A space and an anchor.

@@ -6,5 +6,5 @@ void main() {
     if (any(greaterThanEqual(cell, cell_count()))) return;
     uint index = sample_of_pixel(pixel_of_cell(cell)), flags = frame.surfaces.at[index].view_and_flags;
     uint normal = packSnorm4x8(vec4(0, 0, unpackSnorm2x16(frame.surfaces.at[index].face_normal)));
-    guides.at[cell_index(cell)] = uvec2(has(flags, surface_empty) ? 0u : floatBitsToUint(frame.surfaces.at[index].depth), normal | (flags & 0xFFFFu));
+    guides.at[cell_index(cell)] = uvec2(has(flags, surface_empty) ? 0u : floatBitsToUint(frame.surfaces.at[index].depth), normal | view_in(flags));
 }

@@ -26,7 +26,7 @@ float horizon_toward(ivec2 cell, vec2 reach, float along, float level) {
         // away, which this surface cannot see: it would leave a halo.
         float weight = saturate(2.0 - 1.5 * span / radius) * saturate(dot(way, normal) * 8.0 - 0.5) * saturate(1.0 - 3.0 * dot(way, normal_of(found)));
         float height = mix(level, dot(way, toward_eye), found.x == 0u ? 0.0 : weight);
-        if (height > horizon && joined(position, view, point, found.y & 0xFFFFu)) horizon = height;
+        if (height > horizon && joined(position, view, point, view_in(found.y))) horizon = height;
     }
     return min(horizon, 1.0);
 }
@@ -39,7 +39,7 @@ float arc(float horizon, vec2 lean) {
 }
 
 float open_share(ivec2 cell, uvec2 guide) {
-    view = guide.y & 0xFFFFu;
+    view = view_in(guide.y);
     position = position_of(cell, guide);
     normal = normal_of(guide);
     toward_eye = normalize(-position);
@@ -67,5 +67,5 @@ void main() {
     uvec2 guide = guides.at[cell_index(cell)];
     float open = 1.0;
     if (guide.x != 0u) open = open_share(cell, guide);
-    results.at[cell_index(cell)] = uvec2(guide.x, packUnorm2x16(vec2(0, open)) | (guide.y & 0xFFFFu));
+    results.at[cell_index(cell)] = uvec2(guide.x, packUnorm2x16(vec2(0, open)) | view_in(guide.y));
 }

@@ -1,6 +1,7 @@
 #include "render/occlusion/occlusion.hpp"
 
-#include "render/post/images.hpp"
+#include "render/common/effects.hpp"
+#include "render/common/images.hpp"
 
 namespace fold::render {
 

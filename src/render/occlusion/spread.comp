@@ -17,7 +17,7 @@ void main() {
         uvec2 result = results.at[cell_index(cell)];
         vec3 point = position_of(cell, result);
         float weight = result.x == 0u ? 0.0 : saturate(1.25 - abs(dot(point - position, normal)) * per_metre);
-        if (joined(position, flags & 0xFFFFu, point, result.y & 0xFFFFu)) sum += vec2(unpackUnorm2x16(result.y).y, 1) * weight;
+        if (joined(position, view_in(flags), point, view_in(result.y))) sum += vec2(unpackUnorm2x16(result.y).y, 1) * weight;
     }
     imageStore(targets[target], ivec2(pixel), vec4(pow(sum.x / sum.y, strength)));
 }

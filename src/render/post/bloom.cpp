@@ -1,5 +1,7 @@
 #include "render/post/bloom.hpp"
 
+#include "render/common/images.hpp"
+
 #include <algorithm>
 #include <bit>
 
@@ -32,9 +34,12 @@ const gpu::Image& Bloom::scatter(const Frame& frame, const gpu::Image& radiance,
     for (std::size_t level = 0; level < levels; ++level) {
         const uvec2 size = level == 0 ? (size_of(*last) + 3U) / 4U : (size_of(*last) + 1U) / 2U;
         const gpu::Image& target = fit(frame, halved_[level], size);
-        frame.run_over(
-            size, frame.programs.compute("post/bloom.comp", level == 0 ? "FIRST" : ""),
-            Step{exposure, size, (level == 0 ? 0.25F : 0.375F) / vec2(size), last->sampled(), target.storage()});
+        frame.run_over(size, frame.programs.compute("post/bloom.comp", level == 0 ? "FIRST" : ""),
+                       Step{.exposure = exposure,
+                            .size = size,
+                            .spread = (level == 0 ? 0.25F : 0.375F) / vec2(size),
+                            .source = last->sampled(),
+                            .target = target.storage()});
         last = &target;
     }
     float wider_weight = falloff;
@@ -42,8 +47,13 @@ const gpu::Image& Bloom::scatter(const Frame& frame, const gpu::Image& radiance,
         const uvec2 size = size_of(halved_[level]);
         const gpu::Image& target = fit(frame, mixed_[level], size);
         frame.run_over(size, frame.programs.compute("post/bloom.comp", "UP"),
-                       Step{exposure, size, 0.6F / vec2(size), halved_[level].sampled(), target.storage(),
-                            last->sampled(), wider_weight / (1 + wider_weight)});
+                       Step{.exposure = exposure,
+                            .size = size,
+                            .spread = 0.6F / vec2(size),
+                            .source = halved_[level].sampled(),
+                            .target = target.storage(),
+                            .wider = last->sampled(),
+                            .wider_share = wider_weight / (1 + wider_weight)});
         last = &target;
     }
     return *last;

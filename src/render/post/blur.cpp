@@ -1,5 +1,7 @@
 #include "render/post/blur.hpp"
 
+#include "render/common/images.hpp"
+
 #include <algorithm>
 
 namespace fold::render {

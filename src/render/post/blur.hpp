@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/post/images.hpp"
+#include "render/common/frame.hpp"
 
 #include <foldspace/assets/optics.hpp>
 

@@ -8,7 +8,7 @@ namespace fold::render {
 Exposure Meter::measure(const Frame& frame, const gpu::Image& radiance, const Camera& camera, double seconds,
                         Continuity continuity) {
     if (stops_[0].size() == 0)
-        for (gpu::Buffer& buffer : stops_) buffer = gpu::Buffer(frame.device(), 16);
+        for (gpu::Buffer& buffer : stops_) buffer = gpu::Buffer(frame.device(), sizeof(float));
     if (continuity != Continuity::redrawn) refining_ = continuity == Continuity::refined;
     if (continuity == Continuity::cut || continuity == Continuity::next) {
         std::swap(stops_[0], stops_[1]);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/post/images.hpp"
+#include "render/common/effects.hpp"
 
 #include <foldspace/assets/optics.hpp>
 

@@ -1,5 +1,7 @@
 #include "render/post/history.hpp"
 
+#include "render/common/images.hpp"
+
 #include <utility>
 
 namespace fold::render {
@@ -22,16 +24,16 @@ float samples_kept(Continuity last, Continuity step) {
 const gpu::Image& History::add(const Frame& frame, const gpu::Image& radiance, const Exposure& exposure,
                                Continuity continuity) {
     const uvec2 size = frame.constants.size;
-    if (!pages_[0].mean || size_of(pages_[0].mean) != size) continuity = Continuity::cut;
+    if (!records_[0].mean || size_of(records_[0].mean) != size) continuity = Continuity::cut;
     if (continuity != Continuity::redrawn) {
-        std::swap(pages_[0], pages_[1]);
+        std::swap(records_[0], records_[1]);
         most_ = samples_kept(std::exchange(step_, continuity), continuity);
     }
-    for (Page& page : pages_) {
-        fit(frame, page.mean, size);
-        fit(frame, page.trace, size);
+    for (Record& record : records_) {
+        fit(frame, record.mean, size);
+        fit(frame, record.trace, size);
     }
-    const auto& [now, before] = pages_;
+    const auto& [now, before] = records_;
     const struct {
         Exposure exposure;
         uint source, old_history, old_trace, history, trace;

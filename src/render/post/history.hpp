@@ -10,15 +10,15 @@ public:
     /// Returns the mean with this sample in it.
     const gpu::Image& add(const Frame& frame, const gpu::Image& radiance, const Exposure& exposure,
                           Continuity continuity);
-    void forget() { pages_ = {}; }
+    void forget() { records_ = {}; }
 
 private:
-    struct Page {
+    struct Record {
         gpu::Image mean;
         gpu::Image trace;
     };
 
-    std::array<Page, 2> pages_; ///< Of this picture, and of the one before.
+    std::array<Record, 2> records_; ///< Of this picture, and of the one before.
     Continuity step_ = Continuity::cut;
     float most_ = 0; ///< How many samples the picture before counts for, at most.
 };

@@ -49,7 +49,7 @@ void main() {
         if (!at.exists) continue;
         ray = pixel_ray(at.pixel);
         radiance = texelFetch(textures[frame.radiance_image], ivec2(at.pixel), 0).rgb;
-        view = frame.surfaces.at[at.index].view_and_flags & 0xFFFFu;
+        view = view_in(frame.surfaces.at[at.index].view_and_flags);
         depth = frame.surfaces.at[at.index].depth;
 
         uint head = has_fragments != 0u ? frame.fragment_heads.at[pixel_index(at.pixel)] : none;

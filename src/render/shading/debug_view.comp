@@ -15,7 +15,7 @@ vec3 heat(float count, float most) {
 }
 
 vec3 paint(uvec2 pixel) {
-    uint index = sample_of_pixel(pixel), flags = frame.surfaces.at[index].view_and_flags, view = flags & 0xFFFFu;
+    uint index = sample_of_pixel(pixel), flags = frame.surfaces.at[index].view_and_flags, view = view_in(flags);
     bool empty = has(flags, surface_empty);
     vec3 normal = empty ? vec3(0) : unpack_direction(frame.surfaces.at[index].normal);
     float relief = empty ? 0.35 : 0.7 + 0.3 * dot(normal, normalize(vec3(0.4, 0.7, 0.6)));
@@ -29,8 +29,10 @@ vec3 paint(uvec2 pixel) {
         return vec3(0.5 + 0.5 * velocity / (2.0 + length(velocity)), 0.5);
     case debug_overdraw: return heat(float(frame.overdraw.at[pixel_index(pixel)]), 16.0);
     case debug_light_count: return heat(texelFetch(textures[frame.radiance_image], ivec2(pixel), 0).x, 64.0) * relief;
-    default: return empty ? vec3(0) : normal * 0.5 + 0.5;
+    case debug_tangents: // each surface then holds its tangent as its normal
+    case debug_normals: return empty ? vec3(0) : normal * 0.5 + 0.5;
     }
+    return vec3(0);
 }
 
 void main() {

@@ -10,7 +10,7 @@ void main() {
     uvec2 pixel = gl_GlobalInvocationID.xy;
     if (any(greaterThanEqual(pixel, frame.size))) return;
     Surface surface = frame.surfaces.at[sample_of_pixel(pixel)];
-    uint view = surface.view_and_flags & 0xFFFFu;
+    uint view = view_in(surface.view_and_flags);
     LayerPixel layers = LayerPixel(texelFetch(textures[radiance], ivec2(pixel), 0).rgb, surface.depth, vec3(0), none,
                                    texelFetch(textures[frame.velocity_image], ivec2(pixel), 0).xy, frame.sights.at[view].hops);
     if (has(surface.view_and_flags, surface_closed)) {
@@ -19,7 +19,7 @@ void main() {
         --layers.hops;
     } else if (!has(surface.view_and_flags, surface_empty)) {
         uint id = triangle_at(pixel);
-        layers.row = frame.instances.at[frame.occurrences.at[frame.items.at[id / 64u].x].instance].row;
+        layers.row = frame.instances.at[frame.occurrences.at[frame.items.at[id / triangles_in_an_item].x].instance].row;
         layers.normal = unpack_direction(surface.normal);
     }
     pixels.at[pixel_index(pixel)] = layers;

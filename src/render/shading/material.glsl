@@ -44,10 +44,10 @@ vec3 coat_normal; // in tangent space
 #define MATERIAL frame.materials.at[material]
 
 void find_triangle(uint id) {
-    uvec2 item = frame.items.at[id / 64u];
+    uvec2 item = frame.items.at[id / triangles_in_an_item];
     occurrence = item.x;
     material = frame.occurrences.at[occurrence].material;
-    uint index = frame.clusters.at[item.y].first_index + id % 64u * 3u;
+    uint index = frame.clusters.at[item.y].first_index + id % triangles_in_an_item * 3u;
     corners = uvec3(frame.indices.at[index], frame.indices.at[index + 1u], frame.indices.at[index + 2u]);
     vertices = corners + frame.occurrences.at[occurrence].first_vertex;
 }
@@ -118,23 +118,24 @@ SurfacePoint surface_point(vec3 weights) {
     vec3 position = positions * weights, normal = normals * weights;
 #ifdef SHADOW
     // The linear part is a rotation times a scale, so its transpose undoes it but for the scale.
-    Affine m = frame.shadow_views.at[view].eye_from_offset;
-    mat3 back = mat3(m.x.xyz, m.y.xyz, m.z.xyz) / dot(m.x.xyz, m.x.xyz);
-    vec3 origin = frame.shadow_views.at[view].anchor_hi - back * translation(m);
+    Affine eye_from_offset = frame.shadow_views.at[view].eye_from_offset;
+    mat3 space_from_eye = mat3(eye_from_offset.x.xyz, eye_from_offset.y.xyz, eye_from_offset.z.xyz) / dot(eye_from_offset.x.xyz, eye_from_offset.x.xyz);
+    vec3 origin = frame.shadow_views.at[view].anchor_hi - space_from_eye * translation(eye_from_offset);
 #else
-    Affine m = frame.sights.at[view].zone_from_eye;
-    mat3 back = transpose(mat3(m.x.xyz, m.y.xyz, m.z.xyz));
-    vec3 origin = frame.zones.at[frame.sights.at[view].zone].anchor + translation(m);
+    Affine zone_from_eye = frame.sights.at[view].zone_from_eye;
+    mat3 space_from_eye = transpose(mat3(zone_from_eye.x.xyz, zone_from_eye.y.xyz, zone_from_eye.z.xyz));
+    vec3 origin = frame.zones.at[frame.sights.at[view].zone].anchor + translation(zone_from_eye);
 #endif
-    vec3 offset = back * map_point(eye_from_mesh, position);
+    vec3 offset = space_from_eye * map_point(eye_from_mesh, position);
     const vec3 up = vec3(0, 1, 0);
     return SurfacePoint(corner_uvs(false) * weights, corner_uvs(true) * weights, vertex_color(weights),
                         map_point(object_from_mesh, position) * instance.size,
                         unit_or(map_normal(object_from_mesh, normal) / instance.size, up), origin + offset,
-                        unit_or(back * map_normal(eye_from_mesh, normal), up), unit_or(-offset, up), frame.time);
+                        unit_or(space_from_eye * map_normal(eye_from_mesh, normal), up), unit_or(-offset, up), frame.time);
 }
 #endif
 
+// `slot` is a TextureSlot.
 void apply_texture(int slot, vec4 texel, inout SurfaceInputs s) {
     switch (slot) {
     case 0: s.base_color *= texel; break;
@@ -154,11 +155,23 @@ void apply_texture(int slot, vec4 texel, inout SurfaceInputs s) {
     }
 }
 
+// The material's factors, without its layers.
+SurfaceInputs plain_inputs() {
+    return SurfaceInputs(MATERIAL.base_color, MATERIAL.metallic, MATERIAL.roughness, MATERIAL.specular, MATERIAL.specular_color, MATERIAL.ior,
+                         MATERIAL.emissive, vec3(0, 0, 1), 1.0, 0.0, 0.0, vec3(0), 0.0, 0.0, 0.0, MATERIAL.transmission, vec3(0));
+}
+
+// The reflectance head on, and at a grazing angle.
+vec4 f0_and_f90_of(SurfaceInputs s) {
+    float metallic = saturate(s.metallic), specular = saturate(s.specular);
+    vec3 f0 = mix(min(square((s.ior - 1.0) / (s.ior + 1.0)) * s.specular_color, 1.0) * specular, max(s.base_color.rgb, 0.0), metallic);
+    return vec4(f0, mix(specular, 1.0, metallic));
+}
+
 // The weights are those of the point, and of the points one pixel to the right and one down.
 SurfaceInputs evaluate_material(vec3 here, vec3 right, vec3 down, uint wanted_slots) {
-    SurfaceInputs s = SurfaceInputs(MATERIAL.base_color * vertex_color(here), MATERIAL.metallic, MATERIAL.roughness, MATERIAL.specular,
-                                    MATERIAL.specular_color, MATERIAL.ior, MATERIAL.emissive, vec3(0, 0, 1), 1.0, 0.0, 0.0, vec3(0), 0.0,
-                                    0.0, 0.0, MATERIAL.transmission, vec3(0));
+    SurfaceInputs s = plain_inputs();
+    s.base_color *= vertex_color(here);
     coat_normal = vec3(0, 0, 1);
     if (has(MATERIAL.flags, material_layered)) {
         s.clearcoat = MATERIAL.clearcoat;
@@ -185,5 +198,6 @@ bool passes_alpha_test(uint id, vec2 here, vec2 right, vec2 down) {
 #ifdef GRAPH
     load_corners();
 #endif
-    return evaluate_material(all_weights(here), all_weights(right), all_weights(down), 1u).base_color.a >= MATERIAL.alpha_cutoff;
+    const uint base_color_slot = 1u;
+    return evaluate_material(all_weights(here), all_weights(right), all_weights(down), base_color_slot).base_color.a >= MATERIAL.alpha_cutoff;
 }

@@ -20,8 +20,8 @@ void write_empty(Sample at) {
     float depth = closed ? 1.0 / dot(frame.sights.at[view].nearness, ray) : infinity;
     frame.surfaces.at[at.index].depth = depth;
     frame.surfaces.at[at.index].view_and_flags = view | surface_empty | (closed ? surface_closed : 0u);
-    Affine back = frame.sights.at[view].previous_eye_from_eye;
-    write_velocity(at.pixel, ray, closed ? map_point(back, ray * depth) : map_vector(back, ray));
+    Affine previous_eye_from_eye = frame.sights.at[view].previous_eye_from_eye;
+    write_velocity(at.pixel, ray, closed ? map_point(previous_eye_from_eye, ray * depth) : map_vector(previous_eye_from_eye, ray));
 }
 
 // Where a ray meets the plane of the triangle at `a` with edges `ab` and `ac`.
@@ -31,10 +31,10 @@ vec3 weights_at(vec3 ray, vec3 a, vec3 ab, vec3 ac, vec3 normal) {
     return all_weights(vec2(-dot(side, ac), dot(side, ab)) / (abs(slant) > 1e-37 ? slant : 1e-37));
 }
 
-mat3 tangent_frame(Affine m, vec3 weights, vec3 normal) {
+mat3 tangent_frame(Affine eye_from_mesh, vec3 weights, vec3 normal) {
     vec3 tangent = vec3(0);
     for (int corner = 0; corner < 3; ++corner) tangent += unpack_direction(frame.attributes.at[vertices[corner]].tangent) * weights[corner];
-    tangent = map_vector(m, tangent);
+    tangent = map_vector(eye_from_mesh, tangent);
     tangent = unit_or(tangent - normal * dot(normal, tangent), unit_or(cross(normal, vec3(0, 1, 0)), vec3(1, 0, 0)));
     bool flipped = has(frame.attributes.at[vertices.x].tangent, 1u) != has(frame.occurrences.at[occurrence].flags, occurrence_mirrored);
     return mat3(tangent, cross(normal, tangent) * (flipped ? -1.0 : 1.0), normal);
@@ -50,23 +50,22 @@ void write_layers(uint index, SurfaceInputs s, mat3 axes) {
 
 void write_look(Sample at, SurfaceInputs s, bool unlit, float facing) {
     vec3 base = max(s.base_color.rgb, 0.0);
-    float metallic = saturate(s.metallic), specular = saturate(s.specular), transmission = at.blended ? saturate(s.transmission) : 0.0;
-    vec3 f0 = mix(min(square((s.ior - 1.0) / (s.ior + 1.0)) * s.specular_color, 1.0) * specular, base, metallic);
-    float f90 = mix(specular, 1.0, metallic);
+    float metallic = saturate(s.metallic), transmission = at.blended ? saturate(s.transmission) : 0.0;
+    vec4 f0_and_f90 = f0_and_f90_of(s);
     frame.surfaces.at[at.index].diffuse_and_roughness = pack_halves(vec4(base * (1.0 - metallic) * (1.0 - transmission), saturate(s.roughness)));
-    frame.surfaces.at[at.index].f0_and_f90 = pack_halves(vec4(f0, f90));
+    frame.surfaces.at[at.index].f0_and_f90 = pack_halves(f0_and_f90);
     frame.surfaces.at[at.index].emissive_and_occlusion = pack_halves(vec4(unlit ? base : max(s.emissive, 0.0), saturate(s.occlusion)));
     if (!at.blended) return;
     float alpha = has(MATERIAL.flags, material_solid) ? 1.0 : saturate(s.base_color.a);
-    float reflected = mix(max3(f0), f90, pow(1.0 - saturate(facing), 5.0));
+    float reflected = mix(max3(f0_and_f90.rgb), f0_and_f90.a, pow(1.0 - saturate(facing), 5.0));
     frame.surfaces.at[at.index].transmittance_and_alpha = pack_halves(vec4(1.0 - alpha + alpha * transmission * (1.0 - metallic) * (1.0 - reflected) * base, alpha));
 }
 
 void write_surface(Sample at) {
     load_corners();
-    Affine m = frame.occurrences.at[occurrence].eye_from_mesh;
+    Affine eye_from_mesh = frame.occurrences.at[occurrence].eye_from_mesh;
     uint flags = frame.occurrences.at[occurrence].flags;
-    vec3 a = map_point(m, positions[0]), ab = map_vector(m, positions[1] - positions[0]), ac = map_vector(m, positions[2] - positions[0]);
+    vec3 a = map_point(eye_from_mesh, positions[0]), ab = map_vector(eye_from_mesh, positions[1] - positions[0]), ac = map_vector(eye_from_mesh, positions[2] - positions[0]);
     vec3 ray = pixel_ray(at.pixel), plane = cross(ab, ac);
     vec3 here = weights_at(ray, a, ab, ac, plane);
     // The pixel's centre can lie just outside a triangle that is seen edge on.
@@ -78,10 +77,10 @@ void write_surface(Sample at) {
 
     vec3 outward = unit_or(has(flags, occurrence_mirrored) ? -plane : plane, vec3(0, 0, 1));
     float side = dot(outward, a) > 0.0 ? -1.0 : 1.0;
-    vec3 normal = unit_or(map_normal(m, normals * here), outward);
+    vec3 normal = unit_or(map_normal(eye_from_mesh, normals * here), outward);
     bool layered = s.clearcoat + max3(s.sheen_color) + abs(s.anisotropy) + max3(s.subsurface_color) > 0.0;
     if (layered || s.normal.xy != vec2(0) || frame.debug_view == debug_tangents) {
-        mat3 axes = tangent_frame(m, here, normal);
+        mat3 axes = tangent_frame(eye_from_mesh, here, normal);
         normal = frame.debug_view == debug_tangents ? axes[0] : unit_or(axes * s.normal, normal);
         if (layered) write_layers(at.index, s, axes * side);
     }
@@ -96,7 +95,7 @@ void write_surface(Sample at) {
     if (at.blended) return;
 
     // Taking the difference at one point of the mesh keeps a still surface's velocity at exactly zero.
-    vec3 position = positions * here, now = map_point(m, position);
+    vec3 position = positions * here, now = map_point(eye_from_mesh, position);
     if (has(flags, occurrence_deformed)) position = corner_positions(corners + frame.occurrences.at[occurrence].previous_first_vertex) * here;
     write_velocity(at.pixel, ray, ray * depth + (map_point(frame.occurrences.at[occurrence].previous_eye_from_mesh, position) - now));
 }
@@ -104,8 +103,7 @@ void write_surface(Sample at) {
 void visit(uint block) {
     Sample at = locate_sample(block);
     if (!at.exists) return;
-    uint id = at.blended ? frame.fragments.at[at.index - sample_of_fragment(0u)].id
-                         : triangle_at(at.pixel);
+    uint id = at.blended ? frame.fragments.at[at.index - sample_of_fragment(0u)].id : triangle_at(at.pixel);
     if (id == none) {
 #ifndef GRAPH
         write_empty(at);

@@ -20,7 +20,7 @@ float stars(vec3 direction) {
 void main() {
     uvec2 pixel = gl_GlobalInvocationID.xy;
     if (any(greaterThanEqual(pixel, frame.size))) return;
-    uint flags = frame.surfaces.at[sample_of_pixel(pixel)].view_and_flags, view = flags & 0xFFFFu;
+    uint flags = frame.surfaces.at[sample_of_pixel(pixel)].view_and_flags, view = view_in(flags);
     if ((flags & (surface_empty | surface_closed)) != surface_empty) return;
     Outlook outlook = frame.outlooks.at[frame.sights.at[view].zone];
     if (outlook.panorama == none) return;

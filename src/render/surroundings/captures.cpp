@@ -30,7 +30,7 @@ RenderSettings settings_for(const Face& face, const RenderSettings& picture) {
 } // namespace
 
 bool Captures::draw_face(Passes& passes, const Shot& shot, const RenderSettings& settings, Patience patience) {
-    if (next_ < submissions_.size() && submissions_[next_].pending) collect(passes, submissions_[next_]);
+    if (next_ < submissions_.size()) collect(passes, submissions_[next_]);
     const std::optional<Face> face = passes.probes().next_face(patience);
     if (!face) return false;
     if (next_ == submissions_.size()) submissions_.emplace_back(device_);
@@ -52,16 +52,13 @@ bool Captures::draw_face(Passes& passes, const Shot& shot, const RenderSettings&
         passes.draw(frame, sideways, settings_for(*face, settings), vec2(0), targets_[face->side], unused);
     passes.probes().take(frame, *face, radiance);
     passes.end(frame, submission.results);
-    submission.commands.submit(std::as_bytes(std::span(&constants_, 1)));
-    submission.constants = constants_;
-    submission.pending = true;
+    submission.start(frame);
     ++count_;
     return true;
 }
 
 void Captures::collect(Passes& passes, Submission& submission) {
-    if (!std::exchange(submission.pending, false)) return;
-    submission.commands.wait();
+    if (!submission.finish()) return;
     FrameStats unused;
     if (passes.review(submission.results, submission.constants, unused)) return;
     // The others in flight had the same room, and are drawn again with this one.

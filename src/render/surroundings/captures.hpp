@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/common/submission.hpp"
 #include "render/passes.hpp"
 
 #include <deque>
@@ -25,15 +26,6 @@ public:
     std::uint64_t take_count();
 
 private:
-    struct Submission {
-        explicit Submission(gpu::Device& device) : commands(device) {}
-
-        gpu::Commands commands;
-        gpu::Buffer results;
-        shader::Constants constants{};
-        bool pending = false;
-    };
-
     bool draw_face(Passes& passes, const Shot& shot, const RenderSettings& settings, Patience patience);
     void collect(Passes& passes, Submission& submission);
 

@@ -1,5 +1,6 @@
 #include "render/surroundings/probes.hpp"
 
+#include "render/common/changed.hpp"
 #include "render/surroundings/domes.hpp"
 
 #include <algorithm>
@@ -60,15 +61,15 @@ void Probes::list(const Scene& scene) {
 }
 
 void Probes::watch_lights(const Scene& scene, bool rows_changed) {
-    const bool changed = std::exchange(lights_version_, scene.version<Light>()) != scene.version<Light>();
-    if (changed) {
+    const bool lights_changed = changed(lights_version_, scene.version<Light>());
+    if (lights_changed) {
         invalidate();
         suns_.clear();
         for (const ObjectId object : scene.with<Light>())
             if (scene.get<Light>(object)->type == LightType::directional && scene.in_world(object))
                 suns_.push_back({object});
     }
-    if (!changed && !rows_changed) return;
+    if (!lights_changed && !rows_changed) return;
     for (Sun& sun : suns_) {
         const dvec3 axis = glm::normalize(dvec3(scene.pose(sun.object).space_from_local[2]));
         if (glm::dot(axis, sun.axis) > sun_tolerance) continue;
@@ -78,8 +79,8 @@ void Probes::watch_lights(const Scene& scene, bool rows_changed) {
 }
 
 void Probes::update(const Scene& scene, const Changes& changes, bool environments_changed) {
-    clock_runs_ = std::exchange(time_, scene.time()) != scene.time();
-    if (std::exchange(probes_version_, scene.version<Probe>()) != scene.version<Probe>()) {
+    clock_runs_ = changed(time_, scene.time());
+    if (changed(probes_version_, scene.version<Probe>())) {
         list(scene);
         invalidate();
     } else if (!changes.rows.empty()) {
@@ -90,7 +91,7 @@ void Probes::update(const Scene& scene, const Changes& changes, bool environment
     watch_lights(scene, !changes.rows.empty());
     const std::size_t openings = scene.topology()->openings().size();
     // What moves while the clock runs is the world's own motion. What moves while it stands is an edit.
-    if (std::exchange(opening_count_, openings) != openings || environments_changed || !changes.materials.empty() ||
+    if (changed(opening_count_, openings) || environments_changed || !changes.materials.empty() ||
         (!clock_runs_ && any_edit(changes)))
         invalidate();
 }
@@ -151,7 +152,7 @@ void Probes::describe(const SeenZone& zone, bool capture, std::vector<shader::Do
         const gpu::Image& image = !capture ? kept.shown : fresh ? kept.working : black_;
         dmat4 zone_from_probe = kept.pose.space_from_local;
         zone_from_probe[3] -= dvec4(zone.anchor, 0);
-        domes.push_back({.local_from_zone = shader::to_affine(inverse_affine(zone_from_probe)),
+        domes.push_back({.dome_from_zone = shader::to_affine(inverse_affine(zone_from_probe)),
                          .half_size = kept.half_size,
                          .blend = static_cast<float>(std::max(kept.probe.blend, 0.0)),
                          .intensity = capture ? 1 : static_cast<float>(kept.probe.intensity),

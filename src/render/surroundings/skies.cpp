@@ -1,5 +1,7 @@
 #include "render/surroundings/skies.hpp"
 
+#include "render/common/changed.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -38,7 +40,7 @@ bool is_whole(const std::shared_ptr<const HdrImage>& image) {
 } // namespace
 
 void Skies::update(const Frame& frame, const Scene& scene, bool environments_changed) {
-    if (std::exchange(lights_version_, scene.version<Light>()) != scene.version<Light>()) {
+    if (changed(lights_version_, scene.version<Light>())) {
         sunned_.clear();
         for (const ObjectId object : scene.with<Light>())
             if (scene.get<Light>(object)->type == LightType::directional && scene.in_world(object))
@@ -107,7 +109,7 @@ std::optional<shader::Dome> Skies::describe(const Frame& frame, Zones& zones, Sp
         turn = std::atan2(-sun.toward.x, -sun.toward.z);
         intensity *= sun.lux;
         // A probe must not see the sun, whose light arrives as a beam already.
-        if ((frame.constants.options & shader::option_capture) == 0) {
+        if (!frame.option(shader::option_capture)) {
             outlook.toward_sun = sun.toward;
             outlook.sun = sun.disc * static_cast<float>(sky->intensity);
             outlook.starlight = static_cast<float>(0.4 * intensity * glm::smoothstep(0.03, 0.2, -sun.toward.y));
@@ -117,7 +119,7 @@ std::optional<shader::Dome> Skies::describe(const Frame& frame, Zones& zones, Sp
     outlook.panorama = panorama->image.sampled();
     outlook.intensity = static_cast<float>(intensity) * panorama->scale;
     outlook.turn = vec2(std::cos(turn), std::sin(turn));
-    return shader::Dome{.local_from_zone = shader::to_affine(glm::mat4_cast(glm::angleAxis(-turn, dvec3(0, 1, 0)))),
+    return shader::Dome{.dome_from_zone = shader::to_affine(glm::mat4_cast(glm::angleAxis(-turn, dvec3(0, 1, 0)))),
                         .half_size = vec3(beyond_everything),
                         .intensity = outlook.intensity,
                         .presence = 1,

@@ -1,9 +1,10 @@
 #include "render/surroundings/surroundings.hpp"
 
+#include "render/common/changed.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 namespace fold::render {
 namespace {
@@ -22,8 +23,7 @@ std::map<uint, SeenZone> seen_zones(const ViewTree& tree, std::span<const ZoneOf
 } // namespace
 
 void Surroundings::update(const Frame& frame, const Scene& scene, const Changes& changes) {
-    const bool environments_changed =
-        std::exchange(spaces_version_, scene.version<Space>()) != scene.version<Space>() || changes.environments;
+    const bool environments_changed = changed(spaces_version_, scene.version<Space>()) || changes.environments;
     if (environments_changed) {
         const std::vector<SpaceId> spaces = scene.spaces();
         scene_has_sky_ = std::any_of(spaces.begin(), spaces.end(),
@@ -38,7 +38,7 @@ void Surroundings::upload(const Frame& frame, const ViewTree& tree, std::span<co
                           FrameStats& stats) {
     any_domes_ = any_sky_ = false;
     if (!scene_has_any_) return;
-    const bool capture = (frame.constants.options & shader::option_capture) != 0;
+    const bool capture = frame.option(shader::option_capture);
     const std::map<uint, SeenZone> seen = seen_zones(tree, of_view);
     skies_.begin();
     probes_.choose(frame, seen, capture);

@@ -5,10 +5,15 @@
 namespace fold::render {
 namespace {
 
-constexpr vec4 no_plane{0, 0, 0, 1};
+using shader::no_plane;
+
+/// Up to this many children share one cell. More get a grid, with some cells across each child.
+constexpr uint few_children = 3;
+constexpr int cells_across_a_child = 3;
+constexpr int max_grid_side = 96;
 
 /// A little before the exit, so that the route test makes the cut: exact clipping leaves pinholes in a floor.
-vec4 plane_before(const Aperture& exit) {
+vec4 plane_before(const RayAperture& exit) {
     const double size = glm::length(exit.nearness);
     return {exit.nearness / size, 1e-4 - 0.98 / size};
 }
@@ -35,7 +40,10 @@ void Sights::list_children(const std::vector<View>& views, uint parent, shader::
         high = glm::max(high, views[child].high);
     }
     if (children == 0) return;
-    const int side = children <= 3 ? 1 : std::min(3 * static_cast<int>(std::ceil(std::sqrt(children))), 96);
+    const int side =
+        children <= few_children
+            ? 1
+            : std::min(cells_across_a_child * static_cast<int>(std::ceil(std::sqrt(children))), max_grid_side);
     const dvec2 scale = static_cast<double>(side) / (high - low);
     sight.cell_from_pixel = vec4(scale, -low * scale);
     sight.grid_size = side;
@@ -63,11 +71,13 @@ void Sights::upload(const Frame& frame, const Shot& shot, const ViewTree& tree, 
     views_.clear();
     sights_.clear();
     cells_.clear();
-    previous_.assign(1, shot.previous_space_from_eye);
+    previous_space_from_eye_.assign(1, shot.previous_space_from_eye);
     for (uint index = 0; index < tree.views.size(); ++index) {
         const View& view = tree.views[index];
         const Opening* entry = index == 0 ? nullptr : &(*shot.topology)[view.entry];
-        if (index != 0) previous_.push_back(previous_transition(shot, view.entry) * previous_[view.parent]);
+        if (index != 0)
+            previous_space_from_eye_.push_back(previous_transition(shot, view.entry) *
+                                               previous_space_from_eye_[view.parent]);
         const dvec3 eye(view.space_from_eye[3]);
         views_.push_back({.eye_from_offset = shader::to_affine(dmat4(glm::inverse(dmat3(view.space_from_eye)))),
                           .anchor_hi = eye,
@@ -83,23 +93,24 @@ void Sights::upload(const Frame& frame, const Shot& shot, const ViewTree& tree, 
 
         dmat4 zone_from_eye = view.space_from_eye;
         zone_from_eye[3] = dvec4(eye - zones[index].anchor, 1);
-        const bool still = previous_[index] == view.space_from_eye;
+        const bool still = previous_space_from_eye_[index] == view.space_from_eye;
         const bool ellipse = entry != nullptr && entry->shape == OpeningShape::ellipse;
         const uint portal_row = entry != nullptr ? entry->portal.row : none;
-        shader::Sight sight{.nearness = view.aperture.nearness,
-                            .parent = view.parent,
-                            .across_x = view.aperture.across_x,
-                            .end = view.end,
-                            .across_y = view.aperture.across_y,
-                            .flags = (view.closed ? shader::sight_closed : 0) | (ellipse ? shader::sight_ellipse : 0),
-                            .zone = zones[index].index,
-                            .scale = static_cast<float>(glm::length(dvec3(view.space_from_eye[0]))),
-                            .zone_from_eye = shader::to_affine(zone_from_eye),
-                            .previous_eye_from_eye = shader::to_affine(
-                                still ? dmat4(1) : inverse_affine(previous_[index]) * view.space_from_eye),
-                            .hops = static_cast<uint>(view.hops),
-                            .portal_row = portal_row,
-                            .route_hash = index == 0 ? 0 : sights_[view.parent].route_hash * 31 + portal_row + 1};
+        shader::Sight sight{
+            .nearness = view.aperture.nearness,
+            .parent = view.parent,
+            .across_x = view.aperture.across_x,
+            .end = view.end,
+            .across_y = view.aperture.across_y,
+            .flags = (view.closed ? shader::sight_closed : 0) | (ellipse ? shader::sight_ellipse : 0),
+            .zone = zones[index].index,
+            .scale = static_cast<float>(glm::length(dvec3(view.space_from_eye[0]))),
+            .zone_from_eye = shader::to_affine(zone_from_eye),
+            .previous_eye_from_eye = shader::to_affine(
+                still ? dmat4(1) : inverse_affine(previous_space_from_eye_[index]) * view.space_from_eye),
+            .hops = static_cast<uint>(view.hops),
+            .portal_row = portal_row,
+            .route_hash = index == 0 ? 0 : sights_[view.parent].route_hash * 31 + portal_row + 1};
         list_children(tree.views, index, sight);
         sights_.push_back(sight);
     }

@@ -35,7 +35,7 @@ private:
     std::vector<shader::View> views_;
     std::vector<shader::Sight> sights_;
     std::vector<uint> cells_;
-    std::vector<dmat4> previous_;
+    std::vector<dmat4> previous_space_from_eye_; ///< By view.
     Store view_store_;
     Store sight_store_;
     Store cell_store_;

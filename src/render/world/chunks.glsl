@@ -7,7 +7,7 @@ void queue_chunk(uint chunk) {
     frame.dirty_chunks.at[place] = chunk;
 }
 
-// Reports that a caster within a ball of a frame has moved.
+// Reports that a caster within a ball of a rigid frame has moved.
 void disturb(bool moved, uint space, Affine space_from_frame, vec4 ball) {
     uint place = append(list_disturbances, moved, 0u, 0u);
     if (place == none) return;

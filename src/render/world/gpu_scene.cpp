@@ -1,12 +1,14 @@
 #include "render/world/gpu_scene.hpp"
 
+#include "render/common/changed.hpp"
+
 #include <utility>
 
 namespace fold::render {
 
 void GpuScene::update(const Frame& frame, const Scene& scene, const Changes& changes) {
     ++stamp_;
-    const bool time_passed = std::exchange(time_, scene.time()) != scene.time();
+    const bool time_passed = changed(time_, scene.time());
     space_count_ = scene.frame_count();
     casters_replaced_ = time_passed && materials_.any_animated_mask();
     for (const std::string& name : changes.materials) casters_replaced_ |= materials_.refresh(frame, scene, name);
@@ -38,7 +40,7 @@ void GpuScene::update_row(const Frame& frame, const Scene& scene, uint row) {
     Drawn& old = drawn_[row];
 
     // What it needs now is taken before what it had is let go, so that nothing shared is loaded again.
-    Drawn drawn{.frame = shown ? scene.frame(object) : 0, .space = shown ? scene.space(object) : SpaceId{}};
+    Drawn drawn{.rigid_frame = shown ? scene.frame(object) : 0, .space = shown ? scene.space(object) : SpaceId{}};
     if (primitive != nullptr) drawn.material = materials_.named(frame, scene, primitive->material);
     const bool was_animated = animated_.erase(row) > 0;
     if (model != nullptr && model->model && model->animation.empty()) {
@@ -53,8 +55,8 @@ void GpuScene::update_row(const Frame& frame, const Scene& scene, uint row) {
     const bool same_shape = primitive == nullptr || !old.material ||
                             (instances_.at(old.first_instance).size == vec3(primitive->size) &&
                              instances_.at(old.first_instance).part == models_.primitive_part(primitive->shape));
-    if (same_shape && drawn.material == old.material && drawn.model == old.model && drawn.frame == old.frame &&
-        drawn.space == old.space)
+    if (same_shape && drawn.material == old.material && drawn.model == old.model &&
+        drawn.rigid_frame == old.rigid_frame && drawn.space == old.space)
         return;
     instances_.free(old.first_instance, old.instance_count);
     if (drawn.material || drawn.model) add_instances(scene, object, drawn);
@@ -69,7 +71,7 @@ void GpuScene::add_instances(const Scene& scene, ObjectId object, Drawn& drawn) 
     const dmat4 space_from_object = scene.pose(object).space_from_local;
     const auto add = [&](const vec3& size, uint part, uint material, const dvec3& centre) {
         instances_.add(index++, {.size = size, .row = object.row, .part = part, .material = material, .cut = none},
-                       drawn.frame, drawn.space, transform_point(space_from_object, centre));
+                       drawn.rigid_frame, drawn.space, transform_point(space_from_object, centre));
     };
     if (drawn.material) {
         const Primitive& primitive = *scene.get<Primitive>(object);
@@ -99,7 +101,7 @@ void GpuScene::send(const Frame& frame, const Lists& lists) {
     stand_ins_.flush(frame, bytes_sent_);
     frame.commands.barrier();
     hierarchy_.resolve(frame);
-    instances_.refit(frame, lists, rows_moved_, hierarchy_.frames_moved() || stand_ins_.moved());
+    instances_.refit(frame, lists, rows_moved_, hierarchy_.rigid_frames_moved() || stand_ins_.moved());
 }
 
 } // namespace fold::render

@@ -31,7 +31,7 @@ private:
         std::shared_ptr<Models::Posed> model;
         uint first_instance = 0;
         uint instance_count = 0;
-        FrameSlot frame = 0;
+        FrameSlot rigid_frame = 0;
         SpaceId space;
     };
 

@@ -11,7 +11,7 @@ namespace {
 /// How many changed rows a thread takes at a time.
 constexpr std::size_t share = 256;
 
-/// The row that an object's placement builds on: none where its parent starts a frame.
+/// The row that an object's placement builds on: none where its parent starts a rigid frame.
 uint parent_in_frame(const Scene& scene, ObjectId object) {
     const ObjectId parent = scene.effective_parent(object);
     return parent && !scene.own_frame(parent) ? parent.row : none;
@@ -21,7 +21,7 @@ uint parent_in_frame(const Scene& scene, ObjectId object) {
 
 void Hierarchy::update(const Frame& frame, const Scene& scene, std::span<const RowChange> changes, uint stamp) {
     stamp_ = stamp;
-    frames_moved_ = false;
+    rigid_frames_moved_ = false;
     if (rows_.size() < scene.row_count()) rows_.resize(scene.row_count());
     for (const RowChange& change : changes) {
         if ((change.kinds & RowChange::restructured) != 0) {
@@ -41,7 +41,7 @@ void Hierarchy::update(const Frame& frame, const Scene& scene, std::span<const R
     for (auto change = changes.rbegin(); change != changes.rend(); ++change)
         if ((change->kinds & RowChange::restructured) != 0) raise_heights(change->row);
     stage_transforms(frame, scene);
-    if (!changes.empty() || frames_.empty()) update_frames(scene);
+    if (!changes.empty() || rigid_frames_.empty()) update_rigid_frames(scene);
 }
 
 void Hierarchy::stage_transforms(const Frame& frame, const Scene& scene) {
@@ -70,8 +70,8 @@ void Hierarchy::stage_transforms(const Frame& frame, const Scene& scene) {
     });
     for (const Dirty& dirty : dirty_) {
         if (!dirty.crossed) continue;
-        carry_of_row_[dirty.row] = static_cast<uint>(carries_.size());
-        carries_.push_back(shader::to_precise(scene.runtime_pose(rows_[dirty.row].object)->last_transition));
+        transition_of_row_[dirty.row] = static_cast<uint>(transitions_.size());
+        transitions_.push_back(shader::to_precise(scene.runtime_pose(rows_[dirty.row].object)->last_transition));
     }
 }
 
@@ -132,30 +132,31 @@ void Hierarchy::raise_heights(uint row) {
     }
 }
 
-void Hierarchy::update_frames(const Scene& scene) {
-    frames_.resize(std::max<std::size_t>(frames_.size(), scene.frame_count()));
+void Hierarchy::update_rigid_frames(const Scene& scene) {
+    rigid_frames_.resize(std::max<std::size_t>(rigid_frames_.size(), scene.frame_count()));
     for (FrameSlot slot = 0; slot < scene.frame_count(); ++slot) {
-        RigidFrame& frame = frames_[slot];
+        KeptFrame& kept = rigid_frames_[slot];
         const ObjectId owner = scene.frame_owner(slot);
         if (!owner && slot != 0) continue;
-        const bool same_owner = frame.known && frame.owner == owner;
+        const bool same_owner = kept.known && kept.owner == owner;
         const std::uint64_t version = owner ? scene.pose_version(owner) : 0;
         const bool restructured = owner && rows_[owner.row].links.restructured_stamp == stamp_;
-        if (same_owner && frame.version == version && !restructured) continue;
+        if (same_owner && kept.version == version && !restructured) continue;
 
         const Pose pose = scene.frame_pose(slot);
-        if (!same_owner || pose.space_from_local != frame.space_from_frame) {
-            dmat4 previous = same_owner && frame.space == pose.space ? frame.space_from_frame : pose.space_from_local;
-            if (same_owner && carry_of_row_.contains(owner.row))
-                previous = scene.runtime_pose(owner)->last_transition * frame.space_from_frame;
-            frame_table_.set(slot, shader::to_placement(pose.space_from_local, previous, stamp_));
-            frames_moved_ = true;
+        if (!same_owner || pose.space_from_local != kept.space_from_frame) {
+            dmat4 previous_space_from_frame =
+                same_owner && kept.space == pose.space ? kept.space_from_frame : pose.space_from_local;
+            if (same_owner && transition_of_row_.contains(owner.row))
+                previous_space_from_frame = scene.runtime_pose(owner)->last_transition * kept.space_from_frame;
+            frame_table_.set(slot, shader::to_placement(pose.space_from_local, previous_space_from_frame, stamp_));
+            rigid_frames_moved_ = true;
         }
-        frame = {.owner = owner,
-                 .space = pose.space,
-                 .version = version,
-                 .known = true,
-                 .space_from_frame = pose.space_from_local};
+        kept = {.owner = owner,
+                .space = pose.space,
+                .version = version,
+                .known = true,
+                .space_from_frame = pose.space_from_local};
     }
 }
 
@@ -166,22 +167,25 @@ void Hierarchy::choose_roots() {
         uint above = parent;
         while (above != none && rows_[above].dirty_stamp != stamp_) above = rows_[above].links.parent;
         if (above != none) continue;
-        roots_.emplace_back(row, crossed ? carry_of_row_[row] : none);
+        roots_.emplace_back(row, crossed ? transition_of_row_[row] : none);
         generations_ = std::max<uint>(generations_, height + 1);
     }
     dirty_.clear();
-    carry_of_row_.clear();
+    transition_of_row_.clear();
 }
 
 void Hierarchy::flush(const Frame& frame, std::uint64_t& sent) {
     choose_roots();
-    sent += roots_.size() * sizeof(uvec2) + carries_.size() * sizeof(shader::Precise);
+    sent += roots_.size() * sizeof(uvec2) + transitions_.size() * sizeof(shader::Precise);
     frame.constants.locals = locals_.grow(frame, rows_.size() * sizeof(shader::Precise));
-    sent += scatter(frame, frame.constants.locals, staged_rows_.address, staged_locals_.address, rows_uploaded_,
-                    sizeof(shader::Precise));
+    sent += scatter(frame, {.table = frame.constants.locals,
+                            .indices = staged_rows_.address,
+                            .records = staged_locals_.address,
+                            .count = rows_uploaded_,
+                            .record_bytes = sizeof(shader::Precise)});
     frame.constants.links = links_.flush(frame, sent);
     frame.constants.children = child_table_.flush(frame, sent);
-    frame.constants.frames = frame_table_.flush(frame, sent);
+    frame.constants.rigid_frames = frame_table_.flush(frame, sent);
     frame.constants.placements = placements_.grow(frame, rows_.size() * sizeof(shader::Placement));
     if (roots_.empty()) return;
     families_.make_room(frame, (parents_ + rows_.size() / shader::group_size) * sizeof(shader::Family));
@@ -191,14 +195,13 @@ void Hierarchy::flush(const Frame& frame, std::uint64_t& sent) {
 void Hierarchy::resolve(const Frame& frame) {
     if (roots_.empty()) return;
     struct {
-        std::uint64_t roots, carries, generations, families;
+        std::uint64_t roots, transitions, generations, families;
         uint root_count, generation;
-    } push{frame.stage(roots_),
-           frame.stage(carries_),
-           generation_store_.buffer().address(),
-           families_.buffer().address(),
-           static_cast<uint>(roots_.size()),
-           0};
+    } push{.roots = frame.stage(roots_),
+           .transitions = frame.stage(transitions_),
+           .generations = generation_store_.buffer().address(),
+           .families = families_.buffer().address(),
+           .root_count = static_cast<uint>(roots_.size())};
     const gpu::Pipeline& pipeline = frame.programs.compute("world/resolve.comp");
     frame.commands.dispatch(pipeline, push, std::min(shader::groups_for(roots_.size()), shader::max_groups));
     frame.commands.barrier();
@@ -208,7 +211,7 @@ void Hierarchy::resolve(const Frame& frame) {
         frame.commands.barrier();
     }
     roots_.clear();
-    carries_.clear();
+    transitions_.clear();
 }
 
 } // namespace fold::render

@@ -7,7 +7,7 @@
 
 namespace fold::render {
 
-/// The scene's rows and frames on the GPU. A row's transform is sent when it changes, and the GPU works out the
+/// The scene's rows and rigid frames on the GPU. A row's transform is sent when it changes, and the GPU works out the
 /// placements of everything under it.
 class Hierarchy {
 public:
@@ -21,10 +21,12 @@ public:
     void resolve(const Frame& frame);
 
     ObjectId object_at(uint row) const { return row < rows_.size() ? rows_[row].object : ObjectId{}; }
-    bool frames_moved() const { return frames_moved_; }
+    bool rigid_frames_moved() const { return rigid_frames_moved_; }
     std::uint64_t rows_uploaded() const { return rows_uploaded_; }
 
 private:
+    static constexpr unsigned max_threads = 8;
+
     struct Row {
         ObjectId object;
         shader::Links links{.parent = none};
@@ -41,7 +43,7 @@ private:
         std::uint16_t height = 0;
         bool crossed = false;
     };
-    struct RigidFrame {
+    struct KeptFrame {
         ObjectId owner;
         SpaceId space;
         std::uint64_t version = 0;
@@ -52,22 +54,22 @@ private:
     void set_parent(uint row, uint parent);
     void raise_heights(uint row);
     void stage_transforms(const Frame& frame, const Scene& scene);
-    void update_frames(const Scene& scene);
+    void update_rigid_frames(const Scene& scene);
     void choose_roots();
 
     std::vector<Row> rows_;
     std::vector<uint> children_;
-    std::vector<RigidFrame> frames_;
+    std::vector<KeptFrame> rigid_frames_;
     uint stamp_ = 0;
-    bool frames_moved_ = false;
+    bool rigid_frames_moved_ = false;
     std::uint64_t rows_uploaded_ = 0;
 
-    Workers workers_{std::min(std::thread::hardware_concurrency(), 8U)};
+    Workers workers_{std::min(std::thread::hardware_concurrency(), max_threads)};
     std::vector<Dirty> dirty_;
     gpu::Staged staged_rows_;
     gpu::Staged staged_locals_;
-    std::unordered_map<uint, uint> carry_of_row_;
-    std::vector<shader::Precise> carries_;
+    std::unordered_map<uint, uint> transition_of_row_;
+    std::vector<shader::Precise> transitions_;
     std::vector<uvec2> roots_;
     uint generations_ = 0;
     uint parents_ = 0;

@@ -10,8 +10,8 @@ namespace {
 
 using shader::group_size;
 
-std::uint64_t home_of(uint frame, uint space) {
-    return std::uint64_t{space} << 32 | frame;
+std::uint64_t home_of(uint rigid_frame, uint space) {
+    return std::uint64_t{space} << 32 | rigid_frame;
 }
 
 } // namespace
@@ -22,9 +22,10 @@ uint Instances::allocate(std::size_t count) {
     return first;
 }
 
-void Instances::add(uint index, const shader::Instance& instance, uint frame, SpaceId space, const dvec3& position) {
+void Instances::add(uint index, const shader::Instance& instance, uint rigid_frame, SpaceId space,
+                    const dvec3& position) {
     members_[index].record = instance;
-    added_.push_back({.home = home_of(frame, space.slot), .position = position, .index = index});
+    added_.push_back({.home = home_of(rigid_frame, space.slot), .position = position, .index = index});
     restructured_ = true;
 }
 
@@ -32,7 +33,7 @@ void Instances::free(uint first, std::size_t count) {
     for (uint index = first; index < first + count; ++index) {
         const uint chunk = members_[index].record.chunk;
         shader::Chunk& record = chunks_[chunk];
-        if (record.count == group_size) with_room_[home_of(record.frame, record.space)].push_back(chunk);
+        if (record.count == group_size) with_room_[home_of(record.rigid_frame, record.space)].push_back(chunk);
         const uint last = chunk_members_[chunk * group_size + --record.count];
         const uint hole = chunk * group_size + members_[index].place;
         members_[last].place = members_[index].place;
@@ -46,7 +47,7 @@ void Instances::free(uint first, std::size_t count) {
 
 void Instances::close(uint chunk) {
     const shader::Chunk& record = chunks_[chunk];
-    const auto open = with_room_.find(home_of(record.frame, record.space));
+    const auto open = with_room_.find(home_of(record.rigid_frame, record.space));
     open->second.erase(std::find(open->second.rbegin(), open->second.rend(), chunk).base() - 1);
     if (open->second.empty()) with_room_.erase(open);
     SpaceChunks& space = spaces_[record.space];
@@ -77,7 +78,7 @@ uint Instances::chunk_with_room(std::uint64_t home, bool fresh) {
     chunks_.resize(chunk_table_.ranges.end());
     place_in_space_.resize(chunks_.size());
     chunk_members_.resize(chunks_.size() * group_size);
-    chunks_[chunk] = {.frame = static_cast<uint>(home), .space = static_cast<uint>(home >> 32)};
+    chunks_[chunk] = {.rigid_frame = static_cast<uint>(home), .space = static_cast<uint>(home >> 32)};
     if (spaces_.size() <= chunks_[chunk].space) spaces_.resize(chunks_[chunk].space + 1);
     SpaceChunks& space = spaces_[chunks_[chunk].space];
     place_in_space_[chunk] = static_cast<uint>(space.chunks.size());
@@ -150,10 +151,10 @@ void Instances::flush(const Frame& frame, uint space_count, std::uint64_t& sent)
     constants.dirty_chunks = dirty_.make_room(frame, chunks_.size() * sizeof(uint));
 }
 
-void Instances::refit(const Frame& frame, const Lists& lists, bool rows_moved, bool frames_moved) {
+void Instances::refit(const Frame& frame, const Lists& lists, bool rows_moved, bool rigid_frames_moved) {
     const bool changed = std::exchange(chunks_changed_, false);
     if (chunks_.empty()) return;
-    if (changed || frames_moved) {
+    if (changed || rigid_frames_moved) {
         const auto count = static_cast<uint>(chunks_.size());
         frame.commands.dispatch(frame.programs.compute("world/survey.comp"), count, shader::groups_for(count));
         frame.commands.barrier();

@@ -6,12 +6,13 @@
 
 namespace fold::render {
 
-/// Every instance, and the chunks that gather neighbours in one frame so that a view can cull them together.
+/// Every instance, and the chunks that gather neighbours in one rigid frame for a view to cull together.
 class Instances {
 public:
     uint allocate(std::size_t count);
-    /// Fills an allocated place. `position` is where it roughly is, in any coordinates that its frame's others share.
-    void add(uint index, const shader::Instance& instance, uint frame, SpaceId space, const dvec3& position);
+    /// Fills an allocated index. `position` is where it roughly is, in any coordinates that its rigid frame's others
+    /// share.
+    void add(uint index, const shader::Instance& instance, uint rigid_frame, SpaceId space, const dvec3& position);
     void free(uint first, std::size_t count);
     const shader::Instance& at(uint index) const { return members_[index].record; }
     void set_cut(uint index, uint cut);
@@ -22,7 +23,7 @@ public:
     void gather(uint stamp);
     void flush(const Frame& frame, uint space_count, std::uint64_t& sent);
     /// Brings the chunks' bounds up to date, and lists the casters that moved.
-    void refit(const Frame& frame, const Lists& lists, bool rows_moved, bool frames_moved);
+    void refit(const Frame& frame, const Lists& lists, bool rows_moved, bool rigid_frames_moved);
 
     /// The most chunks in one space.
     uint largest_space() const { return largest_space_; }
@@ -35,7 +36,7 @@ private:
         uint place = 0; ///< In its chunk.
     };
     struct Added {
-        std::uint64_t home; ///< The frame, and the space in its top half.
+        std::uint64_t home; ///< The rigid frame, and the space in its top half.
         std::uint64_t order;
         dvec3 position;
         uint index;

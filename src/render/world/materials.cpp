@@ -1,5 +1,7 @@
 #include "render/world/materials.hpp"
 
+#include "render/common/samplers.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,17 +10,9 @@
 namespace fold::render {
 namespace {
 
-constexpr uint fixed_samplers = 2;
 constexpr std::size_t max_programs = 1024;
-constexpr std::array address_modes{VK_SAMPLER_ADDRESS_MODE_REPEAT, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                                   VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
 
-uint sampler_index(const Sampler& sampler) {
-    return fixed_samplers + (static_cast<uint>(sampler.wrap_u) * 3 + static_cast<uint>(sampler.wrap_v)) * 4 +
-           (sampler.nearest ? 2 : 0) + (sampler.mipmaps ? 1 : 0);
-}
-
-bool holds_colour(TextureSlot slot) {
+bool holds_color(TextureSlot slot) {
     return slot == TextureSlot::base_color || slot == TextureSlot::emissive || slot == TextureSlot::specular_color ||
            slot == TextureSlot::sheen_color;
 }
@@ -73,41 +67,18 @@ gpu::Image upload(const Frame& frame, const Image& image, bool srgb) {
 
 } // namespace
 
-void add_samplers(gpu::Device& device) {
-    VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                             .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                             .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                             .maxLod = VK_LOD_CLAMP_NONE};
-    device.add_sampler(info);
-    info.magFilter = info.minFilter = VK_FILTER_LINEAR;
-    info.mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR;
-    device.add_sampler(info);
-    info.maxAnisotropy = 16;
-    for (uint index = 0; index < 36; ++index) {
-        const bool nearest = (index & 2) != 0;
-        const bool mipmaps = (index & 1) != 0;
-        info.addressModeU = address_modes[index / 12];
-        info.addressModeV = address_modes[index / 4 % 3];
-        info.magFilter = nearest ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
-        info.minFilter = nearest && !mipmaps ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
-        info.maxLod = mipmaps ? VK_LOD_CLAMP_NONE : 0;
-        info.anisotropyEnable = mipmaps && !nearest && !device.is_software();
-        device.add_sampler(info);
-    }
-}
-
 std::shared_ptr<const Materials::Slot> Materials::named(const Frame& frame, const Scene& scene,
                                                         const std::string& name) {
     return named_.get(
         name, [&] { return make_slot(frame, scene.material(name), table_.ranges.allocate(1)); },
-        [this](const Slot& slot) { release(slot, false); });
+        [this](const Slot& slot) { release(slot); });
 }
 
 std::shared_ptr<const Materials::Slot> Materials::of_model(const Frame& frame,
                                                            const std::shared_ptr<const Material>& material) {
     return of_models_.get(
         material.get(), [&] { return make_slot(frame, material, table_.ranges.allocate(1)); },
-        [this](const Slot& slot) { release(slot, false); });
+        [this](const Slot& slot) { release(slot); });
 }
 
 bool Materials::refresh(const Frame& frame, const Scene& scene, const std::string& name) {
@@ -116,7 +87,7 @@ bool Materials::refresh(const Frame& frame, const Scene& scene, const std::strin
     Slot fresh = make_slot(frame, scene.material(name), slot->index);
     const bool casts_otherwise =
         fresh.record.flags != slot->record.flags || (fresh.record.flags & shader::material_masked) != 0;
-    release(*slot, true);
+    release_content(*slot);
     *slot = std::move(fresh);
     return casts_otherwise;
 }
@@ -129,7 +100,7 @@ Materials::Slot Materials::make_slot(const Frame& frame, std::shared_ptr<const M
     for (std::size_t kind = 0; kind < texture_slot_count; ++kind) {
         if (!material.textures[kind].image) continue;
         slot.record.slots |= 1U << kind;
-        uses.push_back(use(frame, material.textures[kind], holds_colour(static_cast<TextureSlot>(kind)), slot));
+        uses.push_back(use(frame, material.textures[kind], holds_color(static_cast<TextureSlot>(kind)), slot));
     }
     std::vector<vec4> values;
     if (material.graph) {
@@ -152,8 +123,12 @@ Materials::Slot Materials::make_slot(const Frame& frame, std::shared_ptr<const M
     return slot;
 }
 
-void Materials::release(const Slot& slot, bool keep_index) {
-    if (!keep_index) table_.ranges.free(slot.index, 1);
+void Materials::release(const Slot& slot) {
+    table_.ranges.free(slot.index, 1);
+    release_content(slot);
+}
+
+void Materials::release_content(const Slot& slot) {
     texture_uses_.ranges.free(slot.record.first_texture, slot.texture_count);
     parameters_.ranges.free(slot.record.first_parameter, slot.parameter_count);
     if ((slot.record.flags & shader::material_blended) != 0) --blended_;

@@ -7,9 +7,6 @@
 
 namespace fold::render {
 
-/// Makes the samplers, starting with the two that layouts/frame.h names. It must come first on a device.
-void add_samplers(gpu::Device& device);
-
 /// Materials, their textures and their graphs' programs on the GPU, each kept for as long as something uses it.
 class Materials {
 public:
@@ -47,7 +44,9 @@ public:
 
 private:
     Slot make_slot(const Frame& frame, std::shared_ptr<const Material> source, uint index);
-    void release(const Slot& slot, bool keep_index);
+    void release(const Slot& slot);
+    /// All but its index.
+    void release_content(const Slot& slot);
     shader::TextureUse use(const Frame& frame, const fold::Texture& texture, bool srgb, Slot& slot);
     std::shared_ptr<Program> program_for(const MaterialGraph& graph);
 

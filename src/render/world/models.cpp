@@ -1,6 +1,6 @@
 #include "render/world/models.hpp"
 
-#include "assets/animation.hpp"
+#include "render/common/posing.hpp"
 
 #include <utility>
 
@@ -122,9 +122,7 @@ std::shared_ptr<Models::Posed> Models::animated(const Frame& frame, const ModelI
 
 void Models::pose(Posed& posed, const ModelInstance& instance, double time, uint stamp) {
     const Model& model = *posed.source;
-    const Model::Animation* animation =
-        instance.animation.empty() ? nullptr : find_animation(model, instance.animation);
-    const ModelPose pose = pose_model(model, animation, time * instance.speed, instance.loop);
+    const ModelPose pose = pose_at(instance, time);
     for (uint index = 0; index < posed.parts.size(); ++index) {
         shader::Part& record = posed.parts[index];
         record.previous_object_from_mesh = record.object_from_mesh;

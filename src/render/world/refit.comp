@@ -30,7 +30,7 @@ void main() {
             ball = vec4(centre, length(half_size));
             frame.instance_balls.at[member] = ball;
         }
-        Affine space_from_frame = chunk_frame(chunk.frame).now.hi;
+        Affine space_from_frame = rigid_frame_at(chunk.rigid_frame).now.hi;
         float gap = distance(old_ball.xyz, ball.xyz);
         bool near = gap < ball.w;
         disturb(moved, chunk.space, space_from_frame, near ? vec4(ball.xyz, max(ball.w, old_ball.w + gap)) : ball);

@@ -1,9 +1,9 @@
 #include "render/world/stand_ins.hpp"
 
+#include "render/common/changed.hpp"
 #include "scene/state.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace fold::render {
 namespace {
@@ -56,11 +56,11 @@ void StandIns::build(const Scene& scene, ObjectId object, Straddler& straddler, 
         const uvec2 range = instances_of(member.row);
         if (range.y == 0) continue;
 
-        const FrameSlot frame = scene.frame(member);
+        const FrameSlot rigid_frame = scene.frame(member);
         auto carrier = std::find_if(straddler.carriers.begin(), straddler.carriers.end(),
-                                    [&](const Carrier& other) { return other.frame == frame; });
+                                    [&](const Carrier& other) { return other.rigid_frame == rigid_frame; });
         if (carrier == straddler.carriers.end())
-            carrier = straddler.carriers.insert(carrier, {frame, placements_.ranges.allocate(1)});
+            carrier = straddler.carriers.insert(carrier, {rigid_frame, placements_.ranges.allocate(1)});
         for (uint original = range.x; original < range.x + range.y; ++original) {
             shader::Instance copy = instances_.at(original);
             copy.cut = straddler.cuts + 1;
@@ -75,16 +75,18 @@ void StandIns::build(const Scene& scene, ObjectId object, Straddler& straddler, 
 
 void StandIns::follow(const Scene& scene, ObjectId object, Straddler& straddler, const Opening& entry,
                       const Opening& exit, uint stamp) {
-    bool changed = std::exchange(straddler.pose_version, scene.pose_version(object)) != scene.pose_version(object) ||
-                   !scene.children(object).empty() || scene.get<ModelInstance>(object) != nullptr;
+    bool displaced = changed(straddler.pose_version, scene.pose_version(object)) || !scene.children(object).empty() ||
+                     scene.get<ModelInstance>(object) != nullptr;
     for (Carrier& carrier : straddler.carriers) {
-        const dmat4 now = entry.exit_from_entry * scene.frame_pose(carrier.frame).space_from_local;
-        if (carrier.exit_from_frame == now) continue;
-        placements_.set(carrier.placement, shader::to_placement(now, carrier.exit_from_frame.value_or(now), stamp));
-        carrier.exit_from_frame = now;
-        changed = moved_ = true;
+        const dmat4 exit_from_frame = entry.exit_from_entry * scene.frame_pose(carrier.rigid_frame).space_from_local;
+        if (carrier.exit_from_frame == exit_from_frame) continue;
+        placements_.set(
+            carrier.placement,
+            shader::to_placement(exit_from_frame, carrier.exit_from_frame.value_or(exit_from_frame), stamp));
+        carrier.exit_from_frame = exit_from_frame;
+        displaced = moved_ = true;
     }
-    if (!changed) return;
+    if (!displaced) return;
     cuts_.set(straddler.cuts, cut_at(entry));
     cuts_.set(straddler.cuts + 1, cut_at(exit));
     for (const uint copy : straddler.copies) instances_.touch(copy, stamp);

@@ -25,7 +25,7 @@ public:
 
 private:
     struct Carrier {
-        FrameSlot frame = 0;
+        FrameSlot rigid_frame = 0;
         uint placement = 0;
         std::optional<dmat4> exit_from_frame;
     };
@@ -35,7 +35,7 @@ private:
         uint cuts = none; ///< The entry's, then the exit's. None until it has stand-ins.
         std::vector<uint> originals;
         std::vector<uint> copies;
-        std::vector<Carrier> carriers; ///< One for each frame that its instances are in.
+        std::vector<Carrier> carriers; ///< One for each rigid frame that its instances are in.
         std::uint64_t pose_version = 0;
     };
 

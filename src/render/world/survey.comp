@@ -1,4 +1,4 @@
-// Queues the chunks that the CPU has changed, and reports those whose frame has moved.
+// Queues the chunks that the CPU has changed, and reports those whose rigid frame has moved.
 #include "common/lists.glsl"
 #include "common/precise.glsl"
 #include "world/chunks.glsl"
@@ -11,7 +11,7 @@ void main() {
     bool used = gl_GlobalInvocationID.x < chunk_count && chunk.count > 0u;
     if (used && chunk.stamp == frame.stamp) queue_chunk(index);
 
-    Placement placement = chunk_frame(used ? chunk.frame : 0u);
+    Placement placement = rigid_frame_at(used ? chunk.rigid_frame : 0u);
     bool moved = used && placement.stamp == frame.stamp;
     ChunkBounds bounds = frame.chunk_bounds.at[index];
     vec4 ball = vec4(bounds.centre, length(bounds.half_size));

@@ -27,16 +27,4 @@ inline uint noise_turn(const Frame& frame, const RenderSettings& settings) {
     return has_history(settings) ? frame.constants.sample_index : 0;
 }
 
-/// Makes the image anew unless it has this size already.
-inline const gpu::Image& fit(const Frame& frame, gpu::Image& image, uvec2 size,
-                             VkFormat format = VK_FORMAT_R16G16B16A16_SFLOAT) {
-    const gpu::ImageDef def{size.x, size.y, format};
-    if (!image || image.def() != def) image = frame.commands.make_image(def);
-    return image;
-}
-
-inline uvec2 size_of(const gpu::Image& image) {
-    return {image.def().width, image.def().height};
-}
-
 } // namespace fold::render
