@@ -1,13 +1,18 @@
 #include <foldspace/render/cameras.hpp>
 
-#include "assets/animation.hpp"
+#include "render/common/posing.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 namespace fold {
 namespace {
+
+constexpr std::size_t max_listed_cameras = 20;
+/// The picture is this many times as large as what it frames.
+constexpr double framing_margin = 1.08;
 
 const Model* model_of(const Scene& scene, ObjectId object) {
     const auto* instance = scene.get<ModelInstance>(object);
@@ -23,6 +28,16 @@ std::vector<ObjectId> cameras_in_order(const Scene& scene) {
         return std::pair(bool(scene.instance_of(a)), a) < std::pair(bool(scene.instance_of(b)), b);
     });
     return cameras;
+}
+
+/// Their ids, for a message.
+std::string list_cameras(const Scene& scene) {
+    const std::vector<ObjectId> cameras = cameras_in_order(scene);
+    std::vector<std::string> names;
+    for (const ObjectId object : std::span(cameras).first(std::min(cameras.size(), max_listed_cameras)))
+        names.push_back(fmt::format("\"{}\"", scene.id(object)));
+    if (names.size() < cameras.size()) names.push_back(fmt::format("and {} more", cameras.size() - names.size()));
+    return fmt::to_string(fmt::join(names, ", "));
 }
 
 Bounds drawn_bounds(const Scene& scene) {
@@ -65,10 +80,7 @@ Result<Eye> eye_of(const Scene& scene, ObjectId object) {
     if (model == nullptr || model->cameras.empty())
         return fail("no-camera", fmt::format("\"{}\" has no camera. Add a camera component, or name another object.",
                                              scene.id(object)));
-    const ModelInstance& instance = *scene.get<ModelInstance>(object);
-    const Model::Animation* animation =
-        instance.animation.empty() ? nullptr : find_animation(*model, instance.animation);
-    const ModelPose nodes = pose_model(*model, animation, scene.time() * instance.speed, instance.loop);
+    const ModelPose nodes = render::pose_at(*scene.get<ModelInstance>(object), scene.time());
     const Model::PlacedCamera& placed = model->cameras.front();
     return Eye{{rigid_pose(pose.space_from_local * nodes.model_from_node[placed.node]), pose.space}, placed.camera};
 }
@@ -78,7 +90,7 @@ Eye framing_eye(const Scene& scene, double aspect) {
     if (bounds.empty() || bounds.size() == dvec3(0)) bounds = {dvec3(-1), dvec3(1)};
     const Camera camera{.fov_degrees = 40};
     const dquat rotation = rotation_from_degrees({-20, 0, 0});
-    const double slope = std::tan(glm::radians(camera.fov_degrees) / 2) / 1.08;
+    const double slope = std::tan(glm::radians(camera.fov_degrees) / 2) / framing_margin;
     double distance = 0;
     for (int corner = 0; corner < 8; ++corner) {
         const dvec3 signs(corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1);
@@ -97,12 +109,10 @@ Result<Eye> choose_eye(const Scene& scene, std::string_view id, double aspect) {
         return first ? eye_of(scene, first) : framing_eye(scene, aspect);
     }
     if (const ObjectId object = scene.find(id)) return eye_of(scene, object);
-    std::vector<std::string> known;
-    for (const ObjectId object : cameras_in_order(scene))
-        if (known.size() < 20) known.push_back(fmt::format("\"{}\"", scene.id(object)));
-    return fail("no-camera", known.empty() ? fmt::format("There is no object \"{}\", and the level has no cameras.", id)
-                                           : fmt::format("There is no object \"{}\". The level's cameras are {}.", id,
-                                                         fmt::join(known, ", ")));
+    const std::string cameras = list_cameras(scene);
+    return fail("no-camera", cameras.empty()
+                                 ? fmt::format("There is no object \"{}\", and the level has no cameras.", id)
+                                 : fmt::format("There is no object \"{}\". The level's cameras are {}.", id, cameras));
 }
 
 } // namespace fold

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <cstdlib>
 
 namespace fold {
@@ -32,12 +33,17 @@ Result<> check(const RenderSettings& settings) {
     return {};
 }
 
+bool usable(const dmat4& to_from_from) {
+    return std::isnormal(glm::determinant(dmat3(to_from_from))) && std::isfinite(glm::length(to_from_from[3]));
+}
+
 Result<> check(const Scene& scene, const Eye& eye) {
     if (!(eye.camera.fov_degrees > 0 && eye.camera.fov_degrees < 180 && eye.camera.near > 0))
         return fail("bad-value", "A camera needs a field of view between 0 and 180 degrees, and a near plane above 0.");
-    const dmat4& matrix = eye.pose.space_from_local;
-    if (!std::isnormal(glm::determinant(dmat3(matrix))) || !std::isfinite(glm::length(matrix[3])))
+    if (!usable(eye.pose.space_from_local))
         return fail("bad-value", "The eye's pose has a zero scale, or a number that is not finite.");
+    if (eye.crossed && !usable(*eye.crossed))
+        return fail("bad-value", "The map that the eye crossed has a zero scale, or a number that is not finite.");
     const FrameSlot slot = eye.pose.space.slot;
     if (slot != 0 && (slot >= scene.frame_count() || scene.get<Space>(scene.frame_owner(slot)) == nullptr))
         return fail("stale-id", "The eye is in a space that the scene does not have.");

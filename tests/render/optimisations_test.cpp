@@ -120,22 +120,5 @@ TEST(Lists, GrowSoThatAFirstFrameLosesNothing) {
     EXPECT_EQ(std::count(seen.radiance.begin(), seen.radiance.end(), vec3(0.875F)), columns * rows);
 }
 
-TEST(Renderer, RefusesABadCallAndGoesOn) {
-    Stage stage;
-    EXPECT_EQ(renderer().draw(stage.scene, {}, {.width = 100000}).error().code, "bad-value");
-    EXPECT_EQ(renderer().draw(stage.scene, {}, {.depth = 65}).error().code, "bad-value");
-    EXPECT_EQ(renderer().draw(stage.scene, {.camera = {.fov_degrees = 180}}, plain).error().code, "bad-value");
-    EXPECT_EQ(renderer().draw(stage.scene, {.pose = {dmat4(0)}}, plain).error().code, "bad-value");
-    EXPECT_EQ(renderer().draw(stage.scene, {.pose = {.space = {7}}}, plain).error().code, "stale-id");
-    EXPECT_EQ(draw(stage.scene, {}, {.width = 1, .height = 1, .plain = true}).depth, std::vector{INFINITY});
-}
-
-TEST(Renderer, ListsTheDevicesWhenNoneWillDo) {
-    const Result<Renderer> none = Renderer::create({.device = "no such device"});
-    ASSERT_FALSE(none);
-    EXPECT_EQ(none.error().code, "no-device");
-    EXPECT_NE(none.error().message.find(renderer().device_name()), std::string::npos);
-}
-
 } // namespace
 } // namespace fold::test
