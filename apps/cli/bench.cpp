@@ -1,18 +1,19 @@
 #include "command.hpp"
 #include "input.hpp"
 #include "output.hpp"
+#include "timing.hpp"
 
 #include <foldspace/render/cameras.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
+#include <functional>
 
 namespace fold::cli {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+using timing::Clock, timing::milliseconds_since, timing::percentile;
 
 struct Call {
     std::string level;
@@ -29,15 +30,6 @@ struct Measures {
     std::vector<double> cpu_ms;
     std::vector<FrameStats> frames;
 };
-
-double milliseconds_since(Clock::time_point start) {
-    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
-
-double percentile(std::vector<double> values, double share) {
-    std::sort(values.begin(), values.end());
-    return values[static_cast<std::size_t>(std::ceil(share * static_cast<double>(values.size()))) - 1];
-}
 
 template <class Measure>
 double median_of(const std::vector<FrameStats>& frames, Measure measure) {
@@ -76,15 +68,16 @@ Result<Measures> measure(const Call& call, Scene& scene, Renderer& renderer, con
     return measures;
 }
 
+/// The median of each pass of the last frame. A frame without that pass counts as 0.
 std::vector<std::pair<std::string, double>> pass_times(const std::vector<FrameStats>& frames) {
     std::vector<std::pair<std::string, double>> times;
     for (const PassTime& pass : frames.back().passes) {
-        times.emplace_back(pass.name, median_of(frames, [&](const FrameStats& frame) {
-                               const auto same =
-                                   std::find_if(frame.passes.begin(), frame.passes.end(),
-                                                [&](const PassTime& other) { return other.name == pass.name; });
-                               return same == frame.passes.end() ? 0 : same->gpu_ms;
-                           }));
+        const auto time_in = [&](const FrameStats& frame) {
+            const auto same = std::find_if(frame.passes.begin(), frame.passes.end(),
+                                           [&](const PassTime& other) { return other.name == pass.name; });
+            return same == frame.passes.end() ? 0 : same->gpu_ms;
+        };
+        times.emplace_back(pass.name, median_of(frames, time_in));
     }
     return times;
 }
@@ -108,7 +101,7 @@ void report(const Call& call, const std::string& device, const Measures& measure
     const double gpu_ms = median_of(measures.frames, &FrameStats::gpu_ms);
     const double cpu_ms = percentile(measures.cpu_ms, 0.5);
     const auto count = [&](auto member) { return static_cast<std::uint64_t>(median_of(measures.frames, member)); };
-    for (const std::string& warning : measures.frames.back().warnings) fmt::print(stderr, "warning: {}\n", warning);
+    for (const std::string& warning : measures.frames.back().warnings) warn(warning);
 
     if (!call.json) {
         fmt::print("{} at {}, medians of {} frames\n", device, call.size, call.frames);
@@ -150,7 +143,7 @@ void add_bench(const Command& program) {
     const auto call = std::make_shared<Call>();
     const Command command = program.command("bench", "Time whole frames of a level, and each pass in them");
     command.option("LEVEL", call->level, level_help);
-    command.option("--camera", call->camera, "The object to look through; by default the first camera").called("ID");
+    command.option("--camera", call->camera, camera_help).called("ID");
     command.option("--size", call->size, "The picture's size in pixels").called("WxH");
     command.option("--frames", call->frames, "How many frames to time").range(1, 100000);
     command.option("--warm-up", call->warm_up, "How many frames to draw first").range(1, 100000);

@@ -38,7 +38,7 @@ public:
 
     Command(CLI::App& app, Outcome& outcome) : app_(&app), outcome_(&outcome) {}
 
-    /// A command under this one. Asking again for a name gives the same command.
+    /// A command under this one.
     Command command(const std::string& name, const std::string& help) const;
 
     /// A name without dashes, such as "LEVEL", is a required argument; "-o,--output" is an option. What `value` holds

@@ -36,7 +36,7 @@ Result<> convert(const Call& call) {
     for (const std::string& loss : losses)
         fmt::print(stderr, "{}: warning: {}\n", printable(output.string()), printable(loss));
     if (auto saved = level->save({.path = output, .accept_losses = true}); !saved) return saved;
-    fmt::print("{}\n", printable(output.string()));
+    print_line(output.string());
     return {};
 }
 

@@ -47,10 +47,6 @@ ObjectId partner_of(const Scene& scene, ObjectId portal) {
     return index == no_opening ? ObjectId{} : topology->exit_of(index).portal;
 }
 
-JsonValue id_or_null(const Scene& scene, ObjectId object) {
-    return object ? json(scene.id(object)) : JsonValue{};
-}
-
 JsonValue as_json(const Scene& scene, const Visit& visit) {
     const ObjectId object = visit.object;
     JsonMembers components;
@@ -62,12 +58,12 @@ JsonValue as_json(const Scene& scene, const Visit& visit) {
                         {"rotation", json(degrees_from_rotation(placed.rotation))},
                         {"scale", json(placed.scale)},
                         {"name", json(scene.name(object))},
-                        {"parent", id_or_null(scene, scene.parent(object))},
-                        {"instance", id_or_null(scene, scene.instance_of(object))},
+                        {"parent", json_id(scene, scene.parent(object))},
+                        {"instance", json_id(scene, scene.instance_of(object))},
                         {"visible", json(scene.in_world(object))},
                         {"components", json_object(components)}};
     if (scene.get<Portal>(object) != nullptr)
-        members.emplace_back("partner", id_or_null(scene, partner_of(scene, object)));
+        members.emplace_back("partner", json_id(scene, partner_of(scene, object)));
     return json_object(members);
 }
 

@@ -91,8 +91,7 @@ Option Option::called(const std::string& name) const {
 }
 
 Command Command::command(const std::string& name, const std::string& help) const {
-    const auto known = app_->get_subcommands([&](const CLI::App* each) { return each->get_name() == name; });
-    return {known.empty() ? *app_->add_subcommand(name, help)->footer("") : *known.front(), *outcome_};
+    return {*app_->add_subcommand(name, help)->footer(""), *outcome_};
 }
 
 template <class T>

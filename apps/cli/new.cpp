@@ -49,7 +49,7 @@ Result<> write_starter(const std::string& name) {
     Result<Level> level = Level::from_text(starter);
     if (!level) return fail(level.error());
     if (auto saved = level->save({.path = file}); !saved) return saved;
-    fmt::print("{}\n", printable(file.string()));
+    print_line(file.string());
     return {};
 }
 

@@ -35,8 +35,26 @@ JsonValue json_object(const JsonMembers& members) {
     return {text + "}"};
 }
 
+JsonValue json_id(const Scene& scene, ObjectId object) {
+    return scene.contains(object) ? json(scene.id(object)) : JsonValue{};
+}
+
+JsonValue json_ids(const Scene& scene, std::span<const ObjectId> objects) {
+    std::vector<JsonValue> ids;
+    for (const ObjectId object : objects) ids.push_back(json_id(scene, object));
+    return json_list(ids);
+}
+
 void print_json(const JsonValue& document) {
     fmt::print("{}\n", document.text);
+}
+
+void print_line(std::string_view text) {
+    fmt::print("{}\n", printable(text));
+}
+
+void warn(std::string_view text) {
+    fmt::print(stderr, "warning: {}\n", printable(text));
 }
 
 std::string printable(std::string_view text) {
@@ -52,6 +70,17 @@ std::string printable(std::string_view text) {
 std::string readable(const dvec3& vector) {
     const dvec3 rounded = glm::round(vector * 1e6) / 1e6 + 0.0;
     return fmt::format("({:.10g}, {:.10g}, {:.10g})", rounded.x, rounded.y, rounded.z);
+}
+
+std::string in_space(const Scene& scene, SpaceId space) {
+    const std::string& name = scene.space_name(space);
+    return name.empty() ? "" : " in " + name;
+}
+
+std::string through(const Scene& scene, std::span<const ObjectId> portals) {
+    std::string text;
+    for (const ObjectId portal : portals) text += (text.empty() ? ", through " : ", ") + scene.id(portal);
+    return text;
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

@@ -2,7 +2,7 @@
 #include "input.hpp"
 #include "output.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <foldspace/navigation/navigation.hpp>
 #include <foldspace/runtime/world.hpp>
 
@@ -33,26 +33,21 @@ Walker walker_for(const Call& call, const Scene& scene, ObjectId from) {
 }
 
 void print_as_json(const Scene& scene, const Path& path) {
-    std::vector<JsonValue> portals;
-    for (const ObjectId portal : path.portals) portals.push_back(json(scene.id(portal)));
     std::vector<JsonValue> points;
     for (const PathPoint& point : path.points)
         points.push_back(json_object({{"space", json(scene.space_name(point.place.space))},
                                       {"position", json(point.place.position)},
-                                      {"enters", point.enters ? json(scene.id(point.enters)) : JsonValue{}}}));
+                                      {"enters", json_id(scene, point.enters)}}));
     print_json(json_object({{"found", json(path.found)},
                             {"length", path.found ? json(path.length) : JsonValue{}},
-                            {"portals", json_list(portals)},
+                            {"portals", json_ids(scene, path.portals)},
                             {"points", json_list(points)}}));
 }
 
 void print_as_text(const Scene& scene, const Path& path) {
-    for (const PathPoint& point : path.points) {
-        const std::string& space = scene.space_name(point.place.space);
-        fmt::print("{}\n", printable(readable(glm::round(point.place.position * 100.0) / 100.0) +
-                                     (space.empty() ? "" : " in " + space) +
-                                     (point.enters ? ", enter " + scene.id(point.enters) : "")));
-    }
+    for (const PathPoint& point : path.points)
+        print_line(readable(glm::round(point.place.position * 100.0) / 100.0) + in_space(scene, point.place.space) +
+                   (point.enters ? ", enter " + scene.id(point.enters) : ""));
     if (path.found)
         fmt::print("{:.2f} m, through {}\n", path.length, counted(path.portals.size(), "opening"));
     else
@@ -79,10 +74,9 @@ Result<> query_path(const Call& call) {
 
 } // namespace
 
-void add_query_path(const Command& program) {
+void add_query_path(const Command& query) {
     const auto call = std::make_shared<Call>();
-    const Command command = program.command("query", "Ask what a ray, a walk or a sound reaches")
-                                .command("path", "Find the shortest walk between two objects");
+    const Command command = query.command("path", "Find the shortest walk between two objects");
     command.option("LEVEL", call->level, level_help);
     command.option("--from", call->from, "Where the walk starts. Its agent or player gives the walker's size")
         .required()

@@ -2,9 +2,11 @@
 #include "input.hpp"
 #include "output.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <foldspace/audio/sound_routes.hpp>
 #include <foldspace/runtime/world.hpp>
+
+#include <algorithm>
 
 namespace fold::cli {
 namespace {
@@ -25,8 +27,6 @@ std::size_t walls_on(const SoundRoute& route) {
 }
 
 JsonValue as_json(const Scene& scene, const SoundRoute& route) {
-    std::vector<JsonValue> portals;
-    for (const ObjectId portal : route.portals) portals.push_back(json(scene.id(portal)));
     std::vector<JsonValue> stretches;
     for (const SoundStretch& stretch : route.stretches)
         stretches.push_back(json_object({{"space", json(scene.space_name(stretch.from.space))},
@@ -37,17 +37,16 @@ JsonValue as_json(const Scene& scene, const SoundRoute& route) {
                                          {"reverb", json(scene.environment(stretch.from.space).reverb)}}));
     return json_object({{"distance", json(route.distance)},
                         {"direction", json(route.direction)},
-                        {"portals", json_list(portals)},
+                        {"portals", json_ids(scene, route.portals)},
                         {"gain", json(route.gain)},
                         {"high_gain", json(route.high_gain)},
                         {"stretches", json_list(stretches)}});
 }
 
 std::string as_text(const Scene& scene, const SoundRoute& route) {
-    std::string line = fmt::format("{:.2f} m from {}, gain {:.3g}", route.distance,
-                                   readable(glm::round(route.direction * 100.0) / 100.0), route.gain);
-    for (std::size_t index = 0; index < route.portals.size(); ++index)
-        line += (index == 0 ? ", through " : ", ") + scene.id(route.portals[index]);
+    const std::string line =
+        fmt::format("{:.2f} m from {}, gain {:.3g}{}", route.distance,
+                    readable(glm::round(route.direction * 100.0) / 100.0), route.gain, through(scene, route.portals));
     return walls_on(route) == 0 ? line : line + ", muffled by " + counted(walls_on(route), "wall");
 }
 
@@ -75,17 +74,16 @@ Result<> query_sound(const Call& call) {
         print_json(json_object({{"routes", json_list(listed)}}));
         return {};
     }
-    for (const SoundRoute& route : routes) fmt::print("{}\n", printable(as_text(scene, route)));
+    for (const SoundRoute& route : routes) print_line(as_text(scene, route));
     if (routes.empty()) fmt::print("no route\n");
     return {};
 }
 
 } // namespace
 
-void add_query_sound(const Command& program) {
+void add_query_sound(const Command& query) {
     const auto call = std::make_shared<Call>();
-    const Command command = program.command("query", "Ask what a ray, a walk or a sound reaches")
-                                .command("sound", "List the shortest routes from a source to a listener");
+    const Command command = query.command("sound", "List the shortest routes from a source to a listener");
     command.option("LEVEL", call->level, level_help);
     command.option("--from", call->from, "The source").required().called("ID");
     command.option("--to", call->to, "The listener, which faces its -Z").required().called("ID");

@@ -45,7 +45,7 @@ Result<> record(const Call& call) {
         if (!audio.problems().empty()) return fail(audio.problems().front());
         audio.render(std::span(samples).subspan(done, std::min(step_samples, samples.size() - done)));
     }
-    return write_wav(call.output, samples);
+    return save_wav(call.output, samples);
 }
 
 } // namespace

@@ -1,12 +1,14 @@
 #include "command.hpp"
 #include "input.hpp"
 #include "output.hpp"
+#include "view_table.hpp"
 
 #include <foldspace/render/cameras.hpp>
 #include <foldspace/runtime/world.hpp>
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 namespace fold::cli {
@@ -15,8 +17,9 @@ namespace {
 constexpr double velocity_seconds = 1.0 / 60;
 
 /// In the order of DebugView.
-const std::vector<std::string> view_names{"lit",     "spaces",   "routes",   "hops",     "depth",
-                                          "normals", "tangents", "velocity", "overdraw", "light-count"};
+constexpr std::array view_names{"lit",     "spaces",   "routes",   "hops",     "depth",
+                                "normals", "tangents", "velocity", "overdraw", "light-count"};
+static_assert(view_names.size() == static_cast<std::size_t>(DebugView::light_count) + 1);
 
 struct Call {
     std::string level;
@@ -40,7 +43,7 @@ public:
     Result<Eye> eye_at(double time) {
         if (Result<> sought = world_.seek(time); !sought) return fail(sought.error());
         for (const Error& message : world_.take_messages())
-            if (said_.insert(message.message).second) fmt::print(stderr, "warning: {}\n", printable(message.message));
+            if (said_.insert(message.message).second) warn(message.message);
         const Scene& scene = world_.scene();
         const ObjectId camera = call_.camera.empty() ? first_camera(scene) : scene.find(call_.camera);
         if (scene.get<Camera>(camera) != nullptr) return follower_.follow(scene, camera);
@@ -78,36 +81,7 @@ void show_progress(int done, int total) {
                total, done == total ? "\n" : "");
 }
 
-void print_table(const Scene& scene, const std::vector<ViewStats>& table, double pixels) {
-    constexpr auto row = "{:>9} {:>11} {:>12} {:>10} {:>10} {:>10}  {}\n";
-    fmt::print(row, "coverage", "candidates", "occurrences", "triangles", "kept", "rejected", "openings -> space");
-    for (const ViewStats& view : table) {
-        std::string route;
-        for (const ObjectId portal : view.portals) route += printable(scene.id(portal)) + " ";
-        fmt::print(row, fmt::format("{:.2f}%", 100 * static_cast<double>(view.pixels) / pixels), view.candidates,
-                   view.occurrences, view.triangles, view.fragments_kept, view.fragments_rejected,
-                   fmt::format("{}-> \"{}\"", route, printable(scene.space_name(view.space))));
-    }
-}
-
-JsonValue table_as_json(const Scene& scene, const std::vector<ViewStats>& table, double pixels) {
-    std::vector<JsonValue> rows;
-    for (const ViewStats& view : table) {
-        std::vector<JsonValue> portals;
-        for (const ObjectId portal : view.portals) portals.push_back(json(scene.id(portal)));
-        rows.push_back(json_object({{"portals", json_list(portals)},
-                                    {"space", json(scene.space_name(view.space))},
-                                    {"coverage", json(static_cast<double>(view.pixels) / pixels)},
-                                    {"candidates", json(view.candidates)},
-                                    {"occurrences", json(view.occurrences)},
-                                    {"triangles", json(view.triangles)},
-                                    {"fragments_kept", json(view.fragments_kept)},
-                                    {"fragments_rejected", json(view.fragments_rejected)}}));
-    }
-    return json_list(rows);
-}
-
-Result<> render(const Call& call) {
+Result<RenderSettings> settings_for(const Call& call) {
     const std::string extension = lower_extension(call.output);
     if (extension != ".png" && extension != ".exr")
         return wrong_call(fmt::format("The output, {}, must end in .png or .exr.", call.output));
@@ -122,11 +96,17 @@ Result<> render(const Call& call) {
     settings.debug_view =
         static_cast<DebugView>(std::find(view_names.begin(), view_names.end(), call.view) - view_names.begin());
     settings.anti_aliasing = settings.debug_view == DebugView::none;
+    return settings;
+}
 
+Result<> render(const Call& call) {
+    const Result<RenderSettings> asked = settings_for(call);
+    if (!asked) return fail(asked.error());
+    const RenderSettings& settings = *asked;
     Result<Level> level = load_level(call.level);
     if (!level) return fail(level.error());
     const Scene& scene = level->scene();
-    Film film(*level, call, static_cast<double>(size->x) / size->y);
+    Film film(*level, call, static_cast<double>(settings.width) / settings.height);
     Result<Eye> eye = film.eye_at(call.time - (call.frames > 0 ? settings.frame_seconds : velocity_seconds));
     if (!eye) return fail(eye.error());
     Result<Renderer> renderer = Renderer::create();
@@ -148,17 +128,17 @@ Result<> render(const Call& call) {
         if (!stats) return fail(stats.error());
         files.push_back(json(path.string()));
         for (const std::string& warning : stats->warnings)
-            if (warnings.insert(warning).second) fmt::print(stderr, "warning: {}\n", warning);
+            if (warnings.insert(warning).second) warn(warning);
         if (call.frames > 0) show_progress(frame + 1, call.frames);
     }
 
-    const double pixels = static_cast<double>(size->x) * size->y;
+    const double pixels = static_cast<double>(settings.width) * settings.height;
     if (call.json) {
         JsonMembers members{{"files", json_list(files)}, {"device", json(renderer->device_name())}};
-        if (settings.view_table) members.emplace_back("views", table_as_json(scene, stats->view_table, pixels));
+        if (settings.view_table) members.emplace_back("views", view_table_as_json(scene, stats->view_table, pixels));
         print_json(json_object(members));
     } else if (settings.view_table) {
-        print_table(scene, stats->view_table, pixels);
+        print_view_table(scene, stats->view_table, pixels);
     }
     return {};
 }
@@ -171,7 +151,7 @@ void add_render(const Command& program) {
         program.command("render", "Draw a level to a PNG, or to an EXR with depth and other layers");
     command.option("LEVEL", call->level, level_help);
     command.option("-o,--output", call->output, "The .png or .exr file to write").called("FILE").required();
-    command.option("--camera", call->camera, "The object to look through; by default the first camera").called("ID");
+    command.option("--camera", call->camera, camera_help).called("ID");
     command.option("--size", call->size, "The picture's size in pixels").called("WxH");
     command.option("--time", call->time, "The instant, in seconds; bodies are simulated up to it").range(-1e6, 1e6);
     command.option("--depth", call->settings.depth, "How many openings sight crosses").range(0, 64);
@@ -181,7 +161,8 @@ void add_render(const Command& program) {
                  "One sample a pixel, and no LODs, ambient occlusion, post effects or soft shadows");
     command.option("--samples", call->samples, "Samples a pixel in a still, or in a sequence's first frame")
         .range(1, 1024);
-    command.option("--view", call->view, "A debugging view in place of the lit scene").one_of(view_names);
+    command.option("--view", call->view, "A debugging view in place of the lit scene")
+        .one_of({view_names.begin(), view_names.end()});
     command.flag("--view-table", call->settings.view_table, "Print what each view covers and costs");
     command.option("--frames", call->frames, "Write this many frames, as FILE-0000 and on").range(0, 1e6);
     command.option("--fps", call->fps, "Frames a second in a sequence").range(0.01, 1000);

@@ -73,8 +73,8 @@ Result<> serve(Call call) {
     if (!server) return fail(server.error());
     fmt::print(stderr, "Serving {} on {}:{}\n", printable(call.level), printable(call.def.address), server->port());
     if (!server->on_loopback())
-        fmt::print(stderr, "warning: Traffic is not encrypted{}.\n",
-                   call.def.token.empty() ? ", and without --token anyone who can reach the port can join" : "");
+        warn(fmt::format("Traffic is not encrypted{}.",
+                         call.def.token.empty() ? ", and without --token anyone who can reach the port can join" : ""));
 
     // Waking twice a tick keeps the ticks even, however the two clocks drift.
     const auto pause =

@@ -38,29 +38,27 @@ void print_as_json(World& world, bool with_events) {
         if (!body) continue;
         const RuntimePose shown = pose_of(scene, object, *body);
         const Transform placed = to_transform(shown.pose.space_from_local);
-        bodies.emplace_back(scene.id(object),
-                            json_object({{"space", json(scene.space_name(shown.pose.space))},
-                                         {"position", json(placed.position)},
-                                         {"rotation", json(degrees_from_rotation(placed.rotation))},
-                                         {"velocity", json(body->velocity)},
-                                         {"spin_degrees", json(body->spin_degrees)},
-                                         {"scale", json(placed.scale)},
-                                         {"crossings", json(shown.crossings)},
-                                         {"straddles", shown.straddles ? json(scene.id(shown.straddles)) : JsonValue{}},
-                                         {"asleep", json(body->asleep)}}));
+        bodies.emplace_back(scene.id(object), json_object({{"space", json(scene.space_name(shown.pose.space))},
+                                                           {"position", json(placed.position)},
+                                                           {"rotation", json(degrees_from_rotation(placed.rotation))},
+                                                           {"velocity", json(body->velocity)},
+                                                           {"spin_degrees", json(body->spin_degrees)},
+                                                           {"scale", json(placed.scale)},
+                                                           {"crossings", json(shown.crossings)},
+                                                           {"straddles", json_id(scene, shown.straddles)},
+                                                           {"asleep", json(body->asleep)}}));
     }
     JsonMembers document{{"time", json(scene.time())}, {"bodies", json_object(bodies)}};
     if (with_events) {
         std::vector<JsonValue> events;
         for (const PhysicsEvent& event : world.events())
-            events.push_back(
-                json_object({{"time", json(event.time)},
-                             {"kind", json(name_of(event.kind))},
-                             {"object", json(scene.id(event.object))},
-                             {"other", scene.contains(event.other) ? json(scene.id(event.other)) : JsonValue{}},
-                             {"space", json(scene.space_name(event.place.space))},
-                             {"position", json(event.place.position)},
-                             {"speed", json(event.speed)}}));
+            events.push_back(json_object({{"time", json(event.time)},
+                                          {"kind", json(name_of(event.kind))},
+                                          {"object", json(scene.id(event.object))},
+                                          {"other", json_id(scene, event.other)},
+                                          {"space", json(scene.space_name(event.place.space))},
+                                          {"position", json(event.place.position)},
+                                          {"speed", json(event.speed)}}));
         document.emplace_back("events", json_list(events));
     }
     print_json(json_object(document));
@@ -68,23 +66,21 @@ void print_as_json(World& world, bool with_events) {
 
 void print_as_text(World& world, bool with_events) {
     const Scene& scene = world.scene();
-    const auto print = [](const std::string& line) { fmt::print("{}\n", printable(line)); };
     for (const PhysicsEvent& event : with_events ? world.events() : std::span<const PhysicsEvent>())
-        print(fmt::format("{:.3f} s: {} {} {}", event.time, scene.id(event.object), name_of(event.kind),
-                          scene.contains(event.other) ? scene.id(event.other) : "?"));
+        print_line(fmt::format("{:.3f} s: {} {} {}", event.time, scene.id(event.object), name_of(event.kind),
+                               scene.contains(event.other) ? scene.id(event.other) : "?"));
     std::size_t count = 0;
     for (const ObjectId object : scene.with<Body>()) {
         const std::optional<BodyState> body = world.physics().body(object);
         if (!body) continue;
         ++count;
         const RuntimePose shown = pose_of(scene, object, *body);
-        const std::string& space = scene.space_name(shown.pose.space);
-        print(fmt::format("{} at {}{}, {}, {}", scene.id(object), readable(shown.pose.place().position),
-                          space.empty() ? "" : " in " + space,
-                          body->asleep ? "at rest" : "moving at " + readable(body->velocity),
-                          counted(shown.crossings, "crossing")));
+        print_line(fmt::format("{} at {}{}, {}, {}", scene.id(object), readable(shown.pose.place().position),
+                               in_space(scene, shown.pose.space),
+                               body->asleep ? "at rest" : "moving at " + readable(body->velocity),
+                               counted(shown.crossings, "crossing")));
     }
-    print(fmt::format("{} {} at {:g} s", count, count == 1 ? "body" : "bodies", scene.time()));
+    print_line(fmt::format("{} {} at {:g} s", count, count == 1 ? "body" : "bodies", scene.time()));
 }
 
 Result<> simulate(const Call& call) {
@@ -97,10 +93,7 @@ Result<> simulate(const Call& call) {
         fmt::print(stderr, "{}: warning: {} [{}]\n", printable(call.level), printable(message.message), message.code);
     if (ran && call.save) ran = world.save_file(*call.save);
     if (!ran) return ran;
-    if (call.json)
-        print_as_json(world, call.events);
-    else
-        print_as_text(world, call.events);
+    (call.json ? print_as_json : print_as_text)(world, call.events);
     return {};
 }
 

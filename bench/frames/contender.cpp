@@ -1,22 +1,18 @@
 #include "contender.hpp"
 
 #include "builder.hpp"
+#include "cli/timing.hpp"
 
 #include <algorithm>
-#include <chrono>
 
 namespace fold::bench {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+using timing::Clock, timing::milliseconds_since, timing::percentile;
 
 constexpr int warm_up_frames = 6;
 /// The first frames of a turn find the queue empty, and do not wait as the others do.
 constexpr int filling_frames = 2;
-
-double milliseconds_since(Clock::time_point start) {
-    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
 
 class Foldspace final : public Contender {
 public:
@@ -34,12 +30,6 @@ private:
 };
 
 } // namespace
-
-double percentile(std::vector<double> values, double share) {
-    if (values.empty()) return 0;
-    std::sort(values.begin(), values.end());
-    return values[static_cast<std::size_t>(std::ceil(share * static_cast<double>(values.size()))) - 1];
-}
 
 double Contender::start_frame(int frame) {
     const Clock::time_point start = Clock::now();

@@ -46,9 +46,6 @@ struct Timing {
 /// from that frame's start to its end.
 std::vector<Timing> race(const Contenders& contenders, int frames, int turns);
 
-/// The value that a share of the values do not exceed.
-double percentile(std::vector<double> values, double share);
-
 /// The share of pixels that differ by more than 16 of 255 levels in some channel.
 double difference(const Image& one, const Image& other);
 

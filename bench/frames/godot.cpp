@@ -15,9 +15,12 @@ namespace {
 constexpr double warm_up_seconds = 3;
 constexpr double timed_seconds = 6;
 
-std::string transform_text(const dmat4& m) {
-    return fmt::format("Transform({}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {})", m[0][0], m[1][0], m[2][0], m[0][1],
-                       m[1][1], m[2][1], m[0][2], m[1][2], m[2][2], m[3][0], m[3][1], m[3][2]);
+/// Godot lists the basis row by row, and then the origin.
+std::string transform_text(const dmat4& root_from_node) {
+    std::string text = "Transform(";
+    for (int row = 0; row < 3; ++row)
+        for (int column = 0; column < 3; ++column) text += fmt::format("{}, ", root_from_node[column][row]);
+    return text + fmt::format("{}, {}, {})", root_from_node[3].x, root_from_node[3].y, root_from_node[3].z);
 }
 
 /// Godot takes colours as sRGB.
@@ -99,10 +102,10 @@ private:
         for (const ObjectId object : scene_.with<Primitive>()) {
             if (scene_.space(object) != space) continue;
             const Primitive& primitive = *scene_.get<Primitive>(object);
-            const dmat4 pose =
+            const dmat4 root_from_mesh =
                 root_from_space * scene_.pose(object).space_from_local * to_matrix({.scale = primitive.size});
             node("MeshInstance", parent,
-                 fmt::format("transform = {}\nmesh = {}\nmaterial/0 = {}", transform_text(pose),
+                 fmt::format("transform = {}\nmesh = {}\nmaterial/0 = {}", transform_text(root_from_mesh),
                              meshes_.at(primitive.shape), materials_.at(primitive.material)));
         }
         for (const ObjectId object : scene_.with<Light>()) {

@@ -1,6 +1,7 @@
 #include "suite.hpp"
 
 #include "builder.hpp"
+#include "cli/timing.hpp"
 #include "contender.hpp"
 #include "core/files.hpp"
 #include "godot.hpp"
@@ -12,7 +13,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 
 namespace fold::bench {
 namespace {
@@ -21,8 +21,8 @@ namespace {
 constexpr double max_difference = 0.02;
 constexpr int godot_rounds = 3;
 
-double mebibytes(const Timing& timing) {
-    return static_cast<double>(timing.last.video_memory_bytes) / (1 << 20);
+double mebibytes(const Timing& time) {
+    return static_cast<double>(time.last.video_memory_bytes) / (1 << 20);
 }
 
 class Suite {
@@ -103,7 +103,7 @@ public:
     }
 
     void showcase() {
-        const auto start = std::chrono::steady_clock::now();
+        const auto start = timing::Clock::now();
         Level level = must(Level::open(options_.showcase));
         const auto step = [](Scene& scene, int frame) {
             scene.set_time(frame / 60.0);
@@ -112,11 +112,11 @@ public:
         auto contender = ours({std::move(level.scene()), step});
         contender->start_frame(0);
         contender->picture();
-        const std::chrono::duration<double> launch = std::chrono::steady_clock::now() - start;
+        const double launch_ms = timing::milliseconds_since(start);
         const Timing time = run("showcase", std::move(contender))[0];
         fmt::print("\nShowcase: {:.2f} ms a frame, CPU {:.2f} ms, {} views; {:.2f} s from opening the file to the "
                    "first picture\n",
-                   time.median_ms, time.cpu_ms, time.last.views, launch.count());
+                   time.median_ms, time.cpu_ms, time.last.views, launch_ms / 1000);
     }
 
     /// Godot's light stops at openings, so ours is timed both with that light and with its own.
@@ -139,7 +139,7 @@ public:
                 rounds[2].push_back(own[1].median_ms);
                 differing = difference(own[0].picture, peer.picture);
             }
-            const auto median = [&](int which) { return percentile(rounds[which], 0.5); };
+            const auto median = [&](int which) { return timing::percentile(rounds[which], 0.5); };
             fmt::print("| {} | {:.1f} | {:.1f} | {:.2f} | {:.1f} | {:.2f} | {:.0f}% |\n", side * side, median(0),
                        median(1), median(0) / median(1), median(2), median(0) / median(2), 100 * differing);
         }
@@ -185,12 +185,9 @@ const std::vector<std::pair<std::string, void (Suite::*)()>> sections{
 
 } // namespace
 
-const std::vector<std::string>& section_names() {
-    static const std::vector<std::string> names = [] {
-        std::vector<std::string> list;
-        for (const auto& section : sections) list.push_back(section.first);
-        return list;
-    }();
+std::vector<std::string> section_names() {
+    std::vector<std::string> names;
+    for (const auto& section : sections) names.push_back(section.first);
     return names;
 }
 

@@ -17,9 +17,9 @@ struct Options {
     bool passes = false;
 };
 
-const std::vector<std::string>& section_names();
+std::vector<std::string> section_names();
 
 /// Prints each section's table. Returns whether every pair of pictures that should agree does.
-bool run_suite(Options options, const std::vector<std::string>& sections);
+bool run_suite(Options options, const std::vector<std::string>& wanted);
 
 } // namespace fold::bench

@@ -134,7 +134,7 @@ int main() {
     for (std::size_t index = 0; index < hum.size(); ++index)
         hum[index] = 0.5F * std::sin(0.02F * static_cast<float>(index));
     const std::string sound = folder.path() / "hum.wav";
-    test::must(write_wav(sound, hum));
+    test::must(save_wav(sound, hum));
     for (const bool defaults : {false, true}) {
         const double heard = defaults ? Sound{}.range : near_range;
         const double told = defaults ? ServerDef{}.interest_distance : near_range;

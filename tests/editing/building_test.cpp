@@ -87,7 +87,7 @@ TEST_F(Building, OnAWallWithReliefADoorFacesTheWallsWayAndClearsItsSkirting) {
 TEST_F(Building, AShapeRestsOnTheSurfaceAndSnapsAlongIt) {
     const ObjectId box = add_object(level, {"box", "mesh"}, snapped(toward({1.2, 0, -2.1}), 0.5)).value();
     EXPECT_THAT(position(box), IsNear(dvec3(1, 0.5, -2), 1e-6));
-    ASSERT_TRUE(assign_material(scene, {&box, 1}, add_material(scene, "floor")));
+    ASSERT_TRUE(assign_material(scene, {&box, 1}, add_material(scene, "floor").value()));
     EXPECT_EQ(scene.get<Primitive>(box)->material, "floor-2");
 }
 
