@@ -5,6 +5,7 @@
 
 #include <gmock/gmock.h>
 
+#include <cstdlib>
 #include <numbers>
 
 namespace fold {
@@ -43,7 +44,7 @@ protected:
             samples[2 * frame] = samples[2 * frame + 1] = static_cast<float>(
                 0.5 * std::sin(2 * std::numbers::pi * hertz * static_cast<double>(frame) / Audio::sample_rate));
         const auto path = folder.path() / ("tône " + std::to_string(hertz) + ".wav");
-        test::must(write_wav(path, samples));
+        test::must(save_wav(path, samples));
         return path;
     }
 
@@ -185,6 +186,23 @@ TEST_F(Hearing, AFileThatCannotBePlayedIsNamedOnceAndTheRestPlay) {
     ASSERT_EQ(audio.problems().size(), 2);
     EXPECT_EQ(audio.problems()[0].code, "missing-file");
     EXPECT_THAT(audio.problems()[1].message, testing::HasSubstr("text.wav"));
+}
+
+TEST(AudioDeathTest, WithNoDeviceThereIsOneWarning) {
+    // OpenAL reads its settings once, so this needs a process that starts afresh.
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const auto listen = [] {
+        setenv("ALSOFT_DRIVERS", "alsa", 1);
+        setenv("ALSA_CONFIG_PATH", "/dev/null", 1);
+        test::Rooms rooms;
+        rooms.with(rooms.add("radio", {}), Sound{.path = "hum.wav"});
+        CollisionWorld world;
+        world.update(rooms.scene);
+        Audio audio;
+        for (int frame = 0; frame < 5; ++frame) audio.update(rooms.scene, world, {}, step);
+        std::_Exit(0);
+    };
+    EXPECT_EXIT(listen(), testing::ExitedWithCode(0), "^[^\n]*No audio device[^\n]*\n$");
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/program.hpp"
+#include "support/process.hpp"
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
@@ -19,7 +19,15 @@ protected:
         prefix.insert(prefix.begin(), "FOLDSPACE_VALIDATE=1");
         prefix.emplace_back(FOLDSPACE_PROGRAM);
         prefix.insert(prefix.end(), arguments.begin(), arguments.end());
-        return run_program("/usr/bin/env", std::move(prefix), folder.path());
+        return Process(std::move(prefix), folder.path()).wait();
+    }
+
+    /// What a command that must succeed prints with --json.
+    Json answer(std::vector<std::string> arguments) const {
+        arguments.emplace_back("--json");
+        const Ran ran = run(std::move(arguments));
+        EXPECT_EQ(ran.status, 0) << ran.err;
+        return Json::parse(ran.out);
     }
 
     void write(const std::string& objects, const std::string& name = "a.level.json") const {

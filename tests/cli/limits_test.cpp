@@ -39,8 +39,8 @@ TEST_F(Limits, AHugePictureIsRefused) {
     write(R"({"mesh": {}})");
     for (const char* size : {"100000x1", "16384x16384"}) {
         const Ran ran = render(size);
-        EXPECT_THAT(ran.status, testing::AnyOf(1, 2));
-        EXPECT_THAT(ran.err, HasSubstr("16384"));
+        EXPECT_EQ(ran.status, 1);
+        EXPECT_THAT(ran.err, HasSubstr("from 1 to 16384 pixels"));
     }
 }
 
@@ -53,19 +53,19 @@ TEST_F(Limits, AHugeTextureIsRefusedBeforeItIsDecoded) {
 
 TEST_F(Limits, DeepNestingIsRefused) {
     write(R"({"data": )" + std::string(1'000'000, '[') + std::string(1'000'000, ']') + "}");
-    EXPECT_THAT(refusal(), HasSubstr("200"));
+    EXPECT_THAT(refusal(), HasSubstr("more than 200 deep"));
 
     std::string chain = R"({"id": "0"})";
     for (int link = 1; link < 20'000; ++link)
         chain += fmt::format(R"(, {{"id": "{}", "parent": "{}"}})", link, link - 1);
     write(chain);
-    EXPECT_THAT(refusal(), HasSubstr("4096"));
+    EXPECT_THAT(refusal(), HasSubstr("more than 4096 ancestors"));
 
     for (int file = 0; file < 200; ++file)
         write(fmt::format(R"({{"level": "{}.level.json"}})", file + 1), fmt::format("{}.level.json", file));
     write("", "200.level.json");
     write(R"({"level": "0.level.json"})");
-    EXPECT_THAT(refusal(), HasSubstr("64"));
+    EXPECT_THAT(refusal(), HasSubstr("more than 64 deep"));
 }
 
 TEST_F(Limits, LevelsThatMultiplyAreRefusedBeforeAnyMemberIsMade) {

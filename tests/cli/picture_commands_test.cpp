@@ -67,9 +67,7 @@ TEST_F(PictureCommands, ASequenceIsNumberedAndTheViewTableNamesTheOpenings) {
 }
 
 TEST_F(PictureCommands, BenchCountsWhatAFrameDid) {
-    const Ran ran = run({"bench", "a.level.json", "--size", "32x32", "--frames", "3", "--warm-up", "2", "--json"});
-    ASSERT_EQ(ran.status, 0) << ran.err;
-    const Json said = Json::parse(ran.out);
+    const Json said = answer({"bench", "a.level.json", "--size", "32x32", "--frames", "3", "--warm-up", "2"});
     EXPECT_EQ(said.at("views"), 2);
     EXPECT_EQ(said.at("occurrences"), 1);
     EXPECT_EQ(said.at("rows_resolved"), 1);
@@ -77,9 +75,7 @@ TEST_F(PictureCommands, BenchCountsWhatAFrameDid) {
 }
 
 TEST_F(PictureCommands, BenchNeverSaysAFrameTookLessThanItsOwnPasses) {
-    const Ran ran = run({"bench", "a.level.json", "--size", "96x96", "--frames", "20", "--warm-up", "2", "--json"});
-    ASSERT_EQ(ran.status, 0) << ran.err;
-    const Json said = Json::parse(ran.out);
+    const Json said = answer({"bench", "a.level.json", "--size", "96x96", "--frames", "20", "--warm-up", "2"});
     EXPECT_GT(said.at("gpu_ms"), 0);
     EXPECT_GE(said.at("frame_ms").at("median"), said.at("gpu_ms"));
 }

@@ -8,7 +8,8 @@
 
 #include <list>
 
-// A server and its clients in one process, on loopback, as fast as they will go.
+// A server and its clients in one process, as fast as they will go. Loopback delivers a datagram as it is sent, so
+// ticks alone decide what happens.
 namespace fold {
 namespace {
 
@@ -112,7 +113,7 @@ TEST_F(Session, AClientPredictsItsWalkThroughADoorExactly) {
     EXPECT_LT(seat.client->corrected_distance(), 1e-9);
 }
 
-TEST_F(Session, TheServerDecides) {
+TEST_F(Session, AClientCannotFlyOrPassAWallThatOnlyTheServerHas) {
     serve();
     Seat& seat = join();
     hosted.box({0, 1, -2}, {6, 2, 0.2});
@@ -134,8 +135,8 @@ TEST_F(Session, AnotherPlayerIsSeenToPassThroughTheDoorAndThenToLeave) {
     int straddling = 0;
     run(2.5, [&] {
         const RuntimePose now = *watcher.rooms.scene.runtime_pose(pawn);
-        const dmat4 unfolding = now.crossings == last.crossings ? dmat4(1) : now.last_transition;
-        EXPECT_LT(glm::distance(transform_point(unfolding, last.pose.place().position), now.pose.place().position),
+        const dmat4 now_from_last = now.crossings == last.crossings ? dmat4(1) : now.last_transition;
+        EXPECT_LT(glm::distance(transform_point(now_from_last, last.pose.place().position), now.pose.place().position),
                   3.3 * tick);
         straddling += now.straddles ? 1 : 0;
         last = now;

@@ -1,96 +1,34 @@
 #pragma once
 
-#include "support/scratch_folder.hpp"
+#include "support/process.hpp"
 
 #include <foldspace/core/math.hpp>
 
 #include <arpa/inet.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <csignal>
 #include <cstring>
-#include <functional>
-#include <sstream>
-#include <thread>
-#include <utility>
 
 namespace fold::test {
-
-inline std::string contents(const std::filesystem::path& path) {
-    std::ostringstream text;
-    text << std::ifstream(path, std::ios::binary).rdbuf();
-    return text.str();
-}
-
-/// Waits for something that another process does. The limit is generous, since a first frame compiles shaders.
-inline bool eventually(const std::function<bool()>& happened) {
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(90);
-    while (!happened()) {
-        if (std::chrono::steady_clock::now() > deadline) return false;
-        std::this_thread::sleep_for(std::chrono::milliseconds(25));
-    }
-    return true;
-}
-
-/// A child that ends with this object, or with the test. Its stdout goes to a file.
-class Process {
-public:
-    Process(std::vector<std::string> words, const std::string& display, const std::filesystem::path& output)
-        : id_(fork()) {
-        if (id_ != 0) return;
-        prctl(PR_SET_PDEATHSIG, SIGTERM);
-        setenv("DISPLAY", display.c_str(), 1);
-        unsetenv("WAYLAND_DISPLAY");
-        unsetenv("SDL_VIDEODRIVER");
-        std::vector<char*> pointers;
-        for (std::string& word : words) pointers.push_back(word.data());
-        pointers.push_back(nullptr);
-        if (std::freopen(output.c_str(), "w", stdout) != nullptr) execvp(pointers[0], pointers.data());
-        _exit(127);
-    }
-    Process(const Process&) = delete;
-    Process& operator=(const Process&) = delete;
-    ~Process() {
-        if (id_ > 0 && kill(id_, SIGTERM) == 0) wait();
-    }
-
-    bool running() const {
-        siginfo_t info{};
-        return waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid == 0;
-    }
-
-    /// The exit status, or −1 if a signal ended it.
-    int wait() {
-        int status = 0;
-        waitpid(std::exchange(id_, -1), &status, 0);
-        return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    }
-
-private:
-    pid_t id_;
-};
 
 /// An X server of the test's own, whose screen is a file.
 class Desktop {
 public:
-    static constexpr ivec2 size{480, 320};
-
-    Desktop()
-        : server_(
-              {"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "480x320x24", "-fbdir", folder.path()},
-              "", folder.path() / "display") {
-        if (!eventually([&] { return contents(folder.path() / "display").ends_with('\n'); }))
-            throw std::runtime_error("Xvfb did not start");
-        display = ":" + std::to_string(std::stoi(contents(folder.path() / "display")));
+    Desktop() {
+        if (!eventually([&] { return server_.out().ends_with('\n') || !server_.running(); }) || !server_.running())
+            throw std::runtime_error("Xvfb did not start: " + server_.err());
     }
 
-    /// Returns what it printed.
+    /// Starts a program that can reach this server and no other.
+    Process start(std::vector<std::string> words) const {
+        const std::string display = "DISPLAY=:" + std::to_string(std::stoi(server_.out()));
+        words.insert(words.begin(), {"-u", "WAYLAND_DISPLAY", "-u", "SDL_VIDEODRIVER", display});
+        return {std::move(words), folder.path()};
+    }
+
+    /// Returns the first line that it printed.
     std::string xdotool(std::vector<std::string> words) const {
         words.insert(words.begin(), "xdotool");
-        Process(std::move(words), display, folder.path() / "xdotool").wait();
-        const std::string text = contents(folder.path() / "xdotool");
+        const std::string text = start(std::move(words)).wait().out;
         return text.substr(0, text.find('\n'));
     }
 
@@ -110,10 +48,12 @@ public:
     }
 
     ScratchFolder folder;
-    std::string display;
 
 private:
-    Process server_;
+    /// Without -noreset it restarts each time that its last client leaves, and drops one that is just connecting.
+    Process server_{
+        {"Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "480x320x24", "-fbdir", "."},
+        folder.path()};
 };
 
 } // namespace fold::test

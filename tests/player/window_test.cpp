@@ -24,7 +24,6 @@ std::string level_with(const std::string& far_colour) {
         {"id": "back", "position": [0, 3, 3.5], "mesh": {"size": [20, 6, 0.2]}},
         {"id": "door", "position": [0, 1.2, 0], "portal": {"link": "door", "width": 1.4, "height": 2.4}},
         {"id": "ball", "position": [0.4, 0.5, 1], "mesh": {"shape": "sphere", "size": [0.2, 0.2, 0.2]}, "body": {"velocity": [0, 0, -4]}},
-        {"id": "aim", "position": [0, 1, 3]},
         {"id": "cellar", "space": {}},
         {"id": "exit", "parent": "cellar", "position": [50, 1.2, 7], "rotation": [0, 90, 0], "portal": {"link": "door", "width": 1.4, "height": 2.4}},
         {"id": "far-floor", "parent": "cellar", "position": [50, -0.5, 7], "mesh": {"size": [20, 1, 20]}},
@@ -35,11 +34,12 @@ TEST(Play, WalksThroughADoorAndBackAndSurvivesWhatUsersDoToWindows) {
     const Desktop desktop;
     const std::filesystem::path& folder = desktop.folder.path();
     const std::string level = desktop.folder.write("two rooms é.level.json", level_with("[0, 0.7, 0, 1]"));
-    Process play({program, "play", level, "--size", "480x320", "--plain", "--output", folder}, desktop.display,
-                 folder / "play");
+    Process play = desktop.start({program, "play", level, "--size", "480x320", "--plain", "--output", folder});
 
     const auto soon = [&](const std::function<bool()>& happened) {
-        return eventually([&] { return !play.running() || happened(); }) && play.running();
+        if (eventually([&] { return !play.running() || happened(); }) && play.running())
+            return testing::AssertionSuccess();
+        return testing::AssertionFailure() << "the player said: " << play.err();
     };
     std::string window;
     ASSERT_TRUE(soon([&] { return !(window = desktop.xdotool({"search", "--name", "^two rooms"})).empty(); }));
@@ -58,14 +58,17 @@ TEST(Play, WalksThroughADoorAndBackAndSurvivesWhatUsersDoToWindows) {
     const auto at_start = [&] { return shows(doorway, green) && shows(beside, red); };
     ASSERT_TRUE(soon(at_start));
 
-    desktop.xdotool({"windowfocus", window, "keydown", "w"});
+    desktop.xdotool({"windowfocus", window, "key", "F9"});
+    ASSERT_TRUE(soon([&] { return play.err().find("two rooms é.save.json does not exist") != std::string::npos; }));
+
+    desktop.xdotool({"keydown", "w"});
     ASSERT_TRUE(soon([&] { return in_cellar() && shows(doorway, green) && shows(beside, green); }));
     desktop.xdotool({"keyup", "w", "key", "F5", "keydown", "s"});
     ASSERT_TRUE(soon([&] { return !in_cellar() && at_start(); }));
     desktop.xdotool({"keyup", "s", "key", "F12"});
     ASSERT_TRUE(soon([&] { return contents(folder / "two rooms é-001.png").starts_with("\x89PNG"); }));
 
-    desktop.folder.write("two rooms é.level.json", level_with("[0, 0, 0.7, 1]"));
+    std::filesystem::rename(desktop.folder.write("draft", level_with("[0, 0, 0.7, 1]")), level);
     ASSERT_TRUE(soon([&] { return shows(doorway, blue) && shows(beside, red); }));
 
     desktop.xdotool({"windowunmap", "--sync", window, "windowmap", "--sync", window, "windowsize", window, "1", "1"});
@@ -75,34 +78,25 @@ TEST(Play, WalksThroughADoorAndBackAndSurvivesWhatUsersDoToWindows) {
     desktop.xdotool({"windowfocus", window, "key", "F9"});
     ASSERT_TRUE(soon(in_cellar));
     desktop.xdotool({"key", "Escape"});
-    EXPECT_EQ(play.wait(), 0);
+    ASSERT_TRUE(eventually([&] { return !play.running(); }));
+    EXPECT_EQ(play.wait().status, 0);
 }
 
-TEST(Commands, SimulateQueryAndPlayAnswerOrSayWhyNot) {
+TEST(Play, AWrongCallExitsWith2AndNoDisplayWith1) {
     const ScratchFolder folder;
     const std::string level = folder.write("a.level.json", level_with("[0, 1, 0, 1]"));
-    const std::string saved = folder.path() / "saved.json";
-    const auto run = [&](std::vector<std::string> words, int status = 0) {
-        words.insert(words.begin(), program);
-        EXPECT_EQ(Process(words, "", folder.path() / "out").wait(), status) << words[1];
-        return contents(folder.path() / "out");
+    const auto play = [&](std::vector<std::string> words) {
+        words.insert(words.begin(), {"-u", "SDL_VIDEODRIVER", "DISPLAY=", "WAYLAND_DISPLAY=none", program, "play"});
+        return Process(std::move(words), folder.path()).wait();
     };
-    EXPECT_EQ(run({"query", "ray", level, "--from", "aim"}),
-              "far-wall at (53, 1, 7) in cellar, 6 m away, through door\n");
-    EXPECT_THAT(run({"query", "ray", level, "--from", "far-wall", "--json"}), HasSubstr(R"("object": null)"));
-    EXPECT_THAT(run({"query", "ray", level, "--from", "nobody", "--json"}, 1), HasSubstr("unknown-object"));
-
-    EXPECT_THAT(run({"simulate", level, "--seconds", "0.5", "--events", "--save", saved}),
-                HasSubstr("ball crossed door"));
-    EXPECT_EQ(run({"simulate", level, "--seconds", "0.5", "--resume", saved, "--json"}),
-              run({"simulate", level, "--seconds", "1", "--json"}));
-    EXPECT_THAT(run({"simulate", level, "--seconds", "1", "--resume", level, "--json"}, 1), HasSubstr("bad-save"));
-    run({"simulate", level, "--seconds", "1e9"}, 2);
-
-    EXPECT_THAT(run({"play", "--help"}), HasSubstr("--full-screen"));
-    run({"play"}, 2);
-    run({"play", level, "--size", "0x5"}, 2);
-    run({"play", level}, 1);
+    const Ran help = play({"--help"});
+    EXPECT_EQ(help.status, 0);
+    EXPECT_THAT(help.out, HasSubstr("--full-screen"));
+    EXPECT_EQ(play({}).status, 2);
+    EXPECT_EQ(play({level, "--size", "0x5"}).status, 2);
+    const Ran blind = play({level});
+    EXPECT_EQ(blind.status, 1);
+    EXPECT_THAT(blind.err, HasSubstr("no display"));
 }
 
 } // namespace
