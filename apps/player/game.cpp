@@ -12,6 +12,7 @@
 #include <foldspace/render/cameras.hpp>
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
 namespace fold::player {
@@ -21,9 +22,9 @@ using Clock = std::chrono::steady_clock;
 
 /// After a longer frame the world slows down, rather than falling further behind.
 constexpr double longest_frame = 0.25;
-constexpr std::array view_names{"lit",     "spaces",   "routes",   "hops",     "depth",
-                                "normals", "tangents", "velocity", "overdraw", "light count"};
-static_assert(view_names.size() == static_cast<std::size_t>(DebugView::light_count) + 1);
+constexpr std::array debug_view_names{"lit",     "spaces",   "routes",   "hops",     "depth",
+                                      "normals", "tangents", "velocity", "overdraw", "light count"};
+static_assert(debug_view_names.size() == static_cast<std::size_t>(DebugView::light_count) + 1);
 
 class Game {
 public:
@@ -81,6 +82,10 @@ private:
         overlay_.say(message);
     }
 
+    void report(const Result<>& outcome, std::string_view done, const std::filesystem::path& file) {
+        report(outcome ? fmt::format("{} {}", done, file.string()) : outcome.error().message);
+    }
+
     /// The level's name with another ending, in the output folder.
     std::filesystem::path output_file(const std::string& ending) const {
         std::filesystem::path name = std::filesystem::path(options_.level).stem();
@@ -88,19 +93,20 @@ private:
         return std::filesystem::path(options_.output) / (name += ending);
     }
 
-    Result<> save_screenshot() {
+    std::filesystem::path save_path() const { return output_file(".save.json"); }
+
+    void save_screenshot() {
         std::filesystem::path path;
         std::error_code unreadable;
         for (int number = 1; path.empty() || std::filesystem::exists(path, unreadable); ++number)
             path = output_file(fmt::format("-{:03}.png", number));
-        return renderer_.picture().and_then([&](const Image& picture) { return save_png(path, picture); }).map([&] {
-            report("Saved " + path.string());
-        });
+        report(renderer_.picture().and_then([&](const Image& picture) { return save_png(path, picture); }), "Saved",
+               path);
     }
 
-    void change_view(std::size_t by) {
-        const std::size_t view = (static_cast<std::size_t>(settings_.debug_view) + by) % view_names.size();
-        settings_.debug_view = static_cast<DebugView>(view);
+    void change_debug_view(std::size_t by) {
+        const std::size_t next = (static_cast<std::size_t>(settings_.debug_view) + by) % debug_view_names.size();
+        settings_.debug_view = static_cast<DebugView>(next);
     }
 
     /// Whether an action changes the world, which in a shared one only the server may do.
@@ -113,7 +119,6 @@ private:
     Result<> act(Action action) {
         if (client_ != nullptr && changes_world(action))
             return fail("joined", "On a server you can only walk, run, jump and push");
-        const std::filesystem::path saved = output_file(".save.json");
         switch (action) {
         case Action::quit: running_ = false; break;
         case Action::escape:
@@ -130,12 +135,12 @@ private:
         case Action::fly: flying_ = !flying_; break;
         case Action::respawn: world_.respawn(); break;
         case Action::overlay: overlay_.cycle(); break;
-        case Action::next_view: change_view(1); break;
-        case Action::previous_view: change_view(view_names.size() - 1); break;
-        case Action::save: return world_.save_file(saved).map([&] { report("Saved " + saved.string()); });
-        case Action::resume: return world_.resume_file(saved).map([&] { report("Resumed " + saved.string()); });
+        case Action::next_view: change_debug_view(1); break;
+        case Action::previous_view: change_debug_view(debug_view_names.size() - 1); break;
+        case Action::save: report(world_.save_file(save_path()), "Saved", save_path()); break;
+        case Action::resume: report(world_.resume_file(save_path()), "Resumed", save_path()); break;
         case Action::full_screen: window_.toggle_full_screen(); break;
-        case Action::screenshot: return save_screenshot();
+        case Action::screenshot: save_screenshot(); break;
         }
         return {};
     }
@@ -160,7 +165,7 @@ private:
             text += fmt::format("    size {:.3g}", scale);
         if (flying_) text += "    flying";
         if (settings_.debug_view != DebugView::none)
-            text += fmt::format("    showing {}", view_names[static_cast<std::size_t>(settings_.debug_view)]);
+            text += fmt::format("    showing {}", debug_view_names[static_cast<std::size_t>(settings_.debug_view)]);
         return text;
     }
 
@@ -204,11 +209,10 @@ private:
     double frame_ms_ = 0;
 };
 
-} // namespace
-
-Result<> play(const Options& options) {
+/// Prints the level's problems, and fails if any is an error.
+Result<Level> open_level(const Options& options) {
     Result<Level> level = Level::open(options.level, {.streaming = options.join.empty()});
-    if (!level) return fail(level.error());
+    if (!level) return level;
     std::optional<Error> first_error;
     for (const Problem& problem : level->problems()) {
         fmt::print(stderr, "{}\n", to_string(problem));
@@ -216,6 +220,14 @@ Result<> play(const Options& options) {
             first_error = {problem.code, options.level + " has errors."};
     }
     if (first_error) return fail(*first_error);
+    return level;
+}
+
+} // namespace
+
+Result<> play(const Options& options) {
+    Result<Level> level = open_level(options);
+    if (!level) return fail(level.error());
 
     WorldDef def{.player = true, .hot_reload = true, .reload_own_file = true};
     if (!options.camera.empty()) {

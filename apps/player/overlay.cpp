@@ -11,12 +11,14 @@ constexpr SDL_Color accent{255, 200, 110, 255};
 constexpr int margin = 6;
 constexpr int padding = 4;
 constexpr std::size_t max_messages = 5;
+constexpr std::size_t max_lines = 4;
 constexpr std::chrono::seconds message_life{5};
 
-/// Breaks text at spaces where it can, into lines no wider than `width`.
+/// Breaks text at spaces where it can, into lines no wider than `width`. Dots stand for what does not fit in
+/// `max_lines`.
 std::vector<std::string_view> wrap(std::string_view text, int width) {
     std::vector<std::string_view> lines;
-    while (!text.empty() && lines.size() < 4) {
+    while (!text.empty() && lines.size() < max_lines) {
         std::size_t length = 1;
         while (length < text.size() && Window::text_width(text.substr(0, length + 1)) <= width) ++length;
         if (const std::size_t space = text.rfind(' ', length); length < text.size() && space != std::string_view::npos)
@@ -24,6 +26,7 @@ std::vector<std::string_view> wrap(std::string_view text, int width) {
         lines.push_back(text.substr(0, length));
         text.remove_prefix(std::min(length, text.size()));
     }
+    if (!text.empty()) lines.emplace_back("...");
     return lines;
 }
 

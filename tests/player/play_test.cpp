@@ -77,6 +77,21 @@ TEST(PlacedPortals, SlideToFitRideTheirWallAndCanBeWalkedThrough) {
     EXPECT_EQ(room.scene.size(), 5U);
 }
 
+TEST(PlacedPortals, RideWhatARuntimePoseHasBroughtFromAnotherSpace) {
+    Doorway door({});
+    door.add({.parent = door.far, .transform = {{0, 0, -5}}}, Player{});
+    const ObjectId board = door.box("board", {}, dvec3(0), {4, 4, 0.2});
+    const auto move_board = [&](double z) {
+        return door.scene.set_runtime_pose(board, {{door.far_from_whole * to_matrix({{0, 1.6, z}}), door.far_space}});
+    };
+    World world(door.scene, {.player = true});
+    ASSERT_TRUE(move_board(-8));
+    ASSERT_TRUE(PortalPair().place(world, PortalPair::blue));
+    ASSERT_TRUE(move_board(-9));
+    EXPECT_THAT(door.in_whole(door.scene.pose(door.scene.find("blue-portal")).place()),
+                IsNear(dvec3(0, 1.6, -8.9), 1e-6));
+}
+
 TEST(Controls, AGamepadMovesLooksJumpsAndFires) {
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
     ASSERT_EQ(SDL_Init(SDL_INIT_GAMECONTROLLER), 0) << SDL_GetError();
@@ -109,7 +124,7 @@ TEST(Controls, AGamepadMovesLooksJumpsAndFires) {
     SDL_Quit();
 }
 
-TEST(Resolution, SettlesWhereFramesAreQuickEnough) {
+TEST(Resolution, SettlesWhereFramesAreQuickEnoughOrSaysThatItCannot) {
     Resolution resolution(1);
     const auto frame_seconds = [&] {
         const uvec2 size = resolution.size_for({1280, 720});
@@ -117,6 +132,9 @@ TEST(Resolution, SettlesWhereFramesAreQuickEnough) {
     };
     for (int frame = 0; frame < 200; ++frame) resolution.note_frame(frame_seconds());
     EXPECT_NEAR(frame_seconds(), 0.05, 0.02);
+    EXPECT_FALSE(resolution.exhausted());
+    for (int frame = 0; frame < 200; ++frame) resolution.note_frame(0.2);
+    EXPECT_TRUE(resolution.exhausted());
 }
 
 } // namespace
