@@ -1,12 +1,11 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 
 # Tests spend their time in the library, and compile several times faster unoptimised.
 add_compile_options(-O0)
 
 add_library(test_support OBJECT support/main.cpp)
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC GTest::gmock rapidcheck glm::glm tl::expected fmt::fmt)
+target_link_libraries(test_support PUBLIC GTest::gmock glm::glm tl::expected fmt::fmt)
 target_precompile_headers(test_support PRIVATE ${FOLD_COMMON_HEADERS} <random> <gmock/gmock.h> <gtest/gtest.h>)
 fold_warnings(test_support)
 
@@ -26,7 +25,8 @@ function(fold_test name)
     target_compile_options(test_${name} PRIVATE -fPIC)
     fold_warnings(test_${name})
     add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 900)
+    # Only a hang should reach this. The longest program takes four minutes, and several times that on a busy machine.
+    set_tests_properties(${name} PROPERTIES TIMEOUT 1800)
 endfunction()
 
 fold_add_subdirectories(.)
