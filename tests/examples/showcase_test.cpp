@@ -40,11 +40,11 @@ protected:
     World world{level, {.player = true}};
 };
 
-TEST_F(Showcase, has_no_problems) {
+TEST_F(Showcase, HasNoProblems) {
     for (const Problem& problem : level.check()) ADD_FAILURE() << to_string(problem);
 }
 
-TEST_F(Showcase, the_hut_leads_through_the_hall_and_the_six_doors_to_the_loop_and_the_fall) {
+TEST_F(Showcase, TheHutLeadsThroughTheHallAndTheSixDoorsToTheLoopAndTheFall) {
     EXPECT_EQ(enter("hut-door-portal"), "hall");
     EXPECT_EQ(enter("hall/rotunda-portal"), "rotunda");
     EXPECT_EQ(enter("rotunda/corridor-portal"), "corridor");
@@ -64,14 +64,14 @@ TEST_F(Showcase, the_hut_leads_through_the_hall_and_the_six_doors_to_the_loop_an
     EXPECT_GT(world.character()->crossings, crossings + 3);
 }
 
-TEST_F(Showcase, the_moon_gate_leads_through_one_level_three_times_and_home) {
+TEST_F(Showcase, TheMoonGateLeadsThroughOneLevelThreeTimesAndHome) {
     EXPECT_EQ(enter("moon-portal"), "night");
     EXPECT_EQ(enter("night/out"), "dawn");
     EXPECT_EQ(enter("dawn/out"), "mist");
     EXPECT_EQ(enter("mist/out"), "");
 }
 
-TEST_F(Showcase, the_cellar_can_be_left_and_the_tunnel_halves_the_player) {
+TEST_F(Showcase, TheCellarCanBeLeftAndTheTunnelHalvesThePlayer) {
     EXPECT_EQ(enter("cellar-door-portal"), "cellar");
     EXPECT_EQ(enter("cellar/door-portal"), "");
     EXPECT_EQ(enter("large-mouth-portal"), "tunnel");
@@ -79,7 +79,7 @@ TEST_F(Showcase, the_cellar_can_be_left_and_the_tunnel_halves_the_player) {
     EXPECT_NEAR(world.character()->scale, 0.5, 1e-9);
 }
 
-TEST_F(Showcase, the_moving_train_can_be_boarded) {
+TEST_F(Showcase, TheMovingTrainCanBeBoarded) {
     walk_to(0.5, -4);
     walk_to(1.5, -13);
     EXPECT_EQ(enter("train/door-portal"), "saloon");

@@ -43,8 +43,8 @@ TEST_F(Walkers, AnAgentCrossesADoorAtAnEvenPaceAndStopsShortOfItsTarget) {
     for (int frame = 0; frame < 360; ++frame) {
         run(step);
         const RuntimePose now = *scene.runtime_pose(agent);
-        const dmat4 unfolding = now.crossings == last.crossings ? dmat4(1) : now.last_transition;
-        ASSERT_LE(glm::distance(transform_point(unfolding, last.pose.place().position), now.pose.place().position),
+        const dmat4 now_from_last = now.crossings == last.crossings ? dmat4(1) : now.last_transition;
+        ASSERT_LE(glm::distance(transform_point(now_from_last, last.pose.place().position), now.pose.place().position),
                   2 * step + 1e-9);
         if (now.straddles && now.straddles != last.straddles) straddled.push_back(scene.id(now.straddles));
         last = now;

@@ -108,7 +108,7 @@ TEST(Bodies, RideAFrameThatMovesByMotionOrByHand) {
     EXPECT_THAT(world.position(load), IsNear(dvec3(2.9, 0.3, 20), 0.1));
 }
 
-TEST(Bodies, LayersTriggersAndEvents) {
+TEST(Bodies, AFallPassesATriggerAndAnotherLayerAndEachTouchIsAnEvent) {
     Simulation world({.cut = false});
     world.add_floors();
     const ObjectId trigger = world.add({.transform = {{0, 3, 0}}}, Collider{.trigger = true});

@@ -1,12 +1,10 @@
 #pragma once
 
+#include "support/must.hpp"
+
 #include <foldspace/scene/scene.hpp>
 
 namespace fold::test {
-
-inline void must(const Result<>& result) {
-    if (!result) throw std::runtime_error(result.error().message);
-}
 
 inline ObjectId add(Scene& scene, const std::string& id, ObjectId parent = {}, const Transform& transform = {}) {
     return scene.create({.id = id, .parent = parent, .transform = transform}).value();

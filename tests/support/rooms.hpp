@@ -1,17 +1,14 @@
 #pragma once
 
+#include "must.hpp"
+
 #include <foldspace/scene/scene.hpp>
 #include <foldspace/scene/simulation_components.hpp>
 
 #include <random>
-#include <stdexcept>
 
 /// Levels made of boxes and doors, for sound, paths and replication. Floors are at y = 0.
 namespace fold::test {
-
-inline void must(const Result<>& result) {
-    if (!result) throw std::runtime_error(result.error().message);
-}
 
 class Rooms {
 public:
