@@ -44,8 +44,7 @@ Result<> check(const Scene& scene, const Eye& eye) {
         return fail("bad-value", "The eye's pose has a zero scale, or a number that is not finite.");
     if (eye.crossed && !usable(*eye.crossed))
         return fail("bad-value", "The map that the eye crossed has a zero scale, or a number that is not finite.");
-    const FrameSlot slot = eye.pose.space.slot;
-    if (slot != 0 && (slot >= scene.frame_count() || scene.get<Space>(scene.frame_owner(slot)) == nullptr))
+    if (!scene.has_space(eye.pose.space))
         return fail("stale-id", "The eye is in a space that the scene does not have.");
     return {};
 }

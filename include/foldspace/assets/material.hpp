@@ -26,7 +26,7 @@ enum class TextureSlot {
     anisotropy,
     transmission,
 };
-inline constexpr std::size_t texture_slot_count = 14;
+inline constexpr std::size_t texture_slot_count = static_cast<std::size_t>(TextureSlot::transmission) + 1;
 
 /// A material graph, checked and ready for the renderer.
 struct MaterialGraph {

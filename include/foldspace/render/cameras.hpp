@@ -8,13 +8,14 @@ namespace fold {
 ObjectId first_camera(const Scene& scene);
 
 /// Through an object's camera, or else the first camera of its model, where that stands now. The object's motion does
-/// not follow openings. Fails with "no-camera".
+/// not follow openings. Fails with "stale-id" or "no-camera".
 Result<Eye> eye_of(const Scene& scene, ObjectId object);
 
 /// Frames everything that is drawn in the root space, from +Z and 20° above. `aspect` is width over height.
 Eye framing_eye(const Scene& scene, double aspect);
 
 /// The eye of the object with that id. With no id, that of the first camera, or else the framing eye.
+/// Fails with "no-camera", which lists the cameras that there are.
 Result<Eye> choose_eye(const Scene& scene, std::string_view id, double aspect);
 
 } // namespace fold

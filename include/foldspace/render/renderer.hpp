@@ -27,8 +27,8 @@ struct RendererDef {
 };
 
 /// Draws scenes on the GPU. It keeps a copy of the last scene that it drew, and sends only what changed.
-/// A bad argument fails that call alone. After any other error, such as "device-lost" or "out-of-video-memory", every
-/// call fails: make a new renderer.
+/// A bad argument, or asking for a frame before any is drawn ("no-frame"), fails that call alone. After any other
+/// error, such as "device-lost" or "out-of-video-memory", every call fails: make a new renderer.
 class Renderer {
 public:
     /// With no usable device, the error lists those found and what each lacks.

@@ -23,11 +23,11 @@ struct Optimisations {
 };
 
 struct RenderSettings {
-    std::uint32_t width = 1280;
+    std::uint32_t width = 1280; ///< Each side up to 16,384, and 37.7 million pixels in all.
     std::uint32_t height = 720;
     int depth = 16;      ///< How many openings sight crosses, up to 64.
     int light_depth = 2; ///< How many openings light crosses, up to 4.
-    /// Past this many views the smallest openings close, and the frame's stats say so.
+    /// Past this many views the smallest openings close, and the frame's stats say so. Up to 65,535.
     std::uint32_t view_budget = 32768;
     /// One sample at each pixel's centre, and no anti-aliasing, LODs, ambient occlusion, post effects or soft shadows.
     bool plain = false;
