@@ -1,5 +1,6 @@
 #include "contender.hpp"
 
+#include "render/common/submission.hpp"
 #include "render/passes.hpp"
 #include "render/post/post.hpp"
 
@@ -73,13 +74,6 @@ public:
     }
 
 private:
-    struct Submission {
-        explicit Submission(gpu::Device& device) : commands(device) {}
-        gpu::Commands commands;
-        gpu::Buffer results;
-        shader::Constants constants{};
-        bool pending = false;
-    };
     struct PortalCamera {
         Targets targets;
         uvec2 size{0};
@@ -146,14 +140,11 @@ private:
         passes_->begin(frame, scene, stats);
         record(frame, stats);
         passes_->end(frame, submission.results);
-        submission.constants = constants_;
-        submission.commands.submit(std::as_bytes(std::span(&constants_, 1)));
-        submission.pending = true;
+        submission.start(frame);
     }
 
     void collect(Submission& submission) {
-        if (!std::exchange(submission.pending, false)) return;
-        submission.commands.wait();
+        if (!submission.finish()) return;
         FrameStats stats;
         whole_ &= passes_->review(submission.results, submission.constants, stats);
     }

@@ -3,6 +3,7 @@
 #include "file_browser.hpp"
 #include "hierarchy.hpp"
 #include "look.hpp"
+#include "support/x_server.hpp"
 #include "text.hpp"
 
 #include <QAbstractButton>
@@ -20,12 +21,6 @@
 #include <QThread>
 #include <QTreeView>
 
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
-
 namespace fold::test {
 namespace {
 
@@ -37,26 +32,12 @@ constexpr int patience_ms = 45'000;
 /// An X server and the application on it, for all the tests.
 class Display : public testing::Environment {
     void SetUp() override {
-        std::array<int, 2> ends{};
-        ASSERT_EQ(pipe(ends.data()), 0);
-        const std::string descriptor = std::to_string(ends[1]);
+        home_.emplace();
         const std::string size = QString("%1x%2x24").arg(screen_size.width()).arg(screen_size.height()).toStdString();
-        server_ = fork();
-        if (server_ == 0) {
-            prctl(PR_SET_PDEATHSIG, SIGTERM);
-            execlp("Xvfb", "Xvfb", "-displayfd", descriptor.c_str(), "-screen", "0", size.c_str(), "-nolisten", "tcp",
-                   "-noreset", nullptr);
-            _exit(127);
-        }
-        close(ends[1]);
-        QByteArray number;
-        for (char digit = 0; read(ends[0], &digit, 1) == 1 && digit != '\n';) number += digit;
-        close(ends[0]);
-        ASSERT_FALSE(number.isEmpty()) << "Xvfb did not start";
-        qputenv("DISPLAY", ":" + number);
+        server_.emplace(size, home_->path());
+        qputenv("DISPLAY", server_->display().c_str());
         qputenv("QT_QPA_PLATFORM", "xcb");
         qputenv("FOLDSPACE_VALIDATE", "1");
-        home_.emplace();
         for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"})
             qputenv(name, home_->path().c_str());
         application_.emplace(count_, &name_);
@@ -69,14 +50,14 @@ class Display : public testing::Environment {
 
     void TearDown() override {
         application_.reset();
-        if (server_ > 0) kill(server_, SIGTERM), waitpid(server_, nullptr, 0);
+        server_.reset();
     }
 
-    pid_t server_ = 0;
     int count_ = 1;
     std::string program_ = "test_editor";
     char* name_ = program_.data();
     std::optional<ScratchFolder> home_;
+    std::optional<XServer> server_;
     std::optional<QApplication> application_;
 };
 

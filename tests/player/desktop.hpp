@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/process.hpp"
+#include "support/x_server.hpp"
 
 #include <foldspace/core/math.hpp>
 
@@ -13,14 +13,9 @@ namespace fold::test {
 /// An X server of the test's own, whose screen is a file.
 class Desktop {
 public:
-    Desktop() {
-        if (!eventually([&] { return server_.out().ends_with('\n') || !server_.running(); }) || !server_.running())
-            throw std::runtime_error("Xvfb did not start: " + server_.err());
-    }
-
     /// Starts a program that can reach this server and no other.
     Process start(std::vector<std::string> words) const {
-        const std::string display = "DISPLAY=:" + std::to_string(std::stoi(server_.out()));
+        const std::string display = "DISPLAY=" + server_.display();
         words.insert(words.begin(), {"-u", "WAYLAND_DISPLAY", "-u", "SDL_VIDEODRIVER", display});
         return {std::move(words), folder.path()};
     }
@@ -50,10 +45,7 @@ public:
     ScratchFolder folder;
 
 private:
-    /// Without -noreset it restarts each time that its last client leaves, and drops one that is just connecting.
-    Process server_{
-        {"Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "480x320x24", "-fbdir", "."},
-        folder.path()};
+    XServer server_{"480x320x24", folder.path()};
 };
 
 } // namespace fold::test
