@@ -18,8 +18,9 @@ constexpr double plan_seconds = 1;
 /// How often it may plan for a target that moves, and how far the target must have.
 constexpr double chase_seconds = 0.2;
 constexpr double chase_distance = 0.25;
-/// Spreads the first building of a mesh over several steps.
-constexpr std::size_t new_tiles_per_plan = 4;
+/// Each try at a plan builds one tile, which spreads the first building of a mesh over many steps. After this many the
+/// target is probably out of reach on a vast ground, and the agent tries only every `plan_seconds`.
+constexpr int eager_tries = 256;
 constexpr double turn_seconds = 0.12;
 
 dmat4 space_from_ground(const Scene& scene, ObjectId ground) {
@@ -35,6 +36,7 @@ struct Errand {
     dmat4 last_space_from_ground{1};
 
     double since_plan = infinity;
+    int unfinished_tries = 0;
     Place planned_target;
     std::uint64_t planned_portals = 0;
     double authored_size = 1;
@@ -66,22 +68,20 @@ public:
             return;
         }
         const Place goal = scene_.pose(target).place();
-        const bool target_moved =
-            goal.space != errand_.planned_target.space ||
-            glm::distance(goal.position, errand_.planned_target.position) > chase_distance * scale();
-        if (errand_.planned_portals == scene_.version<Portal>() &&
-            errand_.since_plan < (target_moved ? chase_seconds : plan_seconds))
-            return;
-
-        const Walker walker = walker_of(agent_);
-        const auto path =
-            navigation.find_path(scene_, world_, {now_.pose.place(), goal, walker, scale(), new_tiles_per_plan});
-        if (errand_.planned_portals != scene_.version<Portal>()) errand_.ahead.clear();
-        if (!path && path.error().code == "path-unfinished") return;
-        errand_.ahead.clear();
+        const bool rerouted = errand_.planned_portals != scene_.version<Portal>();
+        if (rerouted) errand_.ahead.clear();
+        if (rerouted || goal.space != errand_.planned_target.space) errand_.unfinished_tries = 0;
+        if (!rerouted && errand_.since_plan < seconds_between_plans(goal)) return;
         errand_.since_plan = 0;
         errand_.planned_target = goal;
         errand_.planned_portals = scene_.version<Portal>();
+
+        const auto path = navigation.find_path(
+            scene_, world_,
+            {.from = now_.pose.place(), .to = goal, .walker = walker_of(agent_), .scale = scale(), .max_new_tiles = 1});
+        if (!path && path.error().code == "path-unfinished") return void(++errand_.unfinished_tries);
+        errand_.unfinished_tries = 0;
+        errand_.ahead.clear();
         if (path)
             adopt(*path);
         else if (!std::exchange(errand_.warned, true))
@@ -126,6 +126,14 @@ private:
     dvec3 up() const {
         return errand_.ground ? dvec3(space_from_ground(scene_, errand_.ground)[1])
                               : navigation::up_in(scene_, now_.pose.space);
+    }
+
+    double seconds_between_plans(const Place& goal) const {
+        if (errand_.unfinished_tries > 0) return errand_.unfinished_tries < eager_tries ? 0 : plan_seconds;
+        const bool target_moved =
+            goal.space != errand_.planned_target.space ||
+            glm::distance(goal.position, errand_.planned_target.position) > chase_distance * scale();
+        return target_moved ? chase_seconds : plan_seconds;
     }
 
     void adopt(const Path& path) {

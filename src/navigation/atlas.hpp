@@ -5,6 +5,11 @@
 
 namespace fold::navigation {
 
+/// Whether a walk may go on at a scale that openings have given the walker.
+inline bool is_walkable_scale(double scale) {
+    return scale >= 1.0 / 64 && scale <= 64;
+}
+
 /// Every navigation mesh of a scene. A space is compared with the scene when a call first reaches it, so a call costs
 /// nothing for the spaces that it does not.
 class Atlas {

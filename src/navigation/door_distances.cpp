@@ -49,15 +49,11 @@ Parts by_way_of(const Sill& exit, const Sill& entry, const Parts& beyond) {
 
 } // namespace
 
-bool any_resizes(const Topology& topology) {
-    const auto openings = topology.openings();
-    return std::any_of(openings.begin(), openings.end(), [](const Opening& one) { return one.scale != 1; });
-}
-
 DoorDistances measure_door_distances(const Scene& scene, const Topology& topology, SpaceId goal, double walker_radius) {
     const auto openings = topology.openings();
     // A walker that grows covers metres sooner, so then only whether there is a way is known.
-    const bool resizes = any_resizes(topology);
+    const bool resizes =
+        std::any_of(openings.begin(), openings.end(), [](const Opening& one) { return one.scale != 1; });
     Parts none;
     none.fill(unreached);
     DoorDistances distances(openings.size(), none);

@@ -17,7 +17,4 @@ using DoorDistances = std::vector<std::array<float, door_parts>>;
 
 DoorDistances measure_door_distances(const Scene& scene, const Topology& topology, SpaceId goal, double walker_radius);
 
-/// Whether some opening changes the size of what crosses it.
-bool any_resizes(const Topology& topology);
-
 } // namespace fold::navigation

@@ -128,16 +128,19 @@ void add_post(Cell& cell, const dvec2& position, const HalfPlane& seen_from, Cel
     if (!inside(cell.corners, position, position).empty()) cell.posts.push_back({position, seen_from, &target});
 }
 
-/// Adds a barrier wherever a walker on the cell would overlap the opening in height.
+/// Whether a walker at a point of the cell would overlap the opening in height.
+bool is_in_the_way(const Aperture& aperture, const Cell& cell, const dvec2& point) {
+    const Grid& grid = cell.mesh->grid();
+    const double floor = cell.height_at(point);
+    const double half_height = aperture.reach_along({0, 1, 0});
+    return aperture.centre.y + half_height >= floor - climb_of(grid) &&
+           aperture.centre.y - half_height <= floor + grid.walker.height;
+}
+
 void add_barrier(Cell& cell, const Aperture& aperture, const dvec2& start, const dvec2& end) {
     const Interval part = inside(cell.corners, start, end);
     if (part.empty()) return;
-    const Grid& grid = cell.mesh->grid();
-    const double floor = cell.height_at(glm::mix(start, end, (part.low + part.high) / 2));
-    const double half_height = aperture.reach_along({0, 1, 0});
-    if (aperture.centre.y + half_height < floor - climb_of(grid) ||
-        aperture.centre.y - half_height > floor + grid.walker.height)
-        return;
+    if (!is_in_the_way(aperture, cell, glm::mix(start, end, (part.low + part.high) / 2))) return;
     const double overlap_share = 10 * touching / glm::distance(start, end);
     cell.barriers.push_back({glm::mix(start, end, std::max(part.low - overlap_share, 0.0)),
                              glm::mix(start, end, std::min(part.high + overlap_share, 1.0))});
@@ -148,13 +151,15 @@ void add_barrier(Cell& cell, const Aperture& aperture, const dvec2& start, const
     add_post(cell, end + beyond, front, cell);
 }
 
-void fence_hole(Cell& cell, const Aperture& hole) {
-    const dvec2 half = hole.half_size + cell.mesh->grid().walker.radius;
-    const dvec2 right = plan(hole.right) * half.x;
-    const dvec2 up = plan(hole.up) * half.y;
-    const std::array clockwise{-right - up, -right + up, right + up, right - up};
-    for (std::size_t side = 0; side < 4; ++side)
-        add_barrier(cell, hole, plan(hole.centre) + clockwise[side], plan(hole.centre) + clockwise[(side + 1) % 4]);
+bool is_hole(const Doorway& doorway) {
+    return doorway.enterable && doorway.aperture.normal.y > hole_cosine;
+}
+
+/// The corners of a line round a hole, counter-clockwise from above.
+std::array<dvec3, 4> fence_round(const Aperture& hole, double clearance) {
+    const dvec3 right = hole.right * (hole.half_size.x + clearance);
+    const dvec3 up = hole.up * (hole.half_size.y + clearance);
+    return {hole.centre - right - up, hole.centre + right - up, hole.centre + right + up, hole.centre - right + up};
 }
 
 } // namespace
@@ -208,14 +213,32 @@ void join_doorway(Cell& cell, Doorway& doorway) {
             add_post(cell, doorway.point(std::lerp(threshold.left, threshold.right, share), flush_distance),
                      {doorway.point(0, 0), -doorway.forward()}, threshold.in);
     }
-    if (!doorway.enterable) return;
-    if (doorway.aperture.normal.y > hole_cosine) {
-        fence_hole(cell, doorway.aperture);
-    } else if (doorway.aperture.normal.y > -hole_cosine) {
+    if (is_hole(doorway)) {
+        const auto fence = fence_round(doorway.aperture, cell.mesh->grid().walker.radius);
+        for (std::size_t side = 0; side < fence.size(); ++side)
+            add_barrier(cell, doorway.aperture, plan(fence[(side + 1) % fence.size()]), plan(fence[side]));
+    } else if (doorway.enterable && doorway.aperture.normal.y > -hole_cosine) {
         const double half = doorway.half_width() + cell.mesh->grid().walker.radius;
         add_barrier(cell, doorway.aperture, doorway.point(half, -barrier_setback),
                     doorway.point(-half, -barrier_setback));
     }
+}
+
+std::optional<dvec2> nearest_footing(const Cell& cell, const dvec2& point) {
+    const dvec2 nearest = nearest_in(cell.corners, point);
+    const double radius = cell.mesh->grid().walker.radius;
+    for (const Doorway& doorway : cell.mesh->doorways()) {
+        if (!is_hole(doorway)) continue;
+        const auto falls = [&](const dvec2& at) {
+            return !inside(fence_round(doorway.aperture, radius), at, at).empty() &&
+                   is_in_the_way(doorway.aperture, cell, at);
+        };
+        if (!falls(nearest)) continue;
+        const dvec2 beside = nearest_in(
+            cell.corners, nearest_on_outline(fence_round(doorway.aperture, radius + flush_distance), nearest));
+        return falls(beside) ? std::nullopt : std::optional(beside);
+    }
+    return nearest;
 }
 
 void join_exit(Cell& way_in, const Opening& entry, WalkMesh& beyond) {

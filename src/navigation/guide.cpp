@@ -5,7 +5,6 @@ namespace {
 
 /// With more aims than this, the bound costs more than it saves.
 constexpr std::size_t max_aims = 16 * door_parts;
-constexpr std::size_t max_island_cells = 1024;
 
 /// The shortest line from one point to another by way of a segment.
 double distance_by(const dvec2& from, const dvec2& left, const dvec2& right, const dvec2& to) {
@@ -29,9 +28,10 @@ Spot locate(Atlas& atlas, const Place& place, double scale) {
 }
 
 Guide::Guide(Atlas& atlas, const PathQuery& query)
-    : atlas_(atlas), goal_(query.to), goal_spot_(locate(atlas, query.to, query.scale)), start_scale_(query.scale),
+    : atlas_(atlas), goal_(query.to), start_scale_(query.scale),
       door_distances_(atlas.door_distances(query.to.space, query.scale)) {
-    if (!goal_spot_.cells.empty()) goal_mover_ = goal_spot_.cells.front()->mesh->mover();
+    if (const Spot spot = locate(atlas, query.to, query.scale); !spot.cells.empty())
+        goal_mover_ = spot.cells.front()->mesh->mover();
 }
 
 const Guide::Directions& Guide::directions(WalkMesh& mesh) {
@@ -74,22 +74,6 @@ double Guide::bound(const Directions& directions, const Doorway* only, const dve
             (least == infinity || glm::distance(from, aim.position) + aim.remaining < least))
             least = std::min(least, distance_by(from, left, right, aim.position) + aim.remaining);
     return std::max(least, any_way);
-}
-
-bool Guide::marooned(const Spot& start, int reach) {
-    if (any_resizes(atlas_.topology())) return false;
-    std::vector<Cell*> island = goal_spot_.cells;
-    for (std::size_t next = 0; next < island.size(); ++next) {
-        Cell& cell = *island[next];
-        const ivec2 away = glm::abs(cell.tile - island.front()->tile);
-        if (cell.kind != Cell::Kind::polygon || island.size() > max_island_cells || std::max(away.x, away.y) > reach ||
-            std::find(start.cells.begin(), start.cells.end(), &cell) != start.cells.end())
-            return false;
-        cell.mesh->link(cell);
-        for (const Gate& gate : cell.gates)
-            if (std::find(island.begin(), island.end(), gate.target) == island.end()) island.push_back(gate.target);
-    }
-    return true;
 }
 
 } // namespace fold::navigation

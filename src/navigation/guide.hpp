@@ -32,15 +32,10 @@ public:
     static double bound(const Directions& directions, const Doorway* only, const dvec2& from, const dvec2& left,
                         const dvec2& right);
 
-    /// Whether the goal is on an island that the start is not on, which a search would learn only by exhaustion.
-    /// It looks no more than `reach` tiles from the goal's.
-    bool marooned(const Spot& start, int reach);
-
 private:
     Atlas& atlas_;
     Place goal_;
     ObjectId goal_mover_;
-    Spot goal_spot_;
     double start_scale_;
     const DoorDistances& door_distances_;
     std::unordered_map<const WalkMesh*, Directions> directions_;

@@ -78,8 +78,7 @@ inline Interval inside(std::span<const dvec3> polygon, const dvec2& start, const
     return part;
 }
 
-inline dvec2 nearest_in(std::span<const dvec3> polygon, const dvec2& point) {
-    if (!inside(polygon, point, point).empty()) return point;
+inline dvec2 nearest_on_outline(std::span<const dvec3> polygon, const dvec2& point) {
     dvec2 nearest = plan(polygon.front());
     for (std::size_t index = 0; index < polygon.size(); ++index) {
         const dvec2 start = plan(polygon[index]);
@@ -88,6 +87,10 @@ inline dvec2 nearest_in(std::span<const dvec3> polygon, const dvec2& point) {
         if (glm::distance(candidate, point) < glm::distance(nearest, point)) nearest = candidate;
     }
     return nearest;
+}
+
+inline dvec2 nearest_in(std::span<const dvec3> polygon, const dvec2& point) {
+    return inside(polygon, point, point).empty() ? nearest_on_outline(polygon, point) : point;
 }
 
 /// The bounds of the part of a triangle that is inside a box.

@@ -2,6 +2,7 @@
 
 #include "navigation/doorways.hpp"
 #include "navigation/guide.hpp"
+#include "navigation/islands.hpp"
 
 #include <fmt/core.h>
 
@@ -19,10 +20,9 @@ constexpr std::size_t max_nodes = 4'000'000;
 /// Past either of these, it is worth building some tiles to learn whether the goal is walled in.
 constexpr std::size_t usual_nodes = 32'768;
 constexpr std::size_t usual_tiles = 32;
-constexpr int wider_reach = 4;
+constexpr std::size_t largest_island_tiles = 64;
 /// A beam narrower than this is rounding error.
 constexpr double least_width = 10 * touching;
-constexpr double least_scale = 1.0 / 64;
 constexpr std::uint32_t no_node = UINT32_MAX;
 
 struct Node {
@@ -89,17 +89,21 @@ bool sees(const View& view, const Cell& cell, const dvec2& point) {
 
 class Search {
 public:
-    Search(Atlas& atlas, const PathQuery& query) : atlas_(atlas), call_(atlas.call()), guide_(atlas, query) {}
+    Search(Atlas& atlas, const PathQuery& query)
+        : atlas_(atlas), query_(query), call_(atlas.call()), guide_(atlas, query) {}
 
     Result<std::vector<Leg>> run(const Spot& start) {
-        if (guide_.marooned(start, 0)) return {};
+        if (marooned(atlas_, query_, start, 1)) return {};
         nodes_.reserve(usual_nodes);
         for (Cell* cell : start.cells) push({.cell = cell, .origin = plan(start.position)});
         bool looked_wider = false;
-        const std::size_t tiles_before = atlas_.tiles_built();
+        TileCount visited;
         while (!open_.empty() && !atlas_.failed()) {
-            const bool dragging = nodes_.size() > usual_nodes || atlas_.tiles_built() > tiles_before + usual_tiles;
-            if (dragging && !std::exchange(looked_wider, true) && guide_.marooned(start, wider_reach)) return {};
+            if (!looked_wider) {
+                visited.add(*nodes_[open_.top().node].cell);
+                looked_wider = nodes_.size() > usual_nodes || visited.count() > usual_tiles;
+                if (looked_wider && marooned(atlas_, query_, start, largest_island_tiles)) return {};
+            }
             if (nodes_.size() > max_nodes)
                 return fail("path-too-far",
                             fmt::format("The search gave up after {} steps. Ask for a nearer place.", max_nodes));
@@ -144,7 +148,7 @@ private:
         cell.gates.clear();
         const Opening& entry = atlas_.topology()[cell.doorway->opening];
         const double scale = cell.mesh->scale() * entry.scale;
-        if (!entry.admits(Traveller::body) || scale < least_scale || scale > 1 / least_scale) return;
+        if (!entry.admits(Traveller::body) || !is_walkable_scale(scale)) return;
         for (WalkMesh* beyond : atlas_.meshes(atlas_.topology()[entry.partner].space, scale))
             join_exit(cell, entry, *beyond);
     }
@@ -301,6 +305,7 @@ private:
     };
 
     Atlas& atlas_;
+    const PathQuery& query_;
     std::uint64_t call_;
     Guide guide_;
     WalkMesh* last_mesh_ = nullptr;

@@ -160,12 +160,13 @@ Spot WalkMesh::locate(const dvec3& point_in_space) {
 
     Spot spot;
     for (const Cell* cell : cells) {
-        const dvec2 nearest = nearest_in(cell->corners, plan(point));
-        const double aside = glm::distance(nearest, plan(point));
+        const std::optional<dvec2> nearest = nearest_footing(*cell, plan(point));
+        const double aside = nearest ? glm::distance(*nearest, plan(point)) : infinity;
         if (aside > sideways) continue;
-        const double height = cell->height_at(nearest);
+        const double height = cell->height_at(*nearest);
         const double cost = aside + locate_height_cost * std::abs(point.y - height);
-        if (height >= box.low.y && height <= box.high.y && cost < spot.cost) spot = {raised(nearest, height), {}, cost};
+        if (height >= box.low.y && height <= box.high.y && cost < spot.cost)
+            spot = {raised(*nearest, height), {}, cost};
     }
     if (spot.cost == infinity) return spot;
     const dvec2 found = plan(spot.position);

@@ -95,5 +95,21 @@ TEST_F(Walkers, WithNoWayOrNoTargetAnAgentStands) {
     EXPECT_EQ(place("agent"), (Place{{2, 0, 0}}));
 }
 
+TEST_F(Walkers, ATargetThatNoSearchCanRuleOutSoonCostsOneTileASecond) {
+    scene = {};
+    floor({4000, 4000});
+    box({0, 1.5, 0}, {0.2, 3, 4004});
+    with(add("agent", {2, 0, 0}), Agent{.target = "goal"});
+    add("goal", {-2, 0, 0});
+    run(5);
+    const std::size_t built = agents.navigation().tiles_built();
+    run(3.5);
+    EXPECT_NEAR(static_cast<double>(agents.navigation().tiles_built() - built), 3, 1);
+
+    move("goal", {8, 0, 0});
+    run(6);
+    EXPECT_NEAR(gap(), 0.5, 0.05);
+}
+
 } // namespace
 } // namespace fold

@@ -200,12 +200,13 @@ TEST_F(Paths, AResizingDoorShrinksTheWalkerAndItsStride) {
     EXPECT_NEAR(walk.length, 4 + 3 * 4, 0.01);
 }
 
-TEST_F(Paths, AnOpeningInTheFloorIsWalkedRound) {
+TEST_F(Paths, AnOpeningInTheFloorIsWalkedRoundAndAGoalOverItIsAtItsRim) {
     floor({9, 9});
     const ObjectId hole = with(add("hole", {}), Portal{.link = "door", .width = 2, .height = 2});
     test::must(scene.set_transform(hole, {.rotation = rotation_from_degrees({-90, 0, 0})}));
     door("b", {0, 0}, 0, {.link = "door", .width = 2, .height = 2}, space("far"));
     EXPECT_NEAR(path({{0, 0, 3}}, {{0, 0, -3}}).length, 2.6 + 2 * std::hypot(1.7, 1.3), 0.01);
+    EXPECT_NEAR(path({{0, 0, 3}}, {{0, 1, 0.5}}).length, 3 - 1.3, 0.01);
 }
 
 TEST_F(Paths, AWalkClimbsStairsAndKeepsToThem) {
@@ -280,6 +281,28 @@ TEST_F(Paths, AGoalThatIsWalledInDoesNotBuildTheWholePlain) {
     room({14, 14});
     EXPECT_FALSE(path({{12, 0, 0}}, {}).found);
     EXPECT_LT(navigation.tiles_built(), 60);
+}
+
+TEST_F(Paths, RoomsThatLeadOnlyToEachOtherDoNotBuildThePlainAtEverySize) {
+    floor({2000, 2000});
+    door("large", {20, 0}, 0, {.link = "tunnel", .width = 2, .height = 2.4, .resize = true});
+    door("small", {24, 0}, 0, {.link = "tunnel", .width = 1, .height = 1.2});
+    room({6, 6});
+    door("a", {0, -3}, 0, wide);
+    room({6, 6}, space("far"));
+    door("b", {0, 3}, 180, wide, scene.find("far"));
+    EXPECT_FALSE(path({{12, 0, 0}}, far({0, 0, 0})).found);
+    EXPECT_LT(navigation.tiles_built(), 100);
+    EXPECT_TRUE(path({}, far({0, 0, 0})).found);
+}
+
+TEST_F(Paths, AWalkerShrinksToGetUnderALowLintel) {
+    room({10, 12});
+    box({0, 2.1, -3}, {10, 1.8, 0.2});
+    EXPECT_FALSE(path({}, {{0, 0, -5}}).found);
+    door("large", {-2, 6}, 180, {.link = "tunnel", .width = 2, .height = 2.4, .resize = true});
+    door("small", {2, 6}, 180, {.link = "tunnel", .width = 1, .height = 1.2});
+    EXPECT_THAT(names(path({}, {{0, 0, -5}}).portals), ElementsAre("large"));
 }
 
 TEST_F(Paths, ABadWalkerIsRefused) {
