@@ -9,9 +9,12 @@ namespace {
 
 /// In a space with more openings, all count as touching, which keeps the measuring linear.
 constexpr std::size_t max_measured_openings = 32;
+/// Each round of a loop that enlarges the walker shortens the distances again. They settle far sooner than this, unless
+/// it enlarges very little.
+constexpr std::size_t most_visits_per_opening = 200;
 constexpr float unreached = std::numeric_limits<float>::infinity();
 
-using Parts = DoorDistances::value_type;
+using Parts = DoorDistances::Parts;
 
 /// The line across an opening that a walker's centre can pass, flattened.
 struct Sill {
@@ -47,16 +50,13 @@ Parts by_way_of(const Sill& exit, const Sill& entry, const Parts& beyond) {
     return result;
 }
 
-} // namespace
-
-DoorDistances measure_door_distances(const Scene& scene, const Topology& topology, SpaceId goal, double walker_radius) {
+/// With more openings than `most_measured` in a space, nothing is added for crossing it. Nothing if it does not settle.
+std::optional<std::vector<Parts>> settle(const Scene& scene, const Topology& topology, SpaceId goal, double radius,
+                                         std::size_t most_measured) {
     const auto openings = topology.openings();
-    // A walker that grows covers metres sooner, so then only whether there is a way is known.
-    const bool resizes =
-        std::any_of(openings.begin(), openings.end(), [](const Opening& one) { return one.scale != 1; });
     Parts none;
     none.fill(unreached);
-    DoorDistances distances(openings.size(), none);
+    std::vector<Parts> distances(openings.size(), none);
     std::vector<bool> waiting(openings.size());
     using Ranked = std::pair<float, OpeningIndex>;
     std::priority_queue<Ranked, std::vector<Ranked>, std::greater<>> queue;
@@ -66,7 +66,7 @@ DoorDistances measure_door_distances(const Scene& scene, const Topology& topolog
         float improved = unreached;
         for (int part = 0; part < door_parts; ++part) {
             // An entry's left is its exit's right.
-            const float distance = from_exit[door_parts - 1 - part];
+            const float distance = from_exit[door_parts - 1 - part] / static_cast<float>(topology[entry].scale);
             if (distance < distances[entry][part]) improved = std::min(improved, distances[entry][part] = distance);
         }
         if (improved == unreached) return;
@@ -74,19 +74,20 @@ DoorDistances measure_door_distances(const Scene& scene, const Topology& topolog
         queue.emplace(improved, entry);
     };
 
-    std::vector<bool> finished(scene.frame_count());
+    std::vector<float> least_from(scene.frame_count(), unreached); // Of the spaces that are not measured.
     std::vector<std::optional<Sill>> sills(openings.size());
-    finished.at(goal.slot) = true;
+    least_from.at(goal.slot) = 0;
     for (const OpeningIndex exit : topology.openings_in(goal)) offer(exit, {});
-    while (!queue.empty()) {
+    for (std::size_t visits = 0; !queue.empty();) {
         const auto [least, entry] = queue.top();
         queue.pop();
         const SpaceId here = topology[entry].space;
-        if (!waiting[entry] || finished[here.slot]) continue;
+        if (!waiting[entry] || least >= least_from[here.slot]) continue;
         waiting[entry] = false;
+        if (++visits > most_visits_per_opening * openings.size()) return std::nullopt;
         const auto exits = topology.openings_in(here);
-        if (resizes || exits.size() > max_measured_openings) {
-            finished[here.slot] = true;
+        if (exits.size() > most_measured) {
+            least_from[here.slot] = least;
             Parts alike;
             alike.fill(least);
             for (const OpeningIndex exit : exits) offer(exit, alike);
@@ -94,13 +95,25 @@ DoorDistances measure_door_distances(const Scene& scene, const Topology& topolog
         }
         if (!sills[entry]) {
             const dvec3 up = up_in(scene, here);
-            for (const OpeningIndex exit : exits) sills[exit].emplace(topology[exit], up, walker_radius);
+            for (const OpeningIndex exit : exits) sills[exit].emplace(topology[exit], up, radius);
         }
         const Parts beyond = distances[entry];
         for (const OpeningIndex exit : exits)
             offer(exit, exit == entry ? beyond : by_way_of(*sills[exit], *sills[entry], beyond));
     }
     return distances;
+}
+
+} // namespace
+
+DoorDistances measure_door_distances(const Scene& scene, const Topology& topology, SpaceId goal, double walker_radius) {
+    const auto openings = topology.openings();
+    const bool resizes =
+        std::any_of(openings.begin(), openings.end(), [](const Opening& one) { return one.scale != 1; });
+    auto distances = settle(scene, topology, goal, resizes ? 0 : walker_radius, max_measured_openings);
+    // With no space measured, all that is known is whether there is a way.
+    if (!distances) distances = settle(scene, topology, goal, 0, 0);
+    return {std::move(distances).value(), resizes};
 }
 
 } // namespace fold::navigation

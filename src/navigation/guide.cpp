@@ -28,8 +28,7 @@ Spot locate(Atlas& atlas, const Place& place, double scale) {
 }
 
 Guide::Guide(Atlas& atlas, const PathQuery& query)
-    : atlas_(atlas), goal_(query.to), start_scale_(query.scale),
-      door_distances_(atlas.door_distances(query.to.space, query.scale)) {
+    : atlas_(atlas), goal_(query.to), door_distances_(atlas.door_distances(query.to.space, query.scale)) {
     if (const Spot spot = locate(atlas, query.to, query.scale); !spot.cells.empty())
         goal_mover_ = spot.cells.front()->mesh->mover();
 }
@@ -39,10 +38,11 @@ const Guide::Directions& Guide::directions(WalkMesh& mesh) {
     Directions& result = entry->second;
     if (!fresh) return result;
     result.aims.reserve(std::min(door_parts * mesh.doorways().size(), max_aims) + 1);
+    const double clearance = door_distances_.whole_width ? 0 : mesh.grid().walker.radius;
     for (const Doorway& doorway : mesh.doorways()) {
-        const double width = 2 * std::max(doorway.half_width() - mesh.grid().walker.radius, 0.0) / door_parts;
+        const double width = 2 * std::max(doorway.half_width() - clearance, 0.0) / door_parts;
         for (int part = 0; doorway.passable && part < door_parts; ++part) {
-            const double remaining = door_distances_[doorway.opening][part] / start_scale_;
+            const double remaining = door_distances_.by_opening[doorway.opening][part] / mesh.scale();
             if (remaining == infinity) continue;
             result.aims.push_back(
                 {doorway.point(width * (part - (door_parts - 1) / 2.0), 0), remaining - width / 2, &doorway});

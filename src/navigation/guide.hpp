@@ -36,7 +36,6 @@ private:
     Atlas& atlas_;
     Place goal_;
     ObjectId goal_mover_;
-    double start_scale_;
     const DoorDistances& door_distances_;
     std::unordered_map<const WalkMesh*, Directions> directions_;
 };

@@ -305,6 +305,54 @@ TEST_F(Paths, AWalkerShrinksToGetUnderALowLintel) {
     EXPECT_THAT(names(path({}, {{0, 0, -5}}).portals), ElementsAre("large"));
 }
 
+TEST_F(Paths, WhereDoorsResizeNoWalkByAnotherPlaceIsShorter) {
+    std::mt19937 engine(7);
+    const auto between = [&](double low, double high) { return std::uniform_real_distribution(low, high)(engine); };
+    // Three halls in a ring. One way round doubles the walker, and the other halves it.
+    const std::array<double, 3> growth{2, 0.5, 2};
+    std::vector<SpaceId> halls;
+    for (std::size_t index = 0; index < growth.size(); ++index) {
+        const ObjectId hall = space("hall" + std::to_string(index));
+        halls.push_back({*scene.own_frame(hall)});
+        room({8, 8}, hall);
+        const std::size_t before = (index + growth.size() - 1) % growth.size();
+        door("", {between(-2, 2), -4}, 0, {.link = std::to_string(index), .width = 1.4, .height = 1.4, .resize = true},
+             hall);
+        door("", {between(-2, 2), 4}, 180,
+             {.link = std::to_string(before), .width = 1.4 * growth[before], .height = 1.4 * growth[before]}, hall);
+    }
+    world.update(scene);
+    const auto anywhere = [&] { return Place{{between(-2.5, 2.5), 0, between(-2.5, 2.5)}, halls[engine() % 3]}; };
+    const Walker small{.radius = 0.2, .height = 0.5, .step_height = 0.1};
+    int compared = 0;
+    for (int trial = 0; trial < 40; ++trial) {
+        const std::array places{anywhere(), anywhere(), anywhere()};
+        const Path first = path(places[0], places[1], small);
+        double scale = 1;
+        for (const ObjectId portal : first.portals) scale *= world.topology()[world.topology().find(portal)].scale;
+        const Path second = navigation.find_path(scene, world, {places[1], places[2], small, scale}).value();
+        if (!first.found || !second.found) continue;
+        EXPECT_LE(path(places[0], places[2], small).length, first.length + second.length + 1e-6) << trial;
+        ++compared;
+    }
+    EXPECT_GT(compared, 30);
+}
+
+TEST_F(Paths, AResizingDoorElsewhereDoesNotMakeASearchSpreadOverAPlain) {
+    floor({2000, 2000});
+    door("a", {0, -60}, 0, wide);
+    floor({2000, 2000}, space("far"));
+    door("b", {0, 0}, 180, wide, scene.find("far"));
+    door("c", {0, -60}, 0, {.link = "on", .width = 1.6, .height = 2.2}, scene.find("far"));
+    const ObjectId end = space("end");
+    room({6, 6}, end);
+    door("d", {0, 3}, 180, {.link = "on", .width = 1.6, .height = 2.2}, end);
+    door("large", {-3, 0}, 90, {.link = "tunnel", .width = 2, .height = 2.4, .resize = true}, end);
+    door("small", {3, 0}, -90, {.link = "tunnel", .width = 1, .height = 1.2}, end);
+    EXPECT_NEAR(path({}, {{}, *scene.find_space("end")}).length, 123, 0.01);
+    EXPECT_LT(navigation.tiles_built(), 100);
+}
+
 TEST_F(Paths, ABadWalkerIsRefused) {
     for (const double radius : {0.0, -1.0, 1e9, std::nan("")})
         EXPECT_EQ(navigation.find_path(scene, world, {.walker = {.radius = radius}}).error().code, "bad-walker");
