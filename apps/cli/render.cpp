@@ -16,11 +16,6 @@ namespace {
 
 constexpr double velocity_seconds = 1.0 / 60;
 
-/// In the order of DebugView.
-constexpr std::array view_names{"lit",     "spaces",   "routes",   "hops",     "depth",
-                                "normals", "tangents", "velocity", "overdraw", "light-count"};
-static_assert(view_names.size() == static_cast<std::size_t>(DebugView::light_count) + 1);
-
 struct Call {
     std::string level;
     std::string output;
@@ -93,8 +88,8 @@ Result<RenderSettings> settings_for(const Call& call) {
     settings.width = size->x;
     settings.height = size->y;
     settings.frame_seconds = 1 / call.fps;
-    settings.debug_view =
-        static_cast<DebugView>(std::find(view_names.begin(), view_names.end(), call.view) - view_names.begin());
+    settings.debug_view = static_cast<DebugView>(
+        std::find(debug_view_names.begin(), debug_view_names.end(), call.view) - debug_view_names.begin());
     settings.anti_aliasing = settings.debug_view == DebugView::none;
     return settings;
 }
@@ -162,7 +157,7 @@ void add_render(const Command& program) {
     command.option("--samples", call->samples, "Samples a pixel in a still, or in a sequence's first frame")
         .range(1, 1024);
     command.option("--view", call->view, "A debugging view in place of the lit scene")
-        .one_of({view_names.begin(), view_names.end()});
+        .one_of({debug_view_names.begin(), debug_view_names.end()});
     command.flag("--view-table", call->settings.view_table, "Print what each view covers and costs");
     command.option("--frames", call->frames, "Write this many frames, as FILE-0000 and on").range(0, 1e6);
     command.option("--fps", call->fps, "Frames a second in a sequence").range(0.01, 1000);

@@ -189,18 +189,13 @@ void MainWindow::add_view_menu() {
 
     QMenu* shading = menu->addMenu("S&how");
     auto* choices = new QActionGroup(this);
-    const std::vector<std::pair<const char*, DebugView>> views{
-        {"Lit", DebugView::none},          {"Spaces", DebugView::spaces},
-        {"Routes", DebugView::routes},     {"Hops", DebugView::hops},
-        {"Depth", DebugView::depth},       {"Normals", DebugView::normals},
-        {"Tangents", DebugView::tangents}, {"Velocity", DebugView::velocity},
-        {"Overdraw", DebugView::overdraw}, {"Light Count", DebugView::light_count}};
-    for (const auto& view : views) {
-        QAction* action = add_action(shading, view.first, "", Needs::nothing, [this, view] {
-            change_options([&](Options& options) { options.debug_view = view.second; });
-        });
+    for (std::size_t index = 0; index < debug_view_names.size(); ++index) {
+        const auto view = static_cast<DebugView>(index);
+        QAction* action =
+            add_action(shading, title_of(debug_view_names[index]).replace('-', ' '), "", Needs::nothing,
+                       [this, view] { change_options([&](Options& options) { options.debug_view = view; }); });
         choices->addAction(action)->setCheckable(true);
-        action->setChecked(view.second == DebugView::none);
+        action->setChecked(view == DebugView::none);
     }
     menu->addSeparator();
     for (QDockWidget* dock : findChildren<QDockWidget*>()) menu->addAction(dock->toggleViewAction());

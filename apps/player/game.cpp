@@ -22,9 +22,6 @@ using Clock = std::chrono::steady_clock;
 
 /// After a longer frame the world slows down, rather than falling further behind.
 constexpr double longest_frame = 0.25;
-constexpr std::array debug_view_names{"lit",     "spaces",   "routes",   "hops",     "depth",
-                                      "normals", "tangents", "velocity", "overdraw", "light count"};
-static_assert(debug_view_names.size() == static_cast<std::size_t>(DebugView::light_count) + 1);
 
 class Game {
 public:

@@ -1,11 +1,17 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 namespace fold {
 
 /// What a picture shows in place of the lit scene.
 enum class DebugView { none, spaces, routes, hops, depth, normals, tangents, velocity, overdraw, light_count };
+
+/// What the programs call each, in the same order.
+inline constexpr std::array debug_view_names{"lit",     "spaces",   "routes",   "hops",     "depth",
+                                             "normals", "tangents", "velocity", "overdraw", "light-count"};
+static_assert(debug_view_names.size() == static_cast<std::size_t>(DebugView::light_count) + 1);
 
 /// Switches for the optimisations. None but `lods` changes the picture.
 struct Optimisations {
