@@ -65,6 +65,41 @@ TEST(Openings, AreHiddenByWhatStandsBeforeThemAndHideWhatStandsBehindEitherEnd) 
     EXPECT_GT(pixels_showing(draw(door.scene, {}), behind_entry), 0U);
 }
 
+/// Lays a floor of each material through the door, one in each space, and returns a pixel whose ray meets them just
+/// before the threshold, or with a negative `pixels_before` just beyond it.
+std::size_t lay_floors(Door& door, double pixels_before, const std::string& near, const std::string& far) {
+    constexpr std::uint32_t rows_down = 12;
+    const double drop = 3 * (rows_down + 0.5 - pixels_before) / focal_length(plain.height);
+    for (const auto& [room, material] : {std::pair(ObjectId{}, near), std::pair(door.unfolded, far)})
+        door.with(door.folder(room, at(0, -drop, -3)), Primitive{Shape::plane, dvec3(4), material});
+    return (plain.height / 2 + rows_down) * plain.width + plain.width / 2;
+}
+
+TEST(Openings, PartAFloorExactlyAtTheThreshold) {
+    for (const double pixels_before : {0.01, 0.005, -0.005, -0.01}) {
+        Door door;
+        const std::size_t middle = lay_floors(door, pixels_before, "grey", "grey");
+        for (const bool compute_raster : {true, false}) {
+            RenderSettings settings = plain;
+            settings.optimisations.compute_raster = compute_raster;
+            const Layers seen = draw(door.scene, {}, settings);
+            for (std::size_t pixel = middle - 10; pixel < middle + 10; ++pixel)
+                ASSERT_EQ(seen.hops[pixel], pixels_before > 0 ? 0U : 1U) << pixels_before << ", " << compute_raster;
+        }
+    }
+}
+
+TEST(Openings, BlendWaterOnceAtTheThreshold) {
+    for (const double pixels_before : {0.01, -0.01}) {
+        Door door;
+        door.glow("red", {1, 0, 0, 0.5});
+        door.glow("green", {0, 1, 0, 0.5});
+        const std::size_t middle = lay_floors(door, pixels_before, "red", "green");
+        const vec3 seen = draw(door.scene, {}).radiance[middle];
+        EXPECT_LT(glm::distance(seen, pixels_before > 0 ? vec3(0.5, 0, 0) : vec3(0, 0.5, 0)), 0.01) << pixels_before;
+    }
+}
+
 TEST(Openings, CutAWallOnlyWhenItIsWithinAMillimetre) {
     for (const double gap : {-0.0009, 0.0, 0.0009, 0.002}) {
         Door door;

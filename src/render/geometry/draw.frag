@@ -25,11 +25,14 @@ void main() {
 #else
     vec3 ray = pixel_ray(pixel);
     float nearness = clamp(dot(plane, ray), nearness_range.x, nearness_range.y), depth = nearness * frame.near;
-    if (!on_route(id_and_view.y, pixel, plane, ray, nearness)) return;
+    uint fate = fate_on_route(id_and_view.y, pixel, plane, ray, nearness);
+    if (fate == fragment_cut_away) return;
+    if (fate == fragment_overhangs) depth *= overhang_setback;
 #endif
 
 #ifdef BLENDED
-    if (!hidden(0u, pixel, depth * (1.0 - 2e-6))) list_fragment(pixel);
+    // An overhang would be blended as well as the other side's fragment.
+    if (fate == fragment_counts && !hidden(0u, pixel, depth * (1.0 - 2e-6))) list_fragment(pixel);
 #else
     if (hidden(id_and_view.y, pixel, depth)) return;
 #ifdef MASKED

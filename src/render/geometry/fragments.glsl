@@ -18,38 +18,42 @@ void keep_fragment(uint page, uvec2 pixel, float depth, uint id) {
     atomicMax(Words(frame.visible).at[pixel_index(pixel)], pack64(uvec2(id, floatBitsToUint(depth))));
 }
 
-// Whether a fragment lies on one side of an opening, 1 for before and -1 for beyond, and is not flush with it.
-// Both sides reach a sliver of a pixel past the plane, so that a floor that runs through has no pinholes.
+// Both sides reach a sliver of a pixel past an opening's plane, so that a floor that runs through has no pinholes. A
+// fragment there overhangs: its depth is scaled by `overhang_setback`, so it shows only where the other side has none.
+const uint fragment_cut_away = 0u, fragment_overhangs = 1u, fragment_counts = 2u;
+const float overhang_setback = 1.0 - 3e-5;
+
+// For a fragment that belongs on one side of an opening, 1 for before and -1 for beyond, and not flush with it.
 // `plane` is the triangle's as a RayAperture's nearness, and `nearness` one over the fragment's depth.
-bool clear_of(vec3 opening, float side, vec3 plane, vec3 ray, float nearness, float skin) {
+uint fate_at(vec3 opening, float side, vec3 plane, vec3 ray, float nearness, float skin) {
     float lead = nearness - dot(opening, ray);
     vec2 slope = abs(plane.xy - opening.xy);
-    if (lead * side < -min((slope.x + slope.y) / (64.0 * frame.focal) + 2e-6 * nearness, 0.01 * nearness)) return false;
+    if (lead * side < -min((slope.x + slope.y) / (64.0 * frame.focal) + 2e-6 * nearness, 0.01 * nearness)) return fragment_cut_away;
     float size = length(opening);
-    if (abs(lead) > (skin * nearness + 1e-6) * size) return true;
-    return abs(dot(opening, plane)) <= flush_cosine * size * length(plane);
+    if (abs(lead) <= (skin * nearness + 1e-6) * size && abs(dot(opening, plane)) > flush_cosine * size * length(plane)) return fragment_cut_away;
+    return (lead >= 0.0) == (side > 0.0) ? fragment_counts : fragment_overhangs;
 }
 
-bool test_route(uint view, uvec2 pixel, vec3 plane, vec3 ray, float nearness) {
-    if (frame.view_count == 1u) return true;
+uint test_route(uint view, uvec2 pixel, vec3 plane, vec3 ray, float nearness) {
+    if (frame.view_count == 1u) return fragment_counts;
     uint last = frame.routes.at[pixel_index(pixel)];
-    if (last < view || last >= frame.sights.at[view].end) return false;
-    if (last == 0u) return true;
+    if (last < view || last >= frame.sights.at[view].end) return fragment_cut_away;
+    if (last == 0u) return fragment_counts;
     float skin = flush_gap / frame.sights.at[view].scale;
-    if (view != 0u && !clear_of(frame.sights.at[view].nearness, -1.0, plane, ray, nearness, skin)) return false;
-    if (last == view) return true;
+    uint fate = view == 0u ? fragment_counts : fate_at(frame.sights.at[view].nearness, -1.0, plane, ray, nearness, skin);
+    if (fate == fragment_cut_away || last == view) return fate;
     for (uint parent = frame.sights.at[last].parent; parent != view; parent = frame.sights.at[last].parent) last = parent;
-    return clear_of(frame.sights.at[last].nearness, 1.0, plane, ray, nearness, skin);
+    return min(fate, fate_at(frame.sights.at[last].nearness, 1.0, plane, ray, nearness, skin));
 }
 
 // A fragment counts if its view lies on its pixel's route, and it is between that view's exit and the next opening.
-bool on_route(uint view, uvec2 pixel, vec3 plane, vec3 ray, float nearness) {
-    bool kept = test_route(view, pixel, plane, ray, nearness);
+uint fate_on_route(uint view, uvec2 pixel, vec3 plane, vec3 ray, float nearness) {
+    uint fate = test_route(view, pixel, plane, ray, nearness);
     if (option(option_counting)) {
         atomicAdd(frame.overdraw.at[pixel_index(pixel)], 1u);
-        if (kept) atomicAdd(frame.view_counts.at[view].fragments_kept, 1u);
+        if (fate != fragment_cut_away) atomicAdd(frame.view_counts.at[view].fragments_kept, 1u);
         else atomicAdd(frame.view_counts.at[view].fragments_rejected, 1u);
     }
-    return kept;
+    return fate;
 }
 #endif

@@ -84,7 +84,9 @@ void rasterise(Raster r, View view, uvec2 pixel) {
 #ifdef SHADOW
         if (min(height_over(view.enter_plane, point), height_over(view.leave_plane, point)) < 0.0) return;
 #else
-        if (!on_route(r.view, pixel, r.plane, ray, value)) return;
+        uint fate = fate_on_route(r.view, pixel, r.plane, ray, value);
+        if (fate == fragment_cut_away) return;
+        if (fate == fragment_overhangs) depth *= overhang_setback;
 #endif
     }
     if (!hidden(view.page, pixel, depth)) keep_fragment(view.page, pixel, depth, r.id);
