@@ -1,12 +1,5 @@
 #include <gmock/gmock.h>
 
-#ifdef __SANITIZE_ADDRESS__
-/// Keeps Vulkan's driver loaded. Once it is unloaded, what its statics held looks like a leak from nowhere.
-extern "C" int dlclose(void* /*library*/) {
-    return 0;
-}
-#endif
-
 int main(int argc, char** argv) {
     testing::InitGoogleMock(&argc, argv);
     return RUN_ALL_TESTS();
