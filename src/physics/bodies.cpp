@@ -114,7 +114,9 @@ void Physics::State::take_edits(Scene& scene, World& world) {
         if (member == nullptr) continue;
         std::unique_ptr<RigidBody>& body = by_row[object.row];
         if (!body && !(scene.get<Body>(object)->mass >= least_mass)) {
-            warn(scene, object, "bad-mass", "has no positive mass, so it takes no part. Give it a mass above 0.");
+            warn(scene, object, "bad-mass",
+                 fmt::format("has a mass of {:g} kg, so it takes no part. Give it at least {:g} kg.",
+                             scene.get<Body>(object)->mass, least_mass));
             continue;
         }
         if (!body) body = start(scene, world, object);
