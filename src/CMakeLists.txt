@@ -17,8 +17,10 @@ add_custom_command(OUTPUT layers.checked
 # The one library that programs link: every layer, whole.
 add_library(foldspace SHARED version.cpp layers.checked)
 add_library(foldspace::foldspace ALIAS foldspace)
+# It takes the layers' objects, and links their archives only for the libraries that those need. Linking archives whole
+# would not do: CMake names one again after each that uses it, and GNU ld then finds every symbol twice.
 foreach(archive IN LISTS archives)
-    set_property(TARGET foldspace PROPERTY LINK_LIBRARY_OVERRIDE_${archive} WHOLE_ARCHIVE)
+    target_sources(foldspace PRIVATE $<TARGET_OBJECTS:${archive}>)
 endforeach()
 target_link_libraries(foldspace PUBLIC glm::glm tl::expected PRIVATE ${archives})
 target_include_directories(foldspace PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
