@@ -5,7 +5,13 @@ option(FOLDSPACE_APPS "Build the command line, the player and the editor" ${PROJ
 option(FOLDSPACE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(FOLDSPACE_INSTALL "Provide the install rules and the package" ${PROJECT_IS_TOP_LEVEL})
 option(FOLDSPACE_FUZZ "Link the fuzzers, which needs Clang" OFF)
+option(FOLDSPACE_UNITY "Compile sources in batches, which is much faster" ON)
 option(FOLDSPACE_WARNINGS_ARE_ERRORS "Fail on a compiler warning" OFF)
+
+# With no build type CMake does not optimise, and the engine would crawl. Assertions stay on.
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    add_compile_options(-O2)
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -7,6 +7,8 @@ if(CMAKE_SCRIPT_MODE_FILE)
     return()
 endif()
 
+include(${CMAKE_CURRENT_LIST_DIR}/batches.cmake)
+
 # Gives a target the project's warnings. Designated initialisers leave fields out on purpose.
 function(fold_warnings target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
@@ -24,7 +26,8 @@ set(FOLD_COMMON_HEADERS <algorithm> <array> <chrono> <cmath> <filesystem> <funct
 function(fold_layer name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-    add_library(fold_${name} STATIC ${sources})
+    add_library(fold_${name} STATIC)
+    fold_add_sources(fold_${name} ${sources})
     list(TRANSFORM arg_USES PREPEND fold_)
     target_include_directories(fold_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(fold_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS})
@@ -36,7 +39,13 @@ endfunction()
 function(fold_program name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINKS")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-    add_library(${name}_objects OBJECT ${sources})
+    add_library(${name}_objects OBJECT)
+    # Tests link a program's objects without its `main`.
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+        list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+        target_sources(${name}_objects PRIVATE main.cpp)
+    endif()
+    fold_add_sources(${name}_objects ${sources})
     target_link_libraries(${name}_objects PUBLIC ${arg_LINKS} fmt::fmt)
     target_precompile_headers(${name}_objects REUSE_FROM fold_precompiled)
     fold_warnings(${name}_objects)

@@ -15,7 +15,7 @@ namespace {
 
 using timing::Clock, timing::milliseconds_since, timing::percentile;
 
-struct Call {
+struct BenchCall {
     std::string level;
     std::string camera;
     std::string size = "1920x1080";
@@ -39,7 +39,7 @@ double median_of(const std::vector<FrameStats>& frames, Measure measure) {
 }
 
 /// Frames are in flight as they are in a game, so a frame's time is that from one frame's start to the next.
-Result<Measures> measure(const Call& call, Scene& scene, Renderer& renderer, const RenderSettings& settings) {
+Result<Measures> measure(const BenchCall& call, Scene& scene, Renderer& renderer, const RenderSettings& settings) {
     // Two more frames fill the queue after the warm-up has emptied it.
     constexpr int filling = 2;
     Measures measures;
@@ -82,7 +82,7 @@ std::vector<std::pair<std::string, double>> pass_times(const std::vector<FrameSt
     return times;
 }
 
-void report(const Call& call, const std::string& device, const Measures& measures) {
+void report(const BenchCall& call, const std::string& device, const Measures& measures) {
     const std::vector<std::pair<std::string, std::uint64_t FrameStats::*>> counters{
         {"views", &FrameStats::views},
         {"occurrences", &FrameStats::occurrences},
@@ -122,7 +122,7 @@ void report(const Call& call, const std::string& device, const Measures& measure
     print_json(json_object(members));
 }
 
-Result<> bench(const Call& call) {
+Result<> bench(const BenchCall& call) {
     const Result<uvec2> size = parse_size(call.size);
     if (!size) return fail(size.error());
     RenderSettings settings = call.settings;
@@ -140,7 +140,7 @@ Result<> bench(const Call& call) {
 } // namespace
 
 void add_bench(const Command& program) {
-    const auto call = std::make_shared<Call>();
+    const auto call = std::make_shared<BenchCall>();
     const Command command = program.command("bench", "Time whole frames of a level, and each pass in them");
     command.option("LEVEL", call->level, level_help);
     command.option("--camera", call->camera, camera_help).called("ID");

@@ -9,7 +9,7 @@
 namespace fold::cli {
 namespace {
 
-struct Call {
+struct CheckCall {
     std::string level;
     bool json = false;
 };
@@ -24,7 +24,7 @@ JsonValue as_json(const Problem& problem) {
                         {"object", json(problem.object)}});
 }
 
-Result<> check(const Call& call) {
+Result<> check(const CheckCall& call) {
     const std::vector<Problem> problems = check_file(call.level);
     const auto errors = static_cast<std::size_t>(std::count_if(
         problems.begin(), problems.end(), [](const Problem& problem) { return problem.severity == Severity::error; }));
@@ -44,7 +44,7 @@ Result<> check(const Call& call) {
 } // namespace
 
 void add_check(const Command& program) {
-    const auto call = std::make_shared<Call>();
+    const auto call = std::make_shared<CheckCall>();
     const Command command = program.command("check", "List everything that is wrong with a level");
     command.option("LEVEL", call->level, level_help);
     command.json_flag(call->json);

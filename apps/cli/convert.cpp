@@ -3,11 +3,12 @@
 #include "output.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace fold::cli {
 namespace {
 
-struct Call {
+struct ConvertCall {
     std::string level;
     std::string output;
     double mesh_size = 0;
@@ -20,7 +21,7 @@ std::filesystem::path default_output(const std::string& level) {
                                           : std::filesystem::path(level).replace_extension(".level.json");
 }
 
-Result<> convert(const Call& call) {
+Result<> convert(const ConvertCall& call) {
     Result<Level> level = Level::open(call.level, {.pulsar_mesh_size = call.mesh_size});
     if (!level) return fail(level.error());
     for (const Problem& problem : level->problems()) fmt::print(stderr, "{}\n", to_string(problem));
@@ -43,7 +44,7 @@ Result<> convert(const Call& call) {
 } // namespace
 
 void add_convert(const Command& program) {
-    const auto call = std::make_shared<Call>();
+    const auto call = std::make_shared<ConvertCall>();
     const Command command =
         program.command("convert", "Write a Pulsar level, a glTF file or a level as a tidy level file");
     command.option("LEVEL", call->level, level_help);

@@ -3,12 +3,13 @@
 #include "output.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <foldspace/level/fields.hpp>
 
 namespace fold::cli {
 namespace {
 
-struct Call {
+struct InspectCall {
     std::string level;
     double time = 0;
     bool json = false;
@@ -113,7 +114,7 @@ void print_as_tree(const Scene& scene) {
                counted(scene.material_names().size(), "material"));
 }
 
-Result<> inspect(const Call& call) {
+Result<> inspect(const InspectCall& call) {
     Result<Level> level = load_level(call.level);
     if (!level) return fail(level.error());
     level->scene().set_time(call.time);
@@ -127,7 +128,7 @@ Result<> inspect(const Call& call) {
 } // namespace
 
 void add_inspect(const Command& program) {
-    const auto call = std::make_shared<Call>();
+    const auto call = std::make_shared<InspectCall>();
     const Command command = program.command("inspect", "Print a level's objects, each with its position in its space");
     command.option("LEVEL", call->level, level_help);
     command.option("--time", call->time, "Seconds of motion to apply");

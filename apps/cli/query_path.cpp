@@ -9,7 +9,7 @@
 namespace fold::cli {
 namespace {
 
-struct Call {
+struct PathCall {
     std::string level;
     std::string from;
     std::string to;
@@ -20,7 +20,7 @@ struct Call {
     bool json = false;
 };
 
-Walker walker_for(const Call& call, const Scene& scene, ObjectId from) {
+Walker walker_for(const PathCall& call, const Scene& scene, ObjectId from) {
     Walker walker;
     if (const auto* agent = scene.get<Agent>(from))
         walker = walker_of(*agent);
@@ -32,7 +32,7 @@ Walker walker_for(const Call& call, const Scene& scene, ObjectId from) {
     return walker;
 }
 
-void print_as_json(const Scene& scene, const Path& path) {
+void print_path_json(const Scene& scene, const Path& path) {
     std::vector<JsonValue> points;
     for (const PathPoint& point : path.points)
         points.push_back(json_object({{"space", json(scene.space_name(point.place.space))},
@@ -44,7 +44,7 @@ void print_as_json(const Scene& scene, const Path& path) {
                             {"points", json_list(points)}}));
 }
 
-void print_as_text(const Scene& scene, const Path& path) {
+void print_path_text(const Scene& scene, const Path& path) {
     for (const PathPoint& point : path.points)
         print_line(readable(glm::round(point.place.position * 100.0) / 100.0) + in_space(scene, point.place.space) +
                    (point.enters ? ", enter " + scene.id(point.enters) : ""));
@@ -54,7 +54,7 @@ void print_as_text(const Scene& scene, const Path& path) {
         fmt::print("no path\n");
 }
 
-Result<> query_path(const Call& call) {
+Result<> query_path(const PathCall& call) {
     Result<Level> level = load_level(call.level);
     if (!level) return fail(level.error());
     const Scene& scene = level->scene();
@@ -68,14 +68,14 @@ Result<> query_path(const Call& call) {
     const Result<Path> path = Navigation().find_path(
         scene, world.collision(), {scene.pose(*from).place(), scene.pose(*to).place(), walker_for(call, scene, *from)});
     if (!path) return fail(path.error());
-    (call.json ? print_as_json : print_as_text)(scene, *path);
+    (call.json ? print_path_json : print_path_text)(scene, *path);
     return {};
 }
 
 } // namespace
 
 void add_query_path(const Command& query) {
-    const auto call = std::make_shared<Call>();
+    const auto call = std::make_shared<PathCall>();
     const Command command = query.command("path", "Find the shortest walk between two objects");
     command.option("LEVEL", call->level, level_help);
     command.option("--from", call->from, "Where the walk starts. Its agent or player gives the walker's size")

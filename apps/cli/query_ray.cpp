@@ -8,7 +8,7 @@
 namespace fold::cli {
 namespace {
 
-struct Call {
+struct RayCall {
     std::string level;
     std::string from;
     double time = 0;
@@ -23,7 +23,7 @@ struct Cast {
     SpaceId space;                 ///< Where the ray ends.
 };
 
-Cast cast_from(World& world, ObjectId from, const Call& call) {
+Cast cast_from(World& world, ObjectId from, const RayCall& call) {
     const Scene& scene = world.scene();
     const Pose pose = scene.pose(from);
     const Ray ray{pose.place(), -dvec3(rigid_pose(pose.space_from_local)[2])};
@@ -43,7 +43,7 @@ Cast cast_from(World& world, ObjectId from, const Call& call) {
     return cast;
 }
 
-void print_as_json(const Scene& scene, const Cast& cast) {
+void print_hit_json(const Scene& scene, const Cast& cast) {
     const std::optional<Hit>& hit = cast.hit;
     print_json(json_object({{"object", hit ? json_id(scene, hit->object) : JsonValue{}},
                             {"space", json(scene.space_name(cast.space))},
@@ -53,7 +53,7 @@ void print_as_json(const Scene& scene, const Cast& cast) {
                             {"portals", json_ids(scene, cast.portals)}}));
 }
 
-void print_as_text(const Scene& scene, const Cast& cast) {
+void print_hit_text(const Scene& scene, const Cast& cast) {
     const std::optional<Hit>& hit = cast.hit;
     const std::string where = in_space(scene, cast.space);
     const std::string met = hit ? fmt::format("{} at {}{}, {:g} m away", scene.id(hit->object),
@@ -62,21 +62,21 @@ void print_as_text(const Scene& scene, const Cast& cast) {
     print_line(met + through(scene, cast.portals));
 }
 
-Result<> query_ray(const Call& call) {
+Result<> query_ray(const RayCall& call) {
     Result<Level> level = load_level(call.level);
     if (!level) return fail(level.error());
     const Result<ObjectId> from = find_object(level->scene(), call.from, "--from");
     if (!from) return fail(from.error());
     World world(*level);
     if (Result<> sought = world.seek(call.time); !sought) return sought;
-    (call.json ? print_as_json : print_as_text)(level->scene(), cast_from(world, *from, call));
+    (call.json ? print_hit_json : print_hit_text)(level->scene(), cast_from(world, *from, call));
     return {};
 }
 
 } // namespace
 
 void add_query_ray(const Command& query) {
-    const auto call = std::make_shared<Call>();
+    const auto call = std::make_shared<RayCall>();
     const Command command = query.command("ray", "Follow a ray along an object's -Z to the first solid thing");
     command.option("LEVEL", call->level, level_help);
     command.option("--from", call->from, "The object that the ray starts at").required().called("ID");

@@ -11,7 +11,7 @@
 namespace fold::cli {
 namespace {
 
-struct Call {
+struct SoundCall {
     std::string level;
     std::string from;
     std::string to;
@@ -50,7 +50,7 @@ std::string as_text(const Scene& scene, const SoundRoute& route) {
     return walls_on(route) == 0 ? line : line + ", muffled by " + counted(walls_on(route), "wall");
 }
 
-Result<> query_sound(const Call& call) {
+Result<> query_sound(const SoundCall& call) {
     Result<Level> level = load_level(call.level);
     if (!level) return fail(level.error());
     const Scene& scene = level->scene();
@@ -82,7 +82,7 @@ Result<> query_sound(const Call& call) {
 } // namespace
 
 void add_query_sound(const Command& query) {
-    const auto call = std::make_shared<Call>();
+    const auto call = std::make_shared<SoundCall>();
     const Command command = query.command("sound", "List the shortest routes from a source to a listener");
     command.option("LEVEL", call->level, level_help);
     command.option("--from", call->from, "The source").required().called("ID");

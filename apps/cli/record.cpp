@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t step_samples = 2 * Audio::sample_rate / 120;
 constexpr double step_seconds = 1.0 / 120;
 
-struct Call {
+struct RecordCall {
     std::string level;
     std::string output;
     std::optional<std::string> listener;
@@ -20,7 +20,7 @@ struct Call {
     double walk = 0;
 };
 
-Result<> record(const Call& call) {
+Result<> record(const RecordCall& call) {
     if (!call.output.ends_with(".wav") && !call.output.ends_with(".WAV"))
         return wrong_call(fmt::format("{} does not end in .wav, which is the only format written.", call.output));
     Result<Level> level = load_level(call.level);
@@ -51,7 +51,7 @@ Result<> record(const Call& call) {
 } // namespace
 
 void add_record(const Command& program) {
-    const auto call = std::make_shared<Call>();
+    const auto call = std::make_shared<RecordCall>();
     const Command command = program.command("record", "Write what a listener hears to a WAV file");
     command.option("LEVEL", call->level, level_help);
     command.option("-o,--output", call->output, "The file to write").required().called("FILE");

@@ -16,7 +16,7 @@ namespace {
 
 constexpr double velocity_seconds = 1.0 / 60;
 
-struct Call {
+struct RenderCall {
     std::string level;
     std::string output;
     std::string camera;
@@ -33,7 +33,7 @@ struct Call {
 /// The level and its camera as time passes.
 class Film {
 public:
-    Film(Level& level, const Call& call, double aspect) : world_(level), call_(call), aspect_(aspect) {}
+    Film(Level& level, const RenderCall& call, double aspect) : world_(level), call_(call), aspect_(aspect) {}
 
     Result<Eye> eye_at(double time) {
         if (Result<> sought = world_.seek(time); !sought) return fail(sought.error());
@@ -49,7 +49,7 @@ private:
     World world_;
     CameraFollower follower_;
     std::set<std::string> said_;
-    const Call& call_;
+    const RenderCall& call_;
     double aspect_;
 };
 
@@ -76,7 +76,7 @@ void show_progress(int done, int total) {
                total, done == total ? "\n" : "");
 }
 
-Result<RenderSettings> settings_for(const Call& call) {
+Result<RenderSettings> settings_for(const RenderCall& call) {
     const std::string extension = lower_extension(call.output);
     if (extension != ".png" && extension != ".exr")
         return wrong_call(fmt::format("The output, {}, must end in .png or .exr.", call.output));
@@ -94,7 +94,7 @@ Result<RenderSettings> settings_for(const Call& call) {
     return settings;
 }
 
-Result<> render(const Call& call) {
+Result<> render(const RenderCall& call) {
     const Result<RenderSettings> asked = settings_for(call);
     if (!asked) return fail(asked.error());
     const RenderSettings& settings = *asked;
@@ -141,7 +141,7 @@ Result<> render(const Call& call) {
 } // namespace
 
 void add_render(const Command& program) {
-    const auto call = std::make_shared<Call>();
+    const auto call = std::make_shared<RenderCall>();
     const Command command =
         program.command("render", "Draw a level to a PNG, or to an EXR with depth and other layers");
     command.option("LEVEL", call->level, level_help);

@@ -14,7 +14,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-struct Call {
+struct ServeCall {
     std::string level;
     ServerDef def;
     int port = default_port;
@@ -63,7 +63,7 @@ void print_as_json(Server& server) {
         {{"time", json(scene.time())}, {"players", json_object(players)}, {"bodies", json_object(bodies)}}));
 }
 
-Result<> serve(Call call) {
+Result<> serve(ServeCall call) {
     const Interruption interruption;
     Result<Level> level = load_level(call.level);
     if (!level) return fail(level.error());
@@ -96,7 +96,7 @@ Result<> serve(Call call) {
 } // namespace
 
 void add_serve(const Command& program) {
-    const auto call = std::make_shared<Call>();
+    const auto call = std::make_shared<ServeCall>();
     const Command command = program.command("serve", "Run a level for players who join it with play --join");
     command.option("LEVEL", call->level, level_help);
     command.option("--address", call->def.address, "The IPv4 address to listen on. 0.0.0.0 is all of them");

@@ -8,7 +8,7 @@
 namespace fold::cli {
 namespace {
 
-struct Call {
+struct SimulateCall {
     std::string level;
     double seconds = 0;
     std::optional<std::string> resume;
@@ -30,7 +30,7 @@ RuntimePose pose_of(const Scene& scene, ObjectId object, const BodyState& body) 
     return {body.pose, body.straddles, body.crossings};
 }
 
-void print_as_json(World& world, bool with_events) {
+void print_bodies_json(World& world, bool with_events) {
     const Scene& scene = world.scene();
     JsonMembers bodies;
     for (const ObjectId object : scene.with<Body>()) {
@@ -64,7 +64,7 @@ void print_as_json(World& world, bool with_events) {
     print_json(json_object(document));
 }
 
-void print_as_text(World& world, bool with_events) {
+void print_bodies_text(World& world, bool with_events) {
     const Scene& scene = world.scene();
     for (const PhysicsEvent& event : with_events ? world.events() : std::span<const PhysicsEvent>())
         print_line(fmt::format("{:.3f} s: {} {} {}", event.time, scene.id(event.object), name_of(event.kind),
@@ -83,7 +83,7 @@ void print_as_text(World& world, bool with_events) {
     print_line(fmt::format("{} {} at {:g} s", count, count == 1 ? "body" : "bodies", scene.time()));
 }
 
-Result<> simulate(const Call& call) {
+Result<> simulate(const SimulateCall& call) {
     Result<Level> level = load_level(call.level);
     if (!level) return fail(level.error());
     World world(*level);
@@ -93,14 +93,14 @@ Result<> simulate(const Call& call) {
         fmt::print(stderr, "{}: warning: {} [{}]\n", printable(call.level), printable(message.message), message.code);
     if (ran && call.save) ran = world.save_file(*call.save);
     if (!ran) return ran;
-    (call.json ? print_as_json : print_as_text)(world, call.events);
+    (call.json ? print_bodies_json : print_bodies_text)(world, call.events);
     return {};
 }
 
 } // namespace
 
 void add_simulate(const Command& program) {
-    const auto call = std::make_shared<Call>();
+    const auto call = std::make_shared<SimulateCall>();
     const Command command = program.command("simulate", "Run a level's bodies, and print where they end");
     command.option("LEVEL", call->level, level_help);
     command.option("--seconds", call->seconds, "How long to run, up to 3600").required().range(0, Physics::max_seconds);

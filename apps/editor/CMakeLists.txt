@@ -1,9 +1,10 @@
 find_package(Qt6 6.4 REQUIRED GLOBAL COMPONENTS Widgets)
 
 # Everything but `main`, so that the tests can put the same window on a screen. No class needs moc.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-add_library(editor_widgets STATIC ${sources})
+add_library(editor_widgets STATIC)
+fold_add_sources(editor_widgets ${sources})
 target_include_directories(editor_widgets PUBLIC .)
 target_link_libraries(editor_widgets PUBLIC foldspace Qt6::Widgets fmt::fmt)
 target_compile_definitions(editor_widgets PUBLIC QT_NO_KEYWORDS)

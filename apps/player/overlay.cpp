@@ -8,7 +8,7 @@ namespace {
 constexpr SDL_Color panel{12, 14, 20, 170};
 constexpr SDL_Color plain{235, 238, 242, 255};
 constexpr SDL_Color accent{255, 200, 110, 255};
-constexpr int margin = 6;
+constexpr int screen_margin = 6;
 constexpr int padding = 4;
 constexpr std::size_t max_messages = 5;
 constexpr std::size_t max_lines = 4;
@@ -32,9 +32,9 @@ std::vector<std::string_view> wrap(std::string_view text, int width) {
 
 /// Returns the top of what may come below.
 int draw_label(Window& window, int top, std::string_view text, SDL_Color colour) {
-    for (const std::string_view line : wrap(text, window.size_in_points().x - 2 * (margin + padding))) {
-        window.fill({margin, top}, {Window::text_width(line) + 2 * padding, Window::line_height + 2}, panel);
-        window.draw_text({margin + padding, top + 3}, line, colour);
+    for (const std::string_view line : wrap(text, window.size_in_points().x - 2 * (screen_margin + padding))) {
+        window.fill({screen_margin, top}, {Window::text_width(line) + 2 * padding, Window::line_height + 2}, panel);
+        window.draw_text({screen_margin + padding, top + 3}, line, colour);
         top += Window::line_height + 2;
     }
     return top + 2;
@@ -46,7 +46,7 @@ void draw_keys(Window& window) {
         columns = glm::max(columns, ivec2(Window::text_width(row[0]), Window::text_width(row[1])));
     const ivec2 extent(columns.x + columns.y + 4 * padding,
                        static_cast<int>(control_help().size()) * Window::line_height + padding + 2);
-    ivec2 corner(margin, window.size_in_points().y - margin - extent.y);
+    ivec2 corner(screen_margin, window.size_in_points().y - screen_margin - extent.y);
     if (corner.y < extent.y) return;
     window.fill(corner, extent, panel);
     corner += padding;
@@ -66,7 +66,7 @@ void Overlay::say(std::string message) {
 }
 
 void Overlay::draw(Window& window, const std::string& status) {
-    int top = margin;
+    int top = screen_margin;
     if (detail_ != Detail::none) {
         const ivec2 middle = window.size_in_points() / 2;
         window.fill(middle - 2, ivec2(4), panel);

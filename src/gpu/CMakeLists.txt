@@ -7,4 +7,6 @@ fold_layer(gpu USES core LINKS glslang::glslang glslang::SPIRV glslang::glslang-
     PkgConfig::xxhash)
 target_link_libraries(fold_gpu PUBLIC Vulkan::Vulkan)
 # glslang is built without the type information that this one of UndefinedBehaviorSanitizer's checks links against.
-set_source_files_properties(shader_compiler.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "sanitize=.*undefined")
+    target_compile_options(fold_gpu PRIVATE -fno-sanitize=vptr)
+endif()

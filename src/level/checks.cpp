@@ -6,6 +6,7 @@
 #include "scene/openings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <foldspace/scene/simulation_components.hpp>
 
 #include <algorithm>

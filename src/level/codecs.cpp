@@ -2,6 +2,7 @@
 #include "level/record.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 #include <strings.h>
 

@@ -4,6 +4,7 @@
 #include "scene/state.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

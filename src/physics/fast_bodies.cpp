@@ -10,8 +10,6 @@ namespace {
 using namespace physics;
 using collision::SweepHit;
 
-constexpr double dt = Physics::step_seconds;
-
 /// The body's shape less a skin, so that a sweep ignores what it slides on, and ends where the next step finds a
 /// contact. It is about the centre of mass, which is what crosses openings.
 Convex core_of(const RigidBody& body) {

@@ -7,6 +7,8 @@
 
 namespace fold::physics {
 
+inline constexpr double dt = Physics::step_seconds;
+
 using collision::Convex;
 using collision::Twist;
 

@@ -10,7 +10,6 @@
 namespace fold::physics {
 namespace {
 
-constexpr double dt = Physics::step_seconds;
 constexpr int iterations = 10;
 /// The solver stops once no row changes a speed by more than this.
 constexpr double settled_speed = 2e-5;

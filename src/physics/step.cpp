@@ -9,7 +9,6 @@ namespace {
 
 using namespace physics;
 
-constexpr double dt = Physics::step_seconds;
 constexpr double max_speed = 1e4;
 constexpr double max_spin = 180;
 constexpr double max_distance = 1e10;

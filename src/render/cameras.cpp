@@ -3,6 +3,7 @@
 #include "render/common/posing.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <span>

@@ -9,9 +9,7 @@
 namespace fold::render {
 namespace {
 
-using namespace shader;
-
-constexpr std::size_t counter_bytes = list_programs * sizeof(List);
+constexpr std::size_t counter_bytes = shader::list_programs * sizeof(shader::List);
 /// The history averages many samples, so each may read a sharper level of a texture.
 constexpr float jittered_texture_bias = 0.7F;
 
@@ -19,22 +17,24 @@ constexpr bool agree(DebugView view, uint number) {
     return static_cast<uint>(view) == number;
 }
 
-static_assert(agree(DebugView::spaces, debug_spaces) && agree(DebugView::routes, debug_routes) &&
-              agree(DebugView::hops, debug_hops) && agree(DebugView::depth, debug_depth) &&
-              agree(DebugView::normals, debug_normals) && agree(DebugView::tangents, debug_tangents) &&
-              agree(DebugView::velocity, debug_velocity) && agree(DebugView::overdraw, debug_overdraw) &&
-              agree(DebugView::light_count, debug_light_count));
+static_assert(agree(DebugView::spaces, shader::debug_spaces) && agree(DebugView::routes, shader::debug_routes) &&
+              agree(DebugView::hops, shader::debug_hops) && agree(DebugView::depth, shader::debug_depth) &&
+              agree(DebugView::normals, shader::debug_normals) && agree(DebugView::tangents, shader::debug_tangents) &&
+              agree(DebugView::velocity, shader::debug_velocity) &&
+              agree(DebugView::overdraw, shader::debug_overdraw) &&
+              agree(DebugView::light_count, shader::debug_light_count));
 
 uint options_of(const RenderSettings& settings) {
     const Optimisations& on = settings.optimisations;
     const bool counting = settings.view_table || settings.debug_view == DebugView::overdraw;
-    return (on.frustum_culling ? option_frustum_culling : 0) |
-           (on.frustum_culling && on.occlusion_culling ? option_occlusion_culling : 0) |
-           (on.route_culling ? option_route_culling : 0) |
-           (on.small_triangle_culling ? option_small_triangle_culling : 0) |
-           (on.light_culling ? option_light_culling : 0) | (on.lods && !settings.plain ? option_lods : 0) |
-           (on.compute_raster ? option_compute_raster : 0) | (settings.plain ? option_plain : 0) |
-           (counting ? option_counting : 0);
+    return (on.frustum_culling ? shader::option_frustum_culling : 0) |
+           (on.frustum_culling && on.occlusion_culling ? shader::option_occlusion_culling : 0) |
+           (on.route_culling ? shader::option_route_culling : 0) |
+           (on.small_triangle_culling ? shader::option_small_triangle_culling : 0) |
+           (on.light_culling ? shader::option_light_culling : 0) |
+           (on.lods && !settings.plain ? shader::option_lods : 0) |
+           (on.compute_raster ? shader::option_compute_raster : 0) | (settings.plain ? shader::option_plain : 0) |
+           (counting ? shader::option_counting : 0);
 }
 
 double focal_length(double fov_degrees, uint height) {
@@ -63,7 +63,7 @@ gpu::Image Passes::draw(const Frame& frame, const Shot& shot, const RenderSettin
     commands.mark("routes");
     set_up(frame, shot, settings, jitter, targets);
     find_views(frame, shot, settings, stats);
-    if (frame.option(option_counting)) start_counting(frame, targets);
+    if (frame.option(shader::option_counting)) start_counting(frame, targets);
     commands.barrier();
     if (stats.views > 1 || settings.view_table) {
         frame.run_over(frame.constants.size, frame.programs.compute("views/routes.comp"));
@@ -71,15 +71,15 @@ gpu::Image Passes::draw(const Frame& frame, const Shot& shot, const RenderSettin
     }
 
     commands.mark("cull");
-    geometry.cull(early_phase);
+    geometry.cull(shader::early_phase);
     commands.mark("draw");
-    geometry.draw(early_phase);
-    if (frame.option(option_occlusion_culling)) {
+    geometry.draw(shader::early_phase);
+    if (frame.option(shader::option_occlusion_culling)) {
         commands.mark("late cull");
         targets.build_depth_pyramid(frame);
-        geometry.cull(late_phase);
+        geometry.cull(shader::late_phase);
         commands.mark("late draw");
-        geometry.draw(late_phase);
+        geometry.draw(shader::late_phase);
     } else {
         targets.forget_depth();
     }
@@ -127,21 +127,21 @@ void Passes::begin(const Frame& frame, const Scene* scene, FrameStats& stats) {
 
 void Passes::set_up(const Frame& frame, const Shot& shot, const RenderSettings& settings, vec2 jitter,
                     Targets& targets) {
-    targets.begin(frame, {settings.width, settings.height}, lists_.start_of(list_fragments).capacity);
-    Constants& constants = frame.constants;
+    targets.begin(frame, {settings.width, settings.height}, lists_.start_of(shader::list_fragments).capacity);
+    shader::Constants& constants = frame.constants;
     constants.centre = vec2(constants.size) / 2.0F - jitter;
     constants.focal = static_cast<float>(focal_length(shot.fov_degrees, settings.height));
     constants.previous_focal = static_cast<float>(focal_length(shot.previous_fov_degrees, settings.height));
     constants.near = static_cast<float>(shot.near);
-    constants.options = options_of(settings) | (shot.capture ? option_capture : 0);
+    constants.options = options_of(settings) | (shot.capture ? shader::option_capture : 0);
     constants.debug_view = static_cast<uint>(settings.debug_view);
     constants.texture_bias = settings.plain || !settings.anti_aliasing ? 1 : jittered_texture_bias;
-    if (changed(cached_lods_, frame.option(option_lods)) || !settings.optimisations.shadow_cache)
+    if (changed(cached_lods_, frame.option(shader::option_lods)) || !settings.optimisations.shadow_cache)
         shadows_.forget_pages();
 }
 
 void Passes::find_views(const Frame& frame, const Shot& shot, const RenderSettings& settings, FrameStats& stats) {
-    Constants& constants = frame.constants;
+    shader::Constants& constants = frame.constants;
     const Lens lens{constants.size, constants.centre, constants.focal};
     const ViewTree tree = build_view_tree(*shot.topology, shot.eye, lens, settings.depth, settings.view_budget);
     const std::vector<ZoneOfView> zones = zones_.upload(frame, tree, settings.light_depth);
@@ -160,8 +160,8 @@ void Passes::find_views(const Frame& frame, const Shot& shot, const RenderSettin
 }
 
 void Passes::start_counting(const Frame& frame, Targets& targets) {
-    Constants& constants = frame.constants;
-    constants.view_counts = view_counts_.make_room(frame, constants.view_count * sizeof(ViewCounts));
+    shader::Constants& constants = frame.constants;
+    constants.view_counts = view_counts_.make_room(frame, constants.view_count * sizeof(shader::ViewCounts));
     constants.overdraw =
         targets.overdraw.make_room(frame, std::size_t{constants.size.x} * constants.size.y * sizeof(uint));
     frame.commands.fill(view_counts_.buffer(), 0);
@@ -171,8 +171,8 @@ void Passes::start_counting(const Frame& frame, Targets& targets) {
 void Passes::end(const Frame& frame, gpu::Buffer& results) {
     // Pages that did not see this submission's disturbances can no longer be trusted.
     if (!shadows_drawn_) shadows_.forget_pages();
-    const bool counted = frame.option(option_counting) && view_counts_.buffer().size() > 0;
-    const std::size_t view_bytes = counted ? frame.constants.view_count * sizeof(ViewCounts) : 0;
+    const bool counted = frame.option(shader::option_counting) && view_counts_.buffer().size() > 0;
+    const std::size_t view_bytes = counted ? frame.constants.view_count * sizeof(shader::ViewCounts) : 0;
     if (results.size() < counter_bytes + view_bytes)
         results = gpu::Buffer(frame.device(), counter_bytes + view_bytes, gpu::Memory::host);
     frame.commands.barrier();
@@ -180,15 +180,15 @@ void Passes::end(const Frame& frame, gpu::Buffer& results) {
     if (counted) frame.commands.copy(view_counts_.buffer(), results, view_bytes, counter_bytes);
 }
 
-bool Passes::review(const gpu::Buffer& results, const Constants& constants, FrameStats& stats) {
-    const std::span counters(reinterpret_cast<const List*>(results.mapped()), list_programs);
-    stats.occurrences = counters[tally_occurrences].count;
-    stats.triangles = counters[tally_triangles].count;
-    stats.triangles_rasterised = counters[tally_rasterised].count;
-    stats.rows_resolved += counters[tally_rows_resolved].count;
-    stats.shadow_pages = counters[list_page_requests].count;
-    stats.shadow_pages_drawn = counters[list_missing_pages].count;
-    const auto* counts = reinterpret_cast<const ViewCounts*>(results.mapped() + counter_bytes);
+bool Passes::review(const gpu::Buffer& results, const shader::Constants& constants, FrameStats& stats) {
+    const std::span counters(reinterpret_cast<const shader::List*>(results.mapped()), shader::list_programs);
+    stats.occurrences = counters[shader::tally_occurrences].count;
+    stats.triangles = counters[shader::tally_triangles].count;
+    stats.triangles_rasterised = counters[shader::tally_rasterised].count;
+    stats.rows_resolved += counters[shader::tally_rows_resolved].count;
+    stats.shadow_pages = counters[shader::list_page_requests].count;
+    stats.shadow_pages_drawn = counters[shader::list_missing_pages].count;
+    const auto* counts = reinterpret_cast<const shader::ViewCounts*>(results.mapped() + counter_bytes);
     for (ViewStats& view : stats.view_table) {
         view.pixels = counts->pixels;
         view.candidates = counts->candidates;
@@ -202,7 +202,8 @@ bool Passes::review(const gpu::Buffer& results, const Constants& constants, Fram
     const bool geometry_fitted = lists_.review(counters);
     if (!geometry_fitted) shadows_.forget_pages();
     // The few pages of a capture say nothing about how sharp the picture's can be.
-    if ((constants.options & option_capture) != 0 && stats.shadow_pages <= constants.page_count) return geometry_fitted;
+    if ((constants.options & shader::option_capture) != 0 && stats.shadow_pages <= constants.page_count)
+        return geometry_fitted;
     const bool pages_fitted = shadows_.review(counters, constants);
     if (shadows_.dropping())
         stats.warnings.emplace_back("The shadow atlas is full, and some shadows are missing. Turn some lights' shadows "

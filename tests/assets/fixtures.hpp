@@ -5,6 +5,7 @@
 #include <foldspace/assets/library.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 #include <stb_image_write.h>
 

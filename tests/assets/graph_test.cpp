@@ -1,5 +1,6 @@
 #include "fixtures.hpp"
 
+#include <fmt/ranges.h>
 #include <foldspace/assets/graph_nodes.hpp>
 
 namespace fold::test {

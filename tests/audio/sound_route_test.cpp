@@ -92,8 +92,8 @@ std::pair<double, dvec3> through_holes(const test::Rooms& whole, const test::Roo
     }
     const dvec3 ear = whole.place("near").position;
     for (auto& [length, point] : best) length += glm::distance(point, ear);
-    const auto shortest = std::min_element(
-        best.begin(), best.end(), [](const auto& left, const auto& right) { return left.first < right.first; });
+    const auto shortest = std::min_element(best.begin(), best.end(),
+                                           [](const auto& one, const auto& other) { return one.first < other.first; });
     return {shortest->first, glm::normalize(shortest->second - ear)};
 }
 

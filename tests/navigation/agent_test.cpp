@@ -7,7 +7,7 @@
 namespace fold {
 namespace {
 
-constexpr double step = 1.0 / 60;
+constexpr double frame_seconds = 1.0 / 60;
 
 class Walkers : public testing::Test, protected test::Rooms {
 protected:
@@ -19,10 +19,10 @@ protected:
     }
 
     void run(double seconds) {
-        for (double done = step / 2; done < seconds; done += step) {
-            scene.set_time(scene.time() + step);
+        for (double done = frame_seconds / 2; done < seconds; done += frame_seconds) {
+            scene.set_time(scene.time() + frame_seconds);
             world.update(scene);
-            agents.step(scene, world, step);
+            agents.step(scene, world, frame_seconds);
         }
     }
 
@@ -41,11 +41,11 @@ TEST_F(Walkers, AnAgentCrossesADoorAtAnEvenPaceAndStopsShortOfItsTarget) {
     std::vector<std::string> straddled;
     RuntimePose last{scene.pose(agent)};
     for (int frame = 0; frame < 360; ++frame) {
-        run(step);
+        run(frame_seconds);
         const RuntimePose now = *scene.runtime_pose(agent);
         const dmat4 now_from_last = now.crossings == last.crossings ? dmat4(1) : now.last_transition;
         ASSERT_LE(glm::distance(transform_point(now_from_last, last.pose.place().position), now.pose.place().position),
-                  2 * step + 1e-9);
+                  2 * frame_seconds + 1e-9);
         if (now.straddles && now.straddles != last.straddles) straddled.push_back(scene.id(now.straddles));
         last = now;
     }
@@ -64,7 +64,7 @@ TEST_F(Walkers, AnAgentTakesAnotherDoorWhenItsOwnIsShut) {
     ASSERT_LT(place("agent").position.z, -1.9);
     with(scene.find("b"), Portal{.link = "door", .enabled = false});
     const double before = place("agent").position.z;
-    run(2 * step);
+    run(2 * frame_seconds);
     EXPECT_GT(place("agent").position.z, before);
     run(6);
     EXPECT_NEAR(gap(), 0.5, 0.02);

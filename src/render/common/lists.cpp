@@ -7,36 +7,53 @@
 namespace fold::render {
 namespace {
 
-using namespace shader;
-
 /// Past this many moving casters, every shadow page is drawn again.
 constexpr uint max_disturbances = 32768;
 constexpr uint frames_before_shrinking = 512;
-constexpr List empty_list{.groups_y = 1, .groups_z = 1, .instance_count = 1};
+constexpr shader::List empty_list{.groups_y = 1, .groups_z = 1, .instance_count = 1};
 
 std::vector<uint> in_each_phase(uint list) {
-    return {phase_list(early_phase, list), phase_list(late_phase, list), phase_list(shadow_phase, list)};
+    return {phase_list(shader::early_phase, list), phase_list(shader::late_phase, list),
+            phase_list(shader::shadow_phase, list)};
 }
 
 } // namespace
 
 Lists::Lists()
-    : rooms_{{"occurrences", {list_occurrences}, sizeof(Occurrence), &Constants::occurrences, 1 << 14, 1 << 23},
-             {"clusters", {list_items}, sizeof(uvec2), &Constants::items, 1 << 16, 1 << 25},
-             {"chunks", in_each_phase(phase_chunks), sizeof(uvec2), &Constants::visible_chunks, 1 << 16, 1 << 26},
-             {"clusters", in_each_phase(phase_candidates), sizeof(uvec2), &Constants::candidates, 1 << 17, 1 << 27},
-             {"clusters", in_each_phase(phase_work), sizeof(uint), &Constants::work, 1 << 16, 1 << 25},
-             {"triangles", in_each_phase(phase_large), sizeof(Triangle), &Constants::large_triangles, 1 << 16, 1 << 25},
-             {"regions of triangles", in_each_phase(phase_regions), sizeof(Region), &Constants::regions, 1 << 18,
-              1 << 27},
-             {"masked triangles", in_each_phase(phase_masked), sizeof(Triangle), &Constants::masked_triangles, 1 << 12,
+    : rooms_{{"occurrences",
+              {shader::list_occurrences},
+              sizeof(shader::Occurrence),
+              &shader::Constants::occurrences,
+              1 << 14,
+              1 << 23},
+             {"clusters", {shader::list_items}, sizeof(uvec2), &shader::Constants::items, 1 << 16, 1 << 25},
+             {"chunks", in_each_phase(shader::phase_chunks), sizeof(uvec2), &shader::Constants::visible_chunks, 1 << 16,
+              1 << 26},
+             {"clusters", in_each_phase(shader::phase_candidates), sizeof(uvec2), &shader::Constants::candidates,
+              1 << 17, 1 << 27},
+             {"clusters", in_each_phase(shader::phase_work), sizeof(uint), &shader::Constants::work, 1 << 16, 1 << 25},
+             {"triangles", in_each_phase(shader::phase_large), sizeof(shader::Triangle),
+              &shader::Constants::large_triangles, 1 << 16, 1 << 25},
+             {"regions of triangles", in_each_phase(shader::phase_regions), sizeof(shader::Region),
+              &shader::Constants::regions, 1 << 18, 1 << 27},
+             {"masked triangles", in_each_phase(shader::phase_masked), sizeof(shader::Triangle),
+              &shader::Constants::masked_triangles, 1 << 12, 1 << 25},
+             {"blended triangles",
+              {shader::list_blended},
+              sizeof(shader::Triangle),
+              &shader::Constants::blended_triangles,
+              1 << 12,
               1 << 25},
-             {"blended triangles", {list_blended}, sizeof(Triangle), &Constants::blended_triangles, 1 << 12, 1 << 25},
-             {"blended fragments", {list_fragments}, sizeof(Fragment), &Constants::fragments, 1 << 14, 1 << 25}},
-      starts_(list_programs, empty_list) {
+             {"blended fragments",
+              {shader::list_fragments},
+              sizeof(shader::Fragment),
+              &shader::Constants::fragments,
+              1 << 14,
+              1 << 25}},
+      starts_(shader::list_programs, empty_list) {
     for (Room& room : rooms_) room.capacity = room.least;
-    starts_[list_disturbances].capacity = max_disturbances;
-    starts_[list_dirty_chunks].capacity = none;
+    starts_[shader::list_disturbances].capacity = max_disturbances;
+    starts_[shader::list_dirty_chunks].capacity = shader::none;
 }
 
 void Lists::begin(const Frame& frame, uint programs) {
@@ -46,21 +63,22 @@ void Lists::begin(const Frame& frame, uint programs) {
         frame.constants.*room.address = room.buffer.address();
         for (const uint list : room.lists) starts_[list].capacity = room.capacity;
     }
-    starts_.resize(list_programs + programs, empty_list);
+    starts_.resize(shader::list_programs + programs, empty_list);
     frame.constants.lists = counters_.assign(frame, starts_);
-    frame.constants.disturbances = disturbances_.make_room(frame, max_disturbances * sizeof(Disturbance));
+    frame.constants.disturbances = disturbances_.make_room(frame, max_disturbances * sizeof(shader::Disturbance));
 }
 
 void Lists::dispatch(const Frame& frame, uint list, const gpu::Pipeline& pipeline, gpu::Push push) const {
-    frame.commands.dispatch_indirect(pipeline, push, counters(), list * sizeof(List));
+    frame.commands.dispatch_indirect(pipeline, push, counters(), list * sizeof(shader::List));
     frame.commands.barrier();
 }
 
 void Lists::draw(const Frame& frame, uint list, const gpu::Pipeline& pipeline, gpu::Push push) const {
-    frame.commands.draw_indirect(pipeline, push, counters(), list * sizeof(List) + offsetof(List, vertex_count));
+    frame.commands.draw_indirect(pipeline, push, counters(),
+                                 list * sizeof(shader::List) + offsetof(shader::List, vertex_count));
 }
 
-bool Lists::review(std::span<const List> counters) {
+bool Lists::review(std::span<const shader::List> counters) {
     const bool may_shrink = ++reviews_ % frames_before_shrinking == 0;
     bool complete = true;
     for (Room& room : rooms_) {

@@ -5,9 +5,7 @@
 namespace fold::render {
 namespace {
 
-using namespace shader;
-
-constexpr uint chunks_in_a_slice = 8 * group_size;
+constexpr uint chunks_in_a_slice = 8 * shader::group_size;
 constexpr uint max_slices = 64;
 
 struct DrawPush {
@@ -16,11 +14,12 @@ struct DrawPush {
 };
 
 std::string defines_of(uint phase) {
-    return phase == shadow_phase ? "SHADOW" : "";
+    return phase == shader::shadow_phase ? "SHADOW" : "";
 }
 
 gpu::RasterDef raster_def(uint phase) {
-    return {.vertex = "geometry/draw.vert", .fragment = "geometry/draw.frag", .depth_clamp = phase == shadow_phase};
+    return {
+        .vertex = "geometry/draw.vert", .fragment = "geometry/draw.frag", .depth_clamp = phase == shader::shadow_phase};
 }
 
 void run_stage(const Geometry& geometry, uint phase, uint list, const char* shader) {
@@ -31,41 +30,42 @@ void run_stage(const Geometry& geometry, uint phase, uint list, const char* shad
 } // namespace
 
 uint Geometry::chunk_slices(const GpuScene& scene) {
-    return std::clamp(groups_for(scene.largest_space(), chunks_in_a_slice), 1U, max_slices);
+    return std::clamp(shader::groups_for(scene.largest_space(), chunks_in_a_slice), 1U, max_slices);
 }
 
 void Geometry::cull(uint phase) const {
     const gpu::Pipeline& chunks = frame.programs.compute("geometry/cull_chunks.comp", defines_of(phase));
-    if (phase == shadow_phase) {
-        lists.dispatch(frame, list_shadow_views, chunks, phase);
+    if (phase == shader::shadow_phase) {
+        lists.dispatch(frame, shader::list_shadow_views, chunks, phase);
     } else {
         frame.commands.dispatch(chunks, phase, frame.constants.view_count, chunk_slices(scene));
         frame.commands.barrier();
     }
-    run_stage(*this, phase, phase_chunks, "geometry/cull_instances.comp");
-    run_stage(*this, phase, phase_candidates, "geometry/cull_clusters.comp");
+    run_stage(*this, phase, shader::phase_chunks, "geometry/cull_instances.comp");
+    run_stage(*this, phase, shader::phase_candidates, "geometry/cull_clusters.comp");
 }
 
 void Geometry::draw(uint phase) const {
-    const bool in_compute = frame.option(option_compute_raster);
-    run_stage(*this, phase, phase_work, "geometry/cull_triangles.comp");
-    if (in_compute) run_stage(*this, phase, phase_regions, "geometry/raster_regions.comp");
+    const bool in_compute = frame.option(shader::option_compute_raster);
+    run_stage(*this, phase, shader::phase_work, "geometry/cull_triangles.comp");
+    if (in_compute) run_stage(*this, phase, shader::phase_regions, "geometry/raster_regions.comp");
 
     const auto programs = scene.materials().programs();
     const auto masks = [](const Materials::Program* program) {
         return program != nullptr && program->masked_users > 0;
     };
     if (in_compute && std::none_of(programs.begin(), programs.end(), masks)) return;
-    const uvec2 size = phase == shadow_phase ? uvec2(page_size) : frame.constants.size;
+    const uvec2 size = phase == shader::shadow_phase ? uvec2(shader::page_size) : frame.constants.size;
     frame.commands.begin_drawing(size.x, size.y);
     if (!in_compute)
-        lists.draw(frame, phase_list(phase, phase_large), frame.programs.raster(raster_def(phase), defines_of(phase)),
+        lists.draw(frame, phase_list(phase, shader::phase_large),
+                   frame.programs.raster(raster_def(phase), defines_of(phase)),
                    DrawPush{frame.constants.large_triangles});
     // Each program that some masked material has draws the whole list, and drops the others' triangles.
     for (Materials::Program* program : programs) {
         if (!masks(program)) continue;
         GraphProgram* graph = program->index == 0 ? nullptr : &program->graph;
-        lists.draw(frame, phase_list(phase, phase_masked),
+        lists.draw(frame, phase_list(phase, shader::phase_masked),
                    frame.programs.raster(raster_def(phase), defines_of(phase) + " MASKED", graph),
                    DrawPush{frame.constants.masked_triangles, program->index});
     }
@@ -77,10 +77,10 @@ void Geometry::draw_blended(Targets& targets) const {
     const uvec2 size = frame.constants.size;
     frame.constants.fragment_heads =
         targets.fragment_heads.make_room(frame, std::size_t{size.x} * size.y * sizeof(uint));
-    frame.commands.fill(targets.fragment_heads.buffer(), none);
+    frame.commands.fill(targets.fragment_heads.buffer(), shader::none);
     frame.commands.barrier();
     frame.commands.begin_drawing(size.x, size.y);
-    lists.draw(frame, list_blended, frame.programs.raster(raster_def(early_phase), "BLENDED"),
+    lists.draw(frame, shader::list_blended, frame.programs.raster(raster_def(shader::early_phase), "BLENDED"),
                DrawPush{frame.constants.blended_triangles});
     frame.commands.end_drawing();
     frame.commands.barrier();

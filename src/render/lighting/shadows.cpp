@@ -7,8 +7,6 @@
 namespace fold::render {
 namespace {
 
-using namespace shader;
-
 constexpr uint max_pages = 4096;
 constexpr int max_halvings = 8;
 
@@ -20,28 +18,28 @@ float texel_size(bool plain, int halvings) {
 } // namespace
 
 void Shadows::prepare(Lists& lists, const GpuScene& scene) const {
-    lists.start_of(list_missing_pages).capacity = capacity_;
-    lists.start_of(list_shadow_views).capacity = capacity_ * max_stretches;
-    lists.start_of(list_shadow_views).groups_y = Geometry::chunk_slices(scene);
+    lists.start_of(shader::list_missing_pages).capacity = capacity_;
+    lists.start_of(shader::list_shadow_views).capacity = capacity_ * shader::max_stretches;
+    lists.start_of(shader::list_shadow_views).groups_y = Geometry::chunk_slices(scene);
 }
 
 void Shadows::keep_pages(const Frame& frame, bool plain) {
     const uint count = capacity_;
-    if (const std::size_t bytes = std::size_t{count} * page_texels * sizeof(uint); atlas_.size() != bytes) {
+    if (const std::size_t bytes = std::size_t{count} * shader::page_texels * sizeof(uint); atlas_.size() != bytes) {
         atlas_ = gpu::Buffer(frame.device(), bytes);
         has_pages_ = false;
     }
     plain_ = plain;
-    Constants& constants = frame.constants;
+    shader::Constants& constants = frame.constants;
     constants.atlas = atlas_.address();
     constants.page_count = count;
     constants.shadow_texel = texel_size(plain, halvings_);
-    constants.page_table = table_.make_room(frame, page_table_size * sizeof(PageEntry));
-    constants.pages = pages_.make_room(frame, count * sizeof(Page));
-    constants.page_views = page_views_.make_room(frame, count * max_stretches * sizeof(shader::View));
+    constants.page_table = table_.make_room(frame, shader::page_table_size * sizeof(shader::PageEntry));
+    constants.pages = pages_.make_room(frame, count * sizeof(shader::Page));
+    constants.page_views = page_views_.make_room(frame, count * shader::max_stretches * sizeof(shader::View));
     constants.missing_pages = missing_.make_room(frame, count * sizeof(uint));
     constants.free_pages = free_.make_room(frame, 2 * count * sizeof(uint));
-    constants.shadow_views = views_.make_room(frame, count * max_stretches * sizeof(shader::View));
+    constants.shadow_views = views_.make_room(frame, count * shader::max_stretches * sizeof(shader::View));
     constants.waiting_blocks = waiting_.make_room(frame, 2 * std::size_t{constants.block_capacity} * sizeof(uint));
 
     frame.commands.mark("shadow cache");
@@ -56,18 +54,19 @@ void Shadows::keep_pages(const Frame& frame, bool plain) {
 void Shadows::draw_missing(const Geometry& geometry) const {
     const Frame& frame = geometry.frame;
     frame.commands.mark("shadow cull");
-    frame.commands.dispatch(frame.programs.compute("lighting/offer_pages.comp"), {}, groups_for(capacity_));
+    frame.commands.dispatch(frame.programs.compute("lighting/offer_pages.comp"), {}, shader::groups_for(capacity_));
     frame.commands.barrier();
-    frame.commands.dispatch(frame.programs.compute("lighting/assign_pages.comp"), {}, groups_for(page_table_size));
+    frame.commands.dispatch(frame.programs.compute("lighting/assign_pages.comp"), {},
+                            shader::groups_for(shader::page_table_size));
     frame.commands.barrier();
-    geometry.cull(shadow_phase);
+    geometry.cull(shader::shadow_phase);
     frame.commands.mark("shadow draw");
-    geometry.lists.dispatch(frame, list_missing_pages, frame.programs.compute("lighting/clear_pages.comp"));
-    geometry.draw(shadow_phase);
+    geometry.lists.dispatch(frame, shader::list_missing_pages, frame.programs.compute("lighting/clear_pages.comp"));
+    geometry.draw(shader::shadow_phase);
 }
 
-bool Shadows::review(std::span<const List> counters, const Constants& constants) {
-    const uint requests = counters[list_page_requests].count;
+bool Shadows::review(std::span<const shader::List> counters, const shader::Constants& constants) {
+    const uint requests = counters[shader::list_page_requests].count;
     const bool fitted = requests <= constants.page_count;
     // A frame that was in flight while the atlas changed says nothing about the new one.
     if (requests == 0 || constants.page_count != capacity_ || constants.shadow_texel != texel_size(plain_, halvings_))
@@ -75,7 +74,7 @@ bool Shadows::review(std::span<const List> counters, const Constants& constants)
 
     dropping_ = !fitted && capacity_ == max_pages && halvings_ == max_halvings;
     if (requests * 5 > capacity_ * 4)
-        capacity_ = std::min(groups_for(requests * 8 / 5, page_step) * page_step, max_pages);
+        capacity_ = std::min(shader::groups_for(requests * 8 / 5, page_step) * page_step, max_pages);
     if (requests * 10 > max_pages * 9) halvings_ = std::min(halvings_ + 1, max_halvings);
     // One halving less asks for at most four times the pages.
     else if (halvings_ > 0 && requests * 5 < max_pages)

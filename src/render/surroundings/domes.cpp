@@ -5,25 +5,23 @@
 namespace fold::render {
 namespace {
 
-using namespace shader;
-
-constexpr uint fine_patches = coarse_patches * 16;
+constexpr uint fine_patches = shader::coarse_patches * 16;
 constexpr uint least_tile_side = 32;
 
 void unwrap(const Frame& frame, const gpu::Image& source, const dmat4* dome_from_face, const gpu::Image& dome) {
     const bool is_face = dome_from_face != nullptr;
     const struct {
-        Affine face_from_dome;
+        shader::Affine face_from_dome;
         uint source, target, is_face;
-    } push{to_affine(is_face ? glm::transpose(*dome_from_face) : dmat4(1)), source.sampled(), dome.storage(),
+    } push{shader::to_affine(is_face ? glm::transpose(*dome_from_face) : dmat4(1)), source.sampled(), dome.storage(),
            static_cast<uint>(is_face)};
-    frame.run_over(uvec2(dome_side), frame.programs.compute("surroundings/unwrap.comp"), push);
+    frame.run_over(uvec2(shader::dome_side), frame.programs.compute("surroundings/unwrap.comp"), push);
 }
 
 } // namespace
 
 gpu::Image make_dome(const Frame& frame) {
-    return frame.commands.make_image({dome_width, dome_side});
+    return frame.commands.make_image({shader::dome_width, shader::dome_side});
 }
 
 void unwrap_panorama(const Frame& frame, const gpu::Image& panorama, const gpu::Image& dome) {
@@ -35,7 +33,7 @@ void unwrap_face(const Frame& frame, const gpu::Image& face, const dmat4& dome_f
 }
 
 void blur_dome(const Frame& frame, const gpu::Image& dome) {
-    const gpu::Buffer patches(frame.device(), (coarse_patches + fine_patches) * sizeof(Patch));
+    const gpu::Buffer patches(frame.device(), (shader::coarse_patches + fine_patches) * sizeof(shader::Patch));
     struct Push {
         std::uint64_t patches;
         uint image, level;
@@ -43,11 +41,11 @@ void blur_dome(const Frame& frame, const gpu::Image& dome) {
     for (const uint coarse : {0, 1}) {
         frame.commands.dispatch(frame.programs.compute("surroundings/patches.comp"),
                                 Push{patches.address(), dome.sampled(), coarse},
-                                groups_for(coarse != 0 ? coarse_patches : fine_patches));
+                                shader::groups_for(coarse != 0 ? shader::coarse_patches : fine_patches));
         frame.commands.barrier();
     }
-    for (uint level = 1; level < dome_levels; ++level) {
-        const uint groups = std::max(dome_side >> level, least_tile_side) / 8;
+    for (uint level = 1; level < shader::dome_levels; ++level) {
+        const uint groups = std::max(shader::dome_side >> level, least_tile_side) / 8;
         frame.commands.dispatch(frame.programs.compute("surroundings/blur.comp"),
                                 Push{patches.address(), dome.storage(), level}, groups, groups);
         frame.commands.barrier();
@@ -59,7 +57,7 @@ void fade_dome(const Frame& frame, const gpu::Image& dome, const gpu::Image& goa
         uint goal, image, target;
         float share;
     } push{goal.sampled(), dome.sampled(), dome.storage(), share};
-    frame.run_over({dome_width, dome_side}, frame.programs.compute("surroundings/fade.comp"), push);
+    frame.run_over({shader::dome_width, shader::dome_side}, frame.programs.compute("surroundings/fade.comp"), push);
 }
 
 } // namespace fold::render
