@@ -1,5 +1,7 @@
 #include "core/files.hpp"
 
+#include "core/missing_files.hpp"
+
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
@@ -31,8 +33,7 @@ bool write_all(int descriptor, std::string_view bytes) {
 
 Result<std::string> read_file(const fs::path& path, std::uintmax_t max_bytes) {
     std::error_code error;
-    if (!fs::exists(path, error) && !error)
-        return fail("missing-file", fmt::format("{} does not exist. Check the path.", path.string()));
+    if (!fs::exists(path, error) && !error) return fail(missing_file(path));
     if (!error && !fs::is_regular_file(path, error))
         return fail("unreadable-file", fmt::format("{} is not a regular file. Name a file.", path.string()));
     const std::uintmax_t size = error ? 0 : fs::file_size(path, error);

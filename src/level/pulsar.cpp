@@ -186,7 +186,9 @@ private:
         if (!mapped.missing.empty()) {
             warn("pulsar-missing-mesh", id,
                  fmt::format("The mesh {} cannot be used, so a placeholder stands for it.", in_quotes(mapped.missing)),
-                 "Export it as a .glb file of the same name, in the same place.");
+                 mapped.respelt.empty()
+                     ? "Export it as a .glb file of the same name, in the same place."
+                     : fmt::format("Rename {}, which differs in case or Unicode spelling.", mapped.respelt));
             reader_.add_material(placeholder_material, {{"base_color", {0.8, 0.15, 0.7}}});
             mapped.component["material"] = placeholder_material;
         }

@@ -1,6 +1,7 @@
 #include "level/pulsar_components.hpp"
 
 #include "core/files.hpp"
+#include "core/missing_files.hpp"
 
 #include <algorithm>
 #include <numbers>
@@ -27,6 +28,14 @@ Json color(const dvec3& value, double brightest) {
 
 Mapped shape(const char* name, const dvec3& size, const dvec3& degrees = dvec3(0)) {
     return {"mesh", {{"shape", name}, {"size", {size.x, size.y, size.z}}}, degrees};
+}
+
+std::string respelt_mesh(const fs::path& folder, fs::path file) {
+    for (fs::path project = folder;; project = project.parent_path()) {
+        for (const char* ending : {".glb", ".gltf"})
+            if (const auto found = find_respelt(project / file.replace_extension(ending))) return *found;
+        if (project == project.parent_path()) return "";
+    }
 }
 
 } // namespace
@@ -137,6 +146,7 @@ Mapped mesh(const std::string& asset, double half_size, const fs::path& folder) 
     Mapped placeholder = file.filename() == "SM_Torus.fbx" ? shape("cylinder", size * dvec3(1.25, 0.25, 1.25), degrees)
                                                            : shape("box", size);
     placeholder.missing = asset;
+    placeholder.respelt = respelt_mesh(folder, file);
     return placeholder;
 }
 

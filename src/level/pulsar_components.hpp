@@ -29,6 +29,7 @@ struct Mapped {
     dvec3 degrees{0};
     std::string missing;      ///< A mesh that a placeholder stands for.
     std::string approximated; ///< What has no counterpart, and has become the nearest thing.
+    std::string respelt;      ///< A file that would be the missing mesh, but for its case or Unicode spelling.
 };
 
 Mapped light(const Json& data, const std::string& labelled_type);
