@@ -134,4 +134,16 @@ std::vector<Vertex> deform(const Model& model, const Model::Part& part, const Mo
     return vertices;
 }
 
+Bounds bounds_at_rest(const Model& model) {
+    const ModelPose rest = pose_model(model, nullptr, 0, false);
+    Bounds bounds;
+    for (const Model::Part& part : model.parts) {
+        if (!deforms(part))
+            bounds.add(transform_bounds(model.nodes[part.node].model_from_node, part.mesh->bounds));
+        else
+            for (const Vertex& vertex : deform(model, part, rest)) bounds.add(dvec3(vertex.position));
+    }
+    return bounds;
+}
+
 } // namespace fold

@@ -24,4 +24,6 @@ bool deforms(const Model::Part& part);
 /// The part's vertices after morphing and skinning, in the model's coordinates.
 std::vector<Vertex> deform(const Model& model, const Model::Part& part, const ModelPose& pose);
 
+Bounds bounds_at_rest(const Model& model);
+
 } // namespace fold

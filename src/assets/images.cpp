@@ -2,10 +2,10 @@
 
 #include "core/files.hpp"
 
-#include <ImfRgbaFile.h>
 #include <fmt/core.h>
 #include <glm/gtc/color_space.hpp>
 #include <stb_image.h>
+#include <webp/decode.h>
 
 #include <algorithm>
 
@@ -15,6 +15,7 @@ namespace {
 constexpr int max_image_side = 16384;
 constexpr std::uintmax_t max_file_bytes = 1 << 30;
 constexpr std::string_view exr_signature = "\x76\x2f\x31\x01";
+constexpr std::string_view ktx_signature = "\xabKTX";
 
 template <class T>
 using Decoded = std::unique_ptr<T, decltype(&stbi_image_free)>;
@@ -32,47 +33,25 @@ tl::unexpected<Error> undecodable(std::string_view name, const char* cause) {
                                          cause != nullptr ? cause : "it is damaged"));
 }
 
-Result<> check_size(std::int64_t width, std::int64_t height, std::string_view name) {
-    if (width < 1 || height < 1) return undecodable(name, "it has no pixels");
-    if (std::max(width, height) <= max_image_side) return {};
-    return fail("image-too-large", fmt::format("{} is {}x{} pixels, and the limit is {} a side. Scale it down.", name,
-                                               width, height, max_image_side));
-}
-
 Result<> check_header(std::string_view bytes, std::string_view name) {
     int width = 0;
     int height = 0;
     if (stbi_info_from_memory(data_of(bytes), size_of(bytes), &width, &height, nullptr) == 0)
         return undecodable(name, "its format is unknown, or its header is damaged or names too many pixels");
-    return check_size(width, std::abs(std::int64_t{height}), name); // A top-down BMP has a negative height.
+    return check_image_size(width, std::abs(std::int64_t{height}), name); // A top-down BMP has a negative height.
 }
 
-/// One bad texel would spread through every filtered copy of a sky.
-vec3 finite_radiance(vec3 radiance) {
-    for (int i = 0; i < 3; ++i) radiance[i] = radiance[i] > 0 ? std::min(radiance[i], 1e9F) : 0;
-    return radiance;
-}
-
-Result<HdrImage> read_exr(const std::filesystem::path& path) {
-    try {
-        Imf::RgbaInputFile file(path.c_str());
-        const Imath::Box2i window = file.dataWindow();
-        const std::int64_t width = std::int64_t{window.max.x} - window.min.x + 1;
-        const std::int64_t height = std::int64_t{window.max.y} - window.min.y + 1;
-        if (auto fits = check_size(width, height, path.string()); !fits) return fail(fits.error());
-        HdrImage image{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
-        std::vector<Imf::Rgba> row(image.width);
-        file.setFrameBuffer(row.data() - window.min.x, 1, 0);
-        for (int y = window.min.y; y <= window.max.y; ++y) {
-            file.readPixels(y);
-            for (const Imf::Rgba& pixel : row) // A sun brighter than half precision reads as infinite.
-                image.pixels.push_back(glm::min(finite_radiance({pixel.r, pixel.g, pixel.b}), vec3(HALF_MAX)));
-        }
-        return image;
-    } catch (const std::exception& error) {
-        return fail("bad-image",
-                    fmt::format("{} cannot be decoded ({}). Export it again.", path.string(), error.what()));
-    }
+Result<Image> decode_webp(std::string_view bytes, std::string_view name) {
+    WebPBitstreamFeatures features{};
+    if (WebPGetFeatures(data_of(bytes), bytes.size(), &features) != VP8_STATUS_OK) return undecodable(name, nullptr);
+    if (features.has_animation != 0) return undecodable(name, "it is an animation");
+    if (auto fits = check_image_size(features.width, features.height, name); !fits) return fail(fits.error());
+    Image image{static_cast<std::uint32_t>(features.width), static_cast<std::uint32_t>(features.height)};
+    image.rgba.resize(std::size_t{4} * image.width * image.height);
+    if (WebPDecodeRGBAInto(data_of(bytes), bytes.size(), image.rgba.data(), image.rgba.size(), 4 * features.width) ==
+        nullptr)
+        return undecodable(name, nullptr);
+    return image;
 }
 
 Result<HdrImage> decode_radiance(std::string_view bytes, std::string_view name) {
@@ -102,7 +81,22 @@ HdrImage to_linear(const Image& image) {
 
 } // namespace
 
+Result<> check_image_size(std::int64_t width, std::int64_t height, std::string_view name) {
+    if (width < 1 || height < 1) return undecodable(name, "it has no pixels");
+    if (std::max(width, height) <= max_image_side) return {};
+    return fail("image-too-large", fmt::format("{} is {}x{} pixels, and the limit is {} a side. Scale it down.", name,
+                                               width, height, max_image_side));
+}
+
+vec3 finite_radiance(vec3 radiance) {
+    for (int i = 0; i < 3; ++i) radiance[i] = radiance[i] > 0 ? std::min(radiance[i], 1e9F) : 0;
+    return radiance;
+}
+
 Result<Image> decode_image(std::string_view bytes, std::string_view name) {
+    if (bytes.starts_with("RIFF") && bytes.size() >= 12 && bytes.substr(8, 4) == "WEBP")
+        return decode_webp(bytes, name);
+    if (bytes.starts_with(ktx_signature)) return undecodable(name, "it is a KTX file, which is not supported");
     if (auto header = check_header(bytes, name); !header) return fail(header.error());
     int width = 0;
     int height = 0;
@@ -123,7 +117,7 @@ Result<Image> read_image(const std::filesystem::path& path) {
 Result<HdrImage> read_hdr_image(const std::filesystem::path& path) {
     const Result<std::string> bytes = read_file(path, max_file_bytes);
     if (!bytes) return fail(bytes.error());
-    if (bytes->starts_with(exr_signature)) return read_exr(path);
+    if (bytes->starts_with(exr_signature)) return read_exr_colors(path);
     if (stbi_is_hdr_from_memory(data_of(*bytes), size_of(*bytes)) != 0) return decode_radiance(*bytes, path.string());
     return decode_image(*bytes, path.string()).map(to_linear);
 }

@@ -8,10 +8,17 @@
 
 namespace fold {
 
-/// Decodes a PNG, JPEG, TGA or BMP. Errors call it `name`.
+/// Decodes a PNG, JPEG, WebP, TGA or BMP. Errors call it `name`.
 Result<Image> decode_image(std::string_view bytes, std::string_view name);
 
 Result<Image> read_image(const std::filesystem::path& path);
 Result<HdrImage> read_hdr_image(const std::filesystem::path& path);
+
+/// The finished picture of an OpenEXR file, in whichever part and layer it is. Luminance alone gives grey.
+Result<HdrImage> read_exr_colors(const std::filesystem::path& path);
+
+Result<> check_image_size(std::int64_t width, std::int64_t height, std::string_view name);
+/// One bad texel would spread through every filtered copy of a sky.
+vec3 finite_radiance(vec3 radiance);
 
 } // namespace fold

@@ -111,6 +111,52 @@ TEST_F(Gltf, TextFilesTakeAByteOrderMarkAndEmbeddedOrSeparateBuffers) {
               dvec3(1, 1, 0));
 }
 
+TEST_F(Gltf, ANumberThatIsNotFiniteIsRepairedWithAWarningInEveryAttributeButThePosition) {
+    triangle();
+    accessor({0, 0, 1, 0, 0, 1, 0, 0, 1}, 3);
+    accessor({0, 0, 0, 1, 1, 0}, 2); // U runs along Y.
+    accessor({NAN, 0, 0, 0, 0, 1, 0, 0, 1}, 3);
+    accessor({1, 0, 0, 1, 1, INFINITY, 0, 1, 1, 0, 0, 1}, 4);
+    accessor({0.5, 1e30, 0.5, 0.5, 0.5, 0.5}, 2);
+    accessor({0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, 4);
+    const auto repaired = [&](const std::string& attributes, const std::string& named, const std::string& more = "") {
+        Model model = load(lone(R"("attributes":{"POSITION":0,)" + attributes + "}" + more));
+        EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("not finite in its " + named)));
+        return model;
+    };
+    EXPECT_EQ(corner(repaired(R"("NORMAL":3)", "NORMAL"), 0).normal, vec3(0, 0, 1));
+    EXPECT_EQ(vec3(corner(repaired(R"("NORMAL":1,"TEXCOORD_0":2,"TANGENT":4)", "TANGENT"), 1).tangent), vec3(0, 1, 0));
+    const Model unused = repaired(R"("TEXCOORD_1":5)", "TEXCOORD_1");
+    EXPECT_EQ(corner(unused, 0).uv1, vec2(0));
+    EXPECT_EQ(corner(unused, 1).uv1, vec2(0.5));
+    EXPECT_EQ(corner(repaired(R"("COLOR_0":3)", "COLOR_0"), 0).color, vec4(1));
+    const Model skinned = repaired(R"("JOINTS_0":6,"WEIGHTS_0":4)", "WEIGHTS");
+    EXPECT_THAT(skinned.parts[0].mesh->influences,
+                testing::Each(testing::Field(&Influence::weights, vec4(0.5, 0.5, 0, 0))));
+    const Model morphed = repaired(R"("NORMAL":1)", "morph targets", R"(,"targets":[{"POSITION":3}])");
+    EXPECT_THAT(morphed.parts[0].mesh->targets[0].positions, testing::Contains(vec3(0)));
+}
+
+TEST_F(Gltf, AGlbOpensWhetherItsPaddingIsInTheFileOrInItsLengthsOrInNeither) {
+    triangle();
+    view("x");
+    std::string text = json(lone(positions_only));
+    text.append((5 - text.size() % 4) % 4, ' ');
+    const auto word = [](std::size_t value) { return bytes_of(std::vector{static_cast<std::uint32_t>(value)}); };
+    for (const std::size_t stored : {0, 3}) {
+        for (const std::size_t counted : {0, 3}) {
+            for (const char filler : {' ', '\0'}) {
+                const std::string padding(stored, filler);
+                const std::string file = "glTF" + word(2) + word(28 + text.size() + binary.size() + 2 * counted) +
+                                         word(text.size() + counted) + "JSON" + text + padding +
+                                         word(binary.size() + counted) + std::string("BIN\0", 4) + binary + padding;
+                EXPECT_EQ(verdict(import_gltf(file, "a.glb", library)), "accepted") << stored << ' ' << counted;
+            }
+        }
+    }
+    EXPECT_THAT(verdict(import_gltf(text, "a.gltf", library)), HasSubstr("the file has no binary chunk"));
+}
+
 TEST_F(Gltf, FaultsAreNamed) {
     triangle();
     accessor({0, 1, 7}, 1);

@@ -1,5 +1,10 @@
 #include "fixtures.hpp"
 
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfMultiPartOutputFile.h>
+#include <ImfOutputPart.h>
+#include <ImfPartType.h>
 #include <ImfRgbaFile.h>
 
 #include <future>
@@ -52,6 +57,59 @@ TEST_F(Library, ReadsLinearRadianceFromEachFormat) {
                 testing::ElementsAre(vec3(8, 4, 2), vec3(0, 0, 1)));
     EXPECT_TRUE(near(library.hdr_image(folder.write("a.png", png({255, 188, 0, 255}))).value()->pixels.at(0),
                      {1, 0.5F, 0}, 0.01));
+}
+
+/// An OpenEXR file of one pixel, from each part's name and its channels' values.
+void write_exr_parts(const std::filesystem::path& path,
+                     std::vector<std::pair<std::string, std::map<std::string, float>>> parts) {
+    std::vector<Imf::Header> headers;
+    for (const auto& [name, channels] : parts) {
+        Imf::Header& header = headers.emplace_back(1, 1);
+        header.setName(name);
+        header.setType(Imf::SCANLINEIMAGE);
+        for (const auto& [channel, value] : channels) header.channels().insert(channel, Imf::Channel(Imf::FLOAT));
+    }
+    Imf::MultiPartOutputFile file(path.c_str(), headers.data(), static_cast<int>(headers.size()));
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+        Imf::FrameBuffer buffer;
+        for (auto& [channel, value] : parts[index].second)
+            buffer.insert(channel, Imf::Slice(Imf::FLOAT, reinterpret_cast<char*>(&value), sizeof value, sizeof value));
+        Imf::OutputPart part(file, static_cast<int>(index));
+        part.setFrameBuffer(buffer);
+        part.writePixels(1);
+    }
+}
+
+TEST_F(Library, FindsAnExrsPictureInAnyLayerOrPartAndRefusesOneWithNone) {
+    const auto path = folder.path() / "sky.exr";
+    const auto pixel = [&] { return library.hdr_image(path).value()->pixels.at(0); };
+    write_exr_parts(path, {{"a",
+                            {{"View.AO.R", 9},
+                             {"View.AO.G", 9},
+                             {"View.AO.B", 9},
+                             {"Z", 9},
+                             {"View.Combined.R", 1},
+                             {"View.Combined.G", 2},
+                             {"View.Combined.B", 3}}}});
+    EXPECT_EQ(pixel(), vec3(1, 2, 3));
+    write_exr_parts(path, {{"depth", {{"Z", 9}}},
+                           {"albedo", {{"R", 9}, {"G", 9}, {"B", 9}}},
+                           {"beauty", {{"R", 4}, {"G", 5}, {"B", 6}}}});
+    EXPECT_EQ(pixel(), vec3(4, 5, 6));
+    write_exr_parts(path, {{"a", {{"sky.red", 3}, {"sky.green", 2}, {"sky.blue", 1}}}});
+    EXPECT_EQ(pixel(), vec3(3, 2, 1));
+    write_exr_parts(path, {{"a", {{"sky.Y", 7}}}});
+    EXPECT_EQ(pixel(), vec3(7));
+    write_exr_parts(path, {{"a", {{"N.X", 1}, {"N.Y", 1}, {"N.Z", 1}}}});
+    EXPECT_THAT(verdict(library.hdr_image(path)),
+                testing::AllOf(testing::StartsWith("bad-image"), testing::HasSubstr("N.X, N.Y, N.Z")));
+    {
+        const std::vector<Imf::Rgba> pixels(4, Imf::Rgba(0.8F, 0.4F, 0.2F));
+        Imf::RgbaOutputFile file(path.c_str(), 2, 2, Imf::WRITE_YC);
+        file.setFrameBuffer(pixels.data(), 1, 2);
+        file.writePixels(2);
+    }
+    EXPECT_TRUE(near(pixel(), {0.8F, 0.4F, 0.2F}, 0.03));
 }
 
 } // namespace

@@ -19,7 +19,7 @@ public:
 
     /// A .gltf or .glb file. A file that is not there gives the code "missing-file", here and below.
     Result<std::shared_ptr<const Model>> model(const std::filesystem::path& path);
-    /// A PNG, JPEG, TGA or BMP file.
+    /// A PNG, JPEG, WebP, TGA or BMP file.
     Result<std::shared_ptr<const Image>> image(const std::filesystem::path& path);
     /// A Radiance .hdr or OpenEXR file, or an eight-bit image taken as sRGB.
     Result<std::shared_ptr<const HdrImage>> hdr_image(const std::filesystem::path& path);

@@ -62,7 +62,7 @@ struct Material {
     float sheen_roughness = 0;
     float anisotropy = 0;
     float anisotropy_rotation = 0; ///< Radians from the tangent.
-    float transmission = 0;        ///< Above 0 the surface is blended, whatever `alpha_mode` says.
+    float transmission = 0;        ///< Above 0 the surface is blended, though a mask still cuts it.
     vec3 subsurface_color{0};      ///< The share of light that wraps round and shines through.
     AlphaMode alpha_mode = AlphaMode::opaque;
     float alpha_cutoff = 0.5F;
@@ -75,6 +75,8 @@ struct Material {
     std::string graph_path;                 ///< As a level names it. Empty for a graph written in place.
     std::string graph_source;               ///< The JSON of a graph written in place, kept even if it has errors.
     std::map<std::string, vec4> parameters; ///< Overrides the graph's own values, by name.
+
+    float clearcoat_normal_scale = 1;
 
     Texture& texture(TextureSlot slot) { return textures[static_cast<std::size_t>(slot)]; }
     const Texture& texture(TextureSlot slot) const { return textures[static_cast<std::size_t>(slot)]; }

@@ -15,6 +15,7 @@ struct Model {
         dmat4 model_from_node{1};   ///< At rest.
         std::vector<float> weights; ///< Of its meshes' morph targets, at rest.
         std::string extras;         ///< JSON, or empty.
+        bool visible = true;        ///< False if the file hides it or an ancestor. It then has no parts or lights.
     };
     /// One mesh with one material at one node.
     struct Part {
@@ -22,6 +23,8 @@ struct Model {
         std::shared_ptr<const Mesh> mesh;
         std::shared_ptr<const Material> material;
         int skin = -1;
+        std::map<std::size_t, std::shared_ptr<const Material>> variant_materials; ///< By the variant's index.
+        double position_step = 0; ///< What the file rounded the mesh's positions to, or 0 if they are floats.
     };
     struct PlacedLight {
         std::uint32_t node = 0;
@@ -60,6 +63,7 @@ struct Model {
     Bounds bounds;                  ///< At rest.
     std::vector<std::string> files; ///< The other files that it was read from.
     std::vector<std::string> warnings;
+    std::vector<std::string> variants; ///< The names of its other sets of materials.
 };
 
 /// A model of one node that shows a mesh, which must not be null.

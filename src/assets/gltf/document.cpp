@@ -1,10 +1,11 @@
 #include "assets/gltf/document.hpp"
 
+#include "assets/gltf/glb.hpp"
+#include "assets/gltf/meshopt.hpp"
 #include "assets/numbers.hpp"
 #include "core/files.hpp"
 
 #include <fmt/core.h>
-#include <meshoptimizer.h>
 
 #include <charconv>
 #include <cmath>
@@ -87,6 +88,10 @@ double component_scale(const JsonField& accessor) {
     return accessor["normalized"].flag(false) ? 1 / component_of(accessor).largest : 1;
 }
 
+double component_step(const JsonField& accessor) {
+    return component_of(accessor).largest > 1 ? component_scale(accessor) : 0;
+}
+
 std::string decode_data_uri(const JsonField& uri) {
     constexpr std::string_view marker = ";base64,";
     const std::string_view text = uri.text();
@@ -113,20 +118,9 @@ Document::Document(std::string bytes, std::filesystem::path folder)
     if (text.starts_with("version https://git-lfs"))
         throw Refusal{{bad_model, "it is a Git LFS pointer, whose content `git lfs pull` fetches"}};
     if (text.starts_with("glTF")) {
-        if (text.size() < 20 || load<std::uint32_t>(&text[8]) > text.size())
-            throw Refusal{{bad_model, "it is cut short"}};
-        if (load<std::uint32_t>(&text[4]) != 2) throw Refusal{{bad_model, "it is not of version 2"}};
-        std::string_view rest = text.substr(12);
-        const auto next_chunk = [&](std::string_view type) -> std::string_view {
-            if (rest.size() < 8 || rest.substr(4, 4) != type) return {};
-            const std::size_t length = load<std::uint32_t>(rest.data());
-            if (length > rest.size() - 8) throw Refusal{{bad_model, "it is cut short"}};
-            const std::string_view chunk = rest.substr(8, length);
-            rest.remove_prefix(8 + length);
-            return chunk;
-        };
-        text = next_chunk("JSON");
-        binary_chunk_ = next_chunk({"BIN\0", 4});
+        const Chunks chunks = split_glb(text);
+        text = chunks.json;
+        binary_chunk_ = chunks.binary;
     }
     root_ = JsonField::parse(text, bad_model);
     const JsonField version = root_["asset"]["version"];
@@ -152,6 +146,7 @@ void Document::spend(std::size_t numbers, const JsonField& cause) {
 
 std::string_view Document::buffer(const JsonField& index) {
     const JsonField buffer = root_["buffers"][index];
+    if (!buffer["uri"] && binary_chunk_.empty()) buffer.refuse("has no URI, and the file has no binary chunk");
     if (!buffer["uri"]) return binary_chunk_;
     const std::optional<std::filesystem::path> file = file_of(buffer["uri"]);
     const std::string key = file ? file->lexically_normal().string() : buffer.path();
@@ -171,43 +166,17 @@ std::string_view Document::slice(const JsonField& range) {
     return bytes.substr(offset, length);
 }
 
-std::string Document::decode_meshopt(const JsonField& packing) {
-    const std::string_view packed = slice(packing);
-    const std::size_t count = packing["count"].below(max_size);
-    const std::size_t stride = packing["byteStride"].below(257);
-    enum Mode : std::size_t { attributes, triangles };
-    enum Filter : std::size_t { unfiltered, octahedral, quaternion };
-    const std::size_t mode = packing["mode"].choice({"ATTRIBUTES", "TRIANGLES", "INDICES"}, attributes);
-    const std::size_t filter =
-        packing["filter"].choice({"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL"}, unfiltered);
-    const bool suits_mode =
-        mode == attributes ? stride > 0 && stride % 4 == 0 : (stride == 2 || stride == 4) && filter == unfiltered;
-    const bool suits_filter = (filter != octahedral || stride <= 8) && (filter != quaternion || stride == 8);
-    if (!suits_mode || !suits_filter || (mode == triangles && count % 3 != 0))
-        packing.refuse("has a stride or count that does not suit its mode and filter");
-    spend(count * stride / 4, packing);
-    std::string bytes(count * stride, '\0');
-    using Decoder = int (*)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t);
-    constexpr std::array<Decoder, 3> decoders{meshopt_decodeVertexBuffer, meshopt_decodeIndexBuffer,
-                                              meshopt_decodeIndexSequence};
-    if (decoders[mode](bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(packed.data()),
-                       packed.size()) != 0)
-        packing.refuse("is damaged");
-    constexpr std::array filters{meshopt_decodeFilterOct, meshopt_decodeFilterQuat, meshopt_decodeFilterExp};
-    if (filter != unfiltered) filters[filter - 1](bytes.data(), count, stride);
-    return bytes;
-}
-
 std::string_view Document::view(const JsonField& index) {
     const JsonField view = root_["bufferViews"][index];
-    const JsonField packing = view["extensions"]["EXT_meshopt_compression"];
+    const JsonField newer = view["extensions"]["KHR_meshopt_compression"];
+    const JsonField packing = newer ? newer : view["extensions"]["EXT_meshopt_compression"];
     if (!packing) return slice(view);
-    if (!loaded_.contains(view.path())) loaded_.emplace(view.path(), decode_meshopt(packing));
+    if (!loaded_.contains(view.path())) loaded_.emplace(view.path(), decode_meshopt(*this, packing, slice(packing)));
     return loaded_[view.path()];
 }
 
 template <class T>
-std::vector<T> Document::read(const JsonField& accessor, std::size_t width) {
+std::vector<T> Document::read(const JsonField& accessor, std::size_t width, Gaps gaps) {
     const Component type = component_of(accessor);
     const double scale = component_scale(accessor);
     const std::size_t count = accessor["count"].below(max_size);
@@ -226,8 +195,10 @@ std::vector<T> Document::read(const JsonField& accessor, std::size_t width) {
         for (std::size_t i = 0; i < width; ++i) {
             double value = type.read(bytes + i * type.bytes) * scale;
             if (scale != 1) value = std::max(value, -1.0);
-            if (!(value >= lowest && value <= highest))
-                accessor.refuse(fmt::format("holds {} at element {}", value, index));
+            if (!(value >= lowest && value <= highest)) {
+                if (gaps == Gaps::refused) accessor.refuse(fmt::format("holds {} at element {}", value, index));
+                value = std::numeric_limits<double>::quiet_NaN();
+            }
             values[index * width + i] = static_cast<T>(value);
         }
     };
@@ -251,17 +222,17 @@ std::vector<T> Document::read(const JsonField& accessor, std::size_t width) {
     return values;
 }
 
-const Numbers& Document::numbers(const JsonField& index, std::size_t fewest, std::size_t most) {
+const Numbers& Document::numbers(const JsonField& index, std::size_t fewest, std::size_t most, Gaps gaps) {
     const JsonField accessor = root_["accessors"][index];
     const std::size_t width = width_of(accessor, fewest, most);
-    if (!accessors_.contains(accessor.path()))
-        accessors_.emplace(accessor.path(), Numbers{width, read<float>(accessor, width)});
-    return accessors_[accessor.path()];
+    const std::pair key(accessor.path(), gaps);
+    if (!accessors_.contains(key)) accessors_.emplace(key, Numbers{width, read<float>(accessor, width, gaps)});
+    return accessors_[key];
 }
 
 std::vector<std::uint32_t> Document::indices(const JsonField& index) {
     const JsonField accessor = root_["accessors"][index];
-    return read<std::uint32_t>(accessor, width_of(accessor, 1, 1));
+    return read<std::uint32_t>(accessor, width_of(accessor, 1, 1), Gaps::refused);
 }
 
 } // namespace fold::gltf

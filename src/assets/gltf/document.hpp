@@ -25,6 +25,9 @@ struct Numbers {
     }
 };
 
+/// What becomes of a number that is not finite, or is beyond `largest_number`.
+enum class Gaps { refused, left_as_nan };
+
 /// A glTF file's JSON and bytes. Every range is checked, and a fault throws a `Refusal`.
 class Document {
 public:
@@ -36,8 +39,8 @@ public:
 
     /// The bytes of the buffer view that `index` names.
     std::string_view view(const JsonField& index);
-    /// The accessor that `index` names, whose elements must have from `fewest` to `most` finite components.
-    const Numbers& numbers(const JsonField& index, std::size_t fewest, std::size_t most);
+    /// The accessor that `index` names, whose elements must have from `fewest` to `most` components.
+    const Numbers& numbers(const JsonField& index, std::size_t fewest, std::size_t most, Gaps gaps = Gaps::refused);
     std::vector<std::uint32_t> indices(const JsonField& index);
 
     /// The file that a URI names, which is noted in `files`, or nothing for a data URI.
@@ -52,16 +55,15 @@ public:
 private:
     std::string_view buffer(const JsonField& index);
     std::string_view slice(const JsonField& range);
-    std::string decode_meshopt(const JsonField& packing);
     template <class T>
-    std::vector<T> read(const JsonField& accessor, std::size_t width);
+    std::vector<T> read(const JsonField& accessor, std::size_t width, Gaps gaps);
 
     std::string bytes_;
     std::filesystem::path folder_;
     JsonField root_;
     std::string_view binary_chunk_;
     std::map<std::string, std::string> loaded_; ///< By the place in the JSON.
-    std::map<std::string, Numbers> accessors_;
+    std::map<std::pair<std::string, Gaps>, Numbers> accessors_;
     std::size_t bytes_read_ = 0;
     std::size_t spent_ = 0;
 };
@@ -74,5 +76,7 @@ std::string decode_data_uri(const JsonField& uri);
 
 /// What an accessor's stored components are multiplied by: 1 unless it is normalised.
 double component_scale(const JsonField& accessor);
+/// The difference between neighbouring values of an accessor of whole numbers, or 0 for one of floats.
+double component_step(const JsonField& accessor);
 
 } // namespace fold::gltf

@@ -1,4 +1,5 @@
 #include "assets/gltf/parts.hpp"
+#include "assets/numbers.hpp"
 
 #include <draco/compression/decode.h>
 #include <fmt/core.h>
@@ -35,8 +36,10 @@ Unpacked decode_draco(Document& document, const JsonField& primitive, const Json
             if (!attribute.ConvertValue(attribute.mapped_index(point), &numbers.values[point.value() * numbers.width]))
                 id.refuse("is damaged");
         for (float& value : numbers.values) {
-            if (!std::isfinite(value)) id.refuse("holds a number that is not finite");
             value *= scale;
+            if (std::abs(value) <= largest_number) continue;
+            if (name == "POSITION") id.refuse("holds a number that is not finite, or is above 1e18");
+            value = std::numeric_limits<float>::quiet_NaN();
         }
         unpacked.attributes.emplace(name, std::move(numbers));
     }

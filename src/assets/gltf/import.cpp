@@ -15,11 +15,18 @@ namespace {
 
 constexpr std::size_t max_nodes_and_parts = 4'000'000;
 
-constexpr std::array<std::string_view, 14> known_extensions{
-    "EXT_mesh_gpu_instancing",  "EXT_meshopt_compression", "KHR_draco_mesh_compression",      "KHR_lights_punctual",
-    "KHR_materials_anisotropy", "KHR_materials_clearcoat", "KHR_materials_emissive_strength", "KHR_materials_ior",
-    "KHR_materials_sheen",      "KHR_materials_specular",  "KHR_materials_transmission",      "KHR_materials_unlit",
-    "KHR_mesh_quantization",    "KHR_texture_transform"};
+/// A texture that is only in KTX2 has a warning of its own.
+constexpr auto known_extensions =
+    std::to_array<std::string_view>({"EXT_mesh_gpu_instancing",    "EXT_meshopt_compression",
+                                     "EXT_texture_webp",           "KHR_draco_mesh_compression",
+                                     "KHR_lights_punctual",        "KHR_materials_anisotropy",
+                                     "KHR_materials_clearcoat",    "KHR_materials_emissive_strength",
+                                     "KHR_materials_ior",          "KHR_materials_pbrSpecularGlossiness",
+                                     "KHR_materials_sheen",        "KHR_materials_specular",
+                                     "KHR_materials_transmission", "KHR_materials_unlit",
+                                     "KHR_materials_variants",     "KHR_mesh_quantization",
+                                     "KHR_meshopt_compression",    "KHR_node_visibility",
+                                     "KHR_texture_basisu",         "KHR_texture_transform"});
 
 void check_extensions(Document& document) {
     for (const std::string_view list : {"extensionsUsed", "extensionsRequired"}) {
@@ -50,16 +57,12 @@ Light read_light(const JsonField& field) {
     return light;
 }
 
-Bounds bounds_at_rest(const Model& model) {
-    const ModelPose rest = pose_model(model, nullptr, 0, false);
-    Bounds bounds;
-    for (const Model::Part& part : model.parts) {
-        if (!deforms(part))
-            bounds.add(transform_bounds(model.nodes[part.node].model_from_node, part.mesh->bounds));
-        else
-            for (const Vertex& vertex : deform(model, part, rest)) bounds.add(dvec3(vertex.position));
-    }
-    return bounds;
+/// That of the first of a part's materials that has a normal map.
+int normal_map_uv_set(const Model::Part& part) {
+    const Texture* normals = &part.material->texture(TextureSlot::normal);
+    for (const auto& [variant, material] : part.variant_materials)
+        if (!normals->image) normals = &material->texture(TextureSlot::normal);
+    return normals->uv_set;
 }
 
 class Importer {
@@ -70,6 +73,8 @@ public:
 
     Model run() {
         check_extensions(document_);
+        for (const JsonField& variant : document_["extensions"]["KHR_materials_variants"]["variants"].items())
+            model_.variants.push_back(variant["name"].text(std::to_string(model_.variants.size())));
         find_parents();
         for (const std::size_t root : scene_roots()) place_tree(root);
         const std::vector<std::size_t> shown = order_;
@@ -132,6 +137,8 @@ private:
                          .transform = {field["translation"].vector(dvec3(0)),
                                        to_rotation(field["rotation"].vector(dvec4(0, 0, 0, 1))),
                                        field["scale"].vector(dvec3(1))}};
+        node.visible = field["extensions"]["KHR_node_visibility"]["visible"].flag(true) &&
+                       (node.parent < 0 || model_.nodes[static_cast<std::size_t>(node.parent)].visible);
         dmat4 parent_from_node = to_matrix(node.transform);
         if (const JsonField matrix = field["matrix"]) {
             matrix.expect_size(16);
@@ -156,17 +163,29 @@ private:
         }
     }
 
+    /// A part with its materials, and no mesh yet.
+    Model::Part part_of(const JsonField& primitive) {
+        Model::Part part{.material = materials_.material(primitive["material"])};
+        for (const JsonField& mapping : primitive["extensions"]["KHR_materials_variants"]["mappings"].items())
+            for (const JsonField& variant : mapping["variants"].items())
+                part.variant_materials[variant.below(model_.variants.size())] =
+                    materials_.material(mapping["material"]);
+        if (const JsonField positions = primitive["attributes"]["POSITION"])
+            part.position_step = component_step(document_["accessors"][positions]);
+        return part;
+    }
+
     /// Primitives that differ only in their material share one mesh.
     const Primitives& primitives_of(const JsonField& mesh) {
         const auto [entry, fresh] = primitives_.try_emplace(mesh.path());
         if (!fresh) return entry->second;
         Primitives& primitives = entry->second;
         for (const JsonField& primitive : mesh["primitives"].items()) {
-            Model::Part part{.material = materials_.material(primitive["material"])};
-            const int uv_set = part.material->texture(TextureSlot::normal).uv_set;
+            Model::Part part = part_of(primitive);
+            const int uv_set = normal_map_uv_set(part);
             std::string key = std::to_string(uv_set);
-            for (const char* name : {"attributes", "indices", "mode", "targets", "extensions"})
-                key += ' ' + primitive[name].dump();
+            for (const char* name : {"attributes", "indices", "mode", "targets"}) key += ' ' + primitive[name].dump();
+            key += primitive["extensions"]["KHR_draco_mesh_compression"].dump();
             if (!meshes_[key]) meshes_[key] = read_primitive(document_, primitive, uv_set);
             part.mesh = meshes_[key];
             primitives.morph_targets = std::max(primitives.morph_targets, primitive["targets"].size());
@@ -201,6 +220,8 @@ private:
             field.refuse(fmt::format("takes the model over {} nodes and parts", max_nodes_and_parts));
         for (Model::Part part : primitives.parts) {
             part.node = node;
+            constexpr std::size_t numbers_a_variant = 16;
+            document_.spend(part.variant_materials.size() * numbers_a_variant, field);
             if (field["skin"] && !part.mesh->influences.empty()) part.skin = skin_of(document_["skins"][field["skin"]]);
             if (deforms(part)) document_.spend(part.mesh->vertices.size(), field);
             if (part.skin >= 0) {
@@ -262,8 +283,9 @@ private:
 
     void add_content(const JsonField& field, std::uint32_t node) {
         model_.nodes[node].extras = field["extras"].dump();
-        if (field["mesh"]) add_mesh(field, node);
         if (field["camera"]) add_camera(document_["cameras"][field["camera"]], node);
+        if (!model_.nodes[node].visible) return;
+        if (field["mesh"]) add_mesh(field, node);
         if (const JsonField light = field["extensions"]["KHR_lights_punctual"]["light"])
             model_.lights.push_back(
                 {node, read_light(document_["extensions"]["KHR_lights_punctual"]["lights"][light])});

@@ -3,11 +3,14 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace fold::gltf {
 namespace {
 
 constexpr std::size_t max_pixels = std::size_t{1} << 30;
 constexpr float unbounded = 1e9F;
+constexpr float infinite_ior = 1000;
 
 Wrap read_wrap(const JsonField& field) {
     constexpr double clamp_to_edge = 33071;
@@ -31,7 +34,21 @@ Vector read_color(const JsonField& field, Vector otherwise) {
     return glm::clamp(field.vector(otherwise), 0.0F, unbounded);
 }
 
+/// Glossiness is in alpha, and roughness goes in green.
+Image roughness_from_glossiness(Image image, float factor) {
+    for (std::size_t texel = 0; texel < image.rgba.size(); texel += 4) {
+        const float glossiness = factor * static_cast<float>(image.rgba[texel + 3]);
+        image.rgba[texel + 1] = static_cast<std::uint8_t>(255 - std::lround(glossiness));
+    }
+    return image;
+}
+
 } // namespace
+
+void MaterialReader::count_pixels(const Image& image, const JsonField& cause) {
+    pixels_ += image.rgba.size() / 4;
+    if (pixels_ > max_pixels) cause.refuse(fmt::format("takes the model's images over {} pixels", max_pixels));
+}
 
 std::shared_ptr<const Image> MaterialReader::image(const JsonField& field) {
     if (const auto known = images_.find(field.path()); known != images_.end()) return known->second;
@@ -43,8 +60,7 @@ std::shared_ptr<const Image> MaterialReader::image(const JsonField& field) {
     };
     const Result<std::shared_ptr<const Image>> loaded = load();
     if (loaded) {
-        pixels_ += (*loaded)->rgba.size() / 4;
-        if (pixels_ > max_pixels) field.refuse(fmt::format("takes the model's images over {} pixels", max_pixels));
+        count_pixels(**loaded, field);
     } else if (loaded.error().code.ends_with("too-large")) {
         throw Refusal{loaded.error()};
     } else {
@@ -53,13 +69,25 @@ std::shared_ptr<const Image> MaterialReader::image(const JsonField& field) {
     return images_[field.path()] = loaded.value_or(nullptr);
 }
 
+std::shared_ptr<const Image> MaterialReader::source_of(const JsonField& texture) {
+    const JsonField webp = texture["extensions"]["EXT_texture_webp"]["source"];
+    for (const JsonField& source : {webp, texture["source"]})
+        if (auto loaded = source ? image(document_["images"][source]) : nullptr) return loaded;
+    if (webp || texture["source"]) return nullptr;
+    document_.warnings.insert(
+        texture["extensions"]["KHR_texture_basisu"]
+            ? fmt::format(
+                  "{} is only in KTX2, which is not supported, and is left out. Export it as PNG, JPEG or WebP: "
+                  "with gltfpack, leave out -tc and -tu.",
+                  texture.path())
+            : fmt::format("{} has no image that is supported, and is left out. Export it as PNG, JPEG or WebP.",
+                          texture.path()));
+    return nullptr;
+}
+
 Texture MaterialReader::texture(const JsonField& use) {
     if (!use) return {};
     const JsonField field = document_["textures"][use["index"]];
-    if (!field["source"]) {
-        document_.warnings.insert(fmt::format("{} has no PNG or JPEG image, and is left out.", field.path()));
-        return {};
-    }
     const JsonField transform = use["extensions"]["KHR_texture_transform"];
     const std::size_t uv_set = transform["texCoord"].below(256, use["texCoord"].below(256, 0));
     if (uv_set > 1) {
@@ -67,7 +95,7 @@ Texture MaterialReader::texture(const JsonField& use) {
             "{} uses TEXCOORD_{}, and is left out. Move it to one of the first two UV sets.", use.path(), uv_set));
         return {};
     }
-    return {.image = image(document_["images"][field["source"]]),
+    return {.image = source_of(field),
             .sampler = field["sampler"] ? read_sampler(document_["samplers"][field["sampler"]]) : Sampler{},
             .uv_set = static_cast<int>(uv_set),
             .offset = transform["offset"].vector(vec2(0)),
@@ -75,9 +103,34 @@ Texture MaterialReader::texture(const JsonField& use) {
             .rotation = static_cast<float>(transform["rotation"].number(0))};
 }
 
+/// With an infinite index of refraction a dielectric reflects exactly its specular colour head on, and dims its diffuse
+/// colour by that, as this workflow does. So metals and blends of metals need no guessing.
+void MaterialReader::read_specular_glossiness(const JsonField& field, Material& material) {
+    const float glossiness = field["glossinessFactor"].clamped(1, 0, 1);
+    const Texture combined = texture(field["specularGlossinessTexture"]);
+    material.base_color = read_color(field["diffuseFactor"], vec4(1));
+    material.metallic = 0;
+    material.roughness = combined.image ? 1 : 1 - glossiness;
+    material.specular = 1;
+    material.specular_color = read_color(field["specularFactor"], vec3(1));
+    material.ior = infinite_ior;
+    material.texture(TextureSlot::base_color) = texture(field["diffuseTexture"]);
+    material.texture(TextureSlot::specular_color) = combined;
+    if (!combined.image) return;
+
+    std::shared_ptr<const Image>& roughness = roughness_images_[{combined.image.get(), glossiness}];
+    if (!roughness) {
+        count_pixels(*combined.image, field);
+        roughness = std::make_shared<const Image>(roughness_from_glossiness(*combined.image, glossiness));
+    }
+    material.texture(TextureSlot::metallic_roughness) = combined;
+    material.texture(TextureSlot::metallic_roughness).image = roughness;
+}
+
 Material MaterialReader::read(const JsonField& field) {
     const auto extension = [&](const char* name) { return field["extensions"][fmt::format("KHR_materials_{}", name)]; };
-    const JsonField pbr = field["pbrMetallicRoughness"];
+    const JsonField glossy = extension("pbrSpecularGlossiness");
+    const JsonField pbr = glossy ? JsonField() : field["pbrMetallicRoughness"];
     const JsonField specular = extension("specular");
     const JsonField clearcoat = extension("clearcoat");
     const JsonField sheen = extension("sheen");
@@ -91,7 +144,7 @@ Material MaterialReader::read(const JsonField& field) {
         .roughness = pbr["roughnessFactor"].clamped(1, 0, 1),
         .specular = specular["specularFactor"].clamped(1, 0, 1),
         .specular_color = read_color(specular["specularColorFactor"], vec3(1)),
-        .ior = ior == 0 ? 1000 : std::max(ior, 1.0F), // Zero stands for infinity.
+        .ior = ior == 0 ? infinite_ior : std::max(ior, 1.0F), // Zero stands for infinity.
         .emissive = read_color(field["emissiveFactor"], vec3(0)) *
                     extension("emissive_strength")["emissiveStrength"].clamped(1, 0, unbounded),
         .normal_scale = field["normalTexture"]["scale"].clamped(1, -unbounded, unbounded),
@@ -107,6 +160,7 @@ Material MaterialReader::read(const JsonField& field) {
         .alpha_cutoff = field["alphaCutoff"].clamped(0.5F, 0, unbounded),
         .unlit = static_cast<bool>(extension("unlit")),
         .double_sided = field["doubleSided"].flag(false),
+        .clearcoat_normal_scale = clearcoat["clearcoatNormalTexture"]["scale"].clamped(1, -unbounded, unbounded),
     };
     material.texture(TextureSlot::base_color) = texture(pbr["baseColorTexture"]);
     material.texture(TextureSlot::metallic_roughness) = texture(pbr["metallicRoughnessTexture"]);
@@ -123,14 +177,7 @@ Material MaterialReader::read(const JsonField& field) {
     material.texture(TextureSlot::anisotropy) = texture(anisotropy["anisotropyTexture"]);
     material.texture(TextureSlot::transmission) = texture(transmission["transmissionTexture"]);
 
-    // Older exporters wrote only this workflow, and its diffuse part is far closer than the default white metal.
-    if (const JsonField glossy = extension("pbrSpecularGlossiness"); glossy && !pbr) {
-        material.base_color = read_color(glossy["diffuseFactor"], vec4(1));
-        material.metallic = 0;
-        material.roughness =
-            glossy["specularGlossinessTexture"] ? 0.6F : 1 - glossy["glossinessFactor"].clamped(1, 0, 1);
-        material.texture(TextureSlot::base_color) = texture(glossy["diffuseTexture"]);
-    }
+    if (glossy) read_specular_glossiness(glossy, material);
     return material;
 }
 

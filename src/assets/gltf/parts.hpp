@@ -27,13 +27,19 @@ public:
 
 private:
     Material read(const JsonField& field);
+    void read_specular_glossiness(const JsonField& field, Material& material);
     Texture texture(const JsonField& use);
+    /// The first of a texture's images that loads, or null with a warning.
+    std::shared_ptr<const Image> source_of(const JsonField& texture);
     std::shared_ptr<const Image> image(const JsonField& field);
+    void count_pixels(const Image& image, const JsonField& cause);
 
     Document& document_;
     AssetLibrary& library_;
     std::map<std::string, std::shared_ptr<const Material>> materials_; ///< By the place in the JSON.
     std::map<std::string, std::shared_ptr<const Image>> images_;
+    /// By the image of glossiness, and its factor.
+    std::map<std::pair<const Image*, float>, std::shared_ptr<const Image>> roughness_images_;
     std::size_t pixels_ = 0;
 };
 

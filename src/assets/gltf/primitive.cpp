@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace fold::gltf {
@@ -39,6 +40,15 @@ std::vector<std::uint32_t> compact(std::vector<std::uint32_t>& indices) {
     return used;
 }
 
+/// What is done about a gap in an attribute, for a warning.
+std::string_view repair_of(std::string_view attribute) {
+    if (attribute == "NORMAL") return "so such a vertex takes its triangle's normal";
+    if (attribute == "TANGENT") return "so its tangents are worked out from its UVs";
+    if (attribute == "COLOR_0") return "so such a vertex is white";
+    if (attribute.starts_with("WEIGHTS")) return "so that weight is left out";
+    return "so such a vertex has zeros there";
+}
+
 class PrimitiveReader {
 public:
     PrimitiveReader(Document& document, JsonField primitive) : document_(document), primitive_(std::move(primitive)) {}
@@ -66,12 +76,14 @@ public:
 
         document_.spend(used_.size() * sizeof(Vertex) / sizeof(float) + 4 * mesh.indices.size(), primitive_);
         mesh.vertices.resize(used_.size());
-        fill(mesh, &Vertex::position, positions);
-        const bool has_normals = fill(mesh, &Vertex::normal, attribute("NORMAL", 3, 3));
-        const bool has_tangents = has_normals && fill(mesh, &Vertex::tangent, attribute("TANGENT", 4, 4));
-        fill(mesh, &Vertex::uv0, attribute("TEXCOORD_0", 2, 2));
-        fill(mesh, &Vertex::uv1, attribute("TEXCOORD_1", 2, 2));
-        fill(mesh, &Vertex::color, attribute("COLOR_0", 3, 4));
+        for (std::size_t i = 0; i < used_.size(); ++i) mesh.vertices[i].position = positions->get(used_[i], vec3(0));
+        // Finishing gives a vertex with no normal that of its triangle.
+        const bool has_normals = fill(mesh, &Vertex::normal, "NORMAL", 3, vec3(0)) != Filled::not_at_all;
+        const bool has_tangents =
+            has_normals && fill(mesh, &Vertex::tangent, "TANGENT", 4, Vertex{}.tangent) == Filled::wholly;
+        fill(mesh, &Vertex::uv0, "TEXCOORD_0", 2, vec2(0));
+        fill(mesh, &Vertex::uv1, "TEXCOORD_1", 2, vec2(0));
+        fill(mesh, &Vertex::color, "COLOR_0", 3, vec4(1));
         mesh.influences = influences();
         for (const JsonField& target : primitive_["targets"].items())
             mesh.targets.push_back({offsets(target["POSITION"]), offsets(target["NORMAL"])});
@@ -95,27 +107,50 @@ private:
         const JsonField index = primitive_["attributes"][name];
         if (const auto found = unpacked_.attributes.find(name); found != unpacked_.attributes.end())
             return &covering(found->second, index);
-        return index ? &covering(document_.numbers(index, fewest, most), index) : nullptr;
+        const Gaps gaps = name == "POSITION" ? Gaps::refused : Gaps::left_as_nan;
+        return index ? &covering(document_.numbers(index, fewest, most, gaps), index) : nullptr;
     }
 
+    void warn_of_gap(const std::string& name) {
+        if (repaired_.insert(name).second)
+            document_.warnings.insert(fmt::format("{} has a number that is not finite in its {}, {}.",
+                                                  primitive_.path(), name, repair_of(name)));
+    }
+
+    /// An element, or `stand_in` with a warning if it has a gap.
     template <class Vector>
-    bool fill(Mesh& mesh, Vector Vertex::*member, const Numbers* numbers) const {
-        for (std::size_t i = 0; numbers != nullptr && i < used_.size(); ++i)
-            mesh.vertices[i].*member = numbers->get(used_[i], mesh.vertices[i].*member);
-        return numbers != nullptr;
+    Vector repaired(const Numbers& numbers, std::uint32_t vertex, const Vector& stand_in, const std::string& name) {
+        const Vector value = numbers.get(vertex, stand_in);
+        if (!glm::any(glm::isnan(value))) return value;
+        warn_of_gap(name);
+        return stand_in;
+    }
+
+    enum class Filled { not_at_all, with_repairs, wholly };
+
+    template <class Vector>
+    Filled fill(Mesh& mesh, Vector Vertex::*member, const std::string& name, std::size_t fewest,
+                const Vector& stand_in) {
+        const Numbers* numbers = attribute(name, fewest, Vector::length());
+        if (numbers == nullptr) return Filled::not_at_all;
+        for (std::size_t i = 0; i < used_.size(); ++i)
+            mesh.vertices[i].*member = repaired(*numbers, used_[i], stand_in, name);
+        return repaired_.contains(name) ? Filled::with_repairs : Filled::wholly;
     }
 
     std::vector<vec3> offsets(const JsonField& index) {
         std::vector<vec3> values;
         if (!index) return values;
-        const Numbers& numbers = covering(document_.numbers(index, 3, 3), index);
+        const Numbers& numbers = covering(document_.numbers(index, 3, 3, Gaps::left_as_nan), index);
         document_.spend(3 * used_.size(), index);
-        for (const std::uint32_t vertex : used_) values.push_back(numbers.get(vertex, vec3(0)));
+        const std::string name = "morph targets";
+        for (const std::uint32_t vertex : used_) values.push_back(repaired(numbers, vertex, vec3(0), name));
         return values;
     }
 
     /// Puts a joint in place of the lightest one, if it is heavier.
-    void offer(Influence& influence, float joint, float weight) const {
+    void offer(Influence& influence, float joint, float weight) {
+        if (std::isnan(joint) || std::isnan(weight)) return warn_of_gap("WEIGHTS");
         float* lightest = std::min_element(&influence.weights.x, &influence.weights.x + 4);
         if (weight <= *lightest) return;
         if (joint < 0 || joint > UINT16_MAX) primitive_.refuse(fmt::format("names the joint {}", joint));
@@ -147,6 +182,7 @@ private:
     JsonField primitive_;
     Unpacked unpacked_;
     std::vector<std::uint32_t> used_;
+    std::set<std::string> repaired_; ///< The attributes that had gaps.
 };
 
 } // namespace
