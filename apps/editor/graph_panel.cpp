@@ -85,14 +85,14 @@ QWidget* GraphPanel::value_editor(const std::string& node, std::string_view key,
         show_text(editor, parse_json(qt(value->second)).toString(qt(value->second)));
     if (key != "path") return editor;
 
-    connect(editor->addAction(icon_of(Glyph::folder), QLineEdit::TrailingPosition), &QAction::triggered, this,
-            [this, set] {
-                const Level& level = document_.level();
-                const QString chosen =
-                    QFileDialog::getOpenFileName(window(), "Choose an Image", qt_path(document_.folder()),
-                                                 file_filter("Images", {".png", ".jpg", ".jpeg", ".tga", ".bmp"}));
-                if (!chosen.isEmpty()) set(qt(level.path_to(file_path(chosen))));
-            });
+    connect(
+        editor->addAction(icon_of(Glyph::folder), QLineEdit::TrailingPosition), &QAction::triggered, this, [this, set] {
+            const Level& level = document_.level();
+            const QString chosen =
+                QFileDialog::getOpenFileName(window(), "Choose an Image", qt_path(document_.folder()),
+                                             file_filter("Images", {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp"}));
+            if (!chosen.isEmpty()) set(qt(level.path_to(file_path(chosen))));
+        });
     return editor;
 }
 

@@ -91,6 +91,7 @@ void Viewport::catch_up(const Document::Update& update) {
         optics_ = {};
         frame_ = {};
         const ObjectId camera = first_camera(scene);
+        if (!camera) optics_.exposure = framing_eye(scene, 1).camera.exposure;
         camera ? look_through(camera) : jump_to(editing::camera_for(scene, {}));
     }
     if (!scene.has_space(camera_.pose.space)) jump_to(editing::camera_for(scene, {}));

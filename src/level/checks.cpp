@@ -1,8 +1,11 @@
 // Finds what is wrong with a level as it stands.
+#include "assets/variants.hpp"
 #include "core/files.hpp"
+#include "core/missing_files.hpp"
 #include "level/blocked_openings.hpp"
 #include "level/gltf_marks.hpp"
 #include "level/level_state.hpp"
+#include "level/white_out.hpp"
 #include "scene/openings.hpp"
 
 #include <fmt/format.h>
@@ -114,6 +117,12 @@ private:
                         animations.empty() ? "Remove \"animation\"."
                                            : fmt::format("Choose one of: {}.", fmt::join(animations, ", "))),
                 object);
+        const std::vector<std::string>& variants = shown.model->variants;
+        if (!shown.variant.empty() && find_variant(*shown.model, shown.variant) == variants.size())
+            add(warning("unknown-variant", fmt::format("Its model has no variant {}.", in_quotes(shown.variant)),
+                        variants.empty() ? "Remove \"variant\"."
+                                         : fmt::format("Choose one of: {}.", fmt::join(variants, ", "))),
+                object);
         if (!models_seen_.insert(shown.model.get()).second) return;
         for (const std::string& text : shown.model->warnings)
             add(warning("model-warning", text, "The rest of the model is shown."), object);
@@ -128,7 +137,9 @@ private:
         if (source.path.empty()) return source.file.empty() ? no_path("sound", object) : void();
         const std::filesystem::path file = resolve_path(document_.folder, source.path);
         std::error_code ignored;
-        if (!std::filesystem::is_regular_file(file, ignored))
+        if (!std::filesystem::exists(file, ignored))
+            add(problem_from(missing_file(file), {}), object);
+        else if (!std::filesystem::is_regular_file(file, ignored))
             add({"missing-file", Severity::error, fmt::format("{} is not a file.", file.string()), "Check the path."},
                 object);
     }
@@ -196,6 +207,10 @@ public:
                     fmt::format("Its front, which is +Z, looks straight into {}.", in_quotes(scene_.id(blocked.wall))),
                     "Turn it half round, or move it onto the surface."),
                 blocked.portal);
+    }
+
+    void lights() {
+        for (WhiteOut& each : white_outs(scene_)) add(std::move(each.problem), each.seen_from);
     }
 
 private:
@@ -293,6 +308,7 @@ std::vector<Problem> Level::check() const {
     std::vector<Problem> all = problems();
     ProblemList found;
     SceneCheck(*state_, found).walls();
+    SceneCheck(*state_, found).lights();
     for (Problem& problem : found.listed()) all.push_back(std::move(problem));
     return all;
 }

@@ -80,7 +80,7 @@ void describe_object(Format& format) {
 
 void describe_texture(Format& format) {
     const Describe<Texture> d(format.texture, true);
-    d("path", d->path, "An image file.").file({".png", ".jpg", ".jpeg", ".tga", ".bmp"}, [](void* texture) {
+    d("path", d->path, "An image file.").file({".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp"}, [](void* texture) {
         static_cast<Texture*>(texture)->image = nullptr;
     });
     d("wrap_u", d->sampler.wrap_u, "What lies beyond the left and right edges.").of(wraps);
@@ -106,6 +106,7 @@ void describe_material(Format& format) {
     d("occlusion_strength", d->occlusion_strength, "The strength of the occlusion map.").share();
     d("clearcoat", d->clearcoat, "The strength of a layer of varnish.").share();
     d("clearcoat_roughness", d->clearcoat_roughness, "The roughness of that layer.").share();
+    d("clearcoat_normal_scale", d->clearcoat_normal_scale, "The strength of that layer's normal map.");
     d("sheen_color", d->sheen_color, "The gleam of cloth at grazing angles.").share();
     d("sheen_roughness", d->sheen_roughness, "The roughness of that gleam.").share();
     d("anisotropy", d->anisotropy, "How far highlights are stretched.").share();
@@ -164,6 +165,7 @@ void describe_surfaces(Format& format) {
     model("animation", model->animation, "The name of the animation to play.");
     model("speed", model->speed, "How fast it plays.");
     model("loop", model->loop, "Whether it starts again at its end.");
+    model("variant", model->variant, "The name of one of the file's material variants.");
 
     const Describe<Decal> decal(add_component(format, "decal", "Projects a material along -Z onto surfaces."));
     decal("size", decal->size, "The full extent of the box that it reaches.").positive();

@@ -1,6 +1,8 @@
 #include "level/gltf_marks.hpp"
 
+#include "assets/animation.hpp"
 #include "level/format.hpp"
+#include "level/portal_panes.hpp"
 #include "level/reader.hpp"
 #include "scene/copies.hpp"
 
@@ -33,85 +35,127 @@ Json marked(const Model::Node& node, const std::string& key) {
     return component;
 }
 
-/// The axes of a flat mesh: Z is its normal, and Y whichever of the node's axes in its plane points most nearly up.
-dmat4 axes_of_pane(const Mesh& mesh, const dmat4& model_from_node) {
-    const dmat3 axes(model_from_node);
-    const dvec3 normal = glm::normalize(glm::transpose(glm::inverse(axes)) * dvec3(mesh.vertices.front().normal));
-    dvec3 up{0, 1, 0};
-    double best = -1;
-    for (const dvec3& axis : {-axes[2], axes[1], axes[0], axes[2], -axes[1], -axes[0]})
-        if (const dvec3 unit = glm::normalize(axis); std::abs(glm::dot(unit, normal)) < 1e-3 && unit.y > best + 1e-3)
-            best = unit.y, up = unit;
-    return to_matrix({.rotation = look_rotation(-normal, up)});
+struct MarkedPortal {
+    std::uint32_t node = 0;
+    Json component;
+    std::optional<Pane> pane;
+};
+
+/// Partners that were alike before the file quantised them are given one size again.
+void match_rounded_sizes(std::vector<MarkedPortal>& portals) {
+    std::map<std::string, const Pane*> first_by_link;
+    for (MarkedPortal& portal : portals) {
+        const Json* link = member(portal.component, "link");
+        if (!portal.pane || link == nullptr) continue;
+        Pane& pane = *portal.pane;
+        const Pane& first = *first_by_link.try_emplace(shown(*link), &pane).first->second;
+        const dvec2 difference = glm::abs(pane.size - first.size);
+        if (std::max(difference.x, difference.y) <= pane.rounding + first.rounding) pane.size = first.size;
+    }
 }
 
-/// Where a portal is: at its node, or if that has a mesh, filling it.
-Transform place_portal(const Model& model, std::uint32_t node, const Mesh* pane, Json& portal) {
-    const dmat4& model_from_node = model.nodes[node].model_from_node;
-    if (pane == nullptr) return to_transform(model_from_node);
-    const dmat4 model_from_pane = axes_of_pane(*pane, model_from_node);
-    const dmat4 pane_from_node = inverse_affine(model_from_pane) * model_from_node;
-    Bounds extent;
-    for (const Vertex& vertex : pane->vertices) extent.add(transform_point(pane_from_node, vertex.position));
-    portal.emplace("width", extent.size().x);
-    portal.emplace("height", extent.size().y);
-    return {transform_point(model_from_pane, extent.centre()), to_transform(model_from_pane).rotation};
+std::vector<MarkedPortal> marked_portals(const Model& model, std::span<const std::string> space_of_node) {
+    std::vector<MarkedPortal> portals;
+    std::vector<std::uint32_t> nodes;
+    for (std::uint32_t node = 0; node < model.nodes.size(); ++node) {
+        Json component = marked(model.nodes[node], "portal");
+        if (component.is_null()) continue;
+        portals.push_back({node, std::move(component)});
+        nodes.push_back(node);
+    }
+    std::vector<std::optional<Pane>> panes = find_panes(model, nodes, space_of_node);
+    for (std::size_t index = 0; index < portals.size(); ++index) portals[index].pane = std::move(panes[index]);
+    match_rounded_sizes(portals);
+    return portals;
+}
+
+/// Puts a portal at its node, or if that has a pane, fills the pane with it.
+void describe_portal(const Model& model, MarkedPortal portal, Json& entry) {
+    const Model::Node& node = model.nodes[portal.node];
+    add_transform(entry, portal.pane ? portal.pane->pose : to_transform(node.model_from_node));
+    if (!node.visible) entry["visible"] = false;
+    if (portal.pane) {
+        portal.component.emplace("width", portal.pane->size.x);
+        portal.component.emplace("height", portal.pane->size.y);
+    }
+    entry["portal"] = std::move(portal.component);
+}
+
+/// Adds a node of the whole model to a share of it, with no parent. Returns its index there.
+std::uint32_t take_node(const Model& whole, std::uint32_t index, Model& share) {
+    Model::Node node = whole.nodes[index];
+    node.parent = -1;
+    node.transform = to_transform(node.model_from_node);
+    share.nodes.push_back(std::move(node));
+    return static_cast<std::uint32_t>(share.nodes.size() - 1);
+}
+
+/// A skin stays, since it may hold the mesh's whole scale, as it does in a quantised file.
+int take_skin(const Model& whole, int index, Model& share) {
+    Model::Skin skin = whole.skins[static_cast<std::size_t>(index)];
+    for (std::uint32_t& joint : skin.joints) joint = take_node(whole, joint, share);
+    share.skins.push_back(std::move(skin));
+    return static_cast<int>(share.skins.size() - 1);
 }
 
 /// Shares a model's content out among the spaces, by their ids. Each share has only the nodes that it needs, at rest.
 std::map<std::string, Model> split(const Model& whole, const std::vector<std::string>& space_of_node,
-                                   const std::vector<bool>& is_portal) {
+                                   const std::vector<bool>& is_pane) {
     std::map<std::string, Model> shares;
     shares[""].warnings = whole.warnings;
-    const auto take = [&](auto item, auto list) -> Model& {
+    const auto take = [&](auto item, auto list) {
         Model& share = shares[space_of_node[item.node]];
-        Model::Node node = whole.nodes[item.node];
-        node.parent = -1;
-        node.transform = to_transform(node.model_from_node);
-        item.node = static_cast<std::uint32_t>(share.nodes.size());
-        share.nodes.push_back(std::move(node));
+        item.node = take_node(whole, item.node, share);
         (share.*list).push_back(std::move(item));
-        return share;
     };
-    for (Model::Part part : whole.parts) {
-        if (is_portal[part.node]) continue;
-        part.skin = -1;
-        take(part, &Model::parts)
-            .bounds.add(transform_bounds(whole.nodes[part.node].model_from_node, part.mesh->bounds));
+    std::map<std::pair<std::string, int>, int> skins_taken;
+    for (std::size_t index = 0; index < whole.parts.size(); ++index) {
+        if (is_pane[index]) continue;
+        Model::Part part = whole.parts[index];
+        if (part.skin >= 0) {
+            const std::string& space = space_of_node[part.node];
+            const auto [taken, fresh] = skins_taken.try_emplace({space, part.skin});
+            if (fresh) taken->second = take_skin(whole, part.skin, shares[space]);
+            part.skin = taken->second;
+        }
+        take(std::move(part), &Model::parts);
     }
     for (const Model::PlacedLight& light : whole.lights) take(light, &Model::lights);
     for (const Model::PlacedCamera& camera : whole.cameras) take(camera, &Model::cameras);
-    if (!whole.animations.empty() || !whole.skins.empty())
+    for (auto& [space, share] : shares) share.bounds = bounds_at_rest(share);
+    if (!whole.animations.empty())
         shares[""].warnings.emplace_back(
             "A file that marks portals or spaces is shown at rest, without its animations.");
     return shares;
 }
 
 tl::expected<void, Problem> read_marked(Document& document, const Model& model) {
-    std::vector<const Mesh*> meshes(model.nodes.size());
-    for (const Model::Part& part : model.parts)
-        if (!part.mesh->vertices.empty()) meshes[part.node] = part.mesh.get();
-    ObjectReader reader(document);
+    // Ids are given out, and objects listed, in the order of the nodes.
     FreshNames ids([](const std::string&) { return false; });
+    std::vector<Json> entries;
     std::vector<std::string> space_of_node(model.nodes.size());
-    std::vector<bool> is_portal(model.nodes.size());
+    std::map<std::uint32_t, std::size_t> entry_of_portal;
     for (std::uint32_t index = 0; index < model.nodes.size(); ++index) {
         const Model::Node& node = model.nodes[index];
         if (node.parent >= 0) space_of_node[index] = space_of_node[node.parent];
         if (const Json space = marked(node, "space"); !space.is_null())
-            reader.add({{"id", space_of_node[index] = ids.take(node.name)}, {"space", space}});
-        if (Json portal = marked(node, "portal"); !portal.is_null()) {
-            Json entry{{"id", ids.take(node.name)}, {"parent", space_of_node[index]}};
-            add_transform(entry, place_portal(model, index, meshes[index], portal));
-            entry["portal"] = portal;
-            reader.add(entry);
-            is_portal[index] = true;
-        }
+            entries.push_back({{"id", space_of_node[index] = ids.take(node.name)}, {"space", space}});
+        if (marked(node, "portal").is_null()) continue;
+        entry_of_portal[index] = entries.size();
+        entries.push_back({{"id", ids.take(node.name)}, {"parent", space_of_node[index]}});
     }
+    std::vector<bool> is_pane(model.parts.size());
+    for (const MarkedPortal& portal : marked_portals(model, space_of_node)) {
+        if (portal.pane)
+            for (const std::size_t part : portal.pane->parts) is_pane[part] = true;
+        describe_portal(model, portal, entries[entry_of_portal[portal.node]]);
+    }
+    ObjectReader reader(document);
+    for (const Json& entry : entries) reader.add(entry);
     if (auto finished = reader.finish(); !finished) return finished;
 
     Scene& scene = document.scene;
-    for (auto& [space, share] : split(model, space_of_node, is_portal)) {
+    for (auto& [space, share] : split(model, space_of_node, is_pane)) {
         const auto object =
             scene.create({.id = ids.take(space.empty() ? "model" : space + ".model"), .parent = scene.find(space)});
         if (object) (void)scene.set(*object, ModelInstance{.model = std::make_shared<Model>(std::move(share))});

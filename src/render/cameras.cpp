@@ -1,6 +1,7 @@
 #include <foldspace/render/cameras.hpp>
 
 #include "render/common/posing.hpp"
+#include "scene/glare.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -83,7 +84,10 @@ Result<Eye> eye_of(const Scene& scene, ObjectId object) {
                                              scene.id(object)));
     const ModelPose nodes = render::pose_at(*scene.get<ModelInstance>(object), scene.time());
     const Model::PlacedCamera& placed = model->cameras.front();
-    return Eye{{rigid_pose(pose.space_from_local * nodes.model_from_node[placed.node]), pose.space}, placed.camera};
+    // Judging from where it rests keeps the exposure steady while an animation moves the camera.
+    const Pose at_rest{pose.space_from_local * model->nodes[placed.node].model_from_node, pose.space};
+    return Eye{{rigid_pose(pose.space_from_local * nodes.model_from_node[placed.node]), pose.space},
+               without_glare(scene, at_rest, placed.camera)};
 }
 
 Eye framing_eye(const Scene& scene, double aspect) {
@@ -101,6 +105,7 @@ Eye framing_eye(const Scene& scene, double aspect) {
     Eye eye{{to_matrix({bounds.centre() + rotation * dvec3(0, 0, distance), rotation})}, camera};
     eye.camera.near = std::min(camera.near, distance / 1000);
     eye.camera.focus_distance = distance;
+    eye.camera = without_glare(scene, eye.pose, eye.camera);
     return eye;
 }
 

@@ -1,6 +1,7 @@
 // The player's part of a frame.
 #include "collision/state.hpp"
 #include "runtime/state.hpp"
+#include "scene/glare.hpp"
 
 #include <foldspace/render/cameras.hpp>
 
@@ -50,6 +51,11 @@ void World::State::spawn() {
     player = player_object ? *scene.get<Player>(player_object) : Player{};
     character = player_object && !given ? make_character(player, scene.pose(player_object))
                                         : with_eye_at(player, start.pose, scene.environment(start.pose.space).gravity);
+    if (!given && !first_camera(scene)) {
+        Pose head = player_object ? scene.pose(player_object) : start.pose;
+        if (player_object) head.space_from_local *= to_matrix({.position = {0, player.eye_height, 0}});
+        eye.camera() = without_glare(scene, head, {});
+    }
     triggers.clear();
     collision.update(scene);
     // One that starts on a train starts at its speed.

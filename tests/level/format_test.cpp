@@ -55,7 +55,7 @@ TEST(Format, EachKeyOfTheCompatibilityLevelReachesItsOwnField) {
     const auto& sound = component<Sound>(level, "guard");
     EXPECT_EQ(sound, (Sound{"click.wav", sound.file, 0.5, false, 20}));
     const auto& model = component<ModelInstance>(level, "train");
-    EXPECT_EQ(model, (ModelInstance{"square.gltf", model.model, "slide", 2, false}));
+    EXPECT_EQ(model, (ModelInstance{"square.gltf", model.model, "slide", 2, false, "night"}));
 
     const Environment air = scene.environment({});
     EXPECT_EQ(air, (Environment{{0.1, 0.2, 0.3},
@@ -96,7 +96,8 @@ TEST(Format, EachKeyOfTheCompatibilityLevelReachesItsOwnField) {
                                   material.graph,
                                   "",
                                   material.graph_source,
-                                  {{"tint", {0.5, 0.25, 1, 1}}}}));
+                                  {{"tint", {0.5, 0.25, 1, 1}}},
+                                  0.25F}));
 }
 
 TEST(Format, ThePublishedSchemaIsCurrent) {

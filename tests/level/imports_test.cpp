@@ -146,6 +146,126 @@ TEST_F(Pulsar, TheCameraOfHighestPriorityComesFirstAndTheEditorsStandsIn) {
     EXPECT_LT(glm::distance(-axis_of(bare, "editor-camera", 2), ahead), 1e-12);
 }
 
+TEST_F(Pulsar, AMeshThatDiffersInCaseIsNamed) {
+    write_gltf(folder, "art/tree.gltf", R"({"mesh": 0})");
+    const Level level = open("\"2.1\"", holding("a", "StaticMeshComponent", R"({"mesh_asset": "art/Tree.fbx"})"));
+    EXPECT_THAT(level.problems().at(0).cure, HasSubstr("art/tree.gltf"));
+}
+
+TEST(MissingFiles, OfEveryKindNameTheFileThatDiffersInCaseOrUnicodeSpelling) {
+    const ScratchFolder folder;
+    const std::string composed = "caf\u00e9";
+    const std::string decomposed = "cafe\u0301";
+    folder.write("art/" + composed, "");
+    folder.write("buffer.gltf",
+                 R"({"asset": {"version": "2.0"}, "buffers": [{"uri": "ART/CAF%C3%89"}], "nodes": [{"mesh": 0}],
+        "bufferViews": [{"buffer": 0, "byteLength": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 0, "type": "VEC3"}]})");
+    const auto said = [&](const std::string& objects, const std::string& keys = "") {
+        const Result<Level> level = Level::open(folder.write("a.level.json", level_text(objects, keys)));
+        return level ? to_string(level->check().at(0)) : level.error().message;
+    };
+    const std::string hint = "art/" + composed + " does, which ";
+    for (const auto& [written, how] : {std::pair<std::string, std::string>{"Art/CAF\u00c9", "differs in case"},
+                                       {"art/" + decomposed, "has another Unicode spelling"}}) {
+        const std::string path = '"' + written + '"';
+        for (const std::string component : {"model", "sound", "level"})
+            EXPECT_THAT(said("{\"" + component + "\": " + path + "}"), HasSubstr(hint + how));
+        EXPECT_THAT(said("", R"("environment": {"sky": )" + path + "},"), HasSubstr(hint + how));
+        for (const std::string& key : {"\"base_color_texture\": " + path, "\"graph\": " + path,
+                                       R"("graph": {"nodes": [{"id": "t", "type": "texture", "path": )" + path + "}]}"})
+            EXPECT_THAT(said("", R"("materials": {"m": {)" + key + "}},"), HasSubstr(hint + how));
+        EXPECT_THAT(Level::open(folder.path() / written).error().message, HasSubstr(hint + how));
+    }
+    EXPECT_THAT(said(R"({"model": "buffer.gltf"})"), HasSubstr(hint));
+    EXPECT_THAT(said(R"({"model": "art/cafe"})"), HasSubstr("does not exist. Check the path."));
+}
+
+TEST(WhiteOut, IsWarnedOfWithAnExposureThatCuresIt) {
+    const auto problems = [](double candela, const std::string& camera, const std::string& more = "") {
+        return level_of(fmt::format(R"({{"id": "floor", "mesh": {{"size": [10, 0.1, 10]}}}}, {}
+            {{"id": "lamp", "position": [0, 5, 0], "light": {{"intensity": {}}}}},
+            {{"id": "eye", "position": [0, 2, 4], "rotation": [-30, 0, 0], "camera": {{{}}}}})",
+                                    more, candela, camera))
+            .check();
+    };
+    const std::vector<Problem> found = problems(54351, "");
+    ASSERT_THAT(codes(found), ElementsAre("white-out"));
+    EXPECT_EQ(found[0].severity, Severity::warning);
+    EXPECT_EQ(found[0].object, "eye");
+    EXPECT_THAT(found[0].message, HasSubstr("\"lamp\""));
+    // Under the lamp the floor's radiance is 0.8 × 54351 / 25π, or 554.
+    EXPECT_THAT(found[0].cure, HasSubstr("\"exposure\" of 0.001"));
+    EXPECT_THAT(problems(54351, R"("exposure": 0.001)"), IsEmpty());
+    EXPECT_THAT(problems(54351, R"("auto_exposure": true)"), IsEmpty());
+    EXPECT_THAT(problems(100, ""), IsEmpty());
+    EXPECT_THAT(problems(54351, "", R"({"position": [0, 4, 0], "mesh": {"size": [20, 0.1, 20]}},)"), IsEmpty());
+}
+
+TEST(WhiteOut, BeyondAnOpeningIsWarnedOfAtItsPortal) {
+    const std::vector<Problem> found = level_of(R"({"id": "door", "portal": "a"}, {"id": "cellar", "space": {}},
+        {"id": "exit", "parent": "cellar", "portal": "a"},
+        {"parent": "cellar", "position": [0, 0, 3], "mesh": {"size": [6, 6, 0.1]}},
+        {"parent": "cellar", "position": [0, 0, 1], "light": {"intensity": 5435}})")
+                                           .check();
+    ASSERT_THAT(codes(found), ElementsAre("white-out"));
+    EXPECT_EQ(found[0].object, "exit");
+}
+
+TEST(Gltf, AnUnknownVariantIsWarnedOfWithThoseThatThereAre) {
+    const Level level = level_of(R"({"model": {"path": "tests/level/data/square.gltf", "variant": "day"}})");
+    ASSERT_THAT(codes(level.check()), ElementsAre("unknown-variant"));
+    EXPECT_EQ(level.check()[0].cure, "Choose one of: night.");
+}
+
+/// As gltfpack leaves a file: each mesh is in whole steps, on a child with no name that scales it back. Mesh 0 is a
+/// square of 500 steps that faces +Z, and mesh 1 is that square with a skin that holds the scale.
+std::filesystem::path write_packed(const ScratchFolder& folder, const std::string& nodes) {
+    const std::array<std::uint16_t, 18> corners{0, 0, 0, 500, 0, 0, 500, 500, 0, 0, 0, 0, 500, 500, 0, 0, 500, 0};
+    const mat4 joint_from_mesh(to_matrix({.scale = dvec3(0.004)}));
+    folder.write("corners.bin", {reinterpret_cast<const char*>(corners.data()), sizeof corners});
+    folder.write("skin.bin", {reinterpret_cast<const char*>(&joint_from_mesh), sizeof joint_from_mesh});
+    return folder.write("packed.gltf",
+                        R"({"asset": {"version": "2.0"}, "buffers": [{"uri": "corners.bin"}, {"uri": "skin.bin"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}, {"buffer": 1, "byteLength": 64}], "accessors": [
+        {"bufferView": 0, "componentType": 5123, "count": 6, "type": "VEC3"}, {"componentType": 5121, "count": 6, "type": "VEC4"},
+        {"bufferView": 1, "componentType": 5126, "count": 1, "type": "MAT4"}], "skins": [{"joints": [0], "inverseBindMatrices": 2}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]},
+                   {"primitives": [{"attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 1}}]}], "nodes": [)" +
+                            nodes + "]}");
+}
+
+TEST(Gltf, APackedPortalFillsTheMeshOfItsChildAndLiesOnItsWallAgain) {
+    const ScratchFolder folder;
+    // Rounding has left the door 3 mm inside its wall, and 2 mm larger than its partner.
+    const Level level = Level::open(write_packed(folder, R"(
+        {"name": "Door", "translation": [0, 1, 0], "children": [1], "extras": {"portal": "a"}},
+        {"mesh": 0, "translation": [-1, -1, -0.0015], "scale": [0.004, 0.004, 0.004]},
+        {"name": "Exit", "translation": [9, 1, 0], "children": [3], "extras": {"portal": "a"}},
+        {"mesh": 0, "translation": [-1, -1, 0], "scale": [0.003996, 0.003996, 0.003996]},
+        {"name": "Wall", "scale": [2, 2, 1], "children": [5]},
+        {"mesh": 0, "translation": [-1, -0.5, 0.0015], "scale": [0.004, 0.004, 0.004]})"))
+                            .value();
+    EXPECT_THAT(codes(level.check()), IsEmpty());
+    EXPECT_NEAR(component<Portal>(level, "model/Door").width, 2, 1e-6);
+    EXPECT_LT(glm::distance(position_of(level, "model/Door"), {0, 1, 0.0015}), 1e-6);
+    EXPECT_EQ(component<ModelInstance>(level, "model/model").model->parts.size(), 1);
+}
+
+TEST(Gltf, AMarkedFileKeepsAnEmptysNamedChildASkinsScaleAndAHiddenPortalHidden) {
+    const ScratchFolder folder;
+    const Level level = Level::open(write_packed(folder, R"({"name": "Bone"}, {"name": "Figure", "mesh": 1, "skin": 0},
+        {"name": "Door", "children": [3], "extras": {"portal": "a"}},
+        {"name": "Sign", "mesh": 0, "scale": [0.001, 0.001, 0.001]},
+        {"name": "Exit", "extras": {"portal": "a"}, "extensions": {"KHR_node_visibility": {"visible": false}}})"))
+                            .value();
+    const Model& shown = *component<ModelInstance>(level, "model/model").model;
+    EXPECT_EQ(shown.parts.size(), 2);
+    EXPECT_NEAR(shown.bounds.high.x, 2, 1e-6);
+    EXPECT_EQ(component<Portal>(level, "model/Door").width, 1);
+    EXPECT_THAT(codes(level.check()), ElementsAre("portal-alone"));
+}
+
 TEST(Gltf, APlainFileOpensAsOneModelInDaylightAndIsShownWithoutIt) {
     const ScratchFolder folder;
     const Level level = Level::open(write_gltf(folder, "Floor.GLTF", R"({"mesh": 0})")).value();

@@ -1,5 +1,6 @@
 #include "pictures.hpp"
 
+#include <foldspace/render/cameras.hpp>
 #include <gtest/gtest.h>
 
 namespace fold::test {
@@ -14,6 +15,26 @@ struct Backdrop : Stage {
         return color_at(photograph(scene, eye, settings), 0);
     }
 };
+
+TEST(Exposure, IsLoweredForLampsInRealCandelaWhereNoAuthorCouldSetIt) {
+    for (const bool has_camera : {false, true}) {
+        const auto look = [&](double candela) {
+            Model model = *make_model(primitive_mesh(Shape::box));
+            model.nodes.push_back({.model_from_node = to_matrix(at(0, 1, 5))});
+            model.nodes.push_back({.model_from_node = to_matrix(at(0, 0, 2))});
+            model.lights.push_back({1, {.intensity = candela}});
+            if (has_camera) model.cameras.push_back({2, {}});
+            Stage stage;
+            stage.with(stage.folder({}), ModelInstance{.model = std::make_shared<const Model>(std::move(model))});
+            const Eye eye = must(choose_eye(stage.scene, "", 1));
+            return std::pair(eye.camera.exposure, color_at(photograph(stage.scene, eye, tiny), 8 * 16 + 8).g);
+        };
+        const auto [exposure, shown] = look(54351);
+        EXPECT_LT(exposure, 0.01);
+        EXPECT_NEAR(shown, 195, 25);
+        EXPECT_EQ(look(100).first, 1);
+    }
+}
 
 TEST(ToneMap, RisesFromBlackThroughMiddleGreyToWhite) {
     Backdrop backdrop;

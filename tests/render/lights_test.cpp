@@ -117,6 +117,25 @@ TEST(Shadows, HaveTheCutOutOfAMaskAndNothingOfABlendedSurface) {
     EXPECT_NEAR(under(AlphaMode::blend, 255), 1, 0.002);
 }
 
+TEST(Shadows, AreCastWhereASurfaceWithTransmissionStopsMostOfTheLight) {
+    const auto under = [](Material board, TextureSlot slot = TextureSlot::emissive, std::uint8_t at_centre = 0) {
+        Sundial dial;
+        const auto image = std::make_shared<Image>(Image{3, 1, std::vector<std::uint8_t>(12, 255 - at_centre)});
+        std::fill_n(image->rgba.begin() + 4, 4, at_centre);
+        board.texture(slot) = {.image = image, .sampler = {.nearest = true, .mipmaps = false}};
+        dial.scene.set_material("board", board);
+        return centre_radiance(dial.scene, dial.eye);
+    };
+    EXPECT_EQ(under({.transmission = 0.05F}), 0);
+    EXPECT_NEAR(under({.transmission = 1}), 1, 0.002);
+    EXPECT_EQ(under({.metallic = 1, .transmission = 1}), 0);
+    EXPECT_EQ(under({.transmission = 1}, TextureSlot::transmission, 0), 0);
+    EXPECT_NEAR(under({.transmission = 1}, TextureSlot::transmission, 255), 1, 0.002);
+    const Material leaf{.transmission = 0.2F, .alpha_mode = AlphaMode::mask};
+    EXPECT_EQ(under(leaf, TextureSlot::base_color, 255), 0);
+    EXPECT_NEAR(under(leaf, TextureSlot::base_color, 0), 1, 0.002);
+}
+
 TEST(Shadows, LeaveNoAcneAtAnySlant) {
     Random random(1);
     for (int trial = 0; trial < 12; ++trial) {

@@ -25,6 +25,58 @@ TEST(Surfaces, ShowEachPartOfATextureInItsPlaceAndDecodeItsColours) {
     EXPECT_NEAR(seen.radiance[pixel_of(seen, {0.2, -0.8, -3})].x, 0.5, 0.01);
 }
 
+TEST(Surfaces, KeepTheCutOutOfAMaskWhenTheyTransmit) {
+    Stage stage;
+    stage.scene.set_root_environment({.background = vec3(1), .ambient = vec3(0)});
+    Material leaf{.base_color = vec4(1), .specular = 0, .transmission = 0.25F, .alpha_mode = AlphaMode::mask};
+    leaf.texture(TextureSlot::base_color) = {
+        .image = std::make_shared<Image>(Image{2, 1, {255, 255, 255, 100, 255, 255, 255, 150}}),
+        .sampler = {.nearest = true}};
+    stage.scene.set_material("leaf", leaf);
+    stage.box({}, at(0, 0, -3), {2, 2, 1e-6}, "leaf");
+    const Layers seen = draw(stage.scene, {});
+    EXPECT_NEAR(seen.radiance[pixel_of(seen, {-0.5, 0, -3})].g, 1, 0.002);
+    EXPECT_NEAR(seen.radiance[pixel_of(seen, {0.5, 0, -3})].g, 0.25, 0.002);
+}
+
+TEST(Surfaces, ScaleTheirCoatsNormalMap) {
+    const auto highlight = [](std::uint8_t red, float scale) {
+        Stage stage;
+        Material coated{.base_color = {0, 0, 0, 1},
+                        .specular = 0,
+                        .clearcoat = 1,
+                        .clearcoat_roughness = 0.4F,
+                        .clearcoat_normal_scale = scale};
+        coated.texture(TextureSlot::clearcoat_normal) = {
+            .image = std::make_shared<Image>(Image{1, 1, {red, 128, 230, 255}})};
+        stage.scene.set_material("coated", coated);
+        stage.box({}, at(0, 0, -3), {2, 2, 0.1}, "coated");
+        stage.light({}, {}, {.type = LightType::directional, .intensity = 10});
+        const Layers seen = draw(stage.scene, {});
+        return seen.radiance[centre_of(seen)].g;
+    };
+    const float flat = highlight(128, 1);
+    EXPECT_LT(highlight(200, 1), flat / 10);
+    EXPECT_NEAR(highlight(200, 0), flat, flat * 0.02);
+}
+
+TEST(Surfaces, ShowTheVariantThatEachObjectChoosesOfOneModel) {
+    Model model = *make_model(primitive_mesh(Shape::box), {.base_color = {1, 0, 0, 1}, .unlit = true});
+    model.variants = {"green"};
+    model.parts[0].variant_materials[0] =
+        std::make_shared<Material>(Material{.base_color = {0, 1, 0, 1}, .unlit = true});
+    const auto chair = std::make_shared<const Model>(std::move(model));
+    Stage stage;
+    const ObjectId left = stage.with(stage.folder({}, at(-1, 0, -3)), ModelInstance{.model = chair});
+    stage.with(stage.folder({}, at(1, 0, -3)), ModelInstance{.model = chair, .variant = "green"});
+    Layers seen = draw(stage.scene, {});
+    EXPECT_EQ(seen.radiance[pixel_of(seen, {-1, 0, -3})], vec3(1, 0, 0));
+    EXPECT_EQ(seen.radiance[pixel_of(seen, {1, 0, -3})], vec3(0, 1, 0));
+    stage.with(left, ModelInstance{.model = chair, .variant = "green"});
+    seen = draw(stage.scene, {});
+    EXPECT_EQ(seen.radiance[pixel_of(seen, {-1, 0, -3})], vec3(0, 1, 0));
+}
+
 TEST(Surfaces, WrapATextureAsItsSamplerSaysOnEachAxis) {
     // Red marks the right half of the image, and green the lower. The face shows from 1 to 2 each way.
     const auto image =

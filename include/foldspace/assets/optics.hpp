@@ -29,6 +29,9 @@ struct Camera {
     double aperture = 0;        ///< The lens's diameter in metres. Above 0 it gives depth of field.
     double focus_distance = 5;
     double motion_blur = 0; ///< The share of a frame for which the shutter is open.
+    /// The most exposed radiance that is added to what is dim, so that ambient light, skies and glowing things still
+    /// show under a low exposure. A radiance of 1 gets half of it.
+    double lift = 0;
 
     bool operator==(const Camera&) const = default;
 };

@@ -2,6 +2,8 @@
 
 #include <foldspace/render/renderer.hpp>
 
+/// A model's camera and the framing eye have an exposure of 1, lowered where the lights would white the picture out.
+/// Finding that casts a few hundred rays on the CPU, in scenes with strong lights only.
 namespace fold {
 
 /// The scene's first camera: an object's, or else a model's. None if it has neither.

@@ -24,6 +24,7 @@ struct ModelInstance {
     std::string animation;              ///< Played by the scene's time. Empty is the rest pose.
     double speed = 1;
     bool loop = true;
+    std::string variant; ///< One of the model's sets of materials. Empty or unknown gives its usual ones.
 
     bool operator==(const ModelInstance&) const = default;
 };

@@ -72,7 +72,7 @@ void main() {
         bool kept = gl_LocalInvocationIndex < chunk.count;
         if (counting() && kept && !drawn_before) atomicAdd(frame.view_counts.at[view_index].candidates, 1u);
         kept = kept && survives(view_index, view, centre, half_size, early);
-        if (shadow) kept = kept && !has(frame.materials.at[instance.material].flags, material_blended);
+        if (shadow) kept = kept && !has(frame.materials.at[instance.material].flags, material_shadowless);
 
         Lod lod = Lod(0u, 0u, 0.0);
         if (kept) lod = choose_lod(view, instance.part, eye_from_mesh, -centre.z - half_size.z);

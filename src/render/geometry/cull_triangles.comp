@@ -107,9 +107,9 @@ void cull_item(uint item) {
     if (counting() && kept) atomicAdd(frame.view_counts.at[t.view].triangles, 1u);
     if (!shadow) tally(tally_rasterised, uint(kept));
 
-    if (has(material, material_blended)) {
+    if (!shadow && has(material, material_blended)) {
         put(list_blended, frame.blended_triangles, kept, t);
-    } else if (has(material, material_masked)) {
+    } else if (has(material, material_masked) || has(material, material_blended)) {
         put(own_list(phase_masked), frame.masked_triangles, kept, t);
     } else if (!option(option_compute_raster)) {
         put(own_list(phase_large), frame.large_triangles, kept, t);

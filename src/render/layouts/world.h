@@ -153,7 +153,11 @@ const uint material_double_sided = 2u;
 const uint material_masked = 4u;
 const uint material_blended = 8u;
 const uint material_layered = 16u; // it may have a coat, sheen, anisotropy or subsurface colour
-const uint material_solid = 32u;   // its alpha is ignored, even where transmission makes it blended
+const uint material_solid = 32u;   // its alpha does not blend, even where transmission makes it blended
+const uint material_shadowless = 64u;
+
+// A surface that transmits this share of the light, or more, casts no shadow.
+const float least_clear_share = 0.5F;
 
 struct Material {
     vec4 base_color;
@@ -175,6 +179,7 @@ struct Material {
     float anisotropy_rotation;
     float occlusion_strength;
     float alpha_cutoff;
+    float clearcoat_normal_scale;
     uint program;       // zero without a graph
     uint slots;         // a bit for each TextureSlot that is filled
     uint first_texture; // one for each of those bits, then the graph's

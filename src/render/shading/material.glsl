@@ -147,7 +147,7 @@ void apply_texture(int slot, vec4 texel, inout SurfaceInputs s) {
     case 6: s.specular_color *= texel.rgb; break;
     case 7: s.clearcoat *= texel.r; break;
     case 8: s.clearcoat_roughness *= texel.g; break;
-    case 9: coat_normal = texel.xyz * 2.0 - 1.0; break;
+    case 9: coat_normal = (texel.xyz * 2.0 - 1.0) * vec3(vec2(MATERIAL.clearcoat_normal_scale), 1); break;
     case 10: s.sheen_color *= texel.rgb; break;
     case 11: s.sheen_roughness *= texel.a; break;
     case 12: s.anisotropy *= texel.b, s.anisotropy_rotation += atan(texel.g * 2.0 - 1.0, texel.r * 2.0 - 1.0); break;
@@ -193,11 +193,21 @@ SurfaceInputs evaluate_material(vec3 here, vec3 right, vec3 down, uint wanted_sl
     return s;
 }
 
+bool is_cut_out(SurfaceInputs s) { return has(MATERIAL.flags, material_masked) && s.base_color.a < MATERIAL.alpha_cutoff; }
+
+// A shadow is all or nothing, so a surface with transmission casts one where it stops most of the light.
+bool lets_most_light_through(SurfaceInputs s) {
+    return saturate(s.transmission) * (1.0 - saturate(s.metallic)) * max3(s.base_color.rgb) >= least_clear_share;
+}
+
+// Only shadows ask this of a blended material.
 bool passes_alpha_test(uint id, vec2 here, vec2 right, vec2 down) {
     find_triangle(id);
 #ifdef GRAPH
     load_corners();
 #endif
     const uint base_color_slot = 1u;
-    return evaluate_material(all_weights(here), all_weights(right), all_weights(down), base_color_slot).base_color.a >= MATERIAL.alpha_cutoff;
+    bool transmits = has(MATERIAL.flags, material_blended);
+    SurfaceInputs s = evaluate_material(all_weights(here), all_weights(right), all_weights(down), transmits ? none : base_color_slot);
+    return !is_cut_out(s) && !(transmits && lets_most_light_through(s));
 }

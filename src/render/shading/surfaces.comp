@@ -56,7 +56,7 @@ void write_look(Sample at, SurfaceInputs s, bool unlit, float facing) {
     frame.surfaces.at[at.index].f0_and_f90 = pack_halves(f0_and_f90);
     frame.surfaces.at[at.index].emissive_and_occlusion = pack_halves(vec4(unlit ? base : max(s.emissive, 0.0), saturate(s.occlusion)));
     if (!at.blended) return;
-    float alpha = has(MATERIAL.flags, material_solid) ? 1.0 : saturate(s.base_color.a);
+    float alpha = has(MATERIAL.flags, material_solid) ? float(!is_cut_out(s)) : saturate(s.base_color.a);
     float reflected = mix(max3(f0_and_f90.rgb), f0_and_f90.a, pow(1.0 - saturate(facing), 5.0));
     frame.surfaces.at[at.index].transmittance_and_alpha = pack_halves(vec4(1.0 - alpha + alpha * transmission * (1.0 - metallic) * (1.0 - reflected) * base, alpha));
 }

@@ -1,5 +1,6 @@
 #include "render/world/gpu_scene.hpp"
 
+#include "assets/variants.hpp"
 #include "render/common/changed.hpp"
 
 #include <utility>
@@ -44,9 +45,10 @@ void GpuScene::update_row(const Frame& frame, const Scene& scene, uint row) {
     if (primitive != nullptr) drawn.material = materials_.named(frame, scene, primitive->material);
     const bool was_animated = animated_.erase(row) > 0;
     if (model != nullptr && model->model && model->animation.empty()) {
-        drawn.model = models_.at_rest(frame, model->model);
+        drawn.model = models_.at_rest(frame, *model);
     } else if (model != nullptr && model->model) {
-        const bool reusable = was_animated && old.model->source == model->model;
+        const bool reusable = was_animated && old.model->source == model->model &&
+                              old.model->variant == find_variant(*model->model, model->variant);
         drawn.model = reusable ? old.model : models_.animated(frame, *model, time_);
         if (reusable) to_pose_.insert(row);
         animated_.insert(row);

@@ -17,13 +17,30 @@ bool holds_color(TextureSlot slot) {
            slot == TextureSlot::sheen_color;
 }
 
+/// Whether no part of it can cast a shadow, whatever its textures hold.
+bool is_shadowless(const Material& material) {
+    if (material.alpha_mode == AlphaMode::blend) return true;
+    const bool varies = material.graph || material.texture(TextureSlot::base_color).image ||
+                        material.texture(TextureSlot::metallic_roughness).image ||
+                        material.texture(TextureSlot::transmission).image;
+    const float tint = std::max({material.base_color.r, material.base_color.g, material.base_color.b});
+    return !varies && material.transmission * (1 - material.metallic) * tint >= shader::least_clear_share;
+}
+
+/// Whether it is drawn, for the eye or for a light, with a test of each fragment.
+bool tests_fragments(const shader::Material& record) {
+    return (record.flags & (shader::material_masked | shader::material_blended)) != 0 &&
+           (record.flags & shader::material_shadowless) == 0;
+}
+
 uint flags_of(const Material& material) {
     const bool blended = material.alpha_mode == AlphaMode::blend || material.transmission > 0;
     const bool layered = material.clearcoat != 0 || material.sheen_color != vec3(0) || material.anisotropy != 0 ||
                          material.subsurface_color != vec3(0) || material.graph != nullptr;
     return (material.unlit ? shader::material_unlit : 0) | (material.double_sided ? shader::material_double_sided : 0) |
            (blended ? shader::material_blended : 0) | (layered ? shader::material_layered : 0) |
-           (material.alpha_mode == AlphaMode::mask && !blended ? shader::material_masked : 0) |
+           (material.alpha_mode == AlphaMode::mask ? shader::material_masked : 0) |
+           (is_shadowless(material) ? shader::material_shadowless : 0) |
            (material.alpha_mode != AlphaMode::blend ? shader::material_solid : 0);
 }
 
@@ -46,7 +63,8 @@ shader::Material to_record(const Material& material) {
             .anisotropy = material.anisotropy,
             .anisotropy_rotation = material.anisotropy_rotation,
             .occlusion_strength = material.occlusion_strength,
-            .alpha_cutoff = material.alpha_cutoff};
+            .alpha_cutoff = material.alpha_cutoff,
+            .clearcoat_normal_scale = material.clearcoat_normal_scale};
 }
 
 gpu::Image upload(const Frame& frame, const Image& image, bool srgb) {
@@ -85,8 +103,7 @@ bool Materials::refresh(const Frame& frame, const Scene& scene, const std::strin
     const std::shared_ptr<Slot> slot = named_.find(name);
     if (!slot) return false;
     Slot fresh = make_slot(frame, scene.material(name), slot->index);
-    const bool casts_otherwise =
-        fresh.record.flags != slot->record.flags || (fresh.record.flags & shader::material_masked) != 0;
+    const bool casts_otherwise = fresh.record.flags != slot->record.flags || tests_fragments(fresh.record);
     release_content(*slot);
     *slot = std::move(fresh);
     return casts_otherwise;
@@ -119,7 +136,7 @@ Materials::Slot Materials::make_slot(const Frame& frame, std::shared_ptr<const M
     slot.record.first_parameter = parameters_.add(values);
     table_.set(index, slot.record);
     if ((slot.record.flags & shader::material_blended) != 0) ++blended_;
-    if ((slot.record.flags & shader::material_masked) != 0) ++programs_[slot.record.program]->masked_users;
+    if (tests_fragments(slot.record)) ++programs_[slot.record.program]->masked_users;
     return slot;
 }
 
@@ -132,7 +149,7 @@ void Materials::release_content(const Slot& slot) {
     texture_uses_.ranges.free(slot.record.first_texture, slot.texture_count);
     parameters_.ranges.free(slot.record.first_parameter, slot.parameter_count);
     if ((slot.record.flags & shader::material_blended) != 0) --blended_;
-    if ((slot.record.flags & shader::material_masked) != 0) --programs_[slot.record.program]->masked_users;
+    if (tests_fragments(slot.record)) --programs_[slot.record.program]->masked_users;
 }
 
 shader::TextureUse Materials::use(const Frame& frame, const fold::Texture& texture, bool srgb, Slot& slot) {

@@ -13,7 +13,7 @@ public:
     struct Program {
         uint index = 0;
         GraphProgram graph;
-        uint masked_users = 0;
+        uint masked_users = 0; ///< With those whose transmission shapes their shadows.
     };
     struct Texture {
         std::shared_ptr<const Image> source;

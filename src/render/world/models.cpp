@@ -1,5 +1,6 @@
 #include "render/world/models.hpp"
 
+#include "assets/variants.hpp"
 #include "render/common/posing.hpp"
 
 #include <utility>
@@ -84,9 +85,10 @@ uint Models::primitive_part(Shape shape) {
 
 Models::Posed Models::make_posed(const Frame& frame, const ModelInstance& instance, double time) {
     Posed posed{.source = instance.model, .first_part = parts_.ranges.allocate(instance.model->parts.size())};
+    posed.variant = find_variant(*instance.model, instance.variant);
     for (const Model::Part& part : instance.model->parts) {
         posed.meshes.push_back(stored(part.mesh));
-        posed.materials.push_back(materials_.of_model(frame, part.material));
+        posed.materials.push_back(materials_.of_model(frame, material_in_variant(part, posed.variant)));
         shader::Part& record = posed.parts.emplace_back(whole_mesh(*posed.meshes.back()));
         if (!deforms(part)) continue;
         record.deformed = 1;
@@ -107,10 +109,10 @@ void Models::release(const Posed& posed) {
     }
 }
 
-std::shared_ptr<Models::Posed> Models::at_rest(const Frame& frame, const std::shared_ptr<const Model>& model) {
+std::shared_ptr<Models::Posed> Models::at_rest(const Frame& frame, const ModelInstance& instance) {
     return at_rest_.get(
-        model.get(), [&] { return make_posed(frame, {.model = model}, 0); },
-        [this](const Posed& posed) { release(posed); });
+        {instance.model.get(), find_variant(*instance.model, instance.variant)},
+        [&] { return make_posed(frame, instance, 0); }, [this](const Posed& posed) { release(posed); });
 }
 
 std::shared_ptr<Models::Posed> Models::animated(const Frame& frame, const ModelInstance& instance, double time) {

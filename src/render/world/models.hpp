@@ -21,12 +21,13 @@ public:
         std::vector<shader::Part> parts;
         std::vector<std::shared_ptr<StoredMesh>> meshes;
         std::vector<std::shared_ptr<const Materials::Slot>> materials;
+        std::size_t variant = 0; ///< As `find_variant` gives it.
     };
 
     explicit Models(Materials& materials) : materials_(materials) {}
 
     uint primitive_part(Shape shape);
-    std::shared_ptr<Posed> at_rest(const Frame& frame, const std::shared_ptr<const Model>& model);
+    std::shared_ptr<Posed> at_rest(const Frame& frame, const ModelInstance& instance);
     /// A copy of its own, for `pose` to move.
     std::shared_ptr<Posed> animated(const Frame& frame, const ModelInstance& instance, double time);
     /// Skins and morphs once, however many views show the result.
@@ -51,7 +52,7 @@ private:
     Table<shader::Lod> lods_;
     Table<shader::Part> parts_;
     SharedCache<const Mesh*, StoredMesh> meshes_;
-    SharedCache<const Model*, Posed> at_rest_;
+    SharedCache<std::pair<const Model*, std::size_t>, Posed> at_rest_; ///< By model and variant.
     std::map<Shape, std::pair<uint, std::shared_ptr<StoredMesh>>> primitives_;
 };
 
