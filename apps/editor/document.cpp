@@ -2,6 +2,7 @@
 
 #include "text.hpp"
 
+#include <foldspace/runtime/checks.hpp>
 #include <foldspace/scene/history.hpp>
 
 #include <QDir>
@@ -14,6 +15,10 @@ constexpr int check_delay_ms = 100;
 
 } // namespace
 
+LevelOptions level_options() {
+    return {.checks = system_checks()};
+}
+
 Document::Prepared::Prepared(Level opened) : level(std::move(opened)), problems(level.check()) {
     collision.update(level.scene());
 }
@@ -22,7 +27,7 @@ Document::Document() : open_(Level()) {
     check_timer_.setSingleShot(true);
     check_timer_.setInterval(check_delay_ms);
     check_timer_.callOnTimeout([this] { check(); });
-    replace(Prepared(Level()));
+    replace(Prepared(Level(level_options())));
 }
 
 CollisionWorld& Document::collision() {

@@ -11,6 +11,9 @@
 
 namespace fold::editor {
 
+/// How the editor opens a level: with every check that `foldspace check` runs.
+LevelOptions level_options();
+
 /// The open level, and what the panels share about it. They change it through the library and then call `changed`.
 class Document {
 public:

@@ -77,7 +77,7 @@ void Files::remember(const fs::path& file) const {
 void Files::new_level() {
     if (!may_leave()) return;
     recovered_path_.clear();
-    document_.replace(Document::Prepared(Level()));
+    document_.replace(Document::Prepared(Level(level_options())));
 }
 
 void Files::open_chosen() {
@@ -91,7 +91,7 @@ void Files::open(const fs::path& file) {
     if (!may_leave()) return;
     const fs::path whole = file_path(QFileInfo(qt_path(file)).absoluteFilePath());
     document_.say(QString("Loading %1…").arg(qt_path(whole.filename())), false);
-    load([whole] { return Level::open(whole); },
+    load([whole] { return Level::open(whole, level_options()); },
          [this, whole] {
              remember(whole);
              document_.say(QString("Opened %1.").arg(display_name()), false);
@@ -199,7 +199,7 @@ bool Files::offer_recovery(const fs::path& file) {
                                {"&Recover", "&Discard", "Not Now"});
         if (answer == 1) work.discard();
         if (answer != 0) continue;
-        load([work] { return work.open(); },
+        load([work] { return work.open(level_options()); },
              [this, work] {
                  recovered_path_ = work.original;
                  document_.set_saved(false);

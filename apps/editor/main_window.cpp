@@ -35,7 +35,7 @@ MainWindow::MainWindow(bool interactive)
     add_status_bar();
     add_menus();
     document_.listen([this](const Document::Update& update) { catch_up(update); });
-    document_.replace(Document::Prepared(Level()));
+    document_.replace(Document::Prepared(Level(level_options())));
 
     resize(interactive ? QSize(1440, 900).boundedTo(screen()->availableSize()) : QSize(1280, 800));
     first_layout_ = saveState();

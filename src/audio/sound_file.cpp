@@ -10,6 +10,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <sstream>
+#include <utility>
 
 namespace fold {
 namespace {
@@ -17,6 +19,7 @@ namespace {
 constexpr std::size_t max_frames = std::size_t{1} << 26;
 constexpr std::uintmax_t max_file_bytes = std::uintmax_t{1} << 30;
 constexpr int max_rate = 768000;
+constexpr int max_log_bytes = 4096;
 
 using SoundHandle = std::unique_ptr<SNDFILE, decltype(&sf_close)>;
 
@@ -34,8 +37,11 @@ struct MemoryFile {
             .seek =
                 [](sf_count_t offset, int whence, void* user) {
                     MemoryFile& file = of(user);
-                    const sf_count_t base = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? file.position : file.size();
-                    return file.position = base + std::clamp(offset, -base, INT64_MAX - base);
+                    sf_count_t base = 0;
+                    if (whence == SEEK_CUR) base = file.position;
+                    if (whence == SEEK_END) base = file.size();
+                    file.position = base + std::clamp(offset, -base, INT64_MAX - base);
+                    return file.position;
                 },
             .read = [](void* into, sf_count_t count, void* user) -> sf_count_t {
                 MemoryFile& file = of(user);
@@ -57,6 +63,26 @@ struct MemoryFile {
     }
 };
 
+/// libsndfile plays what there is of a WAV, AIFF or Ogg file that was cut, and says so only in its log.
+bool log_tells_of_a_cut(SNDFILE* file) {
+    std::string log(max_log_bytes, '\0');
+    log.resize(sf_command(file, SFC_GET_LOG_INFO, log.data(), max_log_bytes));
+    std::istringstream lines(log);
+    for (std::string line; std::getline(lines, line);) {
+        const auto has = [&](const char* words) { return line.find(words) != std::string::npos; };
+        if (has("lacks an end-of-stream bit") || has("without an End-Of-Stream flag")) return true;
+        // As "data : 9600 (should be 4800)".
+        std::string chunk;
+        std::string colon;
+        std::uint64_t stated_bytes = 0;
+        std::istringstream(line) >> chunk >> colon >> stated_bytes;
+        const bool holds_samples = chunk == "data" || chunk == "SSND";
+        // A program that writes to a pipe cannot know the size, and states a huge one.
+        if (holds_samples && has("should be") && stated_bytes <= max_file_bytes) return true;
+    }
+    return false;
+}
+
 } // namespace
 
 Result<MonoSamples> read_sound_file(const std::filesystem::path& path) {
@@ -68,6 +94,7 @@ Result<MonoSamples> read_sound_file(const std::filesystem::path& path) {
     const auto refuse = [&](std::string_view why) {
         return fail("bad-sound", fmt::format("{} cannot be played: {}", path.string(), why));
     };
+    if (memory.bytes.empty()) return refuse("it is empty. Copy or export it again.");
     if (!file) return refuse(fmt::format("{} Save it as WAV, FLAC, Ogg or MP3.", sf_strerror(nullptr)));
     if (info.samplerate > max_rate) return refuse(fmt::format("its rate is above {} Hz. Resample it.", max_rate));
 
@@ -85,6 +112,9 @@ Result<MonoSamples> read_sound_file(const std::filesystem::path& path) {
         }
     }
     if (sound.samples.empty()) return refuse("it holds no samples. Export it again.");
+    const bool length_is_exact = (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC && info.frames != SF_COUNT_MAX;
+    const bool lacks_frames = length_is_exact && std::cmp_less(sound.samples.size(), info.frames);
+    sound.cut_short = lacks_frames || log_tells_of_a_cut(file.get());
     return sound;
 }
 

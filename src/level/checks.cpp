@@ -213,6 +213,18 @@ public:
         for (WhiteOut& each : white_outs(scene_)) add(std::move(each.problem), each.seen_from);
     }
 
+    void registered() {
+        for (const LevelCheck& check : level_.options.checks)
+            for (const Finding& finding : check(scene_)) {
+                Problem problem = problem_from(finding.error, level_.own->path);
+                problem.severity = finding.severity;
+                if (scene_.contains(finding.object))
+                    add(std::move(problem), finding.object);
+                else
+                    found_.add(std::move(problem));
+            }
+    }
+
 private:
     void add(Problem problem, ObjectId object) {
         const Instance* holder = level_.instance_holding(object);
@@ -307,8 +319,10 @@ std::vector<Problem> Level::problems() const {
 std::vector<Problem> Level::check() const {
     std::vector<Problem> all = problems();
     ProblemList found;
-    SceneCheck(*state_, found).walls();
-    SceneCheck(*state_, found).lights();
+    SceneCheck check(*state_, found);
+    check.walls();
+    check.lights();
+    check.registered();
     for (Problem& problem : found.listed()) all.push_back(std::move(problem));
     return all;
 }

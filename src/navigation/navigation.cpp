@@ -1,3 +1,4 @@
+#include "navigation/checks.hpp"
 #include "navigation/search.hpp"
 
 #include <fmt/core.h>
@@ -13,21 +14,6 @@ namespace {
 constexpr double height_sample_spacing = 0.25;
 constexpr double height_tolerance = 0.08;
 constexpr std::size_t max_listed_tiles = 4096;
-
-Result<> check(const Walker& walker, double scale) {
-    const auto within = [](double value, double low, double high) { return value >= low && value <= high; };
-    if (within(walker.radius, 0.005, 50) && within(walker.height, 0.02, 100) &&
-        within(walker.step_height, 0, walker.height / 2) && within(walker.max_slope_degrees, 1, 85) &&
-        within(scale, 1e-3, 1e3))
-        return {};
-    return fail(
-        "bad-walker",
-        fmt::format(
-            "No path can be found for a radius of {} m, a height of {} m, a step of {} m, a slope of {}° and a "
-            "scale of {}. Give a radius from 0.005 to 50, a height from 0.02 to 100, a step of at most half the "
-            "height, a slope from 1 to 85 and a scale from 0.001 to 1000.",
-            walker.radius, walker.height, walker.step_height, walker.max_slope_degrees, scale));
-}
 
 /// Turns legs into points, keeping of each straight line only what it needs to follow the ground.
 class PathWriter {
@@ -120,7 +106,7 @@ Navigation& Navigation::operator=(Navigation&&) noexcept = default;
 Navigation::~Navigation() = default;
 
 Result<Path> Navigation::find_path(const Scene& scene, const CollisionWorld& world, const PathQuery& query) {
-    if (const auto usable = check(query.walker, query.scale); !usable) return fail(usable.error());
+    if (const auto usable = check_walker(query.walker, query.scale); !usable) return fail(usable.error());
     if (!std::isfinite(glm::length(query.from.position) + glm::length(query.to.position)) ||
         !scene.has_space(query.to.space))
         return Path{};
@@ -133,7 +119,7 @@ Result<Path> Navigation::find_path(const Scene& scene, const CollisionWorld& wor
 
 Result<std::vector<WalkablePolygon>> Navigation::polygons(const Scene& scene, const CollisionWorld& world,
                                                           const Place& around, double distance, const Walker& walker) {
-    if (const auto usable = check(walker, 1); !usable) return fail(usable.error());
+    if (const auto usable = check_walker(walker); !usable) return fail(usable.error());
     Atlas& atlas = state_->atlas;
     atlas.begin(scene, world, walker, max_listed_tiles);
     std::vector<WalkablePolygon> found;

@@ -1,5 +1,7 @@
 #include "commands.hpp"
 
+#include <fmt/core.h>
+
 namespace fold::test {
 namespace {
 
@@ -58,6 +60,73 @@ TEST_F(LevelCommands, AFailureWithJsonIsStillOneDocument) {
     EXPECT_EQ(ran.status, 1);
     EXPECT_EQ(Json::parse(ran.out).at("error").at("code"), "missing-file");
     EXPECT_THAT(ran.err, HasSubstr("none.level.json"));
+}
+
+TEST_F(LevelCommands, CheckFindsTheSoundsThatRecordRefusesAndOtherCommandsStillOpenThem) {
+    write("");
+    ASSERT_EQ(run({"record", "a.level.json", "--seconds", "0.1", "-o", "whole.wav"}).status, 0);
+    const std::string whole = contents(folder.path() / "whole.wav");
+    constexpr std::size_t rate_offset = 24;
+    folder.write("empty.wav", "");
+    folder.write("cut.wav", whole.substr(0, 30));
+    folder.write("no-samples.wav", whole.substr(0, 44));
+    folder.write("fast.wav", std::string(whole).replace(rate_offset, 3, "\x40\x42\x0f"));
+    std::filesystem::resize_file(folder.write("huge.wav", whole), (std::uintmax_t{1} << 30) + 1);
+    write(R"({"id": "inner", "level": {"path": "inner.level.json"}})");
+    for (const std::string name : {"empty.wav", "cut.wav", "no-samples.wav", "fast.wav", "huge.wav"}) {
+        SCOPED_TRACE(name);
+        write(R"({"id": "radio", "sound": {"path": ")" + name + R"("}})", "inner.level.json");
+        const Ran checked = run({"check", "a.level.json", "--json"});
+        EXPECT_EQ(checked.status, 1);
+        const Json problems = Json::parse(checked.out).at("problems");
+        ASSERT_EQ(problems.size(), 1);
+        EXPECT_EQ(problems[0].at("object"), "inner/radio");
+        EXPECT_THAT(problems[0].at("file").get<std::string>(), HasSubstr("inner.level.json"));
+        const Ran recorded = run({"record", "a.level.json", "--seconds", "0.1", "-o", "out.wav"});
+        EXPECT_THAT(recorded.err, HasSubstr(problems[0].at("message").get<std::string>()));
+        EXPECT_EQ(run({"simulate", "a.level.json", "--seconds", "0"}).status, 0);
+    }
+}
+
+TEST_F(LevelCommands, CheckFindsWhatPathsAndTheRendererWouldRefuse) {
+    const auto codes = [&] {
+        std::vector<std::string> found;
+        const Json answered = Json::parse(run({"check", "a.level.json", "--json"}).out);
+        for (const Json& problem : answered.at("problems")) found.push_back(problem.at("code"));
+        return found;
+    };
+    write(R"({"id": "ant", "agent": {"radius": 0.001}}, {"id": "spider", "player": {"max_slope_degrees": 90}})");
+    EXPECT_THAT(codes(), testing::ElementsAre("bad-walker", "bad-walker"));
+    EXPECT_EQ(run({"query", "path", "a.level.json", "--from", "spider", "--to", "ant"}).status, 1);
+
+    std::string nested = R"({"id": "0"})";
+    for (int depth = 1; depth < 16; ++depth)
+        nested += fmt::format(R"(, {{"id": "{}", "parent": "{}", "scale": [1e12, 1e12, 1e12]}})", depth, depth - 1);
+    write(nested + R"(, {"id": "eye", "parent": "15", "position": [1, 0, 0], "camera": {}})");
+    EXPECT_THAT(codes(), testing::ElementsAre("bad-value"));
+
+    const auto write_materials = [&](int count, const std::function<Json(int)>& material) {
+        Json level{{"foldspace", 1}};
+        for (int index = 0; index < count; ++index) {
+            const std::string name = std::to_string(index);
+            level["materials"][name] = material(index);
+            level["objects"].push_back({{"id", name}, {"mesh", {{"material", name}}}});
+        }
+        folder.write("a.level.json", level.dump());
+    };
+    const auto own_graph = [](int index) {
+        return Json{{"graph", {{"nodes", Json::array()}, {"outputs", {{"roughness", index / 2048.0}}}}}};
+    };
+    write_materials(1024, own_graph);
+    EXPECT_THAT(codes(), testing::IsEmpty());
+    write_materials(1025, own_graph);
+    EXPECT_THAT(codes(), testing::ElementsAre("too-many-graphs"));
+    write_materials(2048, [&](int index) {
+        const std::string image = std::to_string(index) + ".png";
+        std::filesystem::copy_file("tests/level/data/grey.png", folder.path() / image);
+        return Json{{"base_color_texture", image}, {"normal_texture", image}};
+    });
+    EXPECT_THAT(codes(), testing::ElementsAre("too-many-textures"));
 }
 
 TEST_F(LevelCommands, NewWritesACleanLevelAndReplacesNothing) {

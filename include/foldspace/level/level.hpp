@@ -1,7 +1,7 @@
 #pragma once
 
 #include <foldspace/assets/library.hpp>
-#include <foldspace/level/problem.hpp>
+#include <foldspace/level/checks.hpp>
 #include <foldspace/scene/scene.hpp>
 
 namespace fold {
@@ -13,6 +13,8 @@ struct LevelOptions {
     bool streaming = false;
     /// Half the side of Pulsar's cube mesh, which has changed over time. 0 takes 1 before version 2.2, and 100 from it.
     double pulsar_mesh_size = 0;
+    /// What `Level::check` runs besides its own, such as `system_checks()`. They stop no level from opening.
+    std::vector<LevelCheck> checks;
 };
 
 struct SaveOptions {
@@ -79,7 +81,7 @@ public:
 
     /// What is wrong now: in the files read, in what they name, and in the pairing of portals.
     std::vector<Problem> problems() const;
-    /// `problems`, and what takes a look at the geometry to find.
+    /// `problems`, what takes a look at the geometry to find, and what `LevelOptions::checks` find.
     std::vector<Problem> check() const;
 
     /// The level as `save` writes it, one object a line, for a file in `folder`. Empty keeps the paths as they are.

@@ -1,5 +1,6 @@
 #include "render/world/materials.hpp"
 
+#include "render/checks.hpp"
 #include "render/common/samplers.hpp"
 
 #include <fmt/core.h>
@@ -9,13 +10,6 @@
 
 namespace fold::render {
 namespace {
-
-constexpr std::size_t max_programs = 1024;
-
-bool holds_color(TextureSlot slot) {
-    return slot == TextureSlot::base_color || slot == TextureSlot::emissive || slot == TextureSlot::specular_color ||
-           slot == TextureSlot::sheen_color;
-}
 
 /// Whether no part of it can cast a shadow, whatever its textures hold.
 bool is_shadowless(const Material& material) {
