@@ -17,7 +17,8 @@ namespace {
 
 /// The rest of the channels are for sounds that are fading out.
 constexpr std::size_t max_heard = channel_count * 3 / 4;
-constexpr double max_gain = 16;
+/// Between tries to open a device.
+constexpr double retry_seconds = 1;
 
 /// A file in the mixer's memory.
 struct Clip {
@@ -31,10 +32,11 @@ struct Clip {
     ~Clip() { mixer.remove_clip(handle); }
 };
 
-/// One playing of a clip by an object. It runs on whether or not it has a channel.
+/// One playing of a clip by an object. It runs on whether or not it has a channel, or there is a device.
 struct Playback {
     ObjectId object;
-    std::shared_ptr<const Clip> clip;
+    std::string file;
+    std::shared_ptr<const Clip> clip; ///< Null without a mixer.
     bool loop = false;
     double started = 0;
 
@@ -45,6 +47,7 @@ struct Channel {
     std::optional<Playback> playback;
     Voices voices;
     Voices wanted;
+    bool waits = false; ///< Stays silent for one update, so that the mixer has a gain of 0 to ramp from.
 };
 
 struct Heard {
@@ -70,20 +73,23 @@ struct Audio::State {
     double now = 0;
     std::vector<Error> problems;
 
-    bool opened = false;
+    std::optional<double> last_try; ///< To open the mixer.
     std::unique_ptr<Mixer> mixer;
     ReverbPool reverbs;
     std::array<Channel, channel_count> channels;
     std::unordered_map<std::string, std::weak_ptr<const Clip>> clips;
     std::unordered_set<std::string> unreadable;
 
-    std::pair<std::uint64_t, std::uint64_t> listed{UINT64_MAX, 0}; ///< The scene's identity and its sounds' version.
+    std::optional<std::uint64_t> listed_scene;
+    std::optional<std::uint64_t> listed_version; ///< Of that scene's sounds.
     std::unordered_map<ObjectId, Playback> playbacks;
     std::unordered_map<SpaceId, std::vector<const Playback*>> by_space;
     double longest_range = 0;
 
     ~State() {
-        for (std::size_t index = 0; mixer && index < channel_count; ++index) mixer->stop(index);
+        const auto sounding = [](const Channel& channel) { return !silent(channel.voices); };
+        if (output == Output::device && std::any_of(channels.begin(), channels.end(), sounding)) mixer->fade_out();
+        if (mixer) close();
     }
 
     void report(Error error) {
@@ -91,13 +97,31 @@ struct Audio::State {
         problems.push_back(std::move(error));
     }
 
-    void open() {
-        if (std::exchange(opened, true)) return;
-        auto result = Mixer::open(output == Output::device, sample_rate);
-        if (result)
-            mixer = std::move(*result);
-        else
-            report(result.error());
+    /// Opens the mixer once there is something to play, and again whenever its device has gone.
+    void keep_open(const Scene& scene) {
+        if (mixer && output == Output::device && !mixer->connected()) {
+            report({"audio-device-lost", "The audio device has gone. Sound goes on when there is one again."});
+            close();
+        }
+        const bool due = !last_try || now - *last_try >= retry_seconds;
+        if (mixer || !due || scene.with<Sound>().empty()) return;
+        Result<std::unique_ptr<Mixer>> opened = Mixer::open(output == Output::device, sample_rate);
+        if (opened) {
+            mixer = std::move(*opened);
+            listed_version.reset();
+        } else if (!last_try) {
+            report(opened.error());
+        }
+        last_try = now;
+    }
+
+    /// Drops the mixer and all that it holds. Each playback keeps its time.
+    void close() {
+        for (std::size_t index = 0; index < channel_count; ++index) mixer->stop(index);
+        channels = {};
+        reverbs = {};
+        for (auto& [object, playback] : playbacks) playback.clip = nullptr;
+        mixer = nullptr;
     }
 
     std::shared_ptr<const Clip> load(const std::string& file, const std::string& object) {
@@ -111,30 +135,30 @@ struct Audio::State {
                     fmt::format("The sound of \"{}\" is silent. {}", object, handle.error().message)});
             return nullptr;
         }
-        auto clip = std::make_shared<Clip>(*mixer, *handle, static_cast<double>(sound->samples.size()) / sound->rate);
+        auto clip = std::make_shared<Clip>(*mixer, *handle, sound->seconds());
         clips[file] = clip;
         return clip;
     }
 
     void list_sounds(const Scene& scene) {
-        const std::pair current{scene.identity(), scene.version<Sound>()};
-        if (listed == current) return;
+        const bool same_scene = listed_scene == scene.identity();
+        if (same_scene && listed_version == scene.version<Sound>()) return;
+        listed_scene = scene.identity();
+        listed_version = scene.version<Sound>();
         const auto before = std::exchange(playbacks, {});
-        const bool same_scene = listed.first == current.first;
         if (!same_scene) unreadable.clear();
-        listed = current;
         by_space.clear();
         longest_range = 0;
         for (const ObjectId object : scene.with<Sound>()) {
             if (!scene.in_world(object)) continue;
             const Sound& sound = *scene.get<Sound>(object);
-            Playback playback{object, load(sound.file.empty() ? sound.path : sound.file, scene.id(object)), sound.loop,
-                              now};
-            if (!playback.clip) continue;
-            const auto old = before.find(object);
-            if (same_scene && old != before.end() && old->second.clip == playback.clip &&
-                old->second.loop == sound.loop)
-                playback.started = old->second.started;
+            Playback playback{.object = object, .file = file_of(sound), .loop = sound.loop, .started = now};
+            if (mixer) playback.clip = load(playback.file, scene.id(object));
+            if (mixer && !playback.clip) continue;
+            const auto old = same_scene ? before.find(object) : before.end();
+            const bool goes_on =
+                old != before.end() && old->second.file == playback.file && old->second.loop == sound.loop;
+            if (goes_on) playback.started = old->second.started;
             by_space[scene.space(object)].push_back(&(playbacks[object] = playback));
             longest_range = std::max(longest_range, sound.range);
         }
@@ -148,12 +172,13 @@ struct Audio::State {
             if (here == by_space.end()) continue;
             for (const Playback* playback : here->second) {
                 const Sound& sound = *scene.get<Sound>(playback->object);
-                if (!(sound.gain > 0) || (!sound.loop && now - playback->started > playback->clip->seconds)) continue;
+                const bool ended = !sound.loop && now - playback->started > playback->clip->seconds;
+                if (ended || !(sound.gain > 0)) continue;
                 const SoundQuery query{.range = sound.range, .routes = voices_per_channel, .source = playback->object};
                 const Place place = scene.pose(playback->object).place();
                 const double least = earshot.least_distance_from(place);
                 if (least <= sound.range)
-                    found.push_back({playback, place, query, std::min(sound.gain, max_gain), least});
+                    found.push_back({playback, place, query, std::min(sound.gain, max_sound_gain), least});
             }
         }
         std::stable_sort(found.begin(), found.end(), louder);
@@ -196,8 +221,8 @@ struct Audio::State {
             energy += voices[index].gain * voices[index].gain;
         }
         // The voices are in phase, so their amplitudes add; those of real routes are not, and add as energies.
-        for (Voice& voice : voices)
-            voice.gain *= amplitude > 0 ? volume * heard.gain * std::sqrt(energy) / amplitude : 0;
+        const double out_of_phase = amplitude > 0 ? std::sqrt(energy) / amplitude : 0;
+        for (Voice& voice : voices) voice.gain *= volume * heard.gain * out_of_phase;
         return voices;
     }
 
@@ -211,7 +236,8 @@ struct Audio::State {
             channel = holding(std::nullopt);
             if (channel == channels.end()) return;
             // A sound that starts now keeps its attack. One that comes into earshot fades in.
-            *channel = {.playback = playback, .voices = playback.started == now ? wanted : Voices{}};
+            const bool starts = playback.started == now;
+            *channel = {.playback = playback, .voices = starts ? wanted : Voices{}, .waits = !starts};
             mixer->start(channel - channels.begin(), playback.clip->handle, playback.loop,
                          std::fmod(now - playback.started, playback.clip->seconds));
         }
@@ -227,7 +253,8 @@ struct Audio::State {
                 channel = {};
                 continue;
             }
-            glide(channel.voices, std::exchange(channel.wanted, {}), seconds);
+            const Voices wanted = std::exchange(channel.wanted, {});
+            if (!std::exchange(channel.waits, false)) glide(channel.voices, wanted, seconds);
             mixer->set_voices(index, channel.voices);
         }
         reverbs.release(*mixer, now);
@@ -244,11 +271,11 @@ Audio::~Audio() = default;
 
 void Audio::update(const Scene& scene, const CollisionWorld& world, const Pose& listener, double seconds) {
     State& state = *state_;
-    if (!scene.with<Sound>().empty()) state.open();
-    if (!state.mixer) return;
     seconds = std::isfinite(seconds) ? std::max(seconds, 0.0) : 0;
     state.now += seconds;
+    state.keep_open(scene);
     state.list_sounds(scene);
+    if (!state.mixer) return;
 
     const Earshot earshot(world, listener, state.longest_range);
     state.mixer->begin_changes();
@@ -259,7 +286,7 @@ void Audio::update(const Scene& scene, const CollisionWorld& world, const Pose& 
 }
 
 void Audio::set_volume(double volume) {
-    state_->volume = volume > 0 ? std::min(volume, max_gain) : 0;
+    state_->volume = volume > 0 ? std::min(volume, max_sound_gain) : 0;
 }
 
 void Audio::render(std::span<float> samples) {

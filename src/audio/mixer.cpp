@@ -10,11 +10,27 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cassert>
+#include <chrono>
 #include <cstdlib>
+#include <thread>
 
 namespace fold {
 
 namespace {
+
+/// OpenAL ramps a gain from one mixed block to the next, but changes a filter within one sample, which clicks. So no
+/// filter ever changes: a voice is a clear source and a muffled one, and only their gains move.
+constexpr std::size_t sources_per_voice = 2;
+constexpr std::size_t sources_per_channel = sources_per_voice * voices_per_channel;
+/// What the muffled source keeps at 5 kHz.
+constexpr double muffled_high_gain = 0.1;
+
+constexpr std::size_t stereo = 2;
+/// A ramp lasts for one block, so a shorter block would click.
+constexpr std::size_t least_block_samples = stereo * 256;
+/// Two of a device's usual blocks.
+constexpr std::chrono::milliseconds fade_out_time{50};
 
 /// On a machine with no device, ALSA and OpenAL write a dozen lines to stderr, and OpenAL has no switch for ALSA's.
 /// They are kept for whoever has asked OpenAL for its log.
@@ -35,19 +51,34 @@ ALCdevice* open_device_quietly() {
 struct Mixer::Handles {
     ALCdevice* device = nullptr;
     ALCcontext* context = nullptr;
-    std::array<ALuint, channel_count * voices_per_channel> sources{};
+    std::array<ALuint, channel_count * sources_per_channel> sources{};
     std::array<ALuint, reverb_count> slots{};
     std::vector<ALuint> buffers;
     /// A source copies a filter's settings and a slot an effect's, so one of each serves all.
     ALuint filter = 0;
     ALuint effect = 0;
 
-    ALuint* sources_of(std::size_t channel) { return &sources.at(channel * voices_per_channel); }
+    std::span<const ALuint> sources_of(std::size_t channel) const {
+        assert(channel < channel_count);
+        return std::span(sources).subspan(channel * sources_per_channel, sources_per_channel);
+    }
 
     ALint low_pass(double gain, double high_gain) const {
         alFilterf(filter, AL_LOWPASS_GAIN, static_cast<float>(std::clamp(gain, 0.0, 1.0)));
         alFilterf(filter, AL_LOWPASS_GAINHF, static_cast<float>(std::clamp(high_gain, 0.0, 1.0)));
         return static_cast<ALint>(filter);
+    }
+
+    /// Gives one of a voice's sources its share of the voice.
+    void set_source(ALuint source, const Voice& voice, double share, double high_gain) const {
+        const vec3 direction(voice.direction);
+        alSource3f(source, AL_POSITION, direction.x, direction.y, direction.z);
+        alSourcef(source, AL_GAIN, static_cast<float>(share * std::min(voice.gain, max_sound_gain)));
+        alSourcei(source, AL_DIRECT_FILTER, low_pass(1, high_gain));
+        for (std::size_t send = 0; send < reverb_count; ++send) {
+            alSource3i(source, AL_AUXILIARY_SEND_FILTER, static_cast<ALint>(slots[send]), static_cast<ALint>(send),
+                       low_pass(voice.reverb_gains[send], high_gain));
+        }
     }
 };
 
@@ -65,8 +96,8 @@ Result<std::unique_ptr<Mixer>> Mixer::open(bool device, int sample_rate) {
     handles.device = device ? open_device_quietly() : alcLoopbackOpenDeviceSOFT(nullptr);
     if (handles.device != nullptr) handles.context = alcCreateContext(handles.device, attributes.data());
     if (handles.context == nullptr)
-        return fail("no-audio-device",
-                    "No audio device could be opened, so there will be no sound. ALSOFT_LOGLEVEL=2 shows why.");
+        return fail("no-audio-device", "No audio device could be opened, so there is no sound until one is plugged in. "
+                                       "ALSOFT_LOGLEVEL=2 shows why.");
 
     mixer->make_current();
     alDistanceModel(AL_NONE);
@@ -78,7 +109,7 @@ Result<std::unique_ptr<Mixer>> Mixer::open(bool device, int sample_rate) {
     for (const ALuint source : handles.sources) {
         alSourcei(source, AL_SOURCE_RELATIVE, AL_TRUE);
         alSourcef(source, AL_ROLLOFF_FACTOR, 0);
-        alSourcef(source, AL_MAX_GAIN, 16);
+        alSourcef(source, AL_MAX_GAIN, max_sound_gain);
         alSourcei(source, AL_AUXILIARY_SEND_FILTER_GAIN_AUTO, AL_FALSE);
     }
     if (alGetError() != AL_NO_ERROR)
@@ -128,34 +159,27 @@ void Mixer::remove_clip(Clip clip) {
 
 void Mixer::start(std::size_t channel, Clip clip, bool loop, double offset_seconds) {
     set_voices(channel, {});
-    for (const ALuint source : std::span(handles_->sources_of(channel), voices_per_channel)) {
+    for (const ALuint source : handles_->sources_of(channel)) {
         alSourcei(source, AL_BUFFER, static_cast<ALint>(clip));
         alSourcei(source, AL_LOOPING, loop ? AL_TRUE : AL_FALSE);
         alSourcef(source, AL_SEC_OFFSET, static_cast<float>(offset_seconds));
     }
-    alSourcePlayv(voices_per_channel, handles_->sources_of(channel));
+    alSourcePlayv(sources_per_channel, handles_->sources_of(channel).data());
 }
 
 void Mixer::stop(std::size_t channel) {
     make_current();
-    alSourceRewindv(voices_per_channel, handles_->sources_of(channel));
-    for (const ALuint source : std::span(handles_->sources_of(channel), voices_per_channel))
-        alSourcei(source, AL_BUFFER, 0);
+    alSourceRewindv(sources_per_channel, handles_->sources_of(channel).data());
+    for (const ALuint source : handles_->sources_of(channel)) alSourcei(source, AL_BUFFER, 0);
 }
 
 void Mixer::set_voices(std::size_t channel, const Voices& voices) {
     make_current();
-    const ALuint* source = handles_->sources_of(channel);
-    for (const Voice& voice : voices) {
-        const vec3 direction(voice.direction);
-        alSource3f(*source, AL_POSITION, direction.x, direction.y, direction.z);
-        alSourcef(*source, AL_GAIN, static_cast<float>(voice.gain));
-        alSourcei(*source, AL_DIRECT_FILTER, handles_->low_pass(1, voice.high_gain));
-        for (std::size_t send = 0; send < reverb_count; ++send) {
-            alSource3i(*source, AL_AUXILIARY_SEND_FILTER, static_cast<ALint>(handles_->slots[send]),
-                       static_cast<ALint>(send), handles_->low_pass(voice.reverb_gains[send], voice.high_gain));
-        }
-        ++source;
+    for (std::size_t index = 0; index < voices.size(); ++index) {
+        const Voice& voice = voices[index];
+        const auto sources = handles_->sources_of(channel).subspan(index * sources_per_voice);
+        handles_->set_source(sources[0], voice, voice.high_gain, 1);
+        handles_->set_source(sources[1], voice, 1 - voice.high_gain, muffled_high_gain);
     }
 }
 
@@ -180,8 +204,28 @@ void Mixer::end_changes() {
     alProcessUpdatesSOFT();
 }
 
+bool Mixer::connected() const {
+    ALCint connected = ALC_TRUE;
+    alcGetIntegerv(handles_->device, ALC_CONNECTED, 1, &connected);
+    return connected == ALC_TRUE;
+}
+
+void Mixer::fade_out() {
+    make_current();
+    alListenerf(AL_GAIN, 0);
+    std::this_thread::sleep_for(fade_out_time);
+}
+
 void Mixer::render(std::span<float> samples) {
-    alcRenderSamplesSOFT(handles_->device, samples.data(), static_cast<ALCsizei>(samples.size() / 2));
+    samples = samples.first(samples.size() - samples.size() % stereo);
+    if (const std::size_t ready = mixed_ahead_.size(); ready < samples.size()) {
+        const std::size_t block = std::max(samples.size() - ready, least_block_samples);
+        mixed_ahead_.resize(ready + block);
+        alcRenderSamplesSOFT(handles_->device, &mixed_ahead_[ready], static_cast<ALCsizei>(block / stereo));
+    }
+    const auto end = mixed_ahead_.begin() + std::ssize(samples);
+    std::copy(mixed_ahead_.begin(), end, samples.begin());
+    mixed_ahead_.erase(mixed_ahead_.begin(), end);
 }
 
 } // namespace fold

@@ -13,12 +13,13 @@ namespace fold {
 inline constexpr std::size_t reverb_count = 4;
 inline constexpr std::size_t voices_per_channel = 3;
 inline constexpr std::size_t channel_count = 32;
+inline constexpr double max_sound_gain = 16;
 
 /// How a sound arrives by one route.
 struct Voice {
     dvec3 direction{0, 0, -1};
     double gain = 0;
-    double high_gain = 1;
+    double high_gain = 1;                            ///< The share of `gain` that is not muffled.
     std::array<double, reverb_count> reverb_gains{}; ///< Relative to `gain`.
 };
 
@@ -48,6 +49,11 @@ public:
     void begin_changes();
     void end_changes();
 
+    /// False once the device has been unplugged. It never comes back: open another mixer.
+    bool connected() const;
+    /// Turns everything down, and waits until a device has played that.
+    void fade_out();
+
     void render(std::span<float> samples);
 
 private:
@@ -57,6 +63,7 @@ private:
     void make_current() const;
 
     std::unique_ptr<Handles> handles_;
+    std::vector<float> mixed_ahead_; ///< By `render`, past what was asked for.
 };
 
 } // namespace fold

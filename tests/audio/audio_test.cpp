@@ -1,3 +1,6 @@
+#include "audio/checks.hpp"
+#include "audio/voices.hpp"
+#include "support/process.hpp"
 #include "support/rooms.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -5,8 +8,13 @@
 
 #include <gmock/gmock.h>
 
+#include <sndfile.h>
+#include <sys/resource.h>
+
+#include <csignal>
 #include <cstdlib>
 #include <numbers>
+#include <random>
 
 namespace fold {
 namespace {
@@ -15,6 +23,8 @@ constexpr double step = 1.0 / 60;
 constexpr std::size_t step_samples = 2 * Audio::sample_rate / 60;
 constexpr int left = 0;
 constexpr int right = 1;
+/// The corners of a ramp add a little. A step of 1% of the tone would give 10.
+constexpr double most_added_roughness = 3;
 
 double level(std::span<const float> samples, int side) {
     double sum = 0;
@@ -28,6 +38,12 @@ double roughness(std::span<const float> samples) {
     for (std::size_t index = 4; index < samples.size(); ++index)
         greatest = std::max<double>(greatest, std::abs(samples[index] - 2 * samples[index - 2] + samples[index - 4]));
     return greatest;
+}
+
+/// That of a steady tone of 240 Hz that is as loud.
+double pure_roughness(std::span<const float> samples) {
+    const double radians_a_sample = 2 * std::numbers::pi * 240 / Audio::sample_rate;
+    return radians_a_sample * radians_a_sample * *std::max_element(samples.begin(), samples.end());
 }
 
 class Hearing : public testing::Test, protected test::Rooms {
@@ -55,7 +71,8 @@ protected:
             each_step();
             world.update(scene);
             audio.update(scene, world, ear, step);
-            audio.render(std::span(samples).subspan(index * step_samples, step_samples));
+            for (std::size_t done = 0; done < step_samples; done += samples_a_call)
+                audio.render(std::span(samples).subspan(index * step_samples + done, samples_a_call));
         }
         return samples;
     }
@@ -79,12 +96,25 @@ protected:
                 ASSERT_NEAR(level(samples.subspan(at, step_samples), side), level(before, side), 0.03 * louder)
                     << at / step_samples;
         }
-        const double pure_tone = std::pow(2 * std::numbers::pi * 240 / Audio::sample_rate, 2) *
-                                 *std::max_element(samples.begin(), samples.end());
-        EXPECT_LT(roughness(samples), 1.5 * pure_tone);
+        EXPECT_LT(roughness(samples), 1.5 * pure_roughness(samples));
+    }
+
+    /// Expects a change to be heard, and to add little to the roughness of the tone before or after it.
+    void expect_to_glide(const char* what, const std::function<void()>& change) {
+        const auto before = settled();
+        change();
+        std::vector<float> samples = before;
+        const auto during = listen(20);
+        samples.insert(samples.end(), during.begin(), during.end());
+        const auto after = listen(6);
+        std::vector<float> difference(after.size());
+        std::transform(after.begin(), after.end(), before.begin(), difference.begin(), std::minus());
+        EXPECT_GT(level(difference, left), 0.01 * level(before, left)) << what;
+        EXPECT_LT(roughness(samples), most_added_roughness * std::max(roughness(before), roughness(after))) << what;
     }
 
     test::ScratchFolder folder;
+    std::size_t samples_a_call = step_samples;
     ObjectId radio;
     Pose ear{to_matrix({.position = {0, 1, 0}})};
     CollisionWorld world;
@@ -135,6 +165,59 @@ TEST_F(Hearing, NothingJumpsWhenTheListenerCrosses) {
     settled();
     expect_even(listen(80, [&] { scene.topology()->move(ear, {0, 0, -1.5 * step}); }));
     EXPECT_EQ(ear.space, scene.space(radio));
+}
+
+TEST_F(Hearing, NothingTicksWhileTheListenerCrossesWithTheSourceToOneSide) {
+    move("radio", {4, 1, 4});
+    stand({0, 1, -3.5});
+    settled();
+    const auto samples = listen(60, [&] { scene.topology()->move(ear, {0, 0, -3 * step}); });
+    EXPECT_EQ(ear.space, scene.space(radio));
+    EXPECT_LT(roughness(samples), 1.5 * pure_roughness(samples));
+}
+
+TEST_F(Hearing, EverySuddenChangeGlides) {
+    // A quarter of a period late, so that each step begins at a crest, where a jump is greatest.
+    std::array<float, 2 * Audio::sample_rate / 240 / 4> late{};
+    listen(1);
+    audio.render(late);
+    for (const std::size_t samples : {step_samples, std::size_t{2}}) {
+        SCOPED_TRACE(samples);
+        samples_a_call = samples;
+        ObjectId pillar;
+        expect_to_glide("a pillar comes", [&] { pillar = box({0, 1, -2}, {0.5, 2, 0.5}); });
+        expect_to_glide("it goes", [&] { test::must(scene.destroy(pillar)); });
+        expect_to_glide("the head turns", [&] { stand({0, 1, 0}, 90); });
+        expect_to_glide("it turns right round", [&] { stand({0, 1, 0}, -90); });
+        expect_to_glide("the route goes", [&] { test::must(scene.set_visible(scene.find("b"), false)); });
+        expect_to_glide("it comes back", [&] { test::must(scene.set_visible(scene.find("b"), true)); });
+        expect_to_glide("the volume falls", [&] { audio.set_volume(0.2); });
+        expect_to_glide("the gain rises", [&] { with(radio, Sound{.path = tone(240), .gain = 5}); });
+        with(radio, Sound{.path = tone(240)});
+        audio.set_volume(1);
+        stand({0, 1, 0});
+    }
+    samples_a_call = step_samples;
+    expect_to_glide("a reverb comes", [&] { with(scene.find("far"), Space{.reverb = 2}); });
+    expect_to_glide("it changes", [&] { with(scene.find("far"), Space{.reverb = 5}); });
+    expect_to_glide("it goes", [&] { with(scene.find("far"), Space{}); });
+    const std::string silence = tone(0);
+    expect_to_glide("louder sounds take every channel", [&] {
+        for (std::size_t index = 0; index < channel_count; ++index) with(add("", {0, 1, -1}), Sound{.path = silence});
+    });
+}
+
+TEST(Voices, ADirectionTurnsToItsOppositeByEverSmallerSteps) {
+    for (const dvec3& start : {dvec3(1, 0, 0), dvec3(0, 1, 0), dvec3(0, 0, 1)}) {
+        Voices voices{{{.direction = start, .gain = 1}}};
+        const Voices wanted{{{.direction = -start, .gain = 1}}};
+        for (int frame = 0; frame < 200; ++frame) {
+            const dvec3 before = voices[0].direction;
+            glide(voices, wanted, 0.002);
+            ASSERT_GT(glm::dot(glm::normalize(before), glm::normalize(voices[0].direction)), 0.95);
+        }
+        EXPECT_NEAR(glm::dot(voices[0].direction, start), -1, 1e-6);
+    }
 }
 
 TEST_F(Hearing, NothingJumpsWhenTheSourceCrosses) {
@@ -188,6 +271,75 @@ TEST_F(Hearing, AFileThatCannotBePlayedIsNamedOnceAndTheRestPlay) {
     EXPECT_THAT(audio.problems()[1].message, testing::HasSubstr("text.wav"));
 }
 
+TEST_F(Hearing, AFileThatIsCutShortIsAWarningUntilItIsWholeAgain) {
+    SoundCheck check;
+    std::vector<float> noise(Audio::sample_rate * 3);
+    std::generate(noise.begin(), noise.end(), [random = std::mt19937(1)]() mutable { return random() % 99 / 200.0F; });
+    for (const int format : {SF_FORMAT_WAV | SF_FORMAT_PCM_16, SF_FORMAT_AIFF | SF_FORMAT_PCM_16,
+                             SF_FORMAT_FLAC | SF_FORMAT_PCM_16, SF_FORMAT_OGG | SF_FORMAT_VORBIS}) {
+        SCOPED_TRACE(format);
+        const std::filesystem::path path = folder.path() / "noise";
+        SF_INFO info{.samplerate = Audio::sample_rate, .channels = 1, .format = format};
+        SNDFILE* file = sf_open(path.c_str(), SFM_WRITE, &info);
+        ASSERT_EQ(sf_writef_float(file, noise.data(), std::ssize(noise)), std::ssize(noise));
+        sf_close(file);
+        with(radio, Sound{.path = path});
+        EXPECT_THAT(check(scene), testing::IsEmpty());
+
+        std::filesystem::resize_file(path, std::filesystem::file_size(path) * 2 / 3);
+        const std::vector<Finding> found = check(scene);
+        ASSERT_EQ(found.size(), 1);
+        EXPECT_EQ(found[0].error.code, "sound-cut-short") << found[0].error.message;
+        EXPECT_EQ(found[0].severity, Severity::warning);
+    }
+}
+
+using HearingDeathTest = Hearing;
+
+/// The device is OpenAL's writer of WAV files. It cannot be opened without its folder, and is lost when a write fails.
+TEST_F(HearingDeathTest, ADeviceIsOpenedWhenItIsPluggedInAndAgainAfterItIsUnplugged) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const auto plug_and_unplug = [&] {
+        const std::filesystem::path speaker = folder.path() / "socket" / "speaker.wav";
+        const std::string settings = "drivers = wave\n[wave]\nfile = " + speaker.string() + "\n";
+        setenv("ALSOFT_CONF", folder.write("alsoft.conf", settings).c_str(), 1);
+        unsetenv("ALSOFT_DRIVERS");
+        audio = Audio();
+        const auto play_until = [&](const std::function<bool()>& happened) {
+            const auto play = [&] {
+                listen(6);
+                return happened();
+            };
+            if (!test::eventually(play)) std::_Exit(1);
+        };
+        const auto sounds = [&] {
+            constexpr std::size_t header_bytes = 100;
+            const std::string written = test::contents(speaker);
+            return written.size() > header_bytes && written.find_first_not_of('\0', header_bytes) != std::string::npos;
+        };
+        play_until([&] { return audio.problems().size() == 1; });
+        std::filesystem::create_directory(speaker.parent_path());
+        play_until(sounds);
+
+        std::filesystem::remove_all(speaker.parent_path());
+        rlimit usual{};
+        getrlimit(RLIMIT_FSIZE, &usual);
+        const rlimit full{4096, usual.rlim_max};
+        std::signal(SIGXFSZ, SIG_IGN);
+        setrlimit(RLIMIT_FSIZE, &full);
+        play_until([&] { return audio.problems().size() == 2; });
+        setrlimit(RLIMIT_FSIZE, &usual);
+        std::filesystem::create_directory(speaker.parent_path());
+        play_until(sounds);
+
+        const bool said_no_more = audio.problems().size() == 2;
+        audio = Audio();
+        std::filesystem::remove_all(folder.path());
+        std::_Exit(said_no_more ? 0 : 1);
+    };
+    EXPECT_EXIT(plug_and_unplug(), testing::ExitedWithCode(0), "No audio device.*device has gone");
+}
+
 TEST(AudioDeathTest, WithNoDeviceThereIsOneWarning) {
     // OpenAL reads its settings once, so this needs a process that starts afresh.
     GTEST_FLAG_SET(death_test_style, "threadsafe");
@@ -199,7 +351,7 @@ TEST(AudioDeathTest, WithNoDeviceThereIsOneWarning) {
         CollisionWorld world;
         world.update(rooms.scene);
         Audio audio;
-        for (int frame = 0; frame < 5; ++frame) audio.update(rooms.scene, world, {}, step);
+        for (int frame = 0; frame < 5; ++frame) audio.update(rooms.scene, world, {}, 1);
         std::_Exit(0);
     };
     EXPECT_EXIT(listen(), testing::ExitedWithCode(0), "^[^\n]*No audio device[^\n]*\n$");

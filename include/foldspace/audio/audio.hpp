@@ -12,8 +12,8 @@ public:
     static constexpr int sample_rate = 48000;
 
     enum class Output {
-        /// The system's default, opened when there is first something to play. With none, one warning is logged and
-        /// everything is silent.
+        /// The system's default, opened when there is first something to play. While there is none, or after it
+        /// is unplugged, one warning is logged, sounds run on unheard, and it is tried again every second.
         device,
         /// Nothing is mixed until `render` asks.
         samples,
