@@ -127,7 +127,7 @@ private:
                                         paste.size.y / 8);
             }
             frame.commands.barrier();
-            post_.run(frame, radiance, {}, settings_, continuity);
+            post_.run(frame, radiance, {}, settings_, continuity, passes_->edited());
         });
     }
 

@@ -81,7 +81,7 @@ void FrameQueue::submit(const Scene* scene, std::optional<Continuity> continuity
         if (continuity == Continuity::cut) targets_.forget_depth();
         const vec2 jitter = Post::jitter(settings_, constants_.sample_index);
         post_.run(frame, passes_->draw(frame, shot_, settings_, jitter, targets_, stats), camera_, settings_,
-                  *continuity);
+                  *continuity, passes_->edited());
     }
     passes_->end(frame, submission.results);
     submission.start(frame);

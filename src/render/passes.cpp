@@ -37,6 +37,14 @@ uint options_of(const RenderSettings& settings) {
            (counting ? shader::option_counting : 0);
 }
 
+bool any_edit_but_moves(const Changes& changes) {
+    const auto is_edit = [](const RowChange& change) {
+        return (change.kinds & (RowChange::restructured | RowChange::components)) != 0;
+    };
+    return changes.environments || !changes.materials.empty() ||
+           std::any_of(changes.rows.begin(), changes.rows.end(), is_edit);
+}
+
 double focal_length(double fov_degrees, uint height) {
     return height / 2.0 / std::tan(glm::radians(fov_degrees) / 2);
 }
@@ -110,6 +118,7 @@ void Passes::begin(const Frame& frame, const Scene* scene, FrameStats& stats) {
     frame.commands.mark("scene");
     if (scene != nullptr) {
         const Changes changes = feed_.take();
+        edited_ = any_edit_but_moves(changes);
         scene_.update(frame, *scene, changes);
         decals_.update(frame, *scene, changes, scene_.materials());
         zones_.update(*scene, changes);

@@ -32,6 +32,8 @@ public:
     /// Takes in a finished submission's results. Returns false if it ran out of room, and must be drawn again.
     bool review(const gpu::Buffer& results, const shader::Constants& constants, FrameStats& stats);
 
+    /// Whether anything appeared, went or was set at the last instant, beyond moving.
+    bool edited() const { return edited_; }
     ObjectId object_at(uint row) const { return scene_.hierarchy().object_at(row); }
     Probes& probes() { return surroundings_.probes(); }
 
@@ -52,6 +54,7 @@ private:
     Shadows shadows_;
     Store program_blocks_;
     Store view_counts_;
+    bool edited_ = false;
     bool shadows_drawn_ = false;
     bool cached_lods_ = false; ///< Whether the shadow pages were drawn with LODs.
 };

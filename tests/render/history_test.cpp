@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <functional>
 #include <utility>
 
 namespace fold::test {
@@ -84,6 +85,86 @@ TEST(AntiAliasing, LeavesNoGhostOnWhatIsRevealed) {
     };
     // Half-covered pixels read from 0.4, once blended in compressed brightness, to 0.5. A ghost of the card reads more.
     EXPECT_NEAR(revealed(true), revealed(false), 0.1);
+}
+
+/// A pole 1.6 pixels wide, before a wall of stripes that are as thin. Their colours span the pole's in every pixel.
+struct Pole : Stage {
+    static constexpr double depth = 3;
+    const double pixel = depth / focal_length(small.height);
+    ObjectId pole;
+
+    explicit Pole(bool striped) {
+        glow("pole", {0, 0.5F, 0, 1});
+        glow("stripe", {0, 0.6F, 0, 1});
+        pole = box({}, at(0.3 * pixel, 0, -depth), {1.6 * pixel, 20, 1e-3}, "pole");
+        for (int stripe = -6; striped && stripe <= 6; ++stripe)
+            box({}, at(0, stripe * 3 * pixel, -depth - 0.01), {20, pixel, 1e-3}, "stripe");
+    }
+
+    /// Draws some frames, and returns the last one's green along the pole, in the rows between the stripes.
+    double green_after(int frames) {
+        for (int frame = 1; frame < frames; ++frame) must(renderer().draw(scene, {}, small));
+        const Layers layers = draw(scene, {}, small);
+        double sum = 0;
+        for (std::size_t row = 2; row < small.height; row += 3)
+            sum += layers.radiance[row * small.width + small.width / 2].g;
+        return sum;
+    }
+};
+
+TEST(AntiAliasing, AThinThingThatAppearsGoesMovesOrChangesColourShowsItAtOnce) {
+    struct Change {
+        const char* name;
+        int frames; ///< A change that is no edit needs a second sample to agree.
+        std::function<void(Pole&, bool)> set;
+    };
+    const Change changes[] = {
+        {"shown", 1, [](Pole& stage, bool on) { must(stage.scene.set_visible(stage.pole, on)); }},
+        {"painted", 1,
+         [](Pole& stage, bool on) {
+             stage.glow("pole", {0, on ? 0.5F : 0.1F, 0, 1});
+         }},
+        {"glazed", 1,
+         [](Pole& stage, bool on) {
+             stage.glow("pole", {0, 0.5F, 0, on ? 0.9F : 0.1F});
+         }},
+        {"moved", 2, [](Pole& stage, bool on) {
+             must(stage.scene.set_transform(stage.pole, at((on ? 0.3 : 7.3) * stage.pixel, 0, -Pole::depth)));
+         }}};
+    for (const Change& change : changes) {
+        for (const bool striped : {false, true}) {
+            Pole stage(striped);
+            change.set(stage, false);
+            double before = stage.green_after(20);
+            for (const bool on : {true, false}) {
+                change.set(stage, on);
+                const double soon = stage.green_after(change.frames);
+                const double settled = stage.green_after(30);
+                ASSERT_GT(std::abs(settled - before), 2) << change.name;
+                EXPECT_GT((soon - before) / (settled - before), 0.7)
+                    << change.name << (on ? " on" : " off") << (striped ? " before stripes" : "");
+                before = settled;
+            }
+        }
+    }
+}
+
+TEST(AntiAliasing, WhatStandsStillDoesNotFlashWhileOtherThingsAreEdited) {
+    Card stage;
+    for (int wire = 0; wire < 4; ++wire)
+        stage.box({}, at(1.1 + 0.3 * wire, 0, -3, {0, 0, wire * 2.0}), {0.02 + 0.04 * wire, 9, 1e-3}, "white");
+    must(renderer().draw(stage.scene, {}, small));
+    must(renderer().refine(31));
+    const Layers coverage = must(renderer().layers());
+    for (int frame = 0; frame < 12; ++frame) must(renderer().draw(stage.scene, {.cut = frame == 0}, small));
+    int flashes = 0;
+    for (int frame = 0; frame < 32; ++frame) {
+        stage.box({}, at(0, 0, 5), dvec3(0.1));
+        const Layers next = draw(stage.scene, {}, small);
+        for (std::size_t pixel = 0; pixel < next.radiance.size(); ++pixel)
+            flashes += next.radiance[pixel].g - coverage.radiance[pixel].g > 0.3F ? 1 : 0;
+    }
+    EXPECT_EQ(flashes, 0);
 }
 
 TEST(AntiAliasing, AFrameThatIsDrawnAgainCountsOnce) {

@@ -11,6 +11,7 @@ layout(push_constant, scalar) uniform Push {
     uint history;
     uint trace;
     float most; // the old history counts for no more samples than this
+    uint edited; // something has appeared, gone or been set since the old history
 };
 
 // Rounds to a half at random, since always rounding one way would make a long mean drift.
@@ -22,17 +23,6 @@ void store_history(ivec2 pixel, vec3 color, float count) {
 // Depth in stops, which fits a half at any distance.
 float stops_of(float depth) { return log2(clamp(depth, 1e-9, 1e9)); }
 
-#ifndef FOLLOW
-void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThanEqual(pixel, frame.size))) return;
-    vec4 old = vec4(0);
-    if (most > 0.0) old = fetch(old_history, pixel);
-    float count = min(old.a, most) + 1.0;
-    store_history(pixel, mix(old.rgb, fetch(source, pixel).rgb, 1.0 / count), count);
-    imageStore(targets[trace], pixel, vec4(fetch(frame.velocity_image, pixel).xy, stops_of(1.0 / max(nearness_at(pixel), 1e-9)), 0));
-}
-#else
 float gain;
 
 // Blending is done on brightness and two colour differences, compressed so that one bright sample cannot flicker.
@@ -46,6 +36,30 @@ vec3 expand(vec3 blended) {
     return color / (gain * max(1.0 - max3(color), 1e-6));
 }
 
+void set_gain() { gain = clamp(factor_of(exposure), 1e-9, 1e9) * 0.5; }
+
+// Of a pixel's unrest, from one sample to the next. See `Watch`.
+const float unrest_kept = 0.97;
+
+#ifndef FOLLOW
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (any(greaterThanEqual(pixel, frame.size))) return;
+    vec3 present = fetch(source, pixel).rgb;
+    vec4 old = vec4(0);
+    float unrest = 0.0;
+    if (most > 0.0) {
+        old = fetch(old_history, pixel);
+        set_gain();
+        float gap = max3(abs(compress(present) - compress(old.rgb)));
+        unrest = max(abs(fetch(old_trace, pixel).w) * unrest_kept, gap);
+    }
+    float count = min(old.a, most) + 1.0;
+    store_history(pixel, mix(old.rgb, present, 1.0 / count), count);
+    float depth = 1.0 / max(nearness_at(pixel), 1e-9);
+    imageStore(targets[trace], pixel, vec4(fetch(frame.velocity_image, pixel).xy, stops_of(depth), unrest));
+}
+#else
 // A Catmull-Rom filter without its corners, from five bilinear taps.
 vec4 resample(vec2 point) {
     vec2 base = floor(point - 0.5) + 0.5, t = point - base, texel = 1.0 / vec2(frame.size);
@@ -60,17 +74,50 @@ vec4 resample(vec2 point) {
 
 // How surely the place that a surface came from showed something else: something at another depth, which moved otherwise.
 // Depth alone would also reject a thin, still thing that only some samples hit.
-float revealed(vec2 from, vec2 velocity, vec3 position) {
+float revealed(vec2 from, vec3 old, vec2 velocity, vec3 position) {
     if (any(lessThan(from, vec2(0))) || any(greaterThanEqual(from, vec2(frame.size)))) return 1.0;
-    vec3 old = fetch(old_trace, ivec2(from)).xyz;
     float expected = stops_of(-map_point(frame.sights.at[0].previous_eye_from_eye, position).z);
     return saturate(abs(old.z - expected) * 20.0 - 1.0) * saturate(distance(old.xy, velocity) * 1.5 - 0.25);
+}
+
+// Beside a thin thing the colours round a pixel span both it and its background, so they cannot show that the history is
+// stale. So each pixel learns how far its samples stray from its mean while nothing changes, which is its unrest. A
+// sample that strays much further shows a change: at once after an edit, and otherwise when the next sample agrees.
+struct Watch {
+    float unrest;
+    bool suspicious; // the last sample strayed too far
+};
+
+// The two share one channel of the trace.
+Watch unpack_watch(float packed) { return Watch(abs(packed), packed < 0.0); }
+float pack_watch(Watch watch) { return watch.suspicious ? -watch.unrest : watch.unrest; }
+
+// Takes in a sample, and returns whether it shows that the mean of `count` earlier ones is stale.
+bool shows_change(inout Watch watch, vec3 past, vec3 present, float count, bool still) {
+    const float samples_to_learn = 5.0;
+    const float usual_unrests = 2.0;
+    const float least_change = 0.004;
+    const float least_share_of_brightness = 0.1;
+    // Little enough that a true change still stands out in the next sample.
+    const float learnt_from_a_stray = 0.25;
+
+    float gap = max3(abs(present - past));
+    float usual = usual_unrests * watch.unrest + least_change + least_share_of_brightness * max(past.x, present.x);
+    bool strays = count >= samples_to_learn && gap > usual;
+    if (strays && (edited != 0u || (still && watch.suspicious))) {
+        watch = Watch(0.0, false);
+        return true;
+    }
+    // A stray that stayed alone was unrest after all.
+    if (watch.suspicious && !strays) watch.unrest = min(watch.unrest / learnt_from_a_stray, 1.0);
+    watch = Watch(max(watch.unrest * unrest_kept, strays ? learnt_from_a_stray * gap : gap), strays);
+    return false;
 }
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(pixel, frame.size))) return;
-    gain = clamp(factor_of(exposure), 1e-9, 1e9) * 0.5;
+    set_gain();
     vec2 jitter = vec2(frame.size) / 2.0 - frame.centre;
 
     vec3 sum = vec3(0), squares = vec3(0), low = vec3(huge), high = vec3(-huge);
@@ -90,10 +137,11 @@ void main() {
     }
     vec2 velocity = fetch(frame.velocity_image, nearest).xy, from = vec2(pixel) + 0.5 - velocity;
     float depth = 1.0 / max(nearness, 1e-9), speed = length(velocity);
-    imageStore(targets[trace], pixel, vec4(velocity, stops_of(depth), 0));
+    bool still = speed < 1e-3;
+    vec4 traced = fetch(old_trace, inside(ivec2(from)));
 
     vec4 old;
-    if (speed < 1e-3) old = fetch(old_history, pixel);
+    if (still) old = fetch(old_history, pixel);
     else old = resample(from);
 
     // History that is unlike anything nearby is stale: pull it in. Blended surfaces have no velocity, so keep less.
@@ -101,7 +149,12 @@ void main() {
     vec3 mean = sum / 9.0, leeway = sqrt(max(squares / 9.0 - mean * mean, 0.0)) * mix(2.5, 1.25, moving);
     vec3 past = clamp(compress(old.rgb), max(low, mean - leeway), min(high, mean + leeway));
     float kept = min(old.a, most * (1.0 - 0.5 * moving) * (1.0 - 0.7 * glass * moving));
-    float count = kept * (1.0 - revealed(from, velocity, pixel_ray(uvec2(nearest)) * depth)) + 1.0;
-    store_history(pixel, expand(mix(past, present.rgb / present.a, 1.0 / count)), count);
+    kept *= 1.0 - revealed(from, traced.xyz, velocity, pixel_ray(uvec2(nearest)) * depth);
+    vec3 now = present.rgb / present.a;
+    Watch watch = unpack_watch(traced.w);
+    if (shows_change(watch, past, now, old.a, still)) kept = 0.0;
+    float count = kept + 1.0;
+    store_history(pixel, expand(mix(past, now, 1.0 / count)), count);
+    imageStore(targets[trace], pixel, vec4(velocity, stops_of(depth), pack_watch(watch)));
 }
 #endif

@@ -22,7 +22,7 @@ float samples_kept(Continuity last, Continuity step) {
 } // namespace
 
 const gpu::Image& History::add(const Frame& frame, const gpu::Image& radiance, const Exposure& exposure,
-                               Continuity continuity) {
+                               Continuity continuity, bool edited) {
     const uvec2 size = frame.constants.size;
     if (!records_[0].mean || size_of(records_[0].mean) != size) continuity = Continuity::cut;
     if (continuity != Continuity::redrawn) {
@@ -38,13 +38,15 @@ const gpu::Image& History::add(const Frame& frame, const gpu::Image& radiance, c
         Exposure exposure;
         uint source, old_history, old_trace, history, trace;
         float most;
+        uint edited;
     } push{exposure,
            radiance.sampled(),
            before.mean.sampled(),
            before.trace.sampled(),
            now.mean.storage(),
            now.trace.storage(),
-           most_};
+           most_,
+           edited ? 1U : 0U};
     frame.commands.mark("anti-aliasing");
     frame.run_over(size, frame.programs.compute("post/history.comp", step_ == Continuity::next ? "FOLLOW" : ""), push);
     return now.mean;

@@ -7,9 +7,9 @@ namespace fold::render {
 /// Temporal anti-aliasing: each pixel's mean over the samples of earlier pictures.
 class History {
 public:
-    /// Returns the mean with this sample in it.
+    /// Returns the mean with this sample in it. `edited` is `Passes::edited`.
     const gpu::Image& add(const Frame& frame, const gpu::Image& radiance, const Exposure& exposure,
-                          Continuity continuity);
+                          Continuity continuity, bool edited);
     void forget() { records_ = {}; }
 
 private:

@@ -23,7 +23,7 @@ vec2 Post::jitter(const RenderSettings& settings, uint sample_index) {
 }
 
 void Post::run(const Frame& frame, const gpu::Image& radiance, const Camera& camera, const RenderSettings& settings,
-               Continuity continuity) {
+               Continuity continuity, bool edited) {
     const uvec2 size = frame.constants.size;
     fit(frame, picture_, size, VK_FORMAT_R8G8B8A8_UNORM);
     radiance_ = radiance;
@@ -38,7 +38,7 @@ void Post::run(const Frame& frame, const gpu::Image& radiance, const Camera& cam
     const Exposure exposure = meter_.measure(frame, radiance, camera, settings.frame_seconds, continuity);
     // The blurs come first, so that the history averages their noise.
     if (has_effects(settings)) radiance_ = blur_.apply(frame, radiance_, camera, noise_turn(frame, settings));
-    if (has_history(settings)) radiance_ = history_.add(frame, radiance_, exposure, continuity);
+    if (has_history(settings)) radiance_ = history_.add(frame, radiance_, exposure, continuity, edited);
     const float bloom_share = has_effects(settings) ? static_cast<float>(std::min(camera.bloom, 1.0)) : 0;
     const gpu::Image& bloom = bloom_share > 0 ? bloom_.scatter(frame, radiance_, exposure) : radiance_;
 

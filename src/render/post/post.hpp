@@ -13,7 +13,7 @@ public:
     static vec2 jitter(const RenderSettings& settings, uint sample_index);
 
     void run(const Frame& frame, const gpu::Image& radiance, const Camera& camera, const RenderSettings& settings,
-             Continuity continuity);
+             Continuity continuity, bool edited);
 
     /// Linear, before exposure.
     const gpu::Image& radiance() const { return radiance_; }
