@@ -27,6 +27,7 @@ public:
     VkDevice handle() const { return device_; }
     const std::string& name() const { return name_; }
     const VkPhysicalDeviceProperties& properties() const { return properties_; }
+    const std::string& warning() const { return instance_.warning(); }
     bool is_software() const { return properties_.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU; }
     std::uint32_t queue_family() const { return instance_.queue_family(); }
     VkPipelineLayout layout() const { return layout_; }

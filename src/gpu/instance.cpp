@@ -38,9 +38,11 @@ std::vector<std::string> lacks(VkPhysicalDevice device, const VkPhysicalDevicePr
     VkPhysicalDeviceSubgroupProperties subgroups{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
     VkPhysicalDeviceProperties2 chain{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &subgroups};
     vkGetPhysicalDeviceProperties2(device, &chain);
-    constexpr VkSubgroupFeatureFlags needed =
-        VK_SUBGROUP_FEATURE_VOTE_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT;
-    if ((subgroups.supportedOperations & needed) != needed) missing.emplace_back("subgroup operations");
+    constexpr VkSubgroupFeatureFlags needed = VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT |
+                                              VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT;
+    if ((subgroups.supportedOperations & needed) != needed ||
+        (subgroups.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT) == 0)
+        missing.emplace_back("subgroup operations in compute shaders");
     if (!graphics_family(device)) missing.emplace_back("a graphics queue with timestamps");
     return missing;
 }
@@ -52,6 +54,23 @@ int rank(VkPhysicalDeviceType type) {
     case VK_PHYSICAL_DEVICE_TYPE_CPU: return 1;
     default: return 2;
     }
+}
+
+struct Refusal {
+    int rank = 0;
+    std::string reason;
+};
+
+/// Names the refused GPUs that might have done better than the device that was taken. It is empty if there are none.
+std::string warn_of(const std::vector<Refusal>& refusals, int taken_rank, const std::string& taken_name) {
+    std::string reasons;
+    for (const Refusal& refusal : refusals)
+        if (refusal.rank >= taken_rank && refusal.rank > rank(VK_PHYSICAL_DEVICE_TYPE_CPU))
+            reasons += refusal.reason + ' ';
+    if (reasons.empty()) return {};
+    const bool software = taken_rank == rank(VK_PHYSICAL_DEVICE_TYPE_CPU);
+    return fmt::format("{}So {}{} draws instead. A newer driver may cure it.", reasons,
+                       software ? "the slow software driver " : "", taken_name);
 }
 
 /// Shows the loader the software driver in the user's cache. The loader takes such a list only from the environment.
@@ -87,6 +106,7 @@ std::vector<std::pair<const char*, VkBool32*>> Features::required() {
             FOLD_FEATURE(v12, shaderSampledImageArrayNonUniformIndexing),
             FOLD_FEATURE(v13, dynamicRendering),
             FOLD_FEATURE(v13, maintenance4),
+            FOLD_FEATURE(v13, subgroupSizeControl),
             FOLD_FEATURE(v13, synchronization2)};
 #undef FOLD_FEATURE
 }
@@ -158,20 +178,27 @@ void Instance::choose(const std::string& wanted, std::string& report) {
     if (count == 0) report += "  The installed drivers offer no device.\n";
     if (count > 0) check(vkEnumeratePhysicalDevices(instance_, &count, devices.data()), "listing devices");
     int best = 0;
+    std::string best_name;
+    std::vector<Refusal> refusals;
     for (VkPhysicalDevice device : devices) {
         VkPhysicalDeviceProperties properties{};
         vkGetPhysicalDeviceProperties(device, &properties);
         const std::string name = properties.deviceName;
+        const bool is_wanted = name.find(wanted) != std::string::npos;
         if (const auto missing = lacks(device, properties); !missing.empty()) {
-            report += fmt::format("  {} lacks {}.\n", name, fmt::join(missing, ", "));
-        } else if (name.find(wanted) == std::string::npos) {
+            const std::string reason = fmt::format("{} lacks {}.", name, fmt::join(missing, ", "));
+            report += fmt::format("  {}\n", reason);
+            if (is_wanted) refusals.push_back({rank(properties.deviceType), reason});
+        } else if (!is_wanted) {
             report += fmt::format("  {} would do, but its name does not hold \"{}\".\n", name, wanted);
         } else if (rank(properties.deviceType) > best) {
             best = rank(properties.deviceType);
+            best_name = name;
             physical_ = device;
             queue_family_ = *graphics_family(device);
         }
     }
+    warning_ = warn_of(refusals, best, best_name);
 }
 
 void Instance::close() {

@@ -31,6 +31,9 @@ public:
 
     VkPhysicalDevice physical() const { return physical_; }
     std::uint32_t queue_family() const { return queue_family_; }
+    /// Says which GPU was refused and why, if a device that may be slower was taken in its place. Otherwise it is
+    /// empty.
+    const std::string& warning() const { return warning_; }
     /// Throws if validation has said anything since the last call.
     void check_validation();
 
@@ -43,6 +46,7 @@ private:
     VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
     VkPhysicalDevice physical_ = VK_NULL_HANDLE;
     std::uint32_t queue_family_ = 0;
+    std::string warning_;
     std::mutex mutex_;
     std::string messages_;
 };

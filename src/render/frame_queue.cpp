@@ -104,6 +104,7 @@ void FrameQueue::collect(Queued& submission) {
     }
     whole_ = passes_->review(submission.results, submission.constants, latest_);
     if (!whole_) latest_.warnings.emplace_back("The frame ran out of room in a list, which has been made larger.");
+    if (!device_.warning().empty()) latest_.warnings.push_back(device_.warning());
     finished_.push_back(latest_);
     if (finished_.size() > max_kept_stats) finished_.pop_front();
 }

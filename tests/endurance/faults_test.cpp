@@ -48,6 +48,21 @@ TEST(Faults, RunningOutOfVideoMemoryAnywhereIsAnErrorThatANewRendererGetsOver) {
     EXPECT_GT(strike_everywhere(faulty_driver::run_out_of_memory, 7, "out-of-video-memory", "smaller picture"), 5);
 }
 
+TEST(Faults, ARefusedGpuIsNamedWithWhyUnlessAnotherDeviceWasAskedFor) {
+    std::string taken;
+    const auto warnings = [&](const std::string& device) {
+        Renderer renderer = Renderer::create({.device = device}).value();
+        taken = renderer.device_name();
+        EXPECT_TRUE(renderer.draw(Scene(), {}, {.width = 1, .height = 1, .plain = true}));
+        return renderer.stats().value().warnings;
+    };
+    faulty_driver::plug_in_old_gpu();
+    const std::vector<std::string> given = warnings("");
+    EXPECT_THAT(given, testing::ElementsAre(testing::AllOf(HasSubstr("Old GPU lacks Vulkan 1.3"), HasSubstr(taken))));
+    EXPECT_THAT(warnings(taken), testing::IsEmpty());
+    faulty_driver::mend();
+}
+
 TEST(Faults, LosingTheDeviceAnywhereIsAnErrorThatANewRendererGetsOver) {
     EXPECT_GT(strike_everywhere(faulty_driver::lose_device, 1, "device-lost", "save your work"), 5);
 }

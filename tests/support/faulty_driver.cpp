@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <cstring>
 
 namespace fold::test::faulty_driver {
 namespace {
@@ -14,6 +15,12 @@ constexpr std::int64_t never = INT64_MAX;
 std::atomic<std::int64_t> allocations_left = never;
 std::atomic<std::int64_t> calls_left = never;
 std::atomic<int> live = 0;
+std::atomic<bool> lists_old_gpu = false;
+
+/// No driver ever sees this handle: nothing more is asked of a device that lacks Vulkan 1.3.
+VkPhysicalDevice old_gpu() {
+    return reinterpret_cast<VkPhysicalDevice>(&lists_old_gpu);
+}
 
 template <class Function>
 Function real(const char* name) {
@@ -30,7 +37,12 @@ void lose_device(int after) {
     calls_left = after;
 }
 
+void plug_in_old_gpu() {
+    lists_old_gpu = true;
+}
+
 void mend() {
+    lists_old_gpu = false;
     allocations_left = never;
     calls_left = never;
 }
@@ -55,6 +67,22 @@ VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo* info, con
 void vkFreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks* allocator) {
     --live;
     real<PFN_vkFreeMemory>("vkFreeMemory")(device, memory, allocator);
+}
+
+VkResult vkEnumeratePhysicalDevices(VkInstance instance, std::uint32_t* count, VkPhysicalDevice* devices) {
+    const auto enumerate = real<PFN_vkEnumeratePhysicalDevices>("vkEnumeratePhysicalDevices");
+    const VkResult result = enumerate(instance, count, devices);
+    if (!lists_old_gpu || result != VK_SUCCESS) return result;
+    if (devices != nullptr) devices[*count] = old_gpu();
+    ++*count;
+    return result;
+}
+
+void vkGetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDeviceProperties* properties) {
+    if (device != old_gpu())
+        return real<PFN_vkGetPhysicalDeviceProperties>("vkGetPhysicalDeviceProperties")(device, properties);
+    *properties = {.apiVersion = VK_API_VERSION_1_1, .deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU};
+    std::strcpy(properties->deviceName, "Old GPU");
 }
 
 VkResult vkQueueSubmit(VkQueue queue, std::uint32_t count, const VkSubmitInfo* infos, VkFence fence) {

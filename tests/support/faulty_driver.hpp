@@ -8,7 +8,9 @@ namespace fold::test::faulty_driver {
 void run_out_of_memory(int after = 0);
 /// Lets this many submissions and waits through. The device is then lost until it is destroyed.
 void lose_device(int after = 0);
-/// Calls off both.
+/// Adds "Old GPU", which has only Vulkan 1.1, to the devices.
+void plug_in_old_gpu();
+/// Calls off all of these.
 void mend();
 
 /// Allocations that have been made and not freed.

@@ -42,7 +42,7 @@ struct FrameStats {
     std::uint64_t probe_faces_drawn = 0; ///< Small pictures of their own, which the other figures leave out.
     std::uint64_t pipelines_compiled = 0;
     std::uint64_t video_memory_bytes = 0;
-    std::vector<std::string> warnings; ///< Each names a limit that the frame met.
+    std::vector<std::string> warnings; ///< Each names a limit that the frame met, or a GPU that was refused.
     std::vector<ViewStats> view_table;
 };
 

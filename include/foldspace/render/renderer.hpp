@@ -31,7 +31,8 @@ struct RendererDef {
 /// error, such as "device-lost" or "out-of-video-memory", every call fails: make a new renderer.
 class Renderer {
 public:
-    /// With no usable device, the error lists those found and what each lacks.
+    /// With no usable device, the error lists those found and what each lacks. If a GPU is refused and another device
+    /// is taken in its place, every frame's `FrameStats::warnings` says which and why.
     static Result<Renderer> create(const RendererDef& def = {});
     Renderer(Renderer&&) noexcept;
     Renderer& operator=(Renderer&&) noexcept;
