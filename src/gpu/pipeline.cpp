@@ -23,7 +23,12 @@ public:
             .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = words.size() * 4, .pCode = words.data()};
         VkShaderModule shader = VK_NULL_HANDLE;
         check(vkCreateShaderModule(device_, &info, nullptr, &shader), "loading a shader");
+        // Without this a driver may run narrower subgroups than `gl_SubgroupSize` says, and their lanes would cull
+        // less.
+        const VkPipelineShaderStageCreateFlags true_size =
+            stage == Stage::compute ? VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT : 0;
         stages_.push_back({.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                           .flags = true_size,
                            .stage = flag,
                            .module = shader,
                            .pName = "main"});

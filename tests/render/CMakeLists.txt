@@ -1,1 +1,14 @@
 fold_test(render LINKS fold_render)
+
+# The software driver has a lane for each 32 bits of its width, which is 256 by default and at most 512. Its cache of
+# shaders does not tell widths apart.
+function(test_subgroups lanes filter)
+    math(EXPR bits "${lanes} * 32")
+    add_test(NAME render_${lanes}_lanes COMMAND test_render --gtest_filter=${filter}
+        WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(render_${lanes}_lanes PROPERTIES TIMEOUT 1800
+        ENVIRONMENT "LP_NATIVE_VECTOR_WIDTH=${bits};MESA_SHADER_CACHE_DISABLE=true")
+endfunction()
+test_subgroups(4 Subgroups.*)
+# With 16 lanes, its compiler crashes on the shaders of a whole frame.
+test_subgroups(16 Subgroups.*-*LoseNoTriangleAndNoLight)

@@ -1,30 +1,46 @@
-// Appending to the lists that the GPU fills. Every lane of a subgroup calls these together. Each returns the first of
-// the caller's `count` places, which it may write only where `fits` says so.
+// Appending to the lists that the GPU fills.
+//
+// In `reserve` and `append` one lane of each subgroup takes places for all. Vulkan promises that the others wait for it
+// only where control flow is the same for the whole group. So every lane of a group must call them together, and no
+// lane may have left the others by a `continue` or a `return` that it is still inside.
 
 uint list_length(uint list) { return min(frame.lists.at[list].count, frame.lists.at[list].capacity); }
 bool fits(uint list, uint place) { return place < frame.lists.at[list].capacity; }
 
-// With `per_group` above zero, the list also sizes a dispatch. With `corners` above zero, it sizes a draw.
-uint reserve(uint list, uint count, uint per_group, uint corners) {
-    uint total = subgroupAdd(count);
-    if (total == 0u) return 0u;
+// Takes `total` places for the subgroup, and returns the first. With `per_group` above zero, the list also sizes a
+// dispatch. With `corners` above zero, it sizes a draw.
+uint take_places(uint list, uint total, uint per_group, uint corners) {
+    bool leads = subgroupElect();
     uint first = 0u;
-    if (subgroupElect()) {
+    if (leads && total > 0u) {
         first = atomicAdd(frame.lists.at[list].count, total);
         uint end = min(first + total, frame.lists.at[list].capacity);
-        if (per_group > 0u) atomicMax(frame.lists.at[list].groups_x, min((end + per_group - 1u) / per_group, max_groups));
+        if (per_group > 0u) {
+            uint groups = (end + per_group - 1u) / per_group;
+            atomicMax(frame.lists.at[list].groups_x, min(groups, max_groups));
+        }
         if (corners > 0u) atomicMax(frame.lists.at[list].vertex_count, end * corners);
     }
-    return subgroupBroadcastFirst(first) + subgroupExclusiveAdd(count);
+    return subgroupBroadcastFirst(first);
+}
+
+// The first of the caller's `count` places, which it may write only where `fits` says so.
+uint reserve(uint list, uint count, uint per_group, uint corners) {
+    uint offset = subgroupExclusiveAdd(count);
+    return take_places(list, subgroupAdd(count), per_group, corners) + offset;
 }
 
 // One place for each lane that wants one, or none.
 uint append(uint list, bool wanted, uint per_group, uint corners) {
-    uint place = reserve(list, uint(wanted), per_group, corners);
+    uvec4 wanting = subgroupBallot(wanted);
+    uint offset = subgroupBallotExclusiveBitCount(wanting);
+    uint place = take_places(list, subgroupBallotBitCount(wanting), per_group, corners) + offset;
     return wanted && fits(list, place) ? place : none;
 }
 
+// Any lanes may call this.
 void tally(uint list, uint count) {
+    bool leads = subgroupElect();
     uint total = subgroupAdd(count);
-    if (total > 0u && subgroupElect()) atomicAdd(frame.lists.at[list].count, total);
+    if (leads && total > 0u) atomicAdd(frame.lists.at[list].count, total);
 }

@@ -53,42 +53,67 @@ void write_occurrence(uint place, uint view_index, View view, uint member, Insta
     frame.occurrences.at[place].previous_first_vertex = part_moved ? frame.parts.at[instance.part].previous_first_vertex : first_vertex;
 }
 
+// An instance of a visible chunk, as one view shows it.
+struct Member {
+    uint index;
+    Instance instance;
+    Affine eye_from_mesh;
+    Lod lod;
+    bool early;        // it has passed the early phase's tests
+    bool tested_whole; // its clusters need no tests of their own
+};
+
+bool drawn_before(Member member) { return member.early && phase == late_phase; }
+
+// Fills in the rest of a member from its `index` and `early`. Returns whether this phase has anything of it to draw.
+bool test_member(uint view_index, View view, Placement placed_frame, inout Member member) {
+    Instance instance = frame.instances.at[member.index];
+    member.instance = instance;
+    member.eye_from_mesh = compose_eye_from_mesh(view, placed_frame.now, frame.placements.at[instance.row].now, instance.size, frame.parts.at[instance.part].object_from_mesh);
+    vec3 centre = map_point(member.eye_from_mesh, frame.parts.at[instance.part].centre);
+    vec3 half_size = map_half_size(member.eye_from_mesh, frame.parts.at[instance.part].half_size);
+    if (counting() && !drawn_before(member)) atomicAdd(frame.view_counts.at[view_index].candidates, 1u);
+    if (!survives(view_index, view, centre, half_size, member.early)) return false;
+    if (shadow && has(frame.materials.at[instance.material].flags, material_shadowless)) return false;
+
+    member.lod = choose_lod(view, instance.part, member.eye_from_mesh, -centre.z - half_size.z);
+    // A lone cluster is not tested again, so it shares its instance's fate.
+    member.tested_whole = member.lod.cluster_count == 1u || frame.parts.at[instance.part].deformed != 0u;
+    return !(drawn_before(member) && member.tested_whole);
+}
+
+void offer_clusters(Member member, uint occurrence, uint first_place) {
+    uint room = frame.lists.at[own_list(phase_candidates)].capacity;
+    uint mark = member.tested_whole ? tested_bit : 0u;
+    for (uint index = 0u; index < member.lod.cluster_count && first_place + index < room; ++index)
+        frame.candidates.at[first_place + index] = uvec2(occurrence, (member.lod.first_cluster + index) | mark);
+}
+
+void cull_chunk(uint chunk_index, uint view_index, bool early) {
+    Chunk chunk = frame.chunks.at[chunk_index];
+    View view = all_views.at[view_index];
+    Placement placed_frame = rigid_frame_at(chunk.rigid_frame);
+    Member member;
+    member.early = early;
+    bool kept = false;
+    if (gl_LocalInvocationIndex < chunk.count) {
+        member.index = frame.chunk_members.at[chunk_index * group_size + gl_LocalInvocationIndex];
+        kept = test_member(view_index, view, placed_frame, member);
+    }
+    bool is_new = kept && !drawn_before(member);
+    if (!shadow) tally(tally_occurrences, uint(is_new));
+    if (counting() && is_new) atomicAdd(frame.view_counts.at[view_index].occurrences, 1u);
+
+    uint place = append(list_occurrences, kept, 0u, 0u);
+    uint first_candidate = reserve(own_list(phase_candidates), kept ? member.lod.cluster_count : 0u, group_size, 0u);
+    if (place != none) write_occurrence(place, view_index, view, member.index, member.instance, placed_frame, member.eye_from_mesh, member.early);
+    if (kept) offer_clusters(member, place, first_candidate);
+}
+
 void main() {
     uint end = list_length(own_list(phase_chunks));
     for (uint entry = gl_WorkGroupID.x; entry < end; entry += gl_NumWorkGroups.x) {
         uvec2 visible = frame.visible_chunks.at[entry];
-        Chunk chunk = frame.chunks.at[visible.y];
-        if (subgroupAll(gl_LocalInvocationIndex >= chunk.count)) continue;
-        uint view_index = visible.x & ~early_bit;
-        View view = all_views.at[view_index];
-        Placement placed_frame = rigid_frame_at(chunk.rigid_frame);
-        bool early = has(visible.x, early_bit), drawn_before = early && phase == late_phase;
-
-        uint member = frame.chunk_members.at[visible.y * group_size + min(gl_LocalInvocationIndex, chunk.count - 1u)];
-        Instance instance = frame.instances.at[member];
-        Affine eye_from_mesh = compose_eye_from_mesh(view, placed_frame.now, frame.placements.at[instance.row].now, instance.size, frame.parts.at[instance.part].object_from_mesh);
-        vec3 centre = map_point(eye_from_mesh, frame.parts.at[instance.part].centre);
-        vec3 half_size = map_half_size(eye_from_mesh, frame.parts.at[instance.part].half_size);
-        bool kept = gl_LocalInvocationIndex < chunk.count;
-        if (counting() && kept && !drawn_before) atomicAdd(frame.view_counts.at[view_index].candidates, 1u);
-        kept = kept && survives(view_index, view, centre, half_size, early);
-        if (shadow) kept = kept && !has(frame.materials.at[instance.material].flags, material_shadowless);
-
-        Lod lod = Lod(0u, 0u, 0.0);
-        if (kept) lod = choose_lod(view, instance.part, eye_from_mesh, -centre.z - half_size.z);
-        drawn_before = early && phase == late_phase;
-        // A lone cluster is not tested again, so it shares its instance's fate.
-        bool tested_whole = lod.cluster_count == 1u || frame.parts.at[instance.part].deformed != 0u;
-        kept = kept && !(drawn_before && tested_whole);
-        if (!shadow) tally(tally_occurrences, uint(kept && !drawn_before));
-        if (counting() && kept && !drawn_before) atomicAdd(frame.view_counts.at[view_index].occurrences, 1u);
-
-        uint place = append(list_occurrences, kept, 0u, 0u);
-        uint first = reserve(own_list(phase_candidates), kept ? lod.cluster_count : 0u, group_size, 0u);
-        if (place != none) write_occurrence(place, view_index, view, member, instance, placed_frame, eye_from_mesh, early);
-        if (!kept) continue;
-        uint room = frame.lists.at[own_list(phase_candidates)].capacity;
-        for (uint index = 0u; index < lod.cluster_count && first + index < room; ++index)
-            frame.candidates.at[first + index] = uvec2(place, (lod.first_cluster + index) | (tested_whole ? tested_bit : 0u));
+        cull_chunk(visible.y, visible.x & ~early_bit, has(visible.x, early_bit));
     }
 }

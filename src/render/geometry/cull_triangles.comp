@@ -87,40 +87,58 @@ void share_out(bool wanted, Triangle t, bool may_be_cut, uvec4 pixels) {
     }
 }
 
-void cull_item(uint item) {
-    if (item == none) return;
-    uint occurrence = frame.items.at[item].x, cluster = frame.items.at[item].y;
-    uint count = frame.clusters.at[cluster].triangle_count;
-    if (subgroupAll(gl_LocalInvocationIndex >= count)) return;
-    uint lane = min(gl_LocalInvocationIndex, count - 1u);
-    uint index = frame.clusters.at[cluster].first_index + lane * 3u;
+// Fills in the corners and the id of this lane's triangle.
+void load_triangle(uint item, uint occurrence, uint cluster, inout Triangle t) {
+    uint index = frame.clusters.at[cluster].first_index + gl_LocalInvocationIndex * 3u;
     Affine eye_from_mesh = frame.occurrences.at[occurrence].eye_from_mesh;
     uint first_vertex = frame.occurrences.at[occurrence].first_vertex;
-    Triangle t = Triangle(corner(eye_from_mesh, first_vertex, index), item * triangles_in_an_item + lane, corner(eye_from_mesh, first_vertex, index + 1u),
-                          frame.occurrences.at[occurrence].view, corner(eye_from_mesh, first_vertex, index + 2u), occurrence);
+    t.a = corner(eye_from_mesh, first_vertex, index);
+    t.b = corner(eye_from_mesh, first_vertex, index + 1u);
+    t.c = corner(eye_from_mesh, first_vertex, index + 2u);
+    t.id = item * triangles_in_an_item + gl_LocalInvocationIndex;
+    
+}
+
+void rasterise_small(Triangle t, View view, bool may_be_cut, uvec4 pixels) {
+    Raster r = set_up(t, view, may_be_cut);
+    // One loop for both ways, so that lanes whose rectangles differ in shape do not wait for each other's rows.
+    uvec2 pixel = pixels.xy;
+    while (pixel.y <= pixels.w) {
+        rasterise(r, view, pixel);
+        pixel = pixel.x < pixels.z ? pixel + uvec2(1, 0) : uvec2(pixels.x, pixel.y + 1u);
+    }
+}
+
+void cull_item(uint item) {
+    if (item == none) return;
+    uint occurrence = frame.items.at[item].x;
+    uint cluster = frame.items.at[item].y;
     uint material = frame.materials.at[frame.occurrences.at[occurrence].material].flags;
-    View view = all_views.at[t.view];
+    uint view_index = frame.occurrences.at[occurrence].view;
+    View view = all_views.at[view_index];
+    Triangle t = Triangle(vec3(0), 0u, vec3(0), view_index, vec3(0), occurrence);
     uint kind = dropped;
     uvec4 pixels = uvec4(0);
-    if (gl_LocalInvocationIndex < count) kind = classify(t, view, frame.occurrences.at[occurrence].flags, material, pixels);
+    if (gl_LocalInvocationIndex < frame.clusters.at[cluster].triangle_count) {
+        load_triangle(item, occurrence, cluster, t);
+        kind = classify(t, view, frame.occurrences.at[occurrence].flags, material, pixels);
+    }
     bool kept = kind != dropped;
-    if (counting() && kept) atomicAdd(frame.view_counts.at[t.view].triangles, 1u);
+    if (counting() && kept) atomicAdd(frame.view_counts.at[view_index].triangles, 1u);
     if (!shadow) tally(tally_rasterised, uint(kept));
 
+    // An item has one material, so the whole group takes the same branch.
     if (!shadow && has(material, material_blended)) {
         put(list_blended, frame.blended_triangles, kept, t);
-    } else if (has(material, material_masked) || has(material, material_blended)) {
+    } else if (has(material, material_masked | material_blended)) {
         put(own_list(phase_masked), frame.masked_triangles, kept, t);
     } else if (!option(option_compute_raster)) {
         put(own_list(phase_large), frame.large_triangles, kept, t);
     } else {
         uvec2 size = pixels.zw - pixels.xy + 1u;
         bool small = size.x * size.y <= max_small_pixels;
-        if (subgroupAny(kept && !small)) share_out(kept && !small, t, kind == cut, pixels);
-        if (!kept || !small) return;
-        Raster r = set_up(t, view, kind == cut);
-        for (uvec2 pixel = pixels.xy; pixel.y <= pixels.w; pixel = pixel.x < pixels.z ? pixel + uvec2(1, 0) : uvec2(pixels.x, pixel.y + 1u))
-            rasterise(r, view, pixel);
+        share_out(kept && !small, t, kind == cut, pixels);
+        if (kept && small) rasterise_small(t, view, kind == cut, pixels);
     }
 }
 

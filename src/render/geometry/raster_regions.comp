@@ -1,6 +1,12 @@
 // A group for each region of each large triangle. It visits the region's tiles of 8 by 8 that the triangle may cover.
+#include "common/sieve.glsl"
 #include "geometry/culling.glsl"
 #include "geometry/raster.glsl"
+
+const uint tile_side = 8u;
+const uint tiles_across = region_size / tile_side;
+
+uvec2 tile_corner(uvec2 region_corner, uint tile) { return region_corner + uvec2(tile % tiles_across, tile / tiles_across) * tile_side; }
 
 void draw_region(Region region) {
     if (region.triangle == none) return;
@@ -11,13 +17,14 @@ void draw_region(Region region) {
     Raster r = set_up(t, view, may_be_cut);
 
     uvec2 first = unpack_pixel(region.first), last = unpack_pixel(region.last);
-    uint width = min(gl_SubgroupSize, 32u), lane = gl_SubgroupInvocationID, end = ((last.y - first.y) / 8u + 1u) * 8u;
-    for (uint base = 0u; base < end; base += width) {
-        uvec2 corner = first + uvec2((base + lane) % 8u, (base + lane) / 8u) * 8u;
-        bool wanted = lane < width && all(lessThanEqual(corner, last)) && may_cover(r, view, corner, min(corner + 7u, last));
-        for (uint tiles = subgroupBallot(wanted).x; tiles != 0u; tiles &= tiles - 1u) {
-            uint tile = base + uint(findLSB(tiles));
-            uvec2 pixel = first + uvec2(tile % 8u, tile / 8u) * 8u + uvec2(gl_LocalInvocationIndex % 8u, gl_LocalInvocationIndex / 8u);
+    uvec2 pixel_in_tile = uvec2(gl_LocalInvocationIndex % tile_side, gl_LocalInvocationIndex / tile_side);
+    uint rows = (last.y - first.y) / tile_side + 1u;
+    uint tile_count = rows * tiles_across;
+    for (uint batch = 0u; batch < tile_count; batch += batch_size()) {
+        uvec2 corner = tile_corner(first, own_candidate(batch));
+        bool may_be_covered = all(lessThanEqual(corner, last)) && may_cover(r, view, corner, min(corner + tile_side - 1u, last));
+        for (uint tiles = sift(batch, tile_count, !may_be_covered); tiles != 0u; tiles &= tiles - 1u) {
+            uvec2 pixel = tile_corner(first, batch + uint(findLSB(tiles))) + pixel_in_tile;
             if (all(lessThanEqual(pixel, last))) rasterise(r, view, pixel);
         }
     }

@@ -1,5 +1,6 @@
 // Finds the beams that reach a sample. The includer defines `visit_beam`.
 #include "common/samples.glsl"
+#include "common/sieve.glsl"
 
 // A sample where it really stands: in its zone's coordinates.
 struct Receiver {
@@ -83,19 +84,22 @@ bool may_pass(uint gate, vec4 ball, bool parallel) {
     return !(outside(earliness, ball) || outside(unit - x, ball) || outside(unit + x, ball) || outside(unit - y, ball) || outside(unit + y, ball));
 }
 
-// The whole subgroup calls this, and its lanes share out the blockers as they do the beams.
+// The lanes share out the blockers as they do the beams.
 bool misses_blockers(uint beam, bool wanted, bool culling, vec4 ball, bool parallel) {
-    uint width = min(gl_SubgroupSize, 32u), lane = gl_SubgroupInvocationID;
     uint run = frame.beams.at[beam].first_gate + frame.beams.at[beam].hops;
-    for (uint end = run + frame.beams.at[beam].blocker_count; run < end;) {
-        uint coplanar = frame.gates.at[run].coplanar, last = coplanar == 0u ? end : run + coplanar;
-        bool behind = coplanar == 0u || subgroupAny(wanted && height_over(frame.gates.at[run].earliness, lifted_point()) > 0.0);
-        for (uint first = behind ? run : last; first < last; first += width) {
-            bool near = lane < width && first + lane < last && (!culling || may_pass(first + lane, ball, parallel));
-            for (uint blockers = subgroupBallot(near).x; blockers != 0u; blockers &= blockers - 1u)
-                wanted = wanted && !is_blocked(beam, first + uint(findLSB(blockers)), parallel);
+    uint end = run + frame.beams.at[beam].blocker_count;
+    while (run < end) {
+        uint coplanar = frame.gates.at[run].coplanar;
+        uint run_end = coplanar == 0u ? end : run + coplanar;
+        bool behind_plane = wanted && height_over(frame.gates.at[run].earliness, lifted_point()) > 0.0;
+        bool matters = coplanar == 0u || subgroupAny(behind_plane);
+        for (uint batch = matters ? run : run_end; batch < run_end; batch += batch_size()) {
+            uint own = own_candidate(batch);
+            bool misses = culling && own < run_end && !may_pass(own, ball, parallel);
+            for (uint blockers = sift_against(ball, batch, run_end, misses); blockers != 0u; blockers &= blockers - 1u)
+                wanted = wanted && !is_blocked(beam, batch + uint(findLSB(blockers)), parallel);
         }
-        run = last;
+        run = run_end;
     }
     return wanted;
 }
@@ -138,39 +142,49 @@ bool may_reach(uint beam, vec4 ball) {
 // Up to this many beams and blockers, culling them costs more than trying each.
 const uint few_tests = 8u;
 
-// The whole subgroup calls this. For each zone among its samples, the lanes share out the testing of that zone's beams
-// against the samples' bounds. That is each patch's light list, with no memory behind it and so no cap.
-void visit_beams() {
-    uint width = min(gl_SubgroupSize, 32u), lane = gl_SubgroupInvocationID;
-    bool pending = receiver.lit;
-    while (subgroupAny(pending)) {
-        uint zone = subgroupMin(pending ? receiver.zone : none);
-        bool mine = pending && receiver.zone == zone;
-        pending = pending && !mine;
-        bool culling = option(option_light_culling) && frame.zones.at[zone].tests > few_tests;
-        vec4 ball = vec4(0);
-        if (culling) {
-            vec3 low = subgroupMin(mine ? receiver.position : vec3(huge)), high = subgroupMax(mine ? receiver.position : vec3(-huge));
-            ball = vec4((low + high) / 2.0, distance(low, high) / 2.0 + 2e-3 + 1e-5 * max3(abs(high)));
-        }
+// A ball round the receivers of the lanes that are here and are `included`.
+vec4 ball_round_receivers(bool included) {
+    const float lift_margin = 2e-3;
+    const float rounding = 1e-5;
+    vec3 low = subgroupMin(mix(vec3(huge), receiver.position, bvec3(included)));
+    vec3 high = subgroupMax(mix(vec3(-huge), receiver.position, bvec3(included)));
+    return vec4((low + high) / 2.0, distance(low, high) / 2.0 + lift_margin + rounding * max3(abs(high)));
+}
 
-        uint first_group = frame.zones.at[zone].first_group;
-        uint end = first_group + frame.zones.at[zone].group_count;
-        for (; first_group < end; first_group += width) {
-            bool near = lane < width && first_group + lane < end;
-            if (near && culling) {
-                vec4 bounds = frame.beam_groups.at[first_group + lane].ball;
-                near = distance(bounds.xyz, ball.xyz) <= bounds.w + ball.w;
-            }
-            for (uint groups = subgroupBallot(near).x; groups != 0u; groups &= groups - 1u) {
-                uint group = first_group + uint(findLSB(groups));
-                uint first = frame.beam_groups.at[group].first_beam, last = first + frame.beam_groups.at[group].count;
-                for (; first < last; first += width) {
-                    bool reaches = lane < width && first + lane < last && (!culling || may_reach(first + lane, ball));
-                    for (uint beams = subgroupBallot(reaches).x; beams != 0u; beams &= beams - 1u)
-                        try_beam(first + uint(findLSB(beams)), mine, culling, ball);
-                }
-            }
-        }
+void visit_group(uint group, bool wanted, bool culling, vec4 ball) {
+    uint first = frame.beam_groups.at[group].first_beam;
+    uint end = first + frame.beam_groups.at[group].count;
+    for (uint batch = first; batch < end; batch += batch_size()) {
+        uint own = own_candidate(batch);
+        bool misses = culling && own < end && !may_reach(own, ball);
+        for (uint beams = sift_against(ball, batch, end, misses); beams != 0u; beams &= beams - 1u)
+            try_beam(batch + uint(findLSB(beams)), wanted, culling, ball);
+    }
+}
+
+bool are_apart(vec4 ball, vec4 other) { return distance(ball.xyz, other.xyz) > ball.w + other.w; }
+
+void visit_zone(uint zone, bool wanted) {
+    bool culling = option(option_light_culling) && frame.zones.at[zone].tests > few_tests;
+    vec4 ball = vec4(0);
+    if (culling) ball = ball_round_receivers(wanted);
+    uint first = frame.zones.at[zone].first_group;
+    uint end = first + frame.zones.at[zone].group_count;
+    for (uint batch = first; batch < end; batch += batch_size()) {
+        uint own = own_candidate(batch);
+        bool misses = culling && own < end && are_apart(frame.beam_groups.at[own].ball, ball);
+        for (uint groups = sift_against(ball, batch, end, misses); groups != 0u; groups &= groups - 1u)
+            visit_group(batch + uint(findLSB(groups)), wanted, culling, ball);
+    }
+}
+
+// For each zone among a subgroup's samples, the lanes share out the testing of that zone's beams against the samples'
+// bounds. That is each patch's light list, with no memory behind it and so no cap. Lanes with no lit sample call this
+// too, to take their share.
+void visit_beams() {
+    uint pending = receiver.lit ? receiver.zone : none;
+    for (uint zone = subgroupMin(pending); zone != none; zone = subgroupMin(pending)) {
+        visit_zone(zone, pending == zone);
+        if (pending == zone) pending = none;
     }
 }

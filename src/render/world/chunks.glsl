@@ -7,14 +7,20 @@ void queue_chunk(uint chunk) {
     frame.dirty_chunks.at[place] = chunk;
 }
 
-// Reports that a caster within a ball of a rigid frame has moved.
+// The most that a map lengthens any vector, or a little more.
+float greatest_stretch(Affine m) {
+    mat3 axes = mat3(m.x.xyz, m.y.xyz, m.z.xyz);
+    mat3 gram = transpose(axes) * axes;
+    return sqrt(max3(abs(gram[0]) + abs(gram[1]) + abs(gram[2])));
+}
+
+// Reports that a caster within a ball of a rigid frame has moved. The whole group calls it together.
 void disturb(bool moved, uint space, Affine space_from_frame, vec4 ball) {
     uint place = append(list_disturbances, moved, 0u, 0u);
-    if (place == none) return;
-    vec3 centre = map_point(space_from_frame, ball.xyz);
-    mat3 axes = mat3(space_from_frame.x.xyz, space_from_frame.y.xyz, space_from_frame.z.xyz);
-    mat3 gram = transpose(axes) * axes;
-    float stretch = sqrt(max3(abs(gram[0]) + abs(gram[1]) + abs(gram[2])));
-    float rounding = 1e-6 * (max3(abs(centre)) + max3(abs(ball.xyz)) * stretch);
-    frame.disturbances.at[place] = Disturbance(vec4(centre, ball.w * stretch + rounding), space);
+    if (place != none) {
+        vec3 centre = map_point(space_from_frame, ball.xyz);
+        float stretch = greatest_stretch(space_from_frame);
+        float rounding = 1e-6 * (max3(abs(centre)) + max3(abs(ball.xyz)) * stretch);
+        frame.disturbances.at[place] = Disturbance(vec4(centre, ball.w * stretch + rounding), space);
+    }
 }
