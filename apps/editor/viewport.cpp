@@ -91,7 +91,10 @@ void Viewport::catch_up(const Document::Update& update) {
         optics_ = {};
         frame_ = {};
         const ObjectId camera = first_camera(scene);
-        if (!camera) optics_.exposure = framing_eye(scene, 1).camera.exposure;
+        if (!camera) {
+            const Camera fitted = framing_eye(scene, 1).camera;
+            optics_ = {.exposure = fitted.exposure, .lift = fitted.lift};
+        }
         camera ? look_through(camera) : jump_to(editing::camera_for(scene, {}));
     }
     if (!scene.has_space(camera_.pose.space)) jump_to(editing::camera_for(scene, {}));

@@ -10,14 +10,18 @@
 namespace fold {
 namespace {
 
-/// The exposed radiance that the tone map shows as all but white.
+/// The exposed radiance that the tone map shows as all but white, and the share of the surfaces that makes it glare.
 constexpr double burnt_radiance = 4;
-constexpr double burnt_share_of_glare = 1.0 / 3;
+constexpr double burnt_share = 1.0 / 3;
+/// Far above white, bloom spreads a smaller share over its surroundings.
+constexpr double blazing_radiance = 50;
+constexpr double blazing_share = 0.05;
 /// Exposed candela or lux. A weaker light burns only what is within a metre of it.
 constexpr double strong_intensity = burnt_radiance * std::numbers::pi;
-/// The fitted exposure gives this radiance to the surface that is brighter than this share of them.
+/// The fitted exposure gives this radiance to the dimmest of the brightest `blazing_share`.
 constexpr double well_lit_radiance = 0.6;
-constexpr double well_lit_share = 0.9;
+/// It shows the default background as a dark grey.
+constexpr double fitted_lift = 0.2;
 
 constexpr int glare_columns = 24;
 constexpr int glare_rows = 14;
@@ -206,13 +210,18 @@ std::optional<Glare> find_glare(const Scene& scene, const Pose& eye, const Camer
     const auto brighter_than = [&](double share) -> const LitPoint& {
         return points[static_cast<std::size_t>(share * static_cast<double>(points.size()))];
     };
-    if (brighter_than(1 - burnt_share_of_glare).radiance * camera.exposure < burnt_radiance) return std::nullopt;
-    const LitPoint& bright = brighter_than(well_lit_share);
+    const LitPoint& bright = brighter_than(1 - blazing_share);
+    const bool burnt = brighter_than(1 - burnt_share).radiance * camera.exposure >= burnt_radiance;
+    const bool blazing = bright.radiance * camera.exposure >= blazing_radiance;
+    if (!burnt && !blazing) return std::nullopt;
     return Glare{bright.strongest, well_lit_radiance / bright.radiance};
 }
 
 Camera without_glare(const Scene& scene, const Pose& eye, Camera camera) {
-    if (const std::optional<Glare> glare = find_glare(scene, eye, camera)) camera.exposure = glare->exposure;
+    if (const std::optional<Glare> glare = find_glare(scene, eye, camera)) {
+        camera.exposure = glare->exposure;
+        camera.lift = fitted_lift;
+    }
     return camera;
 }
 

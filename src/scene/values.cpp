@@ -50,7 +50,8 @@ bool valid(const Light& light) {
 
 bool valid(const Camera& camera) {
     return positive(camera.fov_degrees) && camera.fov_degrees < 180 && positive(camera.near) &&
-           all_usable(camera.exposure, camera.bloom, camera.aperture, camera.focus_distance, camera.motion_blur);
+           all_usable(camera.exposure, camera.bloom, camera.aperture, camera.focus_distance, camera.motion_blur,
+                      camera.lift);
 }
 
 bool valid(const Probe& probe) {

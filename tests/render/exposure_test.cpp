@@ -36,6 +36,17 @@ TEST(Exposure, IsLoweredForLampsInRealCandelaWhereNoAuthorCouldSetIt) {
     }
 }
 
+TEST(Exposure, LeavesTheDefaultBackgroundADarkGreyWhenItIsFittedToBrightLamps) {
+    Backdrop backdrop;
+    backdrop.box({}, {}, dvec3(1));
+    // It lights only the top, which is a small part of what is seen.
+    backdrop.light({}, at(0, 5, 0), {.intensity = 54351});
+    const Eye eye = framing_eye(backdrop.scene, 1);
+    EXPECT_LT(eye.camera.exposure, 0.01);
+    EXPECT_NEAR(backdrop.shown(Environment{}.background, eye).g, 55, 15);
+    EXPECT_LT(backdrop.shown(vec3(0), eye).g, 2);
+}
+
 TEST(ToneMap, RisesFromBlackThroughMiddleGreyToWhite) {
     Backdrop backdrop;
     EXPECT_EQ(backdrop.shown(vec3(0)), glm::ivec3(0));

@@ -45,8 +45,9 @@ void Post::run(const Frame& frame, const gpu::Image& radiance, const Camera& cam
     const struct {
         Exposure exposure;
         uint source, target, bloom;
-        float bloom_share;
-    } push{exposure, radiance_.sampled(), picture_.storage(), bloom.sampled(), bloom_share};
+        float bloom_share, lift;
+    } push{exposure,        radiance_.sampled(), picture_.storage(),
+           bloom.sampled(), bloom_share,         static_cast<float>(std::max(camera.lift, 0.0))};
     frame.commands.mark("present");
     frame.run_over(size, frame.programs.compute("post/present.comp"), push);
 }

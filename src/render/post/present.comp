@@ -8,6 +8,7 @@ layout(push_constant, scalar) uniform Push {
     uint target;
     uint bloom;
     float bloom_share;
+    float lift;
 };
 
 const float contrast = 1.4;
@@ -35,7 +36,8 @@ void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(pixel, frame.size))) return;
     vec3 color = fetch(source, pixel).rgb;
+    vec3 lifted = lift * color / (1.0 + max3(color));
     if (bloom_share > 0.0) color = mix(color, filtered(bloom, (vec2(pixel) + 0.5) / vec2(frame.size)).rgb, bloom_share);
     float dither = option(option_plain) ? 0.0 : (even_noise(pixel, 0u) - 0.5) * (0.98 / 255.0);
-    imageStore(targets[target], pixel, vec4(tone_map(clamp(color * factor_of(exposure), 0.0, 1e6)) + dither, 1));
+    imageStore(targets[target], pixel, vec4(tone_map(clamp(color * factor_of(exposure) + lifted, 0.0, 1e6)) + dither, 1));
 }
