@@ -193,15 +193,23 @@ std::optional<Glare> find_glare(const Scene& scene, const Pose& eye, const Camer
     const std::vector<GlareLamp> lamps = lamps_of_space(scene, eye.space);
     const OpaqueMeshes meshes(scene, eye.space);
     const dmat4 space_from_eye = rigid_pose(eye.space_from_local);
+    const dvec3 origin(space_from_eye[3]);
+    const std::shared_ptr<const Topology> topology = scene.topology();
     const double spacing = 2 * std::tan(glm::radians(camera.fov_degrees) / 2) / glare_rows;
     std::vector<LitPoint> points;
     for (int row = 0; row < glare_rows; ++row) {
         for (int column = 0; column < glare_columns; ++column) {
             const dvec2 slope = (dvec2(column, row) + 0.5 - dvec2(glare_columns, glare_rows) / 2.0) * spacing;
             const dvec3 ray = transform_vector(space_from_eye, dvec3(slope, -1));
-            if (const auto point =
-                    meshes.first(dvec3(space_from_eye[3]) + ray * camera.near, ray, infinity, Sides::front))
-                points.push_back(light_point(*point, lamps, meshes));
+            const auto point = meshes.first(origin + ray * camera.near, ray, infinity, Sides::front);
+            if (!point) continue;
+            // What shows in an opening is not the wall behind it, and counts as unlit.
+            const double depth = glm::distance(origin, point->position) / glm::length(ray);
+            const bool in_opening =
+                topology
+                    ->first_crossing({{origin, eye.space}, ray}, camera.near, depth + flush_distance, Traveller::sight)
+                    .has_value();
+            points.push_back(in_opening ? LitPoint{} : light_point(*point, lamps, meshes));
         }
     }
     if (points.empty()) return std::nullopt;

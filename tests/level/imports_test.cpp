@@ -212,6 +212,18 @@ TEST(WhiteOut, BeyondAnOpeningIsWarnedOfAtItsPortal) {
     EXPECT_EQ(found[0].object, "exit");
 }
 
+TEST(WhiteOut, IsNotSeenOnTheWallThatAnOpeningCovers) {
+    const auto problems = [](const std::string& door) {
+        return codes(level_of(door + R"({"id": "eye", "camera": {}}, {"light": {"intensity": 200}},
+            {"position": [0, 0, -2.5], "mesh": {"size": [3, 3, 1]}})")
+                         .check());
+    };
+    EXPECT_THAT(problems(""), ElementsAre("white-out"));
+    EXPECT_THAT(problems(R"({"position": [0, 0, -2], "portal": {"link": "a", "width": 2.8, "height": 2.8}},
+        {"id": "far", "space": {}}, {"parent": "far", "portal": {"link": "a", "width": 2.8, "height": 2.8}},)"),
+                IsEmpty());
+}
+
 TEST(Gltf, AnUnknownVariantIsWarnedOfWithThoseThatThereAre) {
     const Level level = level_of(R"({"model": {"path": "tests/level/data/square.gltf", "variant": "day"}})");
     ASSERT_THAT(codes(level.check()), ElementsAre("unknown-variant"));
