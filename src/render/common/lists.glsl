@@ -4,8 +4,12 @@
 // only where control flow is the same for the whole group. So every lane of a group must call them together, and no
 // lane may have left the others by a `continue` or a `return` that it is still inside.
 
-uint list_length(uint list) { return min(frame.lists.at[list].count, frame.lists.at[list].capacity); }
-bool fits(uint list, uint place) { return place < frame.lists.at[list].capacity; }
+uint list_length(uint list) {
+    return min(frame.lists.at[list].count, frame.lists.at[list].capacity);
+}
+bool fits(uint list, uint place) {
+    return place < frame.lists.at[list].capacity;
+}
 
 // Takes `total` places for the subgroup, and returns the first. With `per_group` above zero, the list also sizes a
 // dispatch. With `corners` above zero, it sizes a draw.

@@ -35,17 +35,24 @@ Pair compose_row(vec4 hi, vec4 lo, Precise m) {
 }
 
 Precise compose(Precise a, Precise b) {
-    Pair x = compose_row(a.hi.x, a.lo.x, b), y = compose_row(a.hi.y, a.lo.y, b), z = compose_row(a.hi.z, a.lo.z, b);
+    Pair x = compose_row(a.hi.x, a.lo.x, b);
+    Pair y = compose_row(a.hi.y, a.lo.y, b);
+    Pair z = compose_row(a.hi.z, a.lo.z, b);
     return Precise(Affine(x.hi, y.hi, z.hi), Affine(x.lo, y.lo, z.lo));
 }
 
-Pair column(Precise m, int c) { return Pair(vec4(m.hi.x[c], m.hi.y[c], m.hi.z[c], 0), vec4(m.lo.x[c], m.lo.y[c], m.lo.z[c], 0)); }
+Pair column(Precise m, int c) {
+    return Pair(vec4(m.hi.x[c], m.hi.y[c], m.hi.z[c], 0), vec4(m.lo.x[c], m.lo.y[c], m.lo.z[c], 0));
+}
 
-Pair map_point(Precise m, Pair p) { return combine(column(m, 0), column(m, 1), column(m, 2), column(m, 3), p.hi.xyz, p.lo.xyz); }
+Pair map_point(Precise m, Pair p) {
+    return combine(column(m, 0), column(m, 1), column(m, 2), column(m, 3), p.hi.xyz, p.lo.xyz);
+}
 
 Precise previous_of(Placement placement) {
     if (placement.stamp != frame.stamp) return placement.now;
-    return Precise(placement.previous, with_translation(Affine(vec4(0), vec4(0), vec4(0)), placement.previous_translation_lo));
+    Affine lo = with_translation(Affine(vec4(0), vec4(0), vec4(0)), placement.previous_translation_lo);
+    return Precise(placement.previous, lo);
 }
 
 Placement rigid_frame_at(uint index) {
@@ -56,5 +63,6 @@ Placement rigid_frame_at(uint index) {
 
 // A point of a view's space, in its eye's coordinates.
 vec3 to_eye(View view, Pair point) {
-    return map_point(view.eye_from_offset, add(point, Pair(-vec4(view.anchor_hi, 0), -vec4(view.anchor_lo, 0))).hi.xyz);
+    Pair minus_anchor = Pair(-vec4(view.anchor_hi, 0), -vec4(view.anchor_lo, 0));
+    return map_point(view.eye_from_offset, add(point, minus_anchor).hi.xyz);
 }

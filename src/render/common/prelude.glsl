@@ -12,14 +12,25 @@
 #endif
 
 #ifdef VERTEX
-#define FOLD_ARRAY(name, element) layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer name { element at[]; };
+#define FOLD_ARRAY(name, element)                                                                                      \
+    layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer name {                                \
+        element at[];                                                                                                  \
+    };
 #else
-#define FOLD_ARRAY(name, element) layout(buffer_reference, scalar, buffer_reference_align = 4) buffer name { element at[]; };
+#define FOLD_ARRAY(name, element)                                                                                      \
+    layout(buffer_reference, scalar, buffer_reference_align = 4) buffer name {                                         \
+        element at[];                                                                                                  \
+    };
 #endif
+// Each uses those before it.
 #include "layouts/world.h"
+
 #include "layouts/views.h"
+
 #include "layouts/lists.h"
+
 #include "layouts/light.h"
+
 #include "layouts/frame.h"
 
 layout(set = 0, binding = 0) uniform texture2D textures[];
@@ -27,48 +38,98 @@ layout(set = 0, binding = 2) uniform sampler samplers[];
 #ifdef COMPUTE
 layout(set = 0, binding = 1) writeonly uniform image2D targets[];
 #endif
-layout(set = 1, binding = 0, scalar) uniform ConstantsBlock { Constants frame; };
+layout(set = 1, binding = 0, scalar) uniform ConstantsBlock {
+    Constants frame;
+};
 
 const float pi = 3.14159265359;
 const float huge = 3e38;
 const float max_half = 65000.0;
+// A bound on the relative error of a few operations on floats.
+const float rounding = 1e-6;
 #define infinity uintBitsToFloat(0x7F800000u)
 
 // Runs the next statement with `name` equal to `value`. A CPU pays for each lane of a load unless it can tell that they
 // share an address, so there the statement runs once for each distinct value, in the lanes that hold it.
 // Inside it, ALIKE marks another value that those lanes share.
 #ifdef SOFTWARE
-#define WITH_ALIKE(name, value) uint name; for (bool waits = true; waits;) if (name = subgroupBroadcastFirst(value), waits = name != (value), !waits)
+#ifdef COMPUTE
+bool takes_turn(uint value, out uint alike, out bool waits) {
+    alike = subgroupBroadcastFirst(value);
+    waits = alike != value;
+    return !waits;
+}
+#endif
+#define WITH_ALIKE(name, value)                                                                                        \
+    uint name;                                                                                                         \
+    for (bool waits = true; waits;)                                                                                    \
+        if (takes_turn(value, name, waits))
 #define ALIKE(value) subgroupBroadcastFirst(value)
 #else
 #define ALIKE(value) (value)
 #define WITH_ALIKE(name, value) uint name = value;
 #endif
 
-bool has(uint flags, uint flag) { return (flags & flag) != 0u; }
-bool option(uint flag) { return has(frame.options, flag); }
-float max3(vec3 v) { return max(v.x, max(v.y, v.z)); }
-float saturate(float x) { return clamp(x, 0.0, 1.0); }
-float square(float x) { return x * x; }
+bool has(uint flags, uint flag) {
+    return (flags & flag) != 0u;
+}
+bool option(uint flag) {
+    return has(frame.options, flag);
+}
+float max3(vec3 v) {
+    return max(v.x, max(v.y, v.z));
+}
+float min3(vec3 v) {
+    return min(v.x, min(v.y, v.z));
+}
+float saturate(float x) {
+    return clamp(x, 0.0, 1.0);
+}
+// From 0 at one value to 1 at another, in a straight line.
+float ramp(float at_0, float at_1, float x) {
+    return saturate((x - at_0) * (1.0 / (at_1 - at_0)));
+}
+float square(float x) {
+    return x * x;
+}
 vec3 unit_or(vec3 v, vec3 fallback) {
     float largest = max3(abs(v));
     return largest > 1e-35 ? normalize(v / largest) : fallback;
 }
 
-vec3 map_vector(Affine m, vec3 v) { return vec3(dot(m.x.xyz, v), dot(m.y.xyz, v), dot(m.z.xyz, v)); }
-vec3 translation(Affine m) { return vec3(m.x.w, m.y.w, m.z.w); }
-vec3 map_point(Affine m, vec3 p) { return map_vector(m, p) + translation(m); }
-vec3 map_half_size(Affine m, vec3 h) { return vec3(dot(abs(m.x.xyz), h), dot(abs(m.y.xyz), h), dot(abs(m.z.xyz), h)); }
-float determinant_of(Affine m) { return dot(m.x.xyz, cross(m.y.xyz, m.z.xyz)); }
-vec4 compose_row(vec4 row, Affine m) { return row.x * m.x + row.y * m.y + row.z * m.z + vec4(0, 0, 0, row.w); }
-Affine compose(Affine a, Affine b) { return Affine(compose_row(a.x, b), compose_row(a.y, b), compose_row(a.z, b)); }
-Affine with_translation(Affine m, vec3 t) { return Affine(vec4(m.x.xyz, t.x), vec4(m.y.xyz, t.y), vec4(m.z.xyz, t.z)); }
-float height_over(vec4 plane, vec3 p) { return dot(plane.xyz, p) + plane.w; }
+vec3 map_vector(Affine m, vec3 v) {
+    return vec3(dot(m.x.xyz, v), dot(m.y.xyz, v), dot(m.z.xyz, v));
+}
+vec3 translation(Affine m) {
+    return vec3(m.x.w, m.y.w, m.z.w);
+}
+vec3 map_point(Affine m, vec3 p) {
+    return map_vector(m, p) + translation(m);
+}
+vec3 map_half_size(Affine m, vec3 h) {
+    return vec3(dot(abs(m.x.xyz), h), dot(abs(m.y.xyz), h), dot(abs(m.z.xyz), h));
+}
+float determinant_of(Affine m) {
+    return dot(m.x.xyz, cross(m.y.xyz, m.z.xyz));
+}
+vec4 compose_row(vec4 row, Affine m) {
+    return row.x * m.x + row.y * m.y + row.z * m.z + vec4(0, 0, 0, row.w);
+}
+Affine compose(Affine a, Affine b) {
+    return Affine(compose_row(a.x, b), compose_row(a.y, b), compose_row(a.z, b));
+}
+Affine with_translation(Affine m, vec3 t) {
+    return Affine(vec4(m.x.xyz, t.x), vec4(m.y.xyz, t.y), vec4(m.z.xyz, t.z));
+}
+float height_over(vec4 plane, vec3 p) {
+    return dot(plane.xyz, p) + plane.w;
+}
 
-uint pack_direction(vec3 direction) {
+// A direction of any length as a point of a square, from -1 to 1 each way.
+vec2 fold_octahedron(vec3 direction) {
     vec3 n = direction / (abs(direction.x) + abs(direction.y) + abs(direction.z));
     vec2 signs = vec2(n.x >= 0.0 ? 1.0 : -1.0, n.y >= 0.0 ? 1.0 : -1.0);
-    return packSnorm2x16(n.z >= 0.0 ? n.xy : (1.0 - abs(n.yx)) * signs);
+    return n.z >= 0.0 ? n.xy : (1.0 - abs(n.yx)) * signs;
 }
 
 vec3 unfold_octahedron(vec2 e) {
@@ -77,12 +138,19 @@ vec3 unfold_octahedron(vec2 e) {
     return normalize(n + vec3(n.x >= 0.0 ? -fold : fold, n.y >= 0.0 ? -fold : fold, 0));
 }
 
-vec3 unpack_direction(uint bits) { return unfold_octahedron(unpackSnorm2x16(bits)); }
+uint pack_direction(vec3 direction) {
+    return packSnorm2x16(fold_octahedron(direction));
+}
+vec3 unpack_direction(uint bits) {
+    return unfold_octahedron(unpackSnorm2x16(bits));
+}
 uvec2 pack_halves(vec4 v) {
     v = clamp(v, -max_half, max_half);
     return uvec2(packHalf2x16(v.xy), packHalf2x16(v.zw));
 }
-vec4 unpack_halves(uvec2 bits) { return vec4(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y)); }
+vec4 unpack_halves(uvec2 bits) {
+    return vec4(unpackHalf2x16(bits.x), unpackHalf2x16(bits.y));
+}
 
 uint scramble(uint x) {
     x = (x ^ (x >> 16)) * 0x7FEB352Du;
@@ -90,16 +158,35 @@ uint scramble(uint x) {
     return x ^ (x >> 16);
 }
 
+// From 0 to 1, by the top 24 bits.
+float fraction_of(uint bits) {
+    return float(bits >> 8) / float(1 << 24);
+}
+
 // The ray through a point of the picture, in the eye's axes. Its parameter is the depth.
-vec3 ray_through(vec2 point) { return vec3((point - frame.centre) * vec2(1, -1) / frame.focal, -1); }
-vec3 pixel_ray(uvec2 pixel) { return ray_through(vec2(pixel) + 0.5); }
-uint pixel_index(uvec2 pixel) { return pixel.y * frame.size.x + pixel.x; }
-uint pack_pixel(uvec2 pixel) { return pixel.y << 16 | pixel.x; }
-uvec2 unpack_pixel(uint bits) { return uvec2(bits & 0xFFFFu, bits >> 16); }
-uint atlas_index(uint page, uvec2 texel) { return page * page_texels + texel.y * page_size + texel.x; }
+vec3 ray_through(vec2 point) {
+    return vec3((point - frame.centre) * vec2(1, -1) / frame.focal, -1);
+}
+vec3 pixel_ray(uvec2 pixel) {
+    return ray_through(vec2(pixel) + 0.5);
+}
+uint pixel_index(uvec2 pixel) {
+    return pixel.y * frame.size.x + pixel.x;
+}
+uint pack_pixel(uvec2 pixel) {
+    return pixel.y << 16 | pixel.x;
+}
+uvec2 unpack_pixel(uint bits) {
+    return uvec2(bits & 0xFFFFu, bits >> 16);
+}
+uint atlas_index(uint page, uvec2 texel) {
+    return page * page_texels + texel.y * page_size + texel.x;
+}
 
 // The near plane's distance over the opaque surface's, or zero.
-float depth_at(uvec2 pixel) { return uintBitsToFloat(frame.visible.at[pixel_index(pixel)].y); }
+float depth_at(uvec2 pixel) {
+    return uintBitsToFloat(frame.visible.at[pixel_index(pixel)].y);
+}
 uint triangle_at(uvec2 pixel) {
     uvec2 visible = frame.visible.at[pixel_index(pixel)];
     return visible.y == 0u ? none : visible.x;

@@ -9,18 +9,23 @@ layout(push_constant, scalar) uniform Push {
 #ifdef ROUTES
 const bool routes = true;
 #define pyramid frame.route_pyramid
-uint read_pixel(uvec2 pixel) { return frame.routes.at[pixel_index(pixel)] * 0x10001u; }
+uint read_pixel(uvec2 pixel) {
+    return frame.routes.at[pixel_index(pixel)] * 0x10001u;
+}
 #else
 const bool routes = false;
 #define pyramid frame.depth_pyramid
-uint read_pixel(uvec2 pixel) { return floatBitsToUint(depth_at(pixel)); }
+uint read_pixel(uvec2 pixel) {
+    return floatBitsToUint(depth_at(pixel));
+}
 #endif
 
-shared uint texels[8][8];
+const uint side = 8u;
+shared uint texels[side][side];
 
-void main() {
-    uvec2 own = gl_LocalInvocationID.xy, texel = min(gl_GlobalInvocationID.xy, pyramid_size(level) - 1u);
-    uint merged = routes ? 0xFFFFu : none;
+// A texel of the group's first level, from the pixels or from the level below.
+uint gather_texel(uvec2 texel) {
+    uint merged = no_texels(routes);
     if (level == 0u) {
         for (int tap = 0; tap < pyramid_tile * pyramid_tile; ++tap) {
             uvec2 pixel = texel * pyramid_tile + uvec2(tap % pyramid_tile, tap / pyramid_tile);
@@ -28,21 +33,39 @@ void main() {
         }
     } else {
         for (int tap = 0; tap < 4; ++tap) {
-            uvec2 below = min(texel * 2u + uvec2(tap & 1, tap >> 1), pyramid_size(level - 1u) - 1u);
+            uvec2 below = min(texel * 2u + uvec2(tap % 2, tap / 2), pyramid_size(level - 1u) - 1u);
             merged = merge_texels(merged, pyramid.at[pyramid_index(level - 1u, below)], routes);
         }
     }
-    pyramid.at[pyramid_index(level, texel)] = texels[own.y][own.x] = merged;
+    return merged;
+}
+
+// Makes one of the group's texels `up` levels higher, straight from its first level.
+void reduce(uint up, uint place) {
+    uint across = side >> up;
+    uvec2 own = uvec2(place % across, place / across);
+    uvec2 texel = gl_WorkGroupID.xy * across + own;
+    if (level + up >= level_count || any(greaterThanEqual(texel, pyramid_size(level + up)))) return;
+    uint span = 1u << up;
+    uint merged = no_texels(routes);
+    for (uint tap = 0u; tap < span * span; ++tap) {
+        uvec2 below = own * span + uvec2(tap & (span - 1u), tap >> up);
+        merged = merge_texels(merged, texels[below.y][below.x], routes);
+    }
+    pyramid.at[pyramid_index(level + up, texel)] = merged;
+}
+
+void main() {
+    uvec2 texel = min(gl_GlobalInvocationID.xy, pyramid_size(level) - 1u);
+    uint merged = gather_texel(texel);
+    pyramid.at[pyramid_index(level, texel)] = merged;
+    texels[gl_LocalInvocationID.y][gl_LocalInvocationID.x] = merged;
     barrier();
 
-    // Sixteen lanes make the next level, four the one after, and one the last, each straight from the first.
-    uint lane = gl_LocalInvocationIndex, up = lane < 16u ? 1u : lane < 20u ? 2u : 3u, across = 8u >> up;
-    uint place = lane < 16u ? lane : lane < 20u ? lane - 16u : 0u;
-    own = uvec2(place % across, place / across);
-    texel = gl_WorkGroupID.xy * across + own;
-    if (lane > 20u || level + up >= level_count || any(greaterThanEqual(texel, pyramid_size(level + up)))) return;
-    merged = routes ? 0xFFFFu : none;
-    for (uint tap = 0u; tap < 1u << 2u * up; ++tap)
-        merged = merge_texels(merged, texels[(own.y << up) + (tap >> up)][(own.x << up) + (tap & (1u << up) - 1u)], routes);
-    pyramid.at[pyramid_index(level + up, texel)] = merged;
+    // Sixteen lanes make the next level, four the one after, and one the last.
+    const uvec3 ends = uvec3(16, 16 + 4, 16 + 4 + 1);
+    uint lane = gl_LocalInvocationIndex;
+    uint up = lane < ends.x ? 1u : lane < ends.y ? 2u : 3u;
+    uint first_lane = lane < ends.x ? 0u : lane < ends.y ? ends.x : ends.y;
+    if (lane < ends.z) reduce(up, lane - first_lane);
 }

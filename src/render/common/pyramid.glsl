@@ -1,12 +1,24 @@
 // A pyramid is a buffer of levels, each half the size of the one before. The depth pyramid holds the farthest depth's
 // bits. The route pyramid holds the lowest last view, and in its top half the highest.
 
-uvec2 pyramid_size(uint level) { return (frame.size + (pyramid_tile << level) - 1u) / (pyramid_tile << level); }
+uvec2 pyramid_size(uint level) {
+    return (frame.size + (pyramid_tile << level) - 1u) / (pyramid_tile << level);
+}
 
-uint pyramid_index(uint level, uvec2 texel) { return frame.pyramid_offsets[level] + texel.y * pyramid_size(level).x + texel.x; }
+uint pyramid_index(uint level, uvec2 texel) {
+    return frame.pyramid_offsets[level] + texel.y * pyramid_size(level).x + texel.x;
+}
+
+// Merging this with a texel gives the texel.
+uint no_texels(bool routes) {
+    return routes ? 0xFFFFu : none;
+}
 
 uint merge_texels(uint a, uint b, bool routes) {
-    return routes ? min(a & 0xFFFFu, b & 0xFFFFu) | max(a >> 16, b >> 16) << 16 : min(a, b);
+    if (!routes) return min(a, b);
+    uint lowest = min(a & 0xFFFFu, b & 0xFFFFu);
+    uint highest = max(a >> 16, b >> 16);
+    return highest << 16 | lowest;
 }
 
 // Covers the pixels from `rectangle.xy` to `rectangle.zw` with at most `1 + (1 << fineness)` texels each way.
@@ -15,9 +27,11 @@ uint read_pyramid(Uints pyramid, uvec4 rectangle, int fineness, bool routes) {
     uint extent = max(texels.z - texels.x, texels.w - texels.y);
     uint level = uint(max(findMSB(max(extent, 1u) - 1u) + 1 - fineness, 0));
     texels >>= level;
-    uint offset = frame.pyramid_offsets[level], width = pyramid_size(level).x;
-    uint merged = routes ? 0xFFFFu : none;
+    uint offset = frame.pyramid_offsets[level];
+    uint width = pyramid_size(level).x;
+    uint merged = no_texels(routes);
     for (uint y = texels.y; y <= texels.w; ++y)
-        for (uint x = texels.x; x <= texels.z; ++x) merged = merge_texels(merged, pyramid.at[offset + y * width + x], routes);
+        for (uint x = texels.x; x <= texels.z; ++x)
+            merged = merge_texels(merged, pyramid.at[offset + y * width + x], routes);
     return merged;
 }

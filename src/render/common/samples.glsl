@@ -2,17 +2,24 @@
 #include "common/lists.glsl"
 
 // From a word that holds it in its low half, such as a surface's `view_and_flags`.
-uint view_in(uint word) { return word & 0xFFFFu; }
+uint view_in(uint word) {
+    return word & 0xFFFFu;
+}
 
-uint tile_count() { return frame.tiles.x * frame.tiles.y; }
+uint tile_count() {
+    return frame.tiles.x * frame.tiles.y;
+}
 
 // A tile's pixels are in Morton order, so that a subgroup of any size covers a compact patch.
 uint sample_of_pixel(uvec2 pixel) {
     uvec2 spread = (pixel & 1u) | (pixel & 2u) << 1 | (pixel & 4u) << 2;
-    return (pixel.y / 8u * frame.tiles.x + pixel.x / 8u) * group_size + (spread.x | spread.y << 1);
+    uvec2 tile = pixel / tile_side;
+    return (tile.y * frame.tiles.x + tile.x) * group_size + (spread.x | spread.y << 1);
 }
 
-uint sample_of_fragment(uint fragment) { return tile_count() * group_size + fragment; }
+uint sample_of_fragment(uint fragment) {
+    return tile_count() * group_size + fragment;
+}
 
 struct Sample {
     bool exists;
@@ -30,7 +37,9 @@ Sample locate_sample(uint block) {
         found.pixel = unpack_pixel(found.exists ? frame.fragments.at[fragment].pixel : 0u);
     } else {
         uvec2 bits = uvec2(lane, lane >> 1);
-        found.pixel = uvec2(block % frame.tiles.x, block / frame.tiles.x) * 8u + ((bits & 1u) | (bits >> 1 & 2u) | (bits >> 2 & 4u));
+        uvec2 in_tile = (bits & 1u) | (bits >> 1 & 2u) | (bits >> 2 & 4u);
+        uvec2 tile = uvec2(block % frame.tiles.x, block / frame.tiles.x);
+        found.pixel = tile * tile_side + in_tile;
         found.exists = all(lessThan(found.pixel, frame.size));
     }
     return found;
@@ -45,7 +54,9 @@ void list_block(Uints blocks, uint first, uint list, uint block) {
 }
 
 // A dispatch covers the tiles, or with `blended` the fragments.
-uint first_block(bool blended) { return gl_WorkGroupID.x + (blended ? tile_count() : 0u); }
+uint first_block(bool blended) {
+    return gl_WorkGroupID.x + (blended ? tile_count() : 0u);
+}
 uint end_block(bool blended) {
     uint fragments = list_length(list_fragments);
     return tile_count() + (blended ? (fragments + group_size - 1u) / group_size : 0u);

@@ -9,6 +9,8 @@ layout(push_constant, scalar) uniform Push {
 };
 
 void main() {
-    for (uint word = gl_GlobalInvocationID.x; word < words; word += gl_NumWorkGroups.x * group_size)
-        table.at[indices.at[word / words_each] * words_each + word % words_each] = records.at[word];
+    for (uint word = gl_GlobalInvocationID.x; word < words; word += gl_NumWorkGroups.x * group_size) {
+        uint first_word = indices.at[word / words_each] * words_each;
+        table.at[first_word + word % words_each] = records.at[word];
+    }
 }

@@ -3,10 +3,14 @@
 // none is lost. Whoever takes those that are left must test them exactly.
 
 // A batch's candidates are the bits of one word.
-uint batch_size() { return min(gl_SubgroupSize, 32u); }
+uint batch_size() {
+    return min(gl_SubgroupSize, 32u);
+}
 
 // This lane's candidate in the batch that starts at `first`. It is `end` or more if there is none.
-uint own_candidate(uint first) { return first + gl_SubgroupInvocationID; }
+uint own_candidate(uint first) {
+    return first + gl_SubgroupInvocationID;
+}
 
 // A bit for each candidate of the batch that no lane has ruled out.
 uint sift(uint first, uint end, bool ruled_out) {

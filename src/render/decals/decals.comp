@@ -35,41 +35,62 @@ uvec4 find_decals(uvec2 tree, vec3 point, uint first) {
 SurfaceInputs decal_inputs(vec2 uv, vec2 dx, vec2 dy) {
     SurfaceInputs s = plain_inputs();
     uint use = MATERIAL.first_texture;
-    for (uint slots = MATERIAL.slots; slots != 0u; slots &= slots - 1u, ++use) apply_texture(findLSB(slots), sample_texture(use, uv, dx, dy), s);
+    for (uint slots = MATERIAL.slots; slots != 0u; slots &= slots - 1u)
+        apply_texture(findLSB(slots), sample_texture(use++, uv, dx, dy), s);
     return s;
 }
 
-uvec2 cover(uvec2 under, vec4 over, float alpha) { return pack_halves(mix(unpack_halves(under), over, alpha)); }
-
-void cover_look(SurfaceInputs s, float alpha) {
-    vec3 base = max(s.base_color.rgb, 0.0), emissive = max(s.emissive, 0.0);
-    bool unlit = has(MATERIAL.flags, material_unlit);
-    vec3 glow = unlit ? base : emissive + (has(flags, surface_unlit) ? base : vec3(0));
-    float metallic = saturate(s.metallic), lit = unlit ? 0.0 : 1.0;
-    frame.surfaces.at[index].diffuse_and_roughness =
-        cover(frame.surfaces.at[index].diffuse_and_roughness, vec4(base * (1.0 - metallic) * lit, saturate(s.roughness)), alpha);
-    frame.surfaces.at[index].f0_and_f90 = cover(frame.surfaces.at[index].f0_and_f90, f0_and_f90_of(s) * lit, alpha);
-    frame.surfaces.at[index].emissive_and_occlusion = cover(frame.surfaces.at[index].emissive_and_occlusion, vec4(glow, saturate(s.occlusion)), alpha);
+void cover(inout uvec2 halves, vec4 over, float alpha) {
+    halves = pack_halves(mix(unpack_halves(halves), over, alpha));
 }
 
-// How far the surface's point moves when its ray moves by `shift`.
-vec3 slide(vec3 shift, vec3 face) { return (shift - ray * dot(shift, face) / min(dot(ray, face), -1e-4)) * depth; }
+void cover_look(SurfaceInputs s, float alpha) {
+    vec3 base = max(s.base_color.rgb, 0.0);
+    bool unlit = has(MATERIAL.flags, material_unlit);
+    vec3 glow = unlit ? base : max(s.emissive, 0.0) + (has(flags, surface_unlit) ? base : vec3(0));
+    float lit = unlit ? 0.0 : 1.0;
+    vec3 diffuse = base * (1.0 - saturate(s.metallic)) * lit;
+    cover(frame.surfaces.at[index].diffuse_and_roughness, vec4(diffuse, saturate(s.roughness)), alpha);
+    cover(frame.surfaces.at[index].f0_and_f90, f0_and_f90_of(s) * lit, alpha);
+    cover(frame.surfaces.at[index].emissive_and_occlusion, vec4(glow, saturate(s.occlusion)), alpha);
+}
+
+vec3 square_to(vec3 normal, vec3 axis) {
+    return unit_or(axis - normal * dot(axis, normal), vec3(0));
+}
+
+// `tilt` is in the decal's own axes.
+void tilt_normal(Affine box_from_eye, vec3 tilt, float alpha) {
+    vec3 normal = unpack_direction(frame.surfaces.at[index].normal);
+    mat3 axes = mat3(square_to(normal, box_from_eye.x.xyz), square_to(normal, box_from_eye.y.xyz), normal);
+    frame.surfaces.at[index].normal = pack_direction(unit_or(mix(normal, axes * tilt, alpha), normal));
+}
+
+const vec2 uv_from_box = vec2(1, -1);
+
+// How far the texture moves for a step of some pixels over the face.
+vec2 uv_step(Affine box_from_eye, vec3 face, vec2 pixels) {
+    const float least_slant = 1e-4;
+    vec3 shift = vec3(pixels.x, -pixels.y, 0) / frame.focal;
+    vec3 slide = (shift - ray * dot(shift, face) / min(dot(ray, face), -least_slant)) * depth;
+    return map_vector(box_from_eye, slide).xy * uv_from_box;
+}
 
 void paint(uint which) {
     DecalRecord decal = decals.at[which];
-    Affine box_from_eye = compose(decal.box_from_offset, with_translation(zone_from_eye, (anchor - decal.centre_hi) + translation(zone_from_eye) - decal.centre_lo));
-    vec3 point = map_point(box_from_eye, ray * depth), face = unpack_direction(frame.surfaces.at[index].face_normal);
+    vec3 eye_offset = (anchor - decal.centre_hi) + translation(zone_from_eye) - decal.centre_lo;
+    Affine box_from_eye = compose(decal.box_from_offset, with_translation(zone_from_eye, eye_offset));
+    vec3 point = map_point(box_from_eye, ray * depth);
+    vec3 face = unpack_direction(frame.surfaces.at[index].face_normal);
     float alpha = smoothstep(fade.x, fade.y, dot(face, normalize(box_from_eye.z.xyz)));
     if (max3(abs(point)) <= 0.5 && alpha > 0.0) {
         material = decal.material;
-        const vec2 flip = vec2(1, -1);
-        SurfaceInputs s = decal_inputs(point.xy * flip + 0.5, map_vector(box_from_eye, slide(vec3(1.0 / frame.focal, 0, 0), face)).xy * flip,
-                                       map_vector(box_from_eye, slide(vec3(0, -1.0 / frame.focal, 0), face)).xy * flip);
+        vec2 uv = point.xy * uv_from_box + 0.5;
+        SurfaceInputs s =
+            decal_inputs(uv, uv_step(box_from_eye, face, vec2(1, 0)), uv_step(box_from_eye, face, vec2(0, 1)));
         alpha *= decal.alpha_cutoff < 0.0 ? saturate(s.base_color.a) : step(decal.alpha_cutoff, s.base_color.a);
         cover_look(s, alpha);
-        vec3 normal = unpack_direction(frame.surfaces.at[index].normal), x = box_from_eye.x.xyz, y = box_from_eye.y.xyz;
-        mat3 axes = mat3(unit_or(x - normal * dot(x, normal), vec3(0)), unit_or(y - normal * dot(y, normal), vec3(0)), normal);
-        if (s.normal.xy != vec2(0)) frame.surfaces.at[index].normal = pack_direction(unit_or(mix(normal, axes * s.normal, alpha), normal));
+        if (s.normal.xy != vec2(0)) tilt_normal(box_from_eye, s.normal, alpha);
     }
 }
 
@@ -78,7 +99,9 @@ void main() {
     if (any(greaterThanEqual(pixel, frame.size))) return;
     index = sample_of_pixel(pixel);
     flags = frame.surfaces.at[index].view_and_flags;
-    uint view = view_in(flags), zone = frame.sights.at[view].zone, space = frame.zones.at[zone].space;
+    uint view = view_in(flags);
+    uint zone = frame.sights.at[view].zone;
+    uint space = frame.zones.at[zone].space;
     uvec2 tree = trees.at[min(space, tree_count - 1u)];
     if (has(flags, surface_empty) || space >= tree_count || tree.x == tree.y) return;
     zone_from_eye = frame.sights.at[view].zone_from_eye;

@@ -4,9 +4,11 @@
 bool cluster_survives(uint occurrence, uint cluster) {
     uint view_index = frame.occurrences.at[occurrence].view;
     Affine eye_from_mesh = frame.occurrences.at[occurrence].eye_from_mesh;
-    vec3 half_size = frame.clusters.at[cluster].radius * vec3(length(eye_from_mesh.x.xyz), length(eye_from_mesh.y.xyz), length(eye_from_mesh.z.xyz));
+    vec3 stretch = vec3(length(eye_from_mesh.x.xyz), length(eye_from_mesh.y.xyz), length(eye_from_mesh.z.xyz));
+    vec3 centre = map_point(eye_from_mesh, frame.clusters.at[cluster].centre);
+    vec3 half_size = frame.clusters.at[cluster].radius * stretch;
     bool early = has(frame.occurrences.at[occurrence].flags, occurrence_drawn_early);
-    bool kept = survives(view_index, all_views.at[view_index], map_point(eye_from_mesh, frame.clusters.at[cluster].centre), half_size, early);
+    bool kept = survives(view_index, all_views.at[view_index], centre, half_size, early);
     return kept && !(early && phase == late_phase);
 }
 

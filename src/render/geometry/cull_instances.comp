@@ -5,16 +5,24 @@
 // In pixels, or in a shadow's texels.
 const float max_lod_error = shadow ? 0.5 : 0.75;
 
-Affine compose_eye_from_mesh(View view, Precise space_from_frame, Precise frame_from_object, vec3 size, Affine object_from_mesh) {
+Affine compose_eye_from_mesh(View view, Precise space_from_frame, Precise frame_from_object, vec3 size,
+                             Affine object_from_mesh) {
     Affine axes = compose(compose(view.eye_from_offset, space_from_frame.hi), frame_from_object.hi);
-    Affine eye_from_object = with_translation(axes, to_eye(view, map_point(space_from_frame, column(frame_from_object, 3))));
-    return compose(eye_from_object, Affine(object_from_mesh.x * size.x, object_from_mesh.y * size.y, object_from_mesh.z * size.z));
+    vec3 origin = to_eye(view, map_point(space_from_frame, column(frame_from_object, 3)));
+    Affine sized_from_mesh =
+        Affine(object_from_mesh.x * size.x, object_from_mesh.y * size.y, object_from_mesh.z * size.z);
+    return compose(with_translation(axes, origin), sized_from_mesh);
+}
+
+float longest_axis(Affine m) {
+    return sqrt(max3(m.x.xyz * m.x.xyz + m.y.xyz * m.y.xyz + m.z.xyz * m.z.xyz));
 }
 
 Lod choose_lod(View view, uint part, Affine eye_from_mesh, float nearest) {
-    uint first = frame.parts.at[part].first_lod, count = option(option_lods) ? frame.parts.at[part].lod_count : 1u;
-    float stretch = sqrt(max3(eye_from_mesh.x.xyz * eye_from_mesh.x.xyz + eye_from_mesh.y.xyz * eye_from_mesh.y.xyz + eye_from_mesh.z.xyz * eye_from_mesh.z.xyz));
-    float allowed = max_lod_error * (view.parallel != 0u ? 1.0 : nearest) / (view.scale.x * stretch);
+    uint first = frame.parts.at[part].first_lod;
+    uint count = option(option_lods) ? frame.parts.at[part].lod_count : 1u;
+    float divisor = view.parallel != 0u ? 1.0 : nearest;
+    float allowed = max_lod_error * divisor / (view.scale.x * longest_axis(eye_from_mesh));
     uint level = 0u;
     while (level + 1u < count && frame.lods.at[first + level + 1u].error < allowed) ++level;
     return frame.lods.at[first + level];
@@ -26,9 +34,11 @@ vec4 cut_plane(View view, uint index) {
     return vec4(normal, -dot(normal, to_eye(view, Pair(vec4(cut.point_hi, 0), vec4(cut.point_lo, 0)))));
 }
 
-void write_occurrence(uint place, uint view_index, View view, uint member, Instance instance, Placement placed_frame, Affine eye_from_mesh, bool early) {
+void write_occurrence(uint place, uint view_index, View view, uint member, Instance instance, Placement placed_frame,
+                      Affine eye_from_mesh, bool early) {
     bool part_moved = frame.parts.at[instance.part].stamp == frame.stamp;
-    uint flags = (determinant_of(eye_from_mesh) < 0.0 ? occurrence_mirrored : 0u) | (early ? occurrence_drawn_early : 0u) |
+    uint flags = (determinant_of(eye_from_mesh) < 0.0 ? occurrence_mirrored : 0u) |
+                 (early ? occurrence_drawn_early : 0u) |
                  (frame.parts.at[instance.part].deformed != 0u ? occurrence_deformed : 0u);
     if (instance.cut != none) {
         flags |= occurrence_has_cut;
@@ -47,10 +57,14 @@ void write_occurrence(uint place, uint view_index, View view, uint member, Insta
     if (part_moved || placed_frame.stamp == frame.stamp || frame.placements.at[instance.row].stamp == frame.stamp) {
         Affine object_from_mesh = frame.parts.at[instance.part].object_from_mesh;
         if (part_moved) object_from_mesh = frame.parts.at[instance.part].previous_object_from_mesh;
-        eye_from_previous_mesh = compose_eye_from_mesh(view, previous_of(placed_frame), previous_of(frame.placements.at[instance.row]), instance.size, object_from_mesh);
+        eye_from_previous_mesh =
+            compose_eye_from_mesh(view, previous_of(placed_frame), previous_of(frame.placements.at[instance.row]),
+                                  instance.size, object_from_mesh);
     }
-    frame.occurrences.at[place].previous_eye_from_mesh = compose(frame.sights.at[view_index].previous_eye_from_eye, eye_from_previous_mesh);
-    frame.occurrences.at[place].previous_first_vertex = part_moved ? frame.parts.at[instance.part].previous_first_vertex : first_vertex;
+    frame.occurrences.at[place].previous_eye_from_mesh =
+        compose(frame.sights.at[view_index].previous_eye_from_eye, eye_from_previous_mesh);
+    frame.occurrences.at[place].previous_first_vertex =
+        part_moved ? frame.parts.at[instance.part].previous_first_vertex : first_vertex;
 }
 
 // An instance of a visible chunk, as one view shows it.
@@ -63,13 +77,16 @@ struct Member {
     bool tested_whole; // its clusters need no tests of their own
 };
 
-bool drawn_before(Member member) { return member.early && phase == late_phase; }
+bool drawn_before(Member member) {
+    return member.early && phase == late_phase;
+}
 
 // Fills in the rest of a member from its `index` and `early`. Returns whether this phase has anything of it to draw.
 bool test_member(uint view_index, View view, Placement placed_frame, inout Member member) {
     Instance instance = frame.instances.at[member.index];
     member.instance = instance;
-    member.eye_from_mesh = compose_eye_from_mesh(view, placed_frame.now, frame.placements.at[instance.row].now, instance.size, frame.parts.at[instance.part].object_from_mesh);
+    member.eye_from_mesh = compose_eye_from_mesh(view, placed_frame.now, frame.placements.at[instance.row].now,
+                                                 instance.size, frame.parts.at[instance.part].object_from_mesh);
     vec3 centre = map_point(member.eye_from_mesh, frame.parts.at[instance.part].centre);
     vec3 half_size = map_half_size(member.eye_from_mesh, frame.parts.at[instance.part].half_size);
     if (counting() && !drawn_before(member)) atomicAdd(frame.view_counts.at[view_index].candidates, 1u);
@@ -106,7 +123,9 @@ void cull_chunk(uint chunk_index, uint view_index, bool early) {
 
     uint place = append(list_occurrences, kept, 0u, 0u);
     uint first_candidate = reserve(own_list(phase_candidates), kept ? member.lod.cluster_count : 0u, group_size, 0u);
-    if (place != none) write_occurrence(place, view_index, view, member.index, member.instance, placed_frame, member.eye_from_mesh, member.early);
+    if (place != none)
+        write_occurrence(place, view_index, view, member.index, member.instance, placed_frame, member.eye_from_mesh,
+                         member.early);
     if (kept) offer_clusters(member, place, first_candidate);
 }
 

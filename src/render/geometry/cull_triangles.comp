@@ -3,35 +3,46 @@
 #include "geometry/culling.glsl"
 #include "geometry/raster.glsl"
 
-const uint dropped = 0u, whole = 1u, cut = 2u;
+// What becomes of a triangle.
+const uint dropped = 0u;
+const uint whole = 1u;
+const uint cut = 2u;
 const uint max_small_pixels = 64u;
 
 vec3 corner(Affine m, uint first_vertex, uint index) {
     vec3 p = frame.positions.at[first_vertex + frame.indices.at[index]];
     // Precise, so that triangles that share a vertex agree on it to the bit.
-    precise vec3 moved = vec3(m.x.x, m.y.x, m.z.x) * p.x + vec3(m.x.y, m.y.y, m.z.y) * p.y + vec3(m.x.z, m.y.z, m.z.z) * p.z + translation(m);
+    precise vec3 moved = vec3(m.x.x, m.y.x, m.z.x) * p.x + vec3(m.x.y, m.y.y, m.z.y) * p.y +
+                         vec3(m.x.z, m.y.z, m.z.z) * p.z + translation(m);
     return moved;
 }
 
-vec3 heights_over(vec4 plane, Triangle t) { return vec3(height_over(plane, t.a), height_over(plane, t.b), height_over(plane, t.c)); }
+vec3 heights_over(vec4 plane, Triangle t) {
+    return vec3(height_over(plane, t.a), height_over(plane, t.b), height_over(plane, t.c));
+}
 
 // An opening cuts what is flush with it out of the light's way. The camera's views decide that for each pixel.
 bool flush_with(vec4 plane, Triangle t, vec3 normal, View view) {
-    float skin = flush_gap * length(view.eye_from_offset.x.xyz) + 1e-6 * max3(abs(t.a) + abs(t.b) + abs(t.c));
+    float skin = flush_gap * length(view.eye_from_offset.x.xyz) + rounding * max3(abs(t.a) + abs(t.b) + abs(t.c));
     return max3(abs(heights_over(plane, t))) <= skin && abs(dot(plane.xyz, normalize(normal))) > flush_cosine;
+}
+
+// Of the point at which an edge crosses the near plane.
+vec2 slopes_at_near(vec3 from, vec3 to, float near) {
+    return mix(from.xy, to.xy, (near + from.z) / (from.z - to.z)) / near;
 }
 
 // Grows a rectangle by a corner, or where that is behind the near plane, by the points at which its edges cross it.
 void enclose(inout vec4 rectangle, View view, vec3 p, vec3 before, vec3 after) {
     float near = view.depth_scale;
-    vec4 slopes = p.xyxy / (shadow && view.parallel != 0u ? 1.0 : -p.z);
-    if (-p.z < near && !(shadow && view.parallel != 0u)) {
-        vec2 one = -before.z >= near ? mix(before.xy, p.xy, (near + before.z) / (before.z - p.z)) / near : vec2(huge);
-        vec2 other = -after.z >= near ? mix(after.xy, p.xy, (near + after.z) / (after.z - p.z)) / near : one;
+    vec4 slopes = p.xyxy / (is_parallel(view) ? 1.0 : -p.z);
+    if (-p.z < near && !is_parallel(view)) {
+        vec2 one = -before.z >= near ? slopes_at_near(before, p, near) : vec2(huge);
+        vec2 other = -after.z >= near ? slopes_at_near(after, p, near) : one;
         if (one.x == huge) one = other;
         if (one.x == huge) return;
         // Those points are far less exact than a corner.
-        vec2 slack = 1e-6 * (abs(p.xy) + abs(before.xy) + abs(after.xy)) / near;
+        vec2 slack = rounding * (abs(p.xy) + abs(before.xy) + abs(after.xy)) / near;
         slopes = vec4(min(one, other) - slack, max(one, other) + slack);
     }
     rectangle = vec4(min(rectangle.xy, slopes.xy), max(rectangle.zw, slopes.zw));
@@ -45,28 +56,40 @@ bool find_pixels(Triangle t, View view, out uvec4 pixels) {
     if (rectangle.x > rectangle.z) return false;
     rectangle = rectangle * view.scale.xyxy + view.centre.xyxy;
     float margin = option(option_small_triangle_culling) ? 0.0 : 1.0;
-    return covered_pixels(view, min(rectangle.xy, rectangle.zw) - margin, max(rectangle.xy, rectangle.zw) + margin, pixels);
+    return covered_pixels(view, min(rectangle.xy, rectangle.zw) - margin, max(rectangle.xy, rectangle.zw) + margin,
+                          pixels);
+}
+
+// Whether a triangle lies so far beyond its view's exit that none of it can be flush with that.
+bool is_clear_of_exit(Triangle t) {
+    const float share_of_depth = 1e-3;
+    const float metres = 2e-3;
+    vec3 exit = frame.sights.at[t.view].nearness;
+    float clear = 1.0 + share_of_depth + metres * length(exit) / frame.sights.at[t.view].scale;
+    return min3(vec3(dot(exit, t.a), dot(exit, t.b), dot(exit, t.c))) > clear;
 }
 
 uint classify(Triangle t, View view, uint flags, uint material_flags, out uvec4 pixels) {
     vec3 normal = cross(t.b - t.a, t.c - t.a) * (has(flags, occurrence_mirrored) ? -1.0 : 1.0);
-    float facing = shadow && view.parallel != 0u ? normal.z : -dot(normal, t.a);
-    if (!(has(material_flags, material_double_sided) ? abs(facing) > 0.0 : facing > 0.0) || !find_pixels(t, view, pixels)) return dropped;
-    vec3 entered = heights_over(view.enter_plane, t), left = heights_over(view.leave_plane, t);
+    float facing = is_parallel(view) ? normal.z : -dot(normal, t.a);
+    bool shows = has(material_flags, material_double_sided) ? abs(facing) > 0.0 : facing > 0.0;
+    if (!shows || !find_pixels(t, view, pixels)) return dropped;
+    vec3 entered = heights_over(view.enter_plane, t);
+    vec3 left = heights_over(view.leave_plane, t);
     if (max3(entered) < 0.0 || max3(left) < 0.0) return dropped;
     bool has_cut = has(flags, occurrence_has_cut);
     if (shadow) {
-        if (flush_with(view.enter_plane, t, normal, view) || flush_with(view.leave_plane, t, normal, view)) return dropped;
-        return max3(-min(entered, left)) < 0.0 && !has_cut ? whole : cut;
+        if (flush_with(view.enter_plane, t, normal, view) || flush_with(view.leave_plane, t, normal, view))
+            return dropped;
+        return min3(min(entered, left)) > 0.0 && !has_cut ? whole : cut;
     }
 
-    vec3 least = min(t.a, min(t.b, t.c)), most = max(t.a, max(t.b, t.c));
+    vec3 least = min(t.a, min(t.b, t.c));
+    vec3 most = max(t.a, max(t.b, t.c));
     uint routes = test_routes(t.view, pixels, 0, (least + most) / 2.0, (most - least) / 2.0);
     if (routes == route_hides) return dropped;
     if (routes == route_may_cut || has_cut || counting()) return cut;
-    vec3 exit = frame.sights.at[t.view].nearness;
-    float clear = 1.001 + 2e-3 * length(exit) / frame.sights.at[t.view].scale;
-    return t.view == 0u || min(dot(exit, t.a), min(dot(exit, t.b), dot(exit, t.c))) > clear ? whole : cut;
+    return t.view == 0u || is_clear_of_exit(t) ? whole : cut;
 }
 
 uint put(uint list, Triangles triangles, bool wanted, Triangle triangle) {
@@ -79,10 +102,12 @@ void share_out(bool wanted, Triangle t, bool may_be_cut, uvec4 pixels) {
     t.view |= may_be_cut ? cut_bit : 0u;
     uint place = put(own_list(phase_large), frame.large_triangles, wanted, t);
     uvec2 regions = (pixels.zw - pixels.xy) / region_size + 1u;
-    uint count = wanted ? regions.x * regions.y : 0u, first = reserve(own_list(phase_regions), count, 1u, 0u);
+    uint count = wanted ? regions.x * regions.y : 0u;
+    uint first = reserve(own_list(phase_regions), count, 1u, 0u);
     uint room = frame.lists.at[own_list(phase_regions)].capacity;
     for (uint index = 0u; index < count && first + index < room; ++index) {
-        uvec2 low = pixels.xy + uvec2(index % regions.x, index / regions.x) * region_size, high = min(low + region_size - 1u, pixels.zw);
+        uvec2 low = pixels.xy + uvec2(index % regions.x, index / regions.x) * region_size;
+        uvec2 high = min(low + region_size - 1u, pixels.zw);
         frame.regions.at[first + index] = Region(place, pack_pixel(low), pack_pixel(high));
     }
 }
@@ -96,7 +121,6 @@ void load_triangle(uint item, uint occurrence, uint cluster, inout Triangle t) {
     t.b = corner(eye_from_mesh, first_vertex, index + 1u);
     t.c = corner(eye_from_mesh, first_vertex, index + 2u);
     t.id = item * triangles_in_an_item + gl_LocalInvocationIndex;
-    
 }
 
 void rasterise_small(Triangle t, View view, bool may_be_cut, uvec4 pixels) {

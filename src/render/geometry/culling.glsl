@@ -2,7 +2,9 @@
 #include "common/lists.glsl"
 #include "common/pyramid.glsl"
 layout(local_size_x = 64) in;
-layout(push_constant, scalar) uniform Push { uint phase; };
+layout(push_constant, scalar) uniform Push {
+    uint phase;
+};
 
 #ifdef SHADOW
 const bool shadow = true;
@@ -17,25 +19,37 @@ const uint early_bit = 0x80000000u;
 // Marks a candidate cluster as needing no test of its own.
 const uint tested_bit = 0x80000000u;
 
-uint own_list(uint list) { return list_phases + phase * phase_lists + list; }
-bool counting() { return !shadow && option(option_counting); }
+uint own_list(uint list) {
+    return list_phases + phase * phase_lists + list;
+}
+// Only a sun's views are.
+bool is_parallel(View view) {
+    return shadow && view.parallel != 0u;
+}
+bool counting() {
+    return !shadow && option(option_counting);
+}
 
 // The pixels of a view whose centres lie in a rectangle. False if there are none.
 bool covered_pixels(View view, vec2 low, vec2 high, out uvec4 pixels) {
     const float snapping = 1.0 / 128.0;
-    vec2 first = ceil(max(low - snapping, view.bounds.xy) - 0.5), last = floor(min(high + snapping, view.bounds.zw) - 0.5);
+    vec2 first = ceil(max(low - snapping, view.bounds.xy) - 0.5);
+    vec2 last = floor(min(high + snapping, view.bounds.zw) - 0.5);
     pixels = uvec4(vec4(first, last));
     return all(lessThanEqual(first, last));
 }
 
 // What the routes of some pixels say of a box that one view shows there.
-const uint route_hides = 0u, route_may_cut = 1u, route_ends_here = 2u;
+const uint route_hides = 0u;
+const uint route_may_cut = 1u;
+const uint route_ends_here = 2u;
 
 uint test_routes(uint view, uvec4 pixels, int fineness, vec3 centre, vec3 half_size) {
     if (frame.view_count == 1u) return route_ends_here;
     if (!option(option_route_culling)) return route_may_cut;
     uint range = read_pyramid(frame.route_pyramid, pixels, fineness, true);
-    uint lowest = range & 0xFFFFu, highest = range >> 16;
+    uint lowest = range & 0xFFFFu;
+    uint highest = range >> 16;
     if (lowest == view && highest == view) return route_ends_here;
     uint end = frame.sights.at[view].end;
     if (highest < view || lowest >= end) return route_hides;
@@ -43,23 +57,29 @@ uint test_routes(uint view, uvec4 pixels, int fineness, vec3 centre, vec3 half_s
     uint next = lowest;
     while (frame.sights.at[next].parent != view) next = frame.sights.at[next].parent;
     vec3 nearness = frame.sights.at[next].nearness;
-    bool behind = dot(nearness, centre) - dot(abs(nearness), half_size) > 1.02;
+    // As a multiple of the opening's depth. What is nearer than this may overhang it.
+    const float well_behind = 1.02;
+    bool behind = dot(nearness, centre) - dot(abs(nearness), half_size) > well_behind;
     return behind && highest < frame.sights.at[next].end ? route_hides : route_may_cut;
 }
 
-bool behind(vec4 plane, vec3 centre, vec3 half_size) { return height_over(plane, centre) + dot(abs(plane.xyz), half_size) < 0.0; }
+bool behind(vec4 plane, vec3 centre, vec3 half_size) {
+    return height_over(plane, centre) + dot(abs(plane.xyz), half_size) < 0.0;
+}
 
 // Whether this phase should go on with a box in the eye's coordinates.
 //
-// The early phase draws what the last frame's depth does not hide. The late phase draws what this frame's depth does not
-// hide, but for what was drawn early: `early` stays set only while the early phase's test passes too.
+// The early phase draws what the last frame's depth does not hide. The late phase draws what this frame's depth does
+// not hide, but for what was drawn early: `early` stays set only while the early phase's test passes too.
 bool survives(uint view_index, View view, vec3 centre, vec3 half_size, inout bool early) {
     if (!option(option_frustum_culling)) return phase != late_phase;
-    half_size += 1e-6 * max3(abs(centre));
+    half_size += rounding * max3(abs(centre));
     if (behind(view.enter_plane, centre, half_size) || behind(view.leave_plane, centre, half_size)) return false;
     if (centre.z + half_size.z < view.reach) return false;
-    vec2 low = centre.xy - half_size.xy, high = centre.xy + half_size.xy;
-    float nearest = max(-centre.z - half_size.z, view.depth_scale), farthest = half_size.z - centre.z;
+    vec2 low = centre.xy - half_size.xy;
+    vec2 high = centre.xy + half_size.xy;
+    float nearest = max(-centre.z - half_size.z, view.depth_scale);
+    float farthest = half_size.z - centre.z;
     if (view.parallel == 0u) {
         if (farthest < view.depth_scale) return false;
         low /= mix(vec2(farthest), vec2(nearest), lessThan(low, vec2(0)));
@@ -73,8 +93,11 @@ bool survives(uint view_index, View view, vec3 centre, vec3 half_size, inout boo
     if (test_routes(view_index, pixels, 2, centre, half_size) == route_hides) return false;
     if (!option(option_occlusion_culling)) return true;
 
-    float depth = view.depth_scale / nearest * 1.001;
-    if (phase == late_phase && depth < uintBitsToFloat(read_pyramid(frame.depth_pyramid, pixels, 2, false))) return false;
+    // A little nearer than the box, so that its own faces cannot hide it.
+    const float depth_margin = 1.001;
+    float depth = view.depth_scale / nearest * depth_margin;
+    if (phase == late_phase && depth < uintBitsToFloat(read_pyramid(frame.depth_pyramid, pixels, 2, false)))
+        return false;
     early = early && depth >= uintBitsToFloat(read_pyramid(frame.old_depth_pyramid, pixels, 2, false));
     return early || phase == late_phase;
 }

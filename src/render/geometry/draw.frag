@@ -9,14 +9,16 @@
 void list_fragment(uvec2 pixel) {
     uint place = atomicAdd(frame.lists.at[list_fragments].count, 1u);
     if (place >= frame.lists.at[list_fragments].capacity) return;
-    if (place % group_size == 0u) atomicMax(frame.lists.at[list_fragments].groups_x, min(place / group_size + 1u, max_groups));
+    if (place % group_size == 0u)
+        atomicMax(frame.lists.at[list_fragments].groups_x, min(place / group_size + 1u, max_groups));
     uint next = atomicExchange(frame.fragment_heads.at[pixel_index(pixel)], place);
     frame.fragments.at[place] = Fragment(id_and_view.x, pack_pixel(pixel), next);
 }
 
 void main() {
 #ifdef MASKED
-    vec2 right = weights + dFdx(weights), down = weights + dFdy(weights);
+    vec2 right = weights + dFdx(weights);
+    vec2 down = weights + dFdy(weights);
 #endif
     if (gl_HelperInvocation) return;
     uvec2 pixel = uvec2(gl_FragCoord.xy);
@@ -24,15 +26,15 @@ void main() {
     float depth = clamp(gl_FragCoord.z, 0.0, 1.0);
 #else
     vec3 ray = pixel_ray(pixel);
-    float nearness = clamp(dot(plane, ray), nearness_range.x, nearness_range.y), depth = nearness * frame.near;
-    uint fate = fate_on_route(id_and_view.y, pixel, plane, ray, nearness);
+    float nearness = clamp(dot(plane, ray), nearness_range.x, nearness_range.y);
+    float depth = nearness * frame.near;
+    uint fate = fate_on_route(id_and_view.y, pixel, plane, ray, nearness, depth);
     if (fate == fragment_cut_away) return;
-    if (fate == fragment_overhangs) depth *= overhang_setback;
 #endif
 
 #ifdef BLENDED
     // An overhang would be blended as well as the other side's fragment.
-    if (fate == fragment_counts && !hidden(0u, pixel, depth * (1.0 - 2e-6))) list_fragment(pixel);
+    if (fate == fragment_counts && !hidden(0u, pixel, depth * (1.0 - 2.0 * rounding))) list_fragment(pixel);
 #else
     if (hidden(id_and_view.y, pixel, depth)) return;
 #ifdef MASKED

@@ -24,9 +24,10 @@ void main() {
     View view = frame.views.at[t.view];
     vec2 target_size = vec2(frame.size);
     id_and_view = uvec2(t.id, t.view);
-    vec3 normal = cross(t.b - t.a, t.c - t.a), depths = max(-vec3(t.a.z, t.b.z, t.c.z), frame.near);
+    vec3 normal = cross(t.b - t.a, t.c - t.a);
+    vec3 depths = max(-vec3(t.a.z, t.b.z, t.c.z), frame.near);
     plane = normal / dot(normal, t.a);
-    nearness_range = 1.0 / vec2(max3(depths), -max3(-depths));
+    nearness_range = 1.0 / vec2(max3(depths), min3(depths));
 #endif
     precise float w = view.parallel != 0u ? 1.0 : -p.z;
     precise vec2 point = p.xy * view.scale + view.centre * w;
@@ -34,7 +35,8 @@ void main() {
     gl_Position = vec4(clip, view.depth_scale * (view.parallel != 0u ? p.z : 1.0), w);
 
     // The rasteriser keeps to the target by itself, and more exactly than a clip plane.
-    vec4 bounds = (view.bounds + vec4(-0.25, -0.25, 0.25, 0.25)) * w;
+    const float margin = 0.25; // pixels
+    vec4 bounds = (view.bounds + margin * vec4(-1, -1, 1, 1)) * w;
     vec4 inside = view.bounds == vec4(0, 0, target_size) ? vec4(1) : vec4(point - bounds.xy, bounds.zw - point);
     gl_ClipDistance[0] = inside.x;
     gl_ClipDistance[1] = inside.y;
@@ -47,6 +49,7 @@ void main() {
 
 #ifdef MASKED
     weights = vec2(corner == 1u, corner == 2u);
-    if (frame.materials.at[frame.occurrences.at[t.occurrence].material].program != program) gl_Position = vec4(0, 0, 0, -1);
+    uint material = frame.occurrences.at[t.occurrence].material;
+    if (frame.materials.at[material].program != program) gl_Position = vec4(0, 0, 0, -1);
 #endif
 }

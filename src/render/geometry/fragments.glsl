@@ -1,18 +1,26 @@
-// What becomes of a fragment, whichever rasteriser made it. Depth is reversed, so the greatest wins. The camera's target
-// holds it above the triangle's id, in one word that a single atomic updates.
+// What becomes of a fragment, whichever rasteriser made it. Depth is reversed, so the greatest wins. The camera's
+// target holds it above the triangle's id, in one word that a single atomic updates.
 
 // A triangle is flush with an opening when it is within a millimetre of it, and all but parallel.
 const float flush_gap = 1.001e-3;
 const float flush_cosine = 0.9999;
 
 #ifdef SHADOW
-bool hidden(uint page, uvec2 pixel, float depth) { return frame.atlas.at[atlas_index(page, pixel)] >= floatBitsToUint(depth); }
+bool hidden(uint page, uvec2 pixel, float depth) {
+    return frame.atlas.at[atlas_index(page, pixel)] >= floatBitsToUint(depth);
+}
 
-void keep_fragment(uint page, uvec2 pixel, float depth, uint id) { atomicMax(frame.atlas.at[atlas_index(page, pixel)], floatBitsToUint(depth)); }
+void keep_fragment(uint page, uvec2 pixel, float depth, uint id) {
+    atomicMax(frame.atlas.at[atlas_index(page, pixel)], floatBitsToUint(depth));
+}
 #else
-layout(buffer_reference, scalar, buffer_reference_align = 8) buffer Words { uint64_t at[]; };
+layout(buffer_reference, scalar, buffer_reference_align = 8) buffer Words {
+    uint64_t at[];
+};
 
-bool hidden(uint page, uvec2 pixel, float depth) { return depth_at(pixel) > depth; }
+bool hidden(uint page, uvec2 pixel, float depth) {
+    return depth_at(pixel) > depth;
+}
 
 void keep_fragment(uint page, uvec2 pixel, float depth, uint id) {
     atomicMax(Words(frame.visible).at[pixel_index(pixel)], pack64(uvec2(id, floatBitsToUint(depth))));
@@ -20,17 +28,23 @@ void keep_fragment(uint page, uvec2 pixel, float depth, uint id) {
 
 // Both sides reach a sliver of a pixel past an opening's plane, so that a floor that runs through has no pinholes. A
 // fragment there overhangs: its depth is scaled by `overhang_setback`, so it shows only where the other side has none.
-const uint fragment_cut_away = 0u, fragment_overhangs = 1u, fragment_counts = 2u;
+const uint fragment_cut_away = 0u;
+const uint fragment_overhangs = 1u;
+const uint fragment_counts = 2u;
 const float overhang_setback = 1.0 - 3e-5;
+const float overhang_pixels = 1.0 / 64.0;
+const float max_overhang = 0.01; // of the depth
 
 // For a fragment that belongs on one side of an opening, 1 for before and -1 for beyond, and not flush with it.
 // `plane` is the triangle's as a RayAperture's nearness, and `nearness` one over the fragment's depth.
 uint fate_at(vec3 opening, float side, vec3 plane, vec3 ray, float nearness, float skin) {
     float lead = nearness - dot(opening, ray);
     vec2 slope = abs(plane.xy - opening.xy);
-    if (lead * side < -min((slope.x + slope.y) / (64.0 * frame.focal) + 2e-6 * nearness, 0.01 * nearness)) return fragment_cut_away;
+    float sliver = (slope.x + slope.y) * overhang_pixels / frame.focal + 2.0 * rounding * nearness;
+    if (lead * side < -min(sliver, max_overhang * nearness)) return fragment_cut_away;
     float size = length(opening);
-    if (abs(lead) <= (skin * nearness + 1e-6) * size && abs(dot(opening, plane)) > flush_cosine * size * length(plane)) return fragment_cut_away;
+    bool touches = abs(lead) <= (skin * nearness + rounding) * size;
+    if (touches && abs(dot(opening, plane)) > flush_cosine * size * length(plane)) return fragment_cut_away;
     return (lead >= 0.0) == (side > 0.0) ? fragment_counts : fragment_overhangs;
 }
 
@@ -40,19 +54,25 @@ uint test_route(uint view, uvec2 pixel, vec3 plane, vec3 ray, float nearness) {
     if (last < view || last >= frame.sights.at[view].end) return fragment_cut_away;
     if (last == 0u) return fragment_counts;
     float skin = flush_gap / frame.sights.at[view].scale;
-    uint fate = view == 0u ? fragment_counts : fate_at(frame.sights.at[view].nearness, -1.0, plane, ray, nearness, skin);
+    uint fate =
+        view == 0u ? fragment_counts : fate_at(frame.sights.at[view].nearness, -1.0, plane, ray, nearness, skin);
     if (fate == fragment_cut_away || last == view) return fate;
-    for (uint parent = frame.sights.at[last].parent; parent != view; parent = frame.sights.at[last].parent) last = parent;
+    for (uint parent = frame.sights.at[last].parent; parent != view; parent = frame.sights.at[last].parent)
+        last = parent;
     return min(fate, fate_at(frame.sights.at[last].nearness, 1.0, plane, ray, nearness, skin));
 }
 
 // A fragment counts if its view lies on its pixel's route, and it is between that view's exit and the next opening.
-uint fate_on_route(uint view, uvec2 pixel, vec3 plane, vec3 ray, float nearness) {
+// If it overhangs, its depth is set back.
+uint fate_on_route(uint view, uvec2 pixel, vec3 plane, vec3 ray, float nearness, inout float depth) {
     uint fate = test_route(view, pixel, plane, ray, nearness);
+    if (fate == fragment_overhangs) depth *= overhang_setback;
     if (option(option_counting)) {
         atomicAdd(frame.overdraw.at[pixel_index(pixel)], 1u);
-        if (fate != fragment_cut_away) atomicAdd(frame.view_counts.at[view].fragments_kept, 1u);
-        else atomicAdd(frame.view_counts.at[view].fragments_rejected, 1u);
+        if (fate != fragment_cut_away)
+            atomicAdd(frame.view_counts.at[view].fragments_kept, 1u);
+        else
+            atomicAdd(frame.view_counts.at[view].fragments_rejected, 1u);
     }
     return fate;
 }

@@ -1,5 +1,5 @@
 // Rasterises in compute, by testing each pixel's ray against the planes through the eye and the triangle's edges.
-// That needs no clipping and no grid to snap to. The includer defines `shadow`.
+// That needs no clipping and no grid to snap to. culling.glsl must come before it.
 #include "geometry/fragments.glsl"
 
 // In a listed triangle's view: it may be cut by a route or a plane.
@@ -20,7 +20,8 @@ struct Raster {
 // Two triangles that share an edge get the same plane to the bit, but for its sign, so no ray slips between them.
 // It starts from the nearer end, and multiplies by the short difference, which keeps it precise far from the eye.
 vec3 edge_plane(vec3 p, vec3 q) {
-    precise float p_size = abs(p.x) + abs(p.y) + abs(p.z), q_size = abs(q.x) + abs(q.y) + abs(q.z);
+    precise float p_size = abs(p.x) + abs(p.y) + abs(p.z);
+    precise float q_size = abs(q.x) + abs(q.y) + abs(q.z);
     bool swapped = q_size < p_size || (q_size == p_size && (q.x < p.x || (q.x == p.x && q.y < p.y)));
     vec3 from = swapped ? q : p;
     precise vec3 along = (swapped ? p : q) - from;
@@ -30,11 +31,13 @@ vec3 edge_plane(vec3 p, vec3 q) {
 
 Raster set_up(Triangle t, View view, bool may_be_cut) {
     Raster r;
-    vec3 normal = cross(t.b - t.a, t.c - t.a), z = vec3(t.a.z, t.b.z, t.c.z);
-    float offset = dot(normal, t.a), turn = offset;
-    if (shadow && view.parallel != 0u) {
+    vec3 normal = cross(t.b - t.a, t.c - t.a);
+    vec3 z = vec3(t.a.z, t.b.z, t.c.z);
+    float offset = dot(normal, t.a);
+    float turn = offset;
+    if (is_parallel(view)) {
         r.plane = -vec3(normal.xy, offset) / normal.z;
-        r.range = vec2(-max3(-z), max3(z));
+        r.range = vec2(min3(z), max3(z));
         turn = -normal.z;
         t.a.z = t.b.z = t.c.z = -1.0;
     } else {
@@ -47,7 +50,8 @@ Raster set_up(Triangle t, View view, bool may_be_cut) {
     r.view = t.view;
     r.may_be_cut = may_be_cut;
     r.cut = vec4(0, 0, 0, 1);
-    if (may_be_cut && has(frame.occurrences.at[t.occurrence].flags, occurrence_has_cut)) r.cut = frame.occurrences.at[t.occurrence].cut;
+    if (may_be_cut && has(frame.occurrences.at[t.occurrence].flags, occurrence_has_cut))
+        r.cut = frame.occurrences.at[t.occurrence].cut;
     return r;
 }
 
@@ -63,30 +67,33 @@ float edge_value(vec3 edge, vec2 slopes) {
 
 // Whether the triangle may cover any pixel from `first` to `last`.
 bool may_cover(Raster r, View view, uvec2 first, uvec2 last) {
-    vec2 one = ray_slopes(view, vec2(first)), other = ray_slopes(view, vec2(last));
+    vec2 one = ray_slopes(view, vec2(first));
+    vec2 other = ray_slopes(view, vec2(last));
     bool may = true;
-    for (int index = 0; index < 3; ++index)
-        may = may && edge_value(r.edges[index], mix(min(one, other), max(one, other), greaterThan(r.edges[index].xy, vec2(0)))) >= 0.0;
+    for (int index = 0; index < 3; ++index) {
+        vec2 innermost = mix(min(one, other), max(one, other), greaterThan(r.edges[index].xy, vec2(0)));
+        may = may && edge_value(r.edges[index], innermost) >= 0.0;
+    }
     return may;
 }
 
 void rasterise(Raster r, View view, uvec2 pixel) {
     vec2 slopes = ray_slopes(view, vec2(pixel));
-    if (!(min(edge_value(r.edges[0], slopes), min(edge_value(r.edges[1], slopes), edge_value(r.edges[2], slopes))) >= 0.0)) return;
+    vec3 inside = vec3(edge_value(r.edges[0], slopes), edge_value(r.edges[1], slopes), edge_value(r.edges[2], slopes));
+    if (!(min3(inside) >= 0.0)) return;
     vec3 ray = vec3(slopes, -1);
-    float value = clamp(dot(r.plane, ray), r.range.x, r.range.y), depth = value * view.depth_scale;
+    float value = clamp(dot(r.plane, ray), r.range.x, r.range.y);
+    float depth = value * view.depth_scale;
     // A caster that is nearer to the light than its map reaches still casts.
     if (shadow) depth = min(depth, 1.0);
     if (!(depth > 0.0 && depth <= 1.0)) return;
     if (r.may_be_cut) {
-        vec3 point = shadow && view.parallel != 0u ? vec3(slopes, value) : ray / value;
+        vec3 point = is_parallel(view) ? vec3(slopes, value) : ray / value;
         if (height_over(r.cut, point) < 0.0) return;
 #ifdef SHADOW
         if (min(height_over(view.enter_plane, point), height_over(view.leave_plane, point)) < 0.0) return;
 #else
-        uint fate = fate_on_route(r.view, pixel, r.plane, ray, value);
-        if (fate == fragment_cut_away) return;
-        if (fate == fragment_overhangs) depth *= overhang_setback;
+        if (fate_on_route(r.view, pixel, r.plane, ray, value, depth) == fragment_cut_away) return;
 #endif
     }
     if (!hidden(view.page, pixel, depth)) keep_fragment(view.page, pixel, depth, r.id);

@@ -3,10 +3,11 @@
 #include "geometry/culling.glsl"
 #include "geometry/raster.glsl"
 
-const uint tile_side = 8u;
 const uint tiles_across = region_size / tile_side;
 
-uvec2 tile_corner(uvec2 region_corner, uint tile) { return region_corner + uvec2(tile % tiles_across, tile / tiles_across) * tile_side; }
+uvec2 tile_corner(uvec2 region_corner, uint tile) {
+    return region_corner + uvec2(tile % tiles_across, tile / tiles_across) * tile_side;
+}
 
 void draw_region(Region region) {
     if (region.triangle == none) return;
@@ -16,13 +17,15 @@ void draw_region(Region region) {
     View view = all_views.at[t.view];
     Raster r = set_up(t, view, may_be_cut);
 
-    uvec2 first = unpack_pixel(region.first), last = unpack_pixel(region.last);
+    uvec2 first = unpack_pixel(region.first);
+    uvec2 last = unpack_pixel(region.last);
     uvec2 pixel_in_tile = uvec2(gl_LocalInvocationIndex % tile_side, gl_LocalInvocationIndex / tile_side);
     uint rows = (last.y - first.y) / tile_side + 1u;
     uint tile_count = rows * tiles_across;
     for (uint batch = 0u; batch < tile_count; batch += batch_size()) {
         uvec2 corner = tile_corner(first, own_candidate(batch));
-        bool may_be_covered = all(lessThanEqual(corner, last)) && may_cover(r, view, corner, min(corner + tile_side - 1u, last));
+        bool may_be_covered =
+            all(lessThanEqual(corner, last)) && may_cover(r, view, corner, min(corner + tile_side - 1u, last));
         for (uint tiles = sift(batch, tile_count, !may_be_covered); tiles != 0u; tiles &= tiles - 1u) {
             uvec2 pixel = tile_corner(first, batch + uint(findLSB(tiles))) + pixel_in_tile;
             if (all(lessThanEqual(pixel, last))) rasterise(r, view, pixel);

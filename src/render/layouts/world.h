@@ -2,6 +2,7 @@
 
 const uint none = 0xFFFFFFFFu;
 const uint group_size = 64u;
+const uint tile_side = 8u; // of the square of pixels that a group covers
 const uint max_groups = 65535u;
 
 FOLD_ARRAY(Uints, uint)

@@ -19,7 +19,9 @@ Receiver receiver;
 // `toward` is a unit vector to the light, and `strength` what is left of its intensity before shadows.
 void visit_beam(uint beam, vec3 toward, float strength);
 
-vec3 to_zone(vec3 direction) { return normalize(map_vector(frame.sights.at[receiver.view].zone_from_eye, direction)); }
+vec3 to_zone(vec3 direction) {
+    return normalize(map_vector(frame.sights.at[receiver.view].zone_from_eye, direction));
+}
 
 void load_receiver(Sample at, uint flags) {
     receiver.flags = flags;
@@ -27,7 +29,7 @@ void load_receiver(Sample at, uint flags) {
     receiver.lit = !has(flags, surface_empty | surface_unlit);
     Affine zone_from_eye;
     float scale;
-    WITH_ALIKE(view, receiver.view) {
+    WITH_ALIKE (view, receiver.view) {
         receiver.zone = frame.sights.at[view].zone;
         zone_from_eye = frame.sights.at[view].zone_from_eye;
         scale = frame.sights.at[view].scale;
@@ -38,26 +40,34 @@ void load_receiver(Sample at, uint flags) {
     if (!receiver.lit) return;
     float depth = frame.surfaces.at[at.index].depth;
     receiver.position = map_point(zone_from_eye, ray * depth);
-    receiver.normal = normalize(map_vector(zone_from_eye, unpack_direction(frame.surfaces.at[at.index].normal)));
-    receiver.face_normal = normalize(map_vector(zone_from_eye, unpack_direction(frame.surfaces.at[at.index].face_normal)));
+    vec3 normal = unpack_direction(frame.surfaces.at[at.index].normal);
+    vec3 face_normal = unpack_direction(frame.surfaces.at[at.index].face_normal);
+    receiver.normal = normalize(map_vector(zone_from_eye, normal));
+    receiver.face_normal = normalize(map_vector(zone_from_eye, face_normal));
     receiver.footprint = depth * scale / frame.focal;
 }
 
 // How far inside a gate's outline the light passed, in half widths. It is negative outside.
 float margin_in(uint gate, vec3 point, float earliness, bool parallel) {
-    vec2 across = vec2(height_over(frame.gates.at[gate].across_x, point), height_over(frame.gates.at[gate].across_y, point));
+    vec2 across =
+        vec2(height_over(frame.gates.at[gate].across_x, point), height_over(frame.gates.at[gate].across_y, point));
     across = abs(across) / (parallel ? 1.0 : earliness + 1.0);
     return 1.0 - (frame.gates.at[gate].ellipse != 0u ? length(across) : max(across.x, across.y));
 }
 
 // A wall that is flush with an opening is not behind it.
-vec3 lifted_point() { return receiver.position + receiver.face_normal * 1.5e-3; }
+const float receiver_lift = 1.5e-3; // metres
+vec3 lifted_point() {
+    return receiver.position + receiver.face_normal * receiver_lift;
+}
 
 // Whether the light on its way to the receiver enters the beam's openings, in order.
 bool passes_gates(uint beam, bool parallel) {
     vec3 point = lifted_point();
     float before = huge;
-    for (uint gate = frame.beams.at[beam].first_gate, end = gate + frame.beams.at[beam].hops; gate < end; ++gate) {
+    uint first = frame.beams.at[beam].first_gate;
+    uint end = first + frame.beams.at[beam].hops;
+    for (uint gate = first; gate < end; ++gate) {
         float earliness = height_over(frame.gates.at[gate].earliness, point);
         if (earliness <= 0.0 || earliness > before || margin_in(gate, point, earliness, parallel) < 0.0) return false;
         before = earliness;
@@ -68,20 +78,26 @@ bool passes_gates(uint beam, bool parallel) {
 // Whether another opening takes the light away during one of the beam's stretches.
 bool is_blocked(uint beam, uint blocker, bool parallel) {
     vec3 point = lifted_point();
-    uint gate = frame.beams.at[beam].first_gate + frame.gates.at[blocker].stretch, stretch = frame.gates.at[blocker].stretch;
+    uint stretch = frame.gates.at[blocker].stretch;
+    uint gate = frame.beams.at[beam].first_gate + stretch;
     float earliness = height_over(frame.gates.at[blocker].earliness, point);
     float least = stretch == frame.beams.at[beam].hops ? 0.0 : height_over(frame.gates.at[gate].earliness, point);
     float most = stretch == 0u ? huge : height_over(frame.gates.at[max(gate, 1u) - 1u].earliness, point);
     return earliness > least && earliness <= most && margin_in(blocker, point, earliness, parallel) >= 0.0;
 }
 
-bool outside(vec4 plane, vec4 ball) { return height_over(plane, ball.xyz) < -ball.w * length(plane.xyz); }
+bool outside(vec4 plane, vec4 ball) {
+    return height_over(plane, ball.xyz) < -ball.w * length(plane.xyz);
+}
 
 // Whether any light that reaches a ball may have come through an opening.
 bool may_pass(uint gate, vec4 ball, bool parallel) {
-    vec4 earliness = frame.gates.at[gate].earliness, x = frame.gates.at[gate].across_x, y = frame.gates.at[gate].across_y;
+    vec4 earliness = frame.gates.at[gate].earliness;
+    vec4 x = frame.gates.at[gate].across_x;
+    vec4 y = frame.gates.at[gate].across_y;
     vec4 unit = (parallel ? vec4(0) : earliness) + vec4(0, 0, 0, 1);
-    return !(outside(earliness, ball) || outside(unit - x, ball) || outside(unit + x, ball) || outside(unit - y, ball) || outside(unit + y, ball));
+    return !(outside(earliness, ball) || outside(unit - x, ball) || outside(unit + x, ball) ||
+             outside(unit - y, ball) || outside(unit + y, ball));
 }
 
 // The lanes share out the blockers as they do the beams.
@@ -114,11 +130,13 @@ void try_beam(uint beam, bool wanted, bool culling, vec4 ball) {
         vec3 axis = toward;
         toward = offset * inversesqrt(squared);
         float cone = saturate(dot(toward, axis) * frame.beams.at[beam].cone_scale + frame.beams.at[beam].cone_offset);
-        strength = saturate(1.0 - square(squared / square(frame.beams.at[beam].range))) * cone * cone / squared;
+        float window = saturate(1.0 - square(squared / square(frame.beams.at[beam].range)));
+        strength = window * cone * cone / squared;
     }
     bool faces = dot(toward, receiver.normal) > 0.0 || has(receiver.flags, surface_layered);
     wanted = wanted && strength > 0.0 && faces && passes_gates(beam, parallel);
-    if (frame.beams.at[beam].blocker_count > 0u && subgroupAny(wanted)) wanted = misses_blockers(beam, wanted, culling, ball, parallel);
+    if (frame.beams.at[beam].blocker_count > 0u && subgroupAny(wanted))
+        wanted = misses_blockers(beam, wanted, culling, ball, parallel);
     if (wanted) visit_beam(beam, toward, strength);
 }
 
@@ -130,9 +148,12 @@ bool may_reach(uint beam, vec4 ball) {
         if (gap > frame.beams.at[beam].range + ball.w) return false;
         float cone_scale = frame.beams.at[beam].cone_scale;
         if (cone_scale > 0.0) {
-            float cosine = -frame.beams.at[beam].cone_offset / cone_scale, along = dot(offset, frame.beams.at[beam].z_axis);
+            float cosine = -frame.beams.at[beam].cone_offset / cone_scale;
+            float along = dot(offset, frame.beams.at[beam].z_axis);
             float aside = sqrt(max(gap * gap - along * along, 0.0));
-            if (aside * cosine - along * sqrt(saturate(1.0 - cosine * cosine)) > ball.w + 1e-3 * gap) return false;
+            const float angle_margin = 1e-3; // radians
+            float beyond_cone = aside * cosine - along * sqrt(saturate(1.0 - cosine * cosine));
+            if (beyond_cone > ball.w + angle_margin * gap) return false;
         }
     }
     uint hops = frame.beams.at[beam].hops;
@@ -144,11 +165,11 @@ const uint few_tests = 8u;
 
 // A ball round the receivers of the lanes that are here and are `included`.
 vec4 ball_round_receivers(bool included) {
-    const float lift_margin = 2e-3;
-    const float rounding = 1e-5;
+    const float lift_margin = receiver_lift + 0.5e-3;
+    const float ample_rounding = 1e-5;
     vec3 low = subgroupMin(mix(vec3(huge), receiver.position, bvec3(included)));
     vec3 high = subgroupMax(mix(vec3(-huge), receiver.position, bvec3(included)));
-    return vec4((low + high) / 2.0, distance(low, high) / 2.0 + lift_margin + rounding * max3(abs(high)));
+    return vec4((low + high) / 2.0, distance(low, high) / 2.0 + lift_margin + ample_rounding * max3(abs(high)));
 }
 
 void visit_group(uint group, bool wanted, bool culling, vec4 ball) {
@@ -162,7 +183,9 @@ void visit_group(uint group, bool wanted, bool culling, vec4 ball) {
     }
 }
 
-bool are_apart(vec4 ball, vec4 other) { return distance(ball.xyz, other.xyz) > ball.w + other.w; }
+bool are_apart(vec4 ball, vec4 other) {
+    return distance(ball.xyz, other.xyz) > ball.w + other.w;
+}
 
 void visit_zone(uint zone, bool wanted) {
     bool culling = option(option_light_culling) && frame.zones.at[zone].tests > few_tests;

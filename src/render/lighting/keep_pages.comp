@@ -8,7 +8,8 @@ shared uint disturbed;
 bool touches(View view, vec4 ball) {
     vec3 centre = map_point(view.eye_from_offset, ball.xyz - view.anchor_hi - view.anchor_lo);
     float radius = ball.w * length(view.eye_from_offset.x.xyz);
-    if (height_over(view.enter_plane, centre) < -radius || height_over(view.leave_plane, centre) < -radius || centre.z + radius < view.reach) return false;
+    float height = min(height_over(view.enter_plane, centre), height_over(view.leave_plane, centre));
+    if (height < -radius || centre.z + radius < view.reach) return false;
     vec4 edges = (view.bounds - view.centre.xyxy) / view.scale.xyxy;
     vec4 beyond = (centre.xyxy - edges * (view.parallel != 0u ? 1.0 : -centre.z)) * vec4(-1, -1, 1, 1);
     return all(lessThanEqual(beyond, radius * (view.parallel != 0u ? vec4(1) : sqrt(1.0 + edges * edges))));
@@ -24,13 +25,19 @@ void main() {
     barrier();
     for (uint stretch = 0u; count > 0u && !too_many && stretch < frame.pages.at[page].stretch_count; ++stretch) {
         View view = frame.page_views.at[page * max_stretches + stretch];
-        for (uint index = gl_LocalInvocationIndex; index < count; index += group_size)
-            if (frame.disturbances.at[index].space == view.space && touches(view, frame.disturbances.at[index].ball)) disturbed = 1u;
+        for (uint index = gl_LocalInvocationIndex; index < count; index += group_size) {
+            Disturbance disturbance = frame.disturbances.at[index];
+            if (disturbance.space == view.space && touches(view, disturbance.ball)) disturbed = 1u;
+        }
     }
     barrier();
     if (gl_LocalInvocationIndex != 0u) return;
     bool made = false;
     uint entry = disturbed != 0u ? none : find_entry(hash, made);
-    if (made) frame.page_table.at[entry].slot = page + 1u, frame.pages.at[page].entry = entry;
-    else frame.pages.at[page].hash = uvec2(0);
+    if (made) {
+        frame.page_table.at[entry].slot = page + 1u;
+        frame.pages.at[page].entry = entry;
+    } else {
+        frame.pages.at[page].hash = uvec2(0);
+    }
 }

@@ -27,16 +27,20 @@ void visit_beam(uint beam, vec3 toward, float strength) {
         if (page != none && !waiting) strength *= unshadowed(spot, page);
     }
 #endif
-    if (strength > 0.0 && !waiting) radiance += reflect_light(look, receiver.normal, receiver.toward_eye, toward) * frame.beams.at[beam].intensity * strength;
+    if (strength > 0.0 && !waiting) {
+        vec3 reflected = reflect_light(look, receiver.normal, receiver.toward_eye, toward);
+        radiance += reflected * frame.beams.at[beam].intensity * strength;
+    }
 }
 
 Look unlayered_look(vec4 diffuse_and_roughness, vec4 f0_and_f90) {
-    return Look(diffuse_and_roughness.rgb, diffuse_and_roughness.a, f0_and_f90.rgb, f0_and_f90.a, false, vec3(0), 0.0, vec3(0), 0.0, 0.0,
-                receiver.normal, 0.0, vec3(0));
+    return Look(diffuse_and_roughness.rgb, diffuse_and_roughness.a, f0_and_f90.rgb, f0_and_f90.a, false, vec3(0), 0.0,
+                vec3(0), 0.0, 0.0, receiver.normal, 0.0, vec3(0));
 }
 
 void load_look(uint index) {
-    look = unlayered_look(unpack_halves(frame.surfaces.at[index].diffuse_and_roughness), unpack_halves(frame.surfaces.at[index].f0_and_f90));
+    look = unlayered_look(unpack_halves(frame.surfaces.at[index].diffuse_and_roughness),
+                          unpack_halves(frame.surfaces.at[index].f0_and_f90));
     look.layered = has(receiver.flags, surface_layered);
     if (!look.layered) return;
     vec4 sheen = unpackUnorm4x8(frame.surfaces.at[index].sheen_and_anisotropy);
@@ -54,18 +58,24 @@ void load_look(uint index) {
 
 // The direction in which the surface mirrors its surroundings.
 vec3 mirrored_direction() {
-    vec3 n = receiver.normal, v = receiver.toward_eye, bent = n;
+    vec3 n = receiver.normal;
+    vec3 v = receiver.toward_eye;
+    vec3 bent = n;
     if (look.anisotropy > 0.0) {
         vec3 across = cross(n, look.tangent);
-        bent = normalize(mix(cross(cross(across, v), across), n, square(square(1.0 - look.anisotropy * (1.0 - look.roughness)))));
+        vec3 stretched = cross(cross(across, v), across);
+        float straightness = square(square(1.0 - look.anisotropy * (1.0 - look.roughness)));
+        bent = normalize(mix(stretched, n, straightness));
     }
     return normalize(mix(reflect(-v, bent), n, square(square(look.roughness))));
 }
 
 vec3 reflect_environment(float occlusion) {
-    vec3 n = receiver.normal, v = receiver.toward_eye;
-    Ambience around = ambience_at(receiver.zone, receiver.position, n, vec4(mirrored_direction(), look.roughness),
-                                  vec4(reflect(-v, look.coat_normal), look.coat > 0.0 ? look.coat_roughness : -1.0));
+    vec3 n = receiver.normal;
+    vec3 v = receiver.toward_eye;
+    vec4 reflection = vec4(mirrored_direction(), look.roughness);
+    vec4 coat_reflection = vec4(reflect(-v, look.coat_normal), look.coat > 0.0 ? look.coat_roughness : -1.0);
+    Ambience around = ambience_at(receiver.zone, receiver.position, n, reflection, coat_reflection);
     float nv = saturate(abs(dot(n, v)));
     vec2 weights = integrated_microfacets(look.roughness, nv);
     vec3 once = look.f0 * weights.x + look.f90 * weights.y;
@@ -74,20 +84,24 @@ vec3 reflect_environment(float occlusion) {
     vec3 result = look.diffuse * (1.0 - max3(specular)) * around.diffuse * occlusion;
     if (look.f90 == 0.0 && !look.layered) return result;
 
-    float open = saturate(pow(nv + occlusion, exp2(-16.0 * look.roughness - 1.0)) - 1.0 + occlusion);
+    float open = specular_openness(occlusion, look.roughness, nv);
     result += specular * open * around.specular;
     if (!look.layered) return result;
 
     float sheen = sheen_albedo(look.sheen_roughness, nv);
-    result = result * (1.0 - max3(look.sheen) * sheen) + (look.sheen * sheen + 0.25 * look.subsurface) * around.diffuse * occlusion;
+    const float ambient_shining_through = 0.25;
+    vec3 layers = look.sheen * sheen + ambient_shining_through * look.subsurface;
+    result = result * (1.0 - max3(look.sheen) * sheen) + layers * around.diffuse * occlusion;
     return mix(result, around.coat * open, coat_reflectance(look, v));
 }
 
 // A closed opening shows as a dim matte patch, lit as its exit is.
 void load_closed_opening(Sample at) {
-    receiver.position = map_point(frame.sights.at[receiver.view].zone_from_eye, pixel_ray(at.pixel) * frame.surfaces.at[at.index].depth);
+    const vec3 albedo = vec3(0.25);
+    vec3 point = pixel_ray(at.pixel) * frame.surfaces.at[at.index].depth;
+    receiver.position = map_point(frame.sights.at[receiver.view].zone_from_eye, point);
     receiver.normal = receiver.toward_eye;
-    look = unlayered_look(vec4(vec3(0.25), 1), vec4(0));
+    look = unlayered_look(vec4(albedo, 1), vec4(0));
 }
 
 void light_block(uint block) {
@@ -108,7 +122,8 @@ void light_block(uint block) {
         radiance = own.rgb;
         if (receiver.lit) {
             load_look(at.index);
-            if (!at.blended && frame.occlusion_image != none) own.a *= texelFetch(textures[frame.occlusion_image], ivec2(at.pixel), 0).x;
+            if (!at.blended && frame.occlusion_image != none)
+                own.a *= texelFetch(textures[frame.occlusion_image], ivec2(at.pixel), 0).x;
             occlusion = own.a;
         }
     }
@@ -121,8 +136,10 @@ void light_block(uint block) {
     if (receiver.lit || closed) radiance += reflect_environment(occlusion);
     if (any(isnan(radiance))) radiance = vec3(0);
     if (frame.debug_view == debug_light_count) radiance = vec3(beams_met);
-    if (at.blended) frame.surfaces.at[at.index].emissive_and_occlusion = pack_halves(vec4(radiance, 0));
-    else imageStore(targets[frame.radiance_target], ivec2(at.pixel), vec4(min(radiance, max_half), 0));
+    if (at.blended)
+        frame.surfaces.at[at.index].emissive_and_occlusion = pack_halves(vec4(radiance, 0));
+    else
+        imageStore(targets[frame.radiance_target], ivec2(at.pixel), vec4(min(radiance, max_half), 0));
 }
 
 void main() {

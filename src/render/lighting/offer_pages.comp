@@ -6,7 +6,8 @@ void main() {
     uint page = gl_GlobalInvocationID.x;
     bool empty = frame.pages.at[page].hash.y == 0u;
     bool used = !empty && frame.page_table.at[frame.pages.at[page].entry].used != 0u;
-    uint among_empty = reserve(list_empty_pages, uint(empty), 0u, 0u), among_stale = reserve(list_stale_pages, uint(!empty && !used), 0u, 0u);
+    uint among_empty = reserve(list_empty_pages, uint(empty), 0u, 0u);
+    uint among_stale = reserve(list_stale_pages, uint(!empty && !used), 0u, 0u);
     if (!used) frame.free_pages.at[empty ? among_empty : frame.page_count + among_stale] = page;
     tally(list_page_requests, uint(used));
 }

@@ -5,7 +5,9 @@
 const float lamp_near = 1e-3;
 const float slab_texels = 32768.0;
 
-float half_face(int level) { return float(page_inner / 2u << level); }
+float half_face(int level) {
+    return float(page_inner / 2u << level);
+}
 
 // Turns a beam's coordinates so that one face of the cube lies along -Z.
 vec3 to_face(uint face, vec3 v) {
@@ -26,14 +28,20 @@ const uint max_attempts = 64u;
 uint find_entry(uvec2 hash, out bool made) {
     made = false;
     for (uint attempt = 0u; attempt < max_attempts; ++attempt) {
-        uint entry = (hash.x + attempt) % page_table_size, tag = frame.page_table.at[entry].tag;
-        if (tag == 0u) tag = atomicCompSwap(frame.page_table.at[entry].tag, 0u, hash.y), made = tag == 0u;
+        uint entry = (hash.x + attempt) % page_table_size;
+        uint tag = frame.page_table.at[entry].tag;
+        if (tag == 0u) {
+            tag = atomicCompSwap(frame.page_table.at[entry].tag, 0u, hash.y);
+            made = tag == 0u;
+        }
         if (made || tag == hash.y) return entry;
     }
     return none;
 }
 
-vec4 face_plane(uint face, vec4 plane) { return vec4(to_face(face, plane.xyz), plane.w); }
+vec4 face_plane(uint face, vec4 plane) {
+    return vec4(to_face(face, plane.xyz), plane.w);
+}
 
 // Narrows one stretch of a beam to a page.
 View page_view(uint beam, uint stretch, PageKey key, uint page) {
@@ -43,7 +51,8 @@ View page_view(uint beam, uint stretch, PageKey key, uint page) {
     view.bounds = vec4(0, 0, page_size, page_size);
     view.centre = vec2(page_border);
     if (view.parallel != 0u) {
-        float texel = exp2(float(key.level)), slab = texel * slab_texels;
+        float texel = exp2(float(key.level));
+        float slab = texel * slab_texels;
         vec3 shift = vec3(corner * texel, (float(key.cell.z) - 0.5) * slab);
         view.eye_from_offset = with_translation(view.eye_from_offset, -shift);
         view.enter_plane.w = height_over(view.enter_plane, shift);
@@ -55,7 +64,9 @@ View page_view(uint beam, uint stretch, PageKey key, uint page) {
         Affine face_from_beam = Affine(vec4(0), vec4(0), vec4(0));
         for (int axis = 0; axis < 3; ++axis) {
             vec3 column = to_face(key.face, vec3(equal(ivec3(0, 1, 2), ivec3(axis))));
-            face_from_beam.x[axis] = column.x, face_from_beam.y[axis] = column.y, face_from_beam.z[axis] = column.z;
+            face_from_beam.x[axis] = column.x;
+            face_from_beam.y[axis] = column.y;
+            face_from_beam.z[axis] = column.z;
         }
         view.eye_from_offset = compose(face_from_beam, view.eye_from_offset);
         view.enter_plane = face_plane(key.face, view.enter_plane);

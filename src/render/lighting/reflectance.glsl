@@ -18,7 +18,9 @@ struct Look {
 
 const float min_roughness = 0.045;
 
-float grazing(float cosine) { return square(square(1.0 - cosine)) * (1.0 - cosine); }
+float grazing(float cosine) {
+    return square(square(1.0 - cosine)) * (1.0 - cosine);
+}
 
 // GGX's distribution times its height-correlated visibility.
 float microfacets(float roughness, float nh, float nv, float nl) {
@@ -33,37 +35,70 @@ float stretched_microfacets(Look look, vec3 n, vec3 h, vec3 v, vec3 l) {
     mat3 axes = mat3(t, cross(n, t), n);
     float across = square(max(look.roughness, min_roughness));
     vec3 a = vec3(mix(across, 1.0, square(look.anisotropy)), across, 1);
-    h = h * axes / a, v = v * axes, l = l * axes;
+    h = h * axes / a;
+    v = v * axes;
+    l = l * axes;
     float masking = abs(l.z) * length(a * v) + abs(v.z) * length(a * l);
     return 1.0 / (2.0 * pi * a.x * a.y * square(dot(h, h)) * max(masking, 1e-6));
 }
 
 float sheen_lobe(float roughness, float nh, float nv, float nl) {
-    float sharpness = 1.0 / square(max(roughness, 0.1));
-    return (2.0 + sharpness) * pow(max(1.0 - nh * nh, 1e-6), sharpness / 2.0) / (8.0 * pi * (nl + nv - nl * nv));
+    const float min_sheen_roughness = 0.1;
+    float sharpness = 1.0 / square(max(roughness, min_sheen_roughness));
+    float distribution = (2.0 + sharpness) * pow(max(1.0 - nh * nh, 1e-6), sharpness / 2.0) / (2.0 * pi);
+    return distribution / (4.0 * (nl + nv - nl * nv));
 }
 
 // A rough fit to the share of light that white sheen reflects.
-float sheen_albedo(float roughness, float nv) { return mix(0.03 + 0.25 * roughness, 0.75, pow(1.0 - nv, mix(6.0, 2.0, roughness))); }
+float sheen_albedo(float roughness, float nv) {
+    float head_on = mix(0.03, 0.28, roughness);
+    const float edge_on = 0.75;
+    float rim_sharpness = mix(6.0, 2.0, roughness);
+    return mix(head_on, edge_on, pow(1.0 - nv, rim_sharpness));
+}
 
-float coat_reflectance(Look look, vec3 v) { return look.coat * (0.04 + 0.96 * grazing(saturate(dot(look.coat_normal, v)))); }
+float coat_reflectance(Look look, vec3 v) {
+    const float coat_f0 = 0.04;
+    return look.coat * mix(coat_f0, 1.0, grazing(saturate(dot(look.coat_normal, v))));
+}
+
+// A fit to how much of a reflection gets past ambient occlusion.
+float specular_openness(float occlusion, float roughness, float nv) {
+    float exponent = exp2(-16.0 * roughness - 1.0);
+    return saturate(pow(nv + occlusion, exponent) - 1.0 + occlusion);
+}
+
+// What light under the surface adds to Lambert's cosine: it wraps past the terminator, and shines through from behind.
+float subsurface_cosine(float facing) {
+    const float wrap = 0.5;
+    const float shining_through = 0.5;
+    float wrapped = saturate((facing + wrap) / (1.0 + wrap));
+    return wrapped - saturate(facing) + shining_through * saturate(-facing);
+}
 
 // The radiance toward `v` for each lux that arrives from `l`.
 vec3 reflect_light(Look look, vec3 n, vec3 v, vec3 l) {
     vec3 h = normalize(v + l + 1e-6 * n);
-    float facing = dot(n, l), nl = saturate(facing), nv = max(abs(dot(n, v)), 1e-4), nh = saturate(dot(n, h));
+    float facing = dot(n, l);
+    float nl = saturate(facing);
+    float nv = max(abs(dot(n, v)), 1e-4);
+    float nh = saturate(dot(n, h));
     vec3 fresnel = mix(look.f0, vec3(look.f90), grazing(saturate(dot(v, h))));
-    float lobe = look.layered && look.anisotropy > 0.0 ? stretched_microfacets(look, n, h, v, l) : microfacets(look.roughness, nh, nv, nl);
+    float lobe = look.layered && look.anisotropy > 0.0 ? stretched_microfacets(look, n, h, v, l)
+                                                       : microfacets(look.roughness, nh, nv, nl);
     vec3 radiance = (look.diffuse * (1.0 - max3(fresnel)) / pi + fresnel * lobe) * nl;
     if (!look.layered) return radiance;
 
-    radiance += look.subsurface * (saturate((facing + 0.5) / 1.5) - nl + 0.5 * saturate(-facing)) / pi;
-    radiance = radiance * (1.0 - max3(look.sheen) * sheen_albedo(look.sheen_roughness, nv)) + look.sheen * sheen_lobe(look.sheen_roughness, nh, nv, nl) * nl;
+    radiance += look.subsurface * subsurface_cosine(facing) / pi;
+    float under_sheen = 1.0 - max3(look.sheen) * sheen_albedo(look.sheen_roughness, nv);
+    radiance = radiance * under_sheen + look.sheen * sheen_lobe(look.sheen_roughness, nh, nv, nl) * nl;
     vec3 cosines = clamp(look.coat_normal * mat3(h, v, l), 0.0, 1.0);
-    return mix(radiance, vec3(microfacets(look.coat_roughness, cosines.x, max(cosines.y, 1e-4), cosines.z) * cosines.z), coat_reflectance(look, v));
+    float coat = microfacets(look.coat_roughness, cosines.x, max(cosines.y, 1e-4), cosines.z) * cosines.z;
+    return mix(radiance, vec3(coat), coat_reflectance(look, v));
 }
 
-// GGX integrated over the hemisphere, as the weights of f0 and f90. The fit is Karis's, from "Physically Based Shading on Mobile".
+// GGX integrated over the hemisphere, as the weights of f0 and f90. The fit is Karis's, from "Physically Based Shading
+// on Mobile".
 vec2 integrated_microfacets(float roughness, float nv) {
     vec4 r = roughness * vec4(-1, -0.0275, -0.572, 0.022) + vec4(1, 0.0425, 1.04, -0.04);
     float edge = min(r.x * r.x, exp2(-9.28 * nv)) * r.x + r.y;

@@ -16,10 +16,13 @@ vec4 spline_weights(float t) {
 uint find_page(uint beam, PageKey key) {
     uvec2 hash = hash_page(frame.beams.at[beam].identity, key);
     uint slot = 0u;
-    WITH_ALIKE(tag, hash.y) {
+    WITH_ALIKE (tag, hash.y) {
         bool made;
         uint entry = ALIKE(find_entry(uvec2(ALIKE(hash.x), tag), made));
-        if (made) frame.page_table.at[entry].beam = beam, frame.page_table.at[entry].key = key;
+        if (made) {
+            frame.page_table.at[entry].beam = beam;
+            frame.page_table.at[entry].key = key;
+        }
         if (entry != none) slot = frame.page_table.at[entry].slot;
         if (slot != 0u && frame.page_table.at[entry].used == 0u) frame.page_table.at[entry].used = 1u;
     }
@@ -27,17 +30,22 @@ uint find_page(uint beam, PageKey key) {
 }
 
 float unshadowed(Spot spot, uint page) {
-    vec2 point = spot.texel + (float(page_border) - 0.5), t = fract(point);
+    vec2 point = spot.texel + (float(page_border) - 0.5);
+    vec2 t = fract(point);
     uint texel = atlas_index(page, uvec2(point));
     if (option(option_plain)) {
-        return mix(mix(is_lit(spot, texel, -t), is_lit(spot, texel + 1u, vec2(1, 0) - t), t.x),
-                   mix(is_lit(spot, texel + page_size, vec2(0, 1) - t), is_lit(spot, texel + page_size + 1u, 1.0 - t), t.x), t.y);
+        vec2 upper = vec2(is_lit(spot, texel, -t), is_lit(spot, texel + 1u, vec2(1, 0) - t));
+        uint below = texel + page_size;
+        vec2 lower = vec2(is_lit(spot, below, vec2(0, 1) - t), is_lit(spot, below + 1u, 1.0 - t));
+        return mix(mix(upper.x, upper.y, t.x), mix(lower.x, lower.y, t.x), t.y);
     }
-    vec4 across = spline_weights(t.x), down = spline_weights(t.y);
+    vec4 across = spline_weights(t.x);
+    vec4 down = spline_weights(t.y);
     float share = 0.0;
     for (int tap = 0; tap < 16; ++tap) {
         ivec2 offset = ivec2(tap % 4, tap / 4) - 1;
-        share += is_lit(spot, texel + uint(offset.y * int(page_size) + offset.x), vec2(offset) - t) * across[tap % 4] * down[tap / 4];
+        uint tapped = texel + uint(offset.y * int(page_size) + offset.x);
+        share += is_lit(spot, tapped, vec2(offset) - t) * across[tap % 4] * down[tap / 4];
     }
     return share;
 }

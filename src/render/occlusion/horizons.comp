@@ -1,5 +1,6 @@
-// Finds each surface's horizon on both sides of two lines across the picture, and integrates the cosine between them, as
-// in ground-truth ambient occlusion (Jimenez and others, 2016). The nine cells of any 3 by 3 block take different lines.
+// Finds each surface's horizon on both sides of two lines across the picture, and integrates the cosine between them,
+// as in ground-truth ambient occlusion (Jimenez and others, 2016). The nine cells of any 3 by 3 block take different
+// lines.
 #include "occlusion/occlusion.glsl"
 
 const float radius_in_space = 0.9; // metres
@@ -13,18 +14,32 @@ vec3 normal;
 vec3 toward_eye;
 float radius;
 
+// How much a point counts as an occluder. It lies `span` away along the unit vector `way`, on a face with this normal.
+float occluder_weight(vec3 way, float span, vec3 its_normal) {
+    // In radii.
+    const float counts_fully_to = 2.0 / 3.0;
+    const float counts_to = 4.0 / 3.0;
+    // What is all but level does not count, so that a curved mesh's facets do not. These are sines.
+    const float level_to = 1.0 / 16.0;
+    const float risen_from = 3.0 / 16.0;
+    // Nor does a face that is turned away, which this surface cannot see: it would leave a halo.
+    const float turned_away = 1.0 / 3.0;
+    float near = ramp(counts_to, counts_fully_to, span / radius);
+    float risen = ramp(level_to, risen_from, dot(way, normal));
+    return near * risen * ramp(turned_away, 0.0, dot(way, its_normal));
+}
+
 // The cosine from the eye's direction to the horizon, which starts at `level`. `reach` is in cells.
 float horizon_toward(ivec2 cell, vec2 reach, float along, float level) {
     float horizon = level;
     for (int step = 0; step < steps; ++step) {
-        ivec2 other = nearest_cell(cell + ivec2(round(normalize(reach) + reach * square((float(step) + along) / float(steps)))));
+        float share = square((float(step) + along) / float(steps));
+        ivec2 other = nearest_cell(cell + ivec2(round(normalize(reach) + reach * share)));
         uvec2 found = guides.at[cell_index(other)];
         vec3 point = position_of(other, found);
         float span = max(distance(point, position), 1e-20);
         vec3 way = (point - position) / span;
-        // What is all but level does not count, so that a curved mesh's facets do not. Nor does a face that is turned
-        // away, which this surface cannot see: it would leave a halo.
-        float weight = saturate(2.0 - 1.5 * span / radius) * saturate(dot(way, normal) * 8.0 - 0.5) * saturate(1.0 - 3.0 * dot(way, normal_of(found)));
+        float weight = occluder_weight(way, span, normal_of(found));
         float height = mix(level, dot(way, toward_eye), found.x == 0u ? 0.0 : weight);
         if (height > horizon && joined(position, view, point, view_in(found.y))) horizon = height;
     }
@@ -46,17 +61,25 @@ float open_share(ivec2 cell, uvec2 guide) {
     radius = min(radius_in_space / frame.sights.at[view].scale, widest * -position.z);
     float cells = radius * frame.focal / (-2.0 * position.z);
     int place = cell.x % 3 + cell.y % 3 * 3;
-    vec2 drift = vec2((uvec2(0x9E3779B9u, 0x6A09E667u) * turn) >> 8) / 16777216.0;
+    // The fractions of the golden ratio and of the root of two.
+    vec2 drift = vec2(fraction_of(0x9E3779B9u * turn), fraction_of(0x6A09E667u * turn));
     float angle = fract(float(place * 4 % 9) / 9.0 + drift.x) * pi / float(slices);
     float along = fract((float(place * 2 + place / 3 * 3) + 0.5) / 9.0 + drift.y);
-    vec2 heading = vec2(cos(angle), sin(angle)), sum = vec2(1e-6);
-    for (int slice = 0; slice < slices; ++slice, heading = vec2(-heading.y, heading.x)) {
+    vec2 heading = vec2(cos(angle), sin(angle));
+    vec2 sum = vec2(1e-6);
+    for (int slice = 0; slice < slices; ++slice) {
         vec3 aside = vec3(heading.x, -heading.y, 0);
-        vec2 lean = vec2(max(dot(normal, toward_eye), 1e-3), dot(normal, normalize(aside - toward_eye * dot(aside, toward_eye))));
-        for (int side = 0; side < 2; ++side, lean.y = -lean.y, heading = -heading) {
+        aside = normalize(aside - toward_eye * dot(aside, toward_eye));
+        vec2 lean = vec2(max(dot(normal, toward_eye), 1e-3), dot(normal, aside));
+        float start = fract(along + 0.5 * float(slice));
+        for (int side = 0; side < 2; ++side) {
             float level = clamp(-lean.y / length(lean), -1.0, 1.0);
-            sum += vec2(arc(horizon_toward(cell, heading * cells, fract(along + 0.5 * float(slice)), level), lean), arc(level, lean));
+            float horizon = horizon_toward(cell, heading * cells, start, level);
+            sum += vec2(arc(horizon, lean), arc(level, lean));
+            lean.y = -lean.y;
+            heading = -heading;
         }
+        heading = vec2(-heading.y, heading.x);
     }
     return sum.x / sum.y;
 }

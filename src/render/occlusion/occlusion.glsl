@@ -8,29 +8,51 @@ layout(push_constant, scalar) uniform Push {
     uint turn;
 };
 
-ivec2 cell_count() { return ivec2(frame.size + 1u) / 2; }
-int cell_index(ivec2 cell) { return cell.y * cell_count().x + cell.x; }
-ivec2 nearest_cell(ivec2 cell) { return clamp(cell, ivec2(0), cell_count() - 1); }
-uvec2 pixel_of_cell(ivec2 cell) { return min(uvec2(cell) * 2u + (uvec2(turn, turn + turn / 2u) & 1u), frame.size - 1u); }
-vec3 position_of(ivec2 cell, uvec2 record) { return pixel_ray(pixel_of_cell(cell)) * uintBitsToFloat(record.x); }
-vec3 normal_of(uvec2 guide) { return unfold_octahedron(unpackSnorm4x8(guide.y).zw); }
+ivec2 cell_count() {
+    return ivec2(frame.size + 1u) / 2;
+}
+int cell_index(ivec2 cell) {
+    return cell.y * cell_count().x + cell.x;
+}
+ivec2 nearest_cell(ivec2 cell) {
+    return clamp(cell, ivec2(0), cell_count() - 1);
+}
+uvec2 pixel_of_cell(ivec2 cell) {
+    return min(uvec2(cell) * 2u + (uvec2(turn, turn + turn / 2u) & 1u), frame.size - 1u);
+}
+vec3 position_of(ivec2 cell, uvec2 record) {
+    return pixel_ray(pixel_of_cell(cell)) * uintBitsToFloat(record.x);
+}
+vec3 normal_of(uvec2 guide) {
+    return unfold_octahedron(unpackSnorm4x8(guide.y).zw);
+}
 
 // Whether the line between two points, of two views, goes through every opening that lies between those views. If not,
 // they are neighbours in the picture alone.
 bool joined(vec3 a, uint view_a, vec3 b, uint view_b) {
+    const float plane_margin = 2e-3;   // metres
+    const float outline_margin = 1.02; // half widths
+    // With the eye nearer to the plane than this, in metres, floats cannot place the crossing.
+    const float in_the_plane = 1e-4;
     bool through = true;
     while (view_a != view_b && through) {
         // A view comes after its parent.
-        uint view = max(view_a, view_b), parent = frame.sights.at[view].parent;
+        uint view = max(view_a, view_b);
+        uint parent = frame.sights.at[view].parent;
         vec3 nearness = frame.sights.at[view].nearness;
-        float beyond_a = dot(nearness, a) - 1.0, beyond_b = dot(nearness, b) - 1.0, slack = 2e-3 * length(nearness);
-        vec3 crossing = mix(a, b, saturate(beyond_a / (abs(beyond_a - beyond_b) > 1e-20 ? beyond_a - beyond_b : 1.0)));
-        vec2 across = abs(vec2(dot(frame.sights.at[view].across_x, crossing), dot(frame.sights.at[view].across_y, crossing)));
+        float beyond_a = dot(nearness, a) - 1.0;
+        float beyond_b = dot(nearness, b) - 1.0;
+        float change = abs(beyond_a - beyond_b) > 1e-20 ? beyond_a - beyond_b : 1.0;
+        vec3 crossing = mix(a, b, saturate(beyond_a / change));
+        vec2 across =
+            abs(vec2(dot(frame.sights.at[view].across_x, crossing), dot(frame.sights.at[view].across_y, crossing)));
         float out_by = has(frame.sights.at[view].flags, sight_ellipse) ? length(across) : max(across.x, across.y);
-        // With the eye all but in the plane, floats cannot place the crossing.
-        through = min(beyond_a, beyond_b) <= slack && (out_by <= 1.02 || slack > 20.0);
-        if (view == view_a) view_a = parent;
-        else view_b = parent;
+        bool reaches_plane = min(beyond_a, beyond_b) <= plane_margin * length(nearness);
+        through = reaches_plane && (out_by <= outline_margin || length(nearness) * in_the_plane > 1.0);
+        if (view == view_a)
+            view_a = parent;
+        else
+            view_b = parent;
     }
     return through;
 }

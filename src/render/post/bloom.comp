@@ -24,7 +24,9 @@ vec3 tap(uint image, vec2 uv) {
 }
 
 vec3 blurred(uint image, vec2 uv, vec2 by) {
-    return (tap(image, uv - by) + tap(image, uv + by) + tap(image, uv + vec2(by.x, -by.y)) + tap(image, uv + vec2(-by.x, by.y))) / 4.0;
+    return (tap(image, uv - by) + tap(image, uv + by) + tap(image, uv + vec2(by.x, -by.y)) +
+            tap(image, uv + vec2(-by.x, by.y))) /
+           4.0;
 }
 
 void main() {

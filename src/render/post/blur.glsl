@@ -15,7 +15,9 @@ layout(push_constant, scalar) uniform Push {
 };
 
 // The radius of a point's disc of confusion: positive before the plane of focus, and negative behind it.
-float disc_at(ivec2 pixel) { return clamp(disc_scale * (nearness_at(pixel) - focus_nearness), -widest_disc, widest_disc); }
+float disc_at(ivec2 pixel) {
+    return clamp(disc_scale * (nearness_at(pixel) - focus_nearness), -widest_disc, widest_disc);
+}
 
 // How far a point moves to each side while the shutter is open.
 vec2 streak_at(ivec2 pixel) {

@@ -10,18 +10,22 @@ layout(push_constant, scalar) uniform Push {
     uint old_trace;
     uint history;
     uint trace;
-    float most; // the old history counts for no more samples than this
+    float most;  // the old history counts for no more samples than this
     uint edited; // something has appeared, gone or been set since the old history
 };
 
 // Rounds to a half at random, since always rounding one way would make a long mean drift.
 void store_history(ivec2 pixel, vec3 color, float count) {
-    uvec3 bits = floatBitsToUint(clamp(color, 0.0, max_half)) + uint(white_noise(pixel, frame.sample_index) * 8192.0);
-    imageStore(targets[history], pixel, vec4(uintBitsToFloat(bits & ~0x1FFFu), count));
+    const uint dropped_bits = (1u << 13) - 1u;
+    uint noise = uint(white_noise(pixel, frame.sample_index) * float(dropped_bits + 1u));
+    uvec3 bits = floatBitsToUint(clamp(color, 0.0, max_half)) + noise;
+    imageStore(targets[history], pixel, vec4(uintBitsToFloat(bits & ~dropped_bits), count));
 }
 
 // Depth in stops, which fits a half at any distance.
-float stops_of(float depth) { return log2(clamp(depth, 1e-9, 1e9)); }
+float stops_of(float depth) {
+    return log2(clamp(depth, 1e-9, 1e9));
+}
 
 float gain;
 
@@ -36,7 +40,9 @@ vec3 expand(vec3 blended) {
     return color / (gain * max(1.0 - max3(color), 1e-6));
 }
 
-void set_gain() { gain = clamp(factor_of(exposure), 1e-9, 1e9) * 0.5; }
+void set_gain() {
+    gain = clamp(factor_of(exposure), 1e-9, 1e9) * 0.5;
+}
 
 // Of a pixel's unrest, from one sample to the next. See `Watch`.
 const float unrest_kept = 0.97;
@@ -62,26 +68,102 @@ void main() {
 #else
 // A Catmull-Rom filter without its corners, from five bilinear taps.
 vec4 resample(vec2 point) {
-    vec2 base = floor(point - 0.5) + 0.5, t = point - base, texel = 1.0 / vec2(frame.size);
-    vec2 before = -0.5 * t * (1.0 - t) * (1.0 - t), after = -0.5 * t * t * (1.0 - t), middle = 1.0 - before - after;
-    vec2 centre = (base + t * (0.5 + t * (2.0 - 1.5 * t)) / middle) * texel, low = (base - 1.0) * texel, high = (base + 2.0) * texel;
-    vec4 weights = vec4(before.x, after.x, before.y, after.y) * middle.yyxx, inner = filtered(old_history, centre);
-    vec3 sum = inner.rgb * middle.x * middle.y + filtered(old_history, vec2(low.x, centre.y)).rgb * weights.x +
-               filtered(old_history, vec2(high.x, centre.y)).rgb * weights.y + filtered(old_history, vec2(centre.x, low.y)).rgb * weights.z +
-               filtered(old_history, vec2(centre.x, high.y)).rgb * weights.w;
-    return vec4(max(sum / (middle.x * middle.y + dot(weights, vec4(1))), 0.0), inner.a);
+    vec2 base = floor(point - 0.5) + 0.5;
+    vec2 t = point - base;
+    vec2 before = -0.5 * t * (1.0 - t) * (1.0 - t);
+    vec2 after = -0.5 * t * t * (1.0 - t);
+    vec2 middle = 1.0 - before - after;
+    vec2 second_of_middle = t * (0.5 + t * (2.0 - 1.5 * t));
+
+    vec2 texel = 1.0 / vec2(frame.size);
+    vec2 centre = (base + second_of_middle / middle) * texel;
+    vec2 low = (base - 1.0) * texel;
+    vec2 high = (base + 2.0) * texel;
+    vec4 weights = vec4(before.x, after.x, before.y, after.y) * middle.yyxx;
+    vec4 inner = filtered(old_history, centre);
+    vec3 sum = inner.rgb * middle.x * middle.y;
+    sum += filtered(old_history, vec2(low.x, centre.y)).rgb * weights.x;
+    sum += filtered(old_history, vec2(high.x, centre.y)).rgb * weights.y;
+    sum += filtered(old_history, vec2(centre.x, low.y)).rgb * weights.z;
+    sum += filtered(old_history, vec2(centre.x, high.y)).rgb * weights.w;
+    float total = middle.x * middle.y + dot(weights, vec4(1));
+    return vec4(max(sum / total, 0.0), inner.a);
 }
 
-// How surely the place that a surface came from showed something else: something at another depth, which moved otherwise.
-// Depth alone would also reject a thin, still thing that only some samples hit.
+// How surely the place that a surface came from showed something else: something at another depth, which moved
+// otherwise. Depth alone would also reject a thin, still thing that only some samples hit.
 float revealed(vec2 from, vec3 old, vec2 velocity, vec3 position) {
+    // From where each begins to count, to where it is sure.
+    const vec2 stops_apart = vec2(0.05, 0.1);
+    const vec2 pixels_apart = vec2(1.0 / 6.0, 5.0 / 6.0);
     if (any(lessThan(from, vec2(0))) || any(greaterThanEqual(from, vec2(frame.size)))) return 1.0;
     float expected = stops_of(-map_point(frame.sights.at[0].previous_eye_from_eye, position).z);
-    return saturate(abs(old.z - expected) * 20.0 - 1.0) * saturate(distance(old.xy, velocity) * 1.5 - 0.25);
+    float other_depth = ramp(stops_apart.x, stops_apart.y, abs(old.z - expected));
+    return other_depth * ramp(pixels_apart.x, pixels_apart.y, distance(old.xy, velocity));
 }
 
-// Beside a thin thing the colours round a pixel span both it and its background, so they cannot show that the history is
-// stale. So each pixel learns how far its samples stray from its mean while nothing changes, which is its unrest. A
+// This picture's nine samples round a pixel. Colours are compressed.
+struct Neighbours {
+    vec3 present; // filtered to the pixel's centre
+    vec3 mean;
+    vec3 deviation;
+    vec3 low;
+    vec3 high;
+    float glass; // the most that blended surfaces hide
+    ivec2 nearest;
+    float nearness;
+};
+
+Neighbours survey(ivec2 pixel) {
+    const float filter_sharpness = 4.0;
+    const float clearly_nearer = 1.002;
+    vec2 jitter = vec2(frame.size) / 2.0 - frame.centre;
+    Neighbours around = Neighbours(vec3(0), vec3(0), vec3(0), vec3(huge), vec3(-huge), 0.0, pixel, nearness_at(pixel));
+    vec3 sum = vec3(0);
+    vec3 squares = vec3(0);
+    vec4 weighted = vec4(0);
+    for (int tap = 0; tap < 9; ++tap) {
+        ivec2 offset = ivec2(tap % 3, tap / 3) - 1;
+        ivec2 other = inside(pixel + offset);
+        vec4 texel = fetch(source, other);
+        vec3 color = compress(texel.rgb);
+        sum += color;
+        squares += color * color;
+        around.low = min(around.low, color);
+        around.high = max(around.high, color);
+        around.glass = max(around.glass, texel.a);
+        vec2 from_centre = vec2(offset) + jitter;
+        weighted += vec4(color, 1) * exp(-filter_sharpness * dot(from_centre, from_centre));
+        if (offset.x == 0 || offset.y == 0) continue;
+        float nearness = nearness_at(other);
+        if (nearness > around.nearness * clearly_nearer) {
+            around.nearness = nearness;
+            around.nearest = other;
+        }
+    }
+    around.present = weighted.rgb / weighted.a;
+    around.mean = sum / 9.0;
+    around.deviation = sqrt(max(squares / 9.0 - around.mean * around.mean, 0.0));
+    return around;
+}
+
+// History that is unlike anything nearby is stale. `moving` is from 0 to 1.
+vec3 pull_in(vec3 past, Neighbours around, float moving) {
+    const float deviations_when_still = 2.5;
+    const float deviations_in_motion = 1.25;
+    vec3 leeway = around.deviation * mix(deviations_when_still, deviations_in_motion, moving);
+    return clamp(past, max(around.low, around.mean - leeway), min(around.high, around.mean + leeway));
+}
+
+// Resampling blurs, and blended surfaces have no velocity, so less of either is kept.
+float most_samples(float moving, float glass) {
+    const float lost_in_motion = 0.5;
+    const float lost_behind_glass = 0.7;
+    return most * (1.0 - lost_in_motion * moving) * (1.0 - lost_behind_glass * glass * moving);
+}
+
+// Beside a thin thing the colours round a pixel span both it and its background, so they cannot show that the history
+// is stale. So each pixel learns how far its samples stray from its mean while nothing changes, which is its unrest. A
 // sample that strays much further shows a change: at once after an edit, and otherwise when the next sample agrees.
 struct Watch {
     float unrest;
@@ -89,8 +171,12 @@ struct Watch {
 };
 
 // The two share one channel of the trace.
-Watch unpack_watch(float packed) { return Watch(abs(packed), packed < 0.0); }
-float pack_watch(Watch watch) { return watch.suspicious ? -watch.unrest : watch.unrest; }
+Watch unpack_watch(float packed) {
+    return Watch(abs(packed), packed < 0.0);
+}
+float pack_watch(Watch watch) {
+    return watch.suspicious ? -watch.unrest : watch.unrest;
+}
 
 // Takes in a sample, and returns whether it shows that the mean of `count` earlier ones is stale.
 bool shows_change(inout Watch watch, vec3 past, vec3 present, float count, bool still) {
@@ -118,43 +204,25 @@ void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(pixel, frame.size))) return;
     set_gain();
-    vec2 jitter = vec2(frame.size) / 2.0 - frame.centre;
+    Neighbours around = survey(pixel);
+    // An edge moves with what is in front.
+    vec2 velocity = fetch(frame.velocity_image, around.nearest).xy;
+    float depth = 1.0 / max(around.nearness, 1e-9);
+    vec2 from = vec2(pixel) + 0.5 - velocity;
+    const float least_speed = 1e-3; // pixels a frame
+    bool still = length(velocity) < least_speed;
+    float moving = saturate(length(velocity));
 
-    vec3 sum = vec3(0), squares = vec3(0), low = vec3(huge), high = vec3(-huge);
-    vec4 present = vec4(0);
-    float nearness = nearness_at(pixel), glass = 0.0;
-    ivec2 nearest = pixel;
-    for (int tap = 0; tap < 9; ++tap) {
-        ivec2 offset = ivec2(tap % 3, tap / 3) - 1, other = inside(pixel + offset);
-        vec4 texel = fetch(source, other);
-        vec3 color = compress(texel.rgb);
-        sum += color, squares += color * color, low = min(low, color), high = max(high, color), glass = max(glass, texel.a);
-        present += vec4(color, 1) * exp(-4.0 * dot(vec2(offset) + jitter, vec2(offset) + jitter));
-        if (offset.x == 0 || offset.y == 0) continue;
-        // An edge moves with what is in front.
-        float own = nearness_at(other);
-        if (own > nearness * 1.002) nearness = own, nearest = other;
-    }
-    vec2 velocity = fetch(frame.velocity_image, nearest).xy, from = vec2(pixel) + 0.5 - velocity;
-    float depth = 1.0 / max(nearness, 1e-9), speed = length(velocity);
-    bool still = speed < 1e-3;
     vec4 traced = fetch(old_trace, inside(ivec2(from)));
-
-    vec4 old;
-    if (still) old = fetch(old_history, pixel);
-    else old = resample(from);
-
-    // History that is unlike anything nearby is stale: pull it in. Blended surfaces have no velocity, so keep less.
-    float moving = saturate(speed);
-    vec3 mean = sum / 9.0, leeway = sqrt(max(squares / 9.0 - mean * mean, 0.0)) * mix(2.5, 1.25, moving);
-    vec3 past = clamp(compress(old.rgb), max(low, mean - leeway), min(high, mean + leeway));
-    float kept = min(old.a, most * (1.0 - 0.5 * moving) * (1.0 - 0.7 * glass * moving));
-    kept *= 1.0 - revealed(from, traced.xyz, velocity, pixel_ray(uvec2(nearest)) * depth);
-    vec3 now = present.rgb / present.a;
+    vec4 old = still ? fetch(old_history, pixel) : resample(from);
+    vec3 past = pull_in(compress(old.rgb), around, moving);
+    float kept = min(old.a, most_samples(moving, around.glass));
+    kept *= 1.0 - revealed(from, traced.xyz, velocity, pixel_ray(uvec2(around.nearest)) * depth);
     Watch watch = unpack_watch(traced.w);
-    if (shows_change(watch, past, now, old.a, still)) kept = 0.0;
+    if (shows_change(watch, past, around.present, old.a, still)) kept = 0.0;
+
     float count = kept + 1.0;
-    store_history(pixel, expand(mix(past, now, 1.0 / count)), count);
+    store_history(pixel, expand(mix(past, around.present, 1.0 / count)), count);
     imageStore(targets[trace], pixel, vec4(velocity, stops_of(depth), pack_watch(watch)));
 }
 #endif

@@ -25,7 +25,10 @@ void count(vec2 uv) {
     float seen = luminance(filtered(source, uv).rgb);
     float place = clamp((log2(max(seen, 1e-9)) - darkest) * bins_a_stop, 0.0, float(bins) - 0.001);
     // The middle counts most, and an empty black background not at all.
-    float weight = seen > 0.0 ? 256.0 * (1.0 - 1.5 * dot(uv - 0.5, uv - 0.5)) : 0.0;
+    const float weight_in_middle = 256.0;
+    const float weight_in_corner = 64.0;
+    float toward_corner = 2.0 * dot(uv - 0.5, uv - 0.5);
+    float weight = seen > 0.0 ? mix(weight_in_middle, weight_in_corner, toward_corner) : 0.0;
     atomicAdd(histogram[int(place)], uint(weight * (1.0 - fract(place))));
     atomicAdd(histogram[int(place) + 1], uint(weight * fract(place)));
 }
@@ -38,7 +41,9 @@ void main() {
     barrier();
     if (lane != 0u) return;
 
-    float total = 0.0, below = 0.0, sum = 0.0;
+    float total = 0.0;
+    float below = 0.0;
+    float sum = 0.0;
     for (int bin = 0; bin <= bins; ++bin) total += float(histogram[bin]);
     vec2 range = counted * total;
     for (int bin = 0; bin <= bins; ++bin) {

@@ -2,7 +2,8 @@
 #include "post/blur.glsl"
 
 void main() {
-    ivec2 here = ivec2(gl_GlobalInvocationID.xy), tiles = (ivec2(frame.size) + tile - 1) / tile;
+    ivec2 here = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 tiles = (ivec2(frame.size) + tile - 1) / tile;
     if (any(greaterThanEqual(here, tiles))) return;
     vec3 most = vec3(0);
 #ifdef SPREAD

@@ -3,6 +3,10 @@
 #include "post/blur.glsl"
 
 const int taps = 12;
+// What moves at this share of the longest streak's speed keeps its own direction.
+const float nearly_as_fast = 0.7;
+// Two depths are told apart in full when their difference is this share of their sum.
+const float distinct_depths = 0.02;
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
@@ -11,15 +15,16 @@ void main() {
     vec2 longest = fetch(reaches, pixel / tile).xy;
     if (length(longest) > 0.5) {
         vec2 own = streak_at(pixel);
-        // What moves nearly as fast keeps its own direction.
-        if (length(own) > 0.7 * length(longest)) longest = normalize(own) * length(longest);
-        float nearness = nearness_at(pixel), along = even_noise(pixel, turn);
+        if (length(own) > nearly_as_fast * length(longest)) longest = normalize(own) * length(longest);
+        float nearness = nearness_at(pixel);
+        float along = even_noise(pixel, turn);
         vec3 change = vec3(0);
         for (int tap = 0; tap < taps; ++tap) {
             vec2 offset = longest * ((float(tap) + along) * 2.0 / float(taps) - 1.0);
             ivec2 other = inside(pixel + ivec2(round(offset)));
             float other_nearness = nearness_at(other);
-            float in_front = saturate(0.5 + 25.0 * (other_nearness - nearness) / max(other_nearness + nearness, 1e-12));
+            float lead = (other_nearness - nearness) / max(other_nearness + nearness, 1e-12);
+            float in_front = ramp(-distinct_depths, distinct_depths, lead);
             vec2 covers = clamp(vec2(length(own), length(streak_at(other))) - length(offset) + 1.0, 0.0, 1.0);
             change += (fetch(source, other).rgb - result.rgb) * mix(covers.x, covers.y, in_front);
         }

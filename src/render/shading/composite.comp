@@ -38,7 +38,11 @@ uint next_fragment(uint head, uint after, float after_depth) {
     for (uint fragment = head; fragment != none; fragment = frame.fragments.at[fragment].next) {
         float own = frame.surfaces.at[sample_of_fragment(fragment)].depth;
         bool nearer = own < after_depth || (own == after_depth && fragment < after);
-        if (nearer && (own > best_depth || (own == best_depth && fragment > best))) best = fragment, best_depth = own;
+        bool farther_than_best = own > best_depth || (own == best_depth && fragment > best);
+        if (nearer && farther_than_best) {
+            best = fragment;
+            best_depth = own;
+        }
     }
     return best;
 }
@@ -59,7 +63,8 @@ void main() {
             float own_depth = frame.surfaces.at[index].depth;
             approach(own_depth);
             vec4 through = unpack_halves(frame.surfaces.at[index].transmittance_and_alpha);
-            radiance = radiance * through.rgb + unpack_halves(frame.surfaces.at[index].emissive_and_occlusion).rgb * through.a;
+            vec3 own = unpack_halves(frame.surfaces.at[index].emissive_and_occlusion).rgb;
+            radiance = radiance * through.rgb + own * through.a;
             shown *= max3(through.rgb);
             fragment = next_fragment(head, fragment, own_depth);
         }

@@ -11,15 +11,16 @@ void main() {
     if (any(greaterThanEqual(pixel, frame.size))) return;
     Surface surface = frame.surfaces.at[sample_of_pixel(pixel)];
     uint view = view_in(surface.view_and_flags);
-    LayerPixel layers = LayerPixel(texelFetch(textures[radiance], ivec2(pixel), 0).rgb, surface.depth, vec3(0), none,
-                                   texelFetch(textures[frame.velocity_image], ivec2(pixel), 0).xy, frame.sights.at[view].hops);
+    vec3 color = texelFetch(textures[radiance], ivec2(pixel), 0).rgb;
+    vec2 velocity = texelFetch(textures[frame.velocity_image], ivec2(pixel), 0).xy;
+    LayerPixel layers = LayerPixel(color, surface.depth, vec3(0), none, velocity, frame.sights.at[view].hops);
     if (has(surface.view_and_flags, surface_closed)) {
         layers.row = frame.sights.at[view].portal_row;
         layers.normal = -normalize(frame.sights.at[view].nearness);
         --layers.hops;
     } else if (!has(surface.view_and_flags, surface_empty)) {
-        uint id = triangle_at(pixel);
-        layers.row = frame.instances.at[frame.occurrences.at[frame.items.at[id / triangles_in_an_item].x].instance].row;
+        uint occurrence = frame.items.at[triangle_at(pixel) / triangles_in_an_item].x;
+        layers.row = frame.instances.at[frame.occurrences.at[occurrence].instance].row;
         layers.normal = unpack_direction(surface.normal);
     }
     pixels.at[pixel_index(pixel)] = layers;

@@ -52,14 +52,19 @@ void find_triangle(uint id) {
     vertices = corners + frame.occurrences.at[occurrence].first_vertex;
 }
 
-mat3 corner_positions(uvec3 at) { return mat3(frame.positions.at[at.x], frame.positions.at[at.y], frame.positions.at[at.z]); }
+mat3 corner_positions(uvec3 at) {
+    return mat3(frame.positions.at[at.x], frame.positions.at[at.y], frame.positions.at[at.z]);
+}
 
 void load_corners() {
     positions = corner_positions(vertices);
-    for (int corner = 0; corner < 3; ++corner) normals[corner] = unpack_direction(frame.attributes.at[vertices[corner]].normal);
+    for (int corner = 0; corner < 3; ++corner)
+        normals[corner] = unpack_direction(frame.attributes.at[vertices[corner]].normal);
 }
 
-vec3 all_weights(vec2 weights) { return vec3(1.0 - weights.x - weights.y, weights); }
+vec3 all_weights(vec2 weights) {
+    return vec3(1.0 - weights.x - weights.y, weights);
+}
 
 mat3x2 corner_uvs(bool second) {
     mat3x2 uvs;
@@ -70,13 +75,15 @@ mat3x2 corner_uvs(bool second) {
 
 vec4 vertex_color(vec3 weights) {
     vec4 color = vec4(0);
-    for (int corner = 0; corner < 3; ++corner) color += unpack_halves(frame.attributes.at[vertices[corner]].color) * weights[corner];
+    for (int corner = 0; corner < 3; ++corner)
+        color += unpack_halves(frame.attributes.at[vertices[corner]].color) * weights[corner];
     return color;
 }
 
 // Not a unit vector. It stays on the outside under a reflection.
 vec3 map_normal(Affine m, vec3 n) {
-    vec3 mapped = vec3(dot(cross(m.y.xyz, m.z.xyz), n), dot(cross(m.z.xyz, m.x.xyz), n), dot(cross(m.x.xyz, m.y.xyz), n));
+    vec3 mapped =
+        vec3(dot(cross(m.y.xyz, m.z.xyz), n), dot(cross(m.z.xyz, m.x.xyz), n), dot(cross(m.x.xyz, m.y.xyz), n));
     return determinant_of(m) < 0.0 ? -mapped : mapped;
 }
 
@@ -86,15 +93,20 @@ vec4 sample_texture(uint index, vec2 uv, vec2 dx, vec2 dy) {
     uv = uv * axes + vec2(use.u_from_uv.z, use.v_from_uv.z);
     dx = dx * axes * frame.texture_bias;
     dy = dy * axes * frame.texture_bias;
-#define SAMPLED nonuniformEXT(sampler2D(textures[nonuniformEXT(use.image)], samplers[nonuniformEXT(use.sampler_and_flags & 0xFFu)]))
+#define SAMPLED                                                                                                        \
+    nonuniformEXT(sampler2D(textures[nonuniformEXT(use.image)], samplers[nonuniformEXT(use.sampler_and_flags & 0xFFu)]))
 #ifdef SOFTWARE
     // That driver's own anisotropic filter goes wrong where neighbouring lanes show different triangles.
     bool wide = dot(dx, dx) > dot(dy, dy);
-    vec2 along = wide ? dx : dy, across = wide ? dy : dx;
-    float taps = has(use.sampler_and_flags, texture_anisotropic) ? clamp(round(length(along) / (length(across) + 1e-20)), 1.0, 4.0) : 1.0;
+    vec2 along = wide ? dx : dy;
+    vec2 across = wide ? dy : dx;
+    const float max_taps = 4.0;
+    float elongation = length(along) / (length(across) + 1e-20);
+    float taps = has(use.sampler_and_flags, texture_anisotropic) ? clamp(round(elongation), 1.0, max_taps) : 1.0;
     along /= taps;
     vec4 sum = vec4(0);
-    for (float tap = 0.5; tap < taps; ++tap) sum += textureGrad(SAMPLED, uv + along * (tap - 0.5 * taps), along, across);
+    for (float tap = 0.5; tap < taps; ++tap)
+        sum += textureGrad(SAMPLED, uv + along * (tap - 0.5 * taps), along, across);
     return sum / taps;
 #else
     return textureGrad(SAMPLED, uv, dx, dy);
@@ -102,7 +114,9 @@ vec4 sample_texture(uint index, vec2 uv, vec2 dx, vec2 dy) {
 }
 
 #ifdef GRAPH
-vec4 graph_parameter(uint index) { return frame.parameters.at[MATERIAL.first_parameter + index]; }
+vec4 graph_parameter(uint index) {
+    return frame.parameters.at[MATERIAL.first_parameter + index];
+}
 
 vec4 graph_texture(uint index, vec2 uv, vec2 dx, vec2 dy) {
     return sample_texture(MATERIAL.first_texture + uint(bitCount(MATERIAL.slots)) + index, uv, dx, dy);
@@ -115,11 +129,13 @@ SurfacePoint surface_point(vec3 weights) {
     Affine object_from_mesh = frame.parts.at[instance.part].object_from_mesh;
     Affine eye_from_mesh = frame.occurrences.at[occurrence].eye_from_mesh;
     uint view = frame.occurrences.at[occurrence].view;
-    vec3 position = positions * weights, normal = normals * weights;
+    vec3 position = positions * weights;
+    vec3 normal = normals * weights;
 #ifdef SHADOW
     // The linear part is a rotation times a scale, so its transpose undoes it but for the scale.
     Affine eye_from_offset = frame.shadow_views.at[view].eye_from_offset;
-    mat3 space_from_eye = mat3(eye_from_offset.x.xyz, eye_from_offset.y.xyz, eye_from_offset.z.xyz) / dot(eye_from_offset.x.xyz, eye_from_offset.x.xyz);
+    mat3 space_from_eye = mat3(eye_from_offset.x.xyz, eye_from_offset.y.xyz, eye_from_offset.z.xyz) /
+                          dot(eye_from_offset.x.xyz, eye_from_offset.x.xyz);
     vec3 origin = frame.shadow_views.at[view].anchor_hi - space_from_eye * translation(eye_from_offset);
 #else
     Affine zone_from_eye = frame.sights.at[view].zone_from_eye;
@@ -131,7 +147,8 @@ SurfacePoint surface_point(vec3 weights) {
     return SurfacePoint(corner_uvs(false) * weights, corner_uvs(true) * weights, vertex_color(weights),
                         map_point(object_from_mesh, position) * instance.size,
                         unit_or(map_normal(object_from_mesh, normal) / instance.size, up), origin + offset,
-                        unit_or(space_from_eye * map_normal(eye_from_mesh, normal), up), unit_or(-offset, up), frame.time);
+                        unit_or(space_from_eye * map_normal(eye_from_mesh, normal), up), unit_or(-offset, up),
+                        frame.time);
 }
 #endif
 
@@ -139,7 +156,10 @@ SurfacePoint surface_point(vec3 weights) {
 void apply_texture(int slot, vec4 texel, inout SurfaceInputs s) {
     switch (slot) {
     case 0: s.base_color *= texel; break;
-    case 1: s.roughness *= texel.g, s.metallic *= texel.b; break;
+    case 1:
+        s.roughness *= texel.g;
+        s.metallic *= texel.b;
+        break;
     case 2: s.normal = (texel.xyz * 2.0 - 1.0) * vec3(MATERIAL.normal_scale, MATERIAL.normal_scale, 1); break;
     case 3: s.occlusion = 1.0 + MATERIAL.occlusion_strength * (texel.r - 1.0); break;
     case 4: s.emissive *= texel.rgb; break;
@@ -150,21 +170,28 @@ void apply_texture(int slot, vec4 texel, inout SurfaceInputs s) {
     case 9: coat_normal = (texel.xyz * 2.0 - 1.0) * vec3(vec2(MATERIAL.clearcoat_normal_scale), 1); break;
     case 10: s.sheen_color *= texel.rgb; break;
     case 11: s.sheen_roughness *= texel.a; break;
-    case 12: s.anisotropy *= texel.b, s.anisotropy_rotation += atan(texel.g * 2.0 - 1.0, texel.r * 2.0 - 1.0); break;
+    case 12:
+        s.anisotropy *= texel.b;
+        s.anisotropy_rotation += atan(texel.g * 2.0 - 1.0, texel.r * 2.0 - 1.0);
+        break;
     case 13: s.transmission *= texel.r; break;
     }
 }
 
 // The material's factors, without its layers.
 SurfaceInputs plain_inputs() {
-    return SurfaceInputs(MATERIAL.base_color, MATERIAL.metallic, MATERIAL.roughness, MATERIAL.specular, MATERIAL.specular_color, MATERIAL.ior,
-                         MATERIAL.emissive, vec3(0, 0, 1), 1.0, 0.0, 0.0, vec3(0), 0.0, 0.0, 0.0, MATERIAL.transmission, vec3(0));
+    return SurfaceInputs(MATERIAL.base_color, MATERIAL.metallic, MATERIAL.roughness, MATERIAL.specular,
+                         MATERIAL.specular_color, MATERIAL.ior, MATERIAL.emissive, vec3(0, 0, 1), 1.0, 0.0, 0.0,
+                         vec3(0), 0.0, 0.0, 0.0, MATERIAL.transmission, vec3(0));
 }
 
 // The reflectance head on, and at a grazing angle.
 vec4 f0_and_f90_of(SurfaceInputs s) {
-    float metallic = saturate(s.metallic), specular = saturate(s.specular);
-    vec3 f0 = mix(min(square((s.ior - 1.0) / (s.ior + 1.0)) * s.specular_color, 1.0) * specular, max(s.base_color.rgb, 0.0), metallic);
+    float metallic = saturate(s.metallic);
+    float specular = saturate(s.specular);
+    float from_ior = square((s.ior - 1.0) / (s.ior + 1.0));
+    vec3 dielectric = min(from_ior * s.specular_color, 1.0) * specular;
+    vec3 f0 = mix(dielectric, max(s.base_color.rgb, 0.0), metallic);
     return vec4(f0, mix(specular, 1.0, metallic));
 }
 
@@ -183,9 +210,11 @@ SurfaceInputs evaluate_material(vec3 here, vec3 right, vec3 down, uint wanted_sl
         s.subsurface_color = MATERIAL.subsurface_color;
     }
     uint index = MATERIAL.first_texture;
-    for (uint slots = MATERIAL.slots & wanted_slots; slots != 0u; slots &= slots - 1u, ++index) {
+    for (uint slots = MATERIAL.slots & wanted_slots; slots != 0u; slots &= slots - 1u) {
         mat3x2 uvs = corner_uvs(has(frame.texture_uses.at[index].sampler_and_flags, texture_second_uvs));
-        apply_texture(findLSB(slots), sample_texture(index, uvs * here, uvs * (right - here), uvs * (down - here)), s);
+        vec4 texel = sample_texture(index, uvs * here, uvs * (right - here), uvs * (down - here));
+        apply_texture(findLSB(slots), texel, s);
+        ++index;
     }
 #ifdef GRAPH
     evaluate_graph(surface_point(here), surface_point(right), surface_point(down), s);
@@ -193,7 +222,9 @@ SurfaceInputs evaluate_material(vec3 here, vec3 right, vec3 down, uint wanted_sl
     return s;
 }
 
-bool is_cut_out(SurfaceInputs s) { return has(MATERIAL.flags, material_masked) && s.base_color.a < MATERIAL.alpha_cutoff; }
+bool is_cut_out(SurfaceInputs s) {
+    return has(MATERIAL.flags, material_masked) && s.base_color.a < MATERIAL.alpha_cutoff;
+}
 
 // A shadow is all or nothing, so a surface with transmission casts one where it stops most of the light.
 bool lets_most_light_through(SurfaceInputs s) {
@@ -208,6 +239,7 @@ bool passes_alpha_test(uint id, vec2 here, vec2 right, vec2 down) {
 #endif
     const uint base_color_slot = 1u;
     bool transmits = has(MATERIAL.flags, material_blended);
-    SurfaceInputs s = evaluate_material(all_weights(here), all_weights(right), all_weights(down), transmits ? none : base_color_slot);
+    uint slots = transmits ? none : base_color_slot;
+    SurfaceInputs s = evaluate_material(all_weights(here), all_weights(right), all_weights(down), slots);
     return !is_cut_out(s) && !(transmits && lets_most_light_through(s));
 }

@@ -9,8 +9,10 @@ layout(push_constant, scalar) uniform Push {
 };
 
 void write_velocity(uvec2 pixel, vec3 ray, vec3 previous) {
-    vec2 moved = ray.xy * frame.focal - previous.xy * frame.previous_focal / max(-previous.z, 1e-6 * length(previous) + 1e-30);
-    imageStore(targets[frame.velocity_target], ivec2(pixel), vec4(clamp(moved * vec2(1, -1), -max_half, max_half), 0, 0));
+    float previous_depth = max(-previous.z, rounding * length(previous) + 1e-30);
+    vec2 moved = ray.xy * frame.focal - previous.xy * frame.previous_focal / previous_depth;
+    vec2 velocity = clamp(moved * vec2(1, -1), -max_half, max_half);
+    imageStore(targets[frame.velocity_target], ivec2(pixel), vec4(velocity, 0, 0));
 }
 
 void write_empty(Sample at) {
@@ -21,7 +23,8 @@ void write_empty(Sample at) {
     frame.surfaces.at[at.index].depth = depth;
     frame.surfaces.at[at.index].view_and_flags = view | surface_empty | (closed ? surface_closed : 0u);
     Affine previous_eye_from_eye = frame.sights.at[view].previous_eye_from_eye;
-    write_velocity(at.pixel, ray, closed ? map_point(previous_eye_from_eye, ray * depth) : map_vector(previous_eye_from_eye, ray));
+    vec3 previous = closed ? map_point(previous_eye_from_eye, ray * depth) : map_vector(previous_eye_from_eye, ray);
+    write_velocity(at.pixel, ray, previous);
 }
 
 // Where a ray meets the plane of the triangle at `a` with edges `ab` and `ac`.
@@ -33,47 +36,62 @@ vec3 weights_at(vec3 ray, vec3 a, vec3 ab, vec3 ac, vec3 normal) {
 
 mat3 tangent_frame(Affine eye_from_mesh, vec3 weights, vec3 normal) {
     vec3 tangent = vec3(0);
-    for (int corner = 0; corner < 3; ++corner) tangent += unpack_direction(frame.attributes.at[vertices[corner]].tangent) * weights[corner];
+    for (int corner = 0; corner < 3; ++corner)
+        tangent += unpack_direction(frame.attributes.at[vertices[corner]].tangent) * weights[corner];
     tangent = map_vector(eye_from_mesh, tangent);
-    tangent = unit_or(tangent - normal * dot(normal, tangent), unit_or(cross(normal, vec3(0, 1, 0)), vec3(1, 0, 0)));
-    bool flipped = has(frame.attributes.at[vertices.x].tangent, 1u) != has(frame.occurrences.at[occurrence].flags, occurrence_mirrored);
+    vec3 any_tangent = unit_or(cross(normal, vec3(0, 1, 0)), vec3(1, 0, 0));
+    tangent = unit_or(tangent - normal * dot(normal, tangent), any_tangent);
+    bool flipped = has(frame.attributes.at[vertices.x].tangent, 1u) !=
+                   has(frame.occurrences.at[occurrence].flags, occurrence_mirrored);
     return mat3(tangent, cross(normal, tangent) * (flipped ? -1.0 : 1.0), normal);
 }
 
 void write_layers(uint index, SurfaceInputs s, mat3 axes) {
     vec3 tangent = axes * vec3(cos(s.anisotropy_rotation), sin(s.anisotropy_rotation), 0);
     frame.surfaces.at[index].sheen_and_anisotropy = packUnorm4x8(vec4(sqrt(max(s.sheen_color, 0.0)), s.anisotropy));
-    frame.surfaces.at[index].subsurface_and_sheen_roughness = packUnorm4x8(vec4(sqrt(max(s.subsurface_color, 0.0)), s.sheen_roughness));
-    frame.surfaces.at[index].coat_and_tangent = packUnorm4x8(vec4(s.clearcoat, s.clearcoat_roughness, unpackSnorm2x16(pack_direction(tangent)) * 0.5 + 0.5));
+    frame.surfaces.at[index].subsurface_and_sheen_roughness =
+        packUnorm4x8(vec4(sqrt(max(s.subsurface_color, 0.0)), s.sheen_roughness));
+    vec2 folded_tangent = fold_octahedron(tangent) * 0.5 + 0.5;
+    frame.surfaces.at[index].coat_and_tangent = packUnorm4x8(vec4(s.clearcoat, s.clearcoat_roughness, folded_tangent));
     frame.surfaces.at[index].coat_normal = pack_direction(unit_or(axes * coat_normal, axes[2]));
 }
 
 void write_look(Sample at, SurfaceInputs s, bool unlit, float facing) {
     vec3 base = max(s.base_color.rgb, 0.0);
-    float metallic = saturate(s.metallic), transmission = at.blended ? saturate(s.transmission) : 0.0;
+    float metallic = saturate(s.metallic);
+    float transmission = at.blended ? saturate(s.transmission) : 0.0;
     vec4 f0_and_f90 = f0_and_f90_of(s);
-    frame.surfaces.at[at.index].diffuse_and_roughness = pack_halves(vec4(base * (1.0 - metallic) * (1.0 - transmission), saturate(s.roughness)));
+    vec3 diffuse = base * (1.0 - metallic) * (1.0 - transmission);
+    vec3 glow = unlit ? base : max(s.emissive, 0.0);
+    frame.surfaces.at[at.index].diffuse_and_roughness = pack_halves(vec4(diffuse, saturate(s.roughness)));
     frame.surfaces.at[at.index].f0_and_f90 = pack_halves(f0_and_f90);
-    frame.surfaces.at[at.index].emissive_and_occlusion = pack_halves(vec4(unlit ? base : max(s.emissive, 0.0), saturate(s.occlusion)));
+    frame.surfaces.at[at.index].emissive_and_occlusion = pack_halves(vec4(glow, saturate(s.occlusion)));
     if (!at.blended) return;
     float alpha = has(MATERIAL.flags, material_solid) ? float(!is_cut_out(s)) : saturate(s.base_color.a);
     float reflected = mix(max3(f0_and_f90.rgb), f0_and_f90.a, pow(1.0 - saturate(facing), 5.0));
-    frame.surfaces.at[at.index].transmittance_and_alpha = pack_halves(vec4(1.0 - alpha + alpha * transmission * (1.0 - metallic) * (1.0 - reflected) * base, alpha));
+    vec3 transmitted = transmission * (1.0 - metallic) * (1.0 - reflected) * base;
+    frame.surfaces.at[at.index].transmittance_and_alpha = pack_halves(vec4(1.0 - alpha + alpha * transmitted, alpha));
 }
 
 void write_surface(Sample at) {
     load_corners();
     Affine eye_from_mesh = frame.occurrences.at[occurrence].eye_from_mesh;
     uint flags = frame.occurrences.at[occurrence].flags;
-    vec3 a = map_point(eye_from_mesh, positions[0]), ab = map_vector(eye_from_mesh, positions[1] - positions[0]), ac = map_vector(eye_from_mesh, positions[2] - positions[0]);
-    vec3 ray = pixel_ray(at.pixel), plane = cross(ab, ac);
+    vec3 a = map_point(eye_from_mesh, positions[0]);
+    vec3 ab = map_vector(eye_from_mesh, positions[1] - positions[0]);
+    vec3 ac = map_vector(eye_from_mesh, positions[2] - positions[0]);
+    vec3 ray = pixel_ray(at.pixel);
+    vec3 plane = cross(ab, ac);
     vec3 here = weights_at(ray, a, ab, ac, plane);
     // The pixel's centre can lie just outside a triangle that is seen edge on.
-    if (any(lessThan(here, vec3(-0.01)))) here = max(here, 0.0) / dot(max(here, 0.0), vec3(1));
-    vec3 depths = -(a.z + vec3(0, ab.z, ac.z));
-    float depth = clamp(dot(plane, a) / dot(plane, ray), max(-max3(-depths), frame.near), max(max3(depths), frame.near));
+    const float least_weight = -0.01;
+    if (any(lessThan(here, vec3(least_weight)))) here = max(here, 0.0) / dot(max(here, 0.0), vec3(1));
+    vec3 depths = max(-(a.z + vec3(0, ab.z, ac.z)), frame.near);
+    float depth = clamp(dot(plane, a) / dot(plane, ray), min3(depths), max3(depths));
     float step = 1.0 / frame.focal;
-    SurfaceInputs s = evaluate_material(here, weights_at(ray + vec3(step, 0, 0), a, ab, ac, plane), weights_at(ray - vec3(0, step, 0), a, ab, ac, plane), none);
+    vec3 right = weights_at(ray + vec3(step, 0, 0), a, ab, ac, plane);
+    vec3 down = weights_at(ray - vec3(0, step, 0), a, ab, ac, plane);
+    SurfaceInputs s = evaluate_material(here, right, down, none);
 
     vec3 outward = unit_or(has(flags, occurrence_mirrored) ? -plane : plane, vec3(0, 0, 1));
     float side = dot(outward, a) > 0.0 ? -1.0 : 1.0;
@@ -88,16 +106,25 @@ void write_surface(Sample at) {
 
     bool unlit = has(MATERIAL.flags, material_unlit);
     frame.surfaces.at[at.index].depth = depth;
-    frame.surfaces.at[at.index].view_and_flags = frame.occurrences.at[occurrence].view | (unlit ? surface_unlit : 0u) | (layered ? surface_layered : 0u);
+    frame.surfaces.at[at.index].view_and_flags =
+        frame.occurrences.at[occurrence].view | (unlit ? surface_unlit : 0u) | (layered ? surface_layered : 0u);
     frame.surfaces.at[at.index].normal = pack_direction(normal);
     frame.surfaces.at[at.index].face_normal = pack_direction(outward * side);
     write_look(at, s, unlit, -dot(normal, normalize(ray)));
     if (at.blended) return;
 
     // Taking the difference at one point of the mesh keeps a still surface's velocity at exactly zero.
-    vec3 position = positions * here, now = map_point(eye_from_mesh, position);
-    if (has(flags, occurrence_deformed)) position = corner_positions(corners + frame.occurrences.at[occurrence].previous_first_vertex) * here;
-    write_velocity(at.pixel, ray, ray * depth + (map_point(frame.occurrences.at[occurrence].previous_eye_from_mesh, position) - now));
+    vec3 position = positions * here;
+    vec3 now = map_point(eye_from_mesh, position);
+    if (has(flags, occurrence_deformed))
+        position = corner_positions(corners + frame.occurrences.at[occurrence].previous_first_vertex) * here;
+    vec3 before = map_point(frame.occurrences.at[occurrence].previous_eye_from_mesh, position);
+    write_velocity(at.pixel, ray, ray * depth + (before - now));
+}
+
+// Where a graph's part of `program_blocks` starts.
+uint first_flag_of(uint graph_program) {
+    return (graph_program - 1u) * 2u * frame.block_capacity;
 }
 
 void visit(uint block) {
@@ -110,21 +137,24 @@ void visit(uint block) {
 #endif
         return;
     }
-    WITH_ALIKE(triangle, id) {
+    WITH_ALIKE (triangle, id) {
         find_triangle(triangle);
         uint wanted = MATERIAL.program;
         if (wanted == program) write_surface(at);
 #ifndef GRAPH
-        else list_block(frame.program_blocks, (wanted - 1u) * 2u * frame.block_capacity, list_programs + wanted, block);
+        if (wanted != program) list_block(frame.program_blocks, first_flag_of(wanted), list_programs + wanted, block);
 #endif
     }
 }
 
 void main() {
 #ifdef GRAPH
-    uint first = (program * 2u - 1u) * frame.block_capacity, end = frame.lists.at[list_programs + program].count;
-    for (uint entry = gl_WorkGroupID.x; entry < end; entry += gl_NumWorkGroups.x) visit(frame.program_blocks.at[first + entry]);
+    uint first = first_flag_of(program) + frame.block_capacity;
+    uint end = frame.lists.at[list_programs + program].count;
+    for (uint entry = gl_WorkGroupID.x; entry < end; entry += gl_NumWorkGroups.x)
+        visit(frame.program_blocks.at[first + entry]);
 #else
-    for (uint block = first_block(blended != 0u), end = end_block(blended != 0u); block < end; block += gl_NumWorkGroups.x) visit(block);
+    uint end = end_block(blended != 0u);
+    for (uint block = first_block(blended != 0u); block < end; block += gl_NumWorkGroups.x) visit(block);
 #endif
 }

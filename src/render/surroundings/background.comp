@@ -11,16 +11,24 @@ float stars(vec3 direction) {
     vec3 cell = floor(direction * cells);
     uint bits = scramble(uint(dot(cell + cells, vec3(1, 128, 16384))));
     vec4 random = unpackUnorm4x8(bits);
-    vec3 star = (cell + 0.3 + 0.4 * random.xyz) / cells;
-    if (abs(length(star) - 1.0) * cells > 0.15) return 0.0;
-    float width = clamp(0.8 / frame.focal, 5e-4, 2.5e-3);
-    return (0.03 + pow(random.w, 12.0)) * square(1e-3 / width) * exp(-square(distance(normalize(star), direction) / width));
+    // In cells. A star keeps clear of its cell's sides, and shows only if it is near the unit sphere.
+    const float margin = 0.3;
+    const float shell = 0.15;
+    vec3 star = (cell + mix(vec3(margin), vec3(1.0 - margin), random.xyz)) / cells;
+    if (abs(length(star) - 1.0) * cells > shell) return 0.0;
+    const float width_in_pixels = 0.8;
+    const float usual_width = 1e-3; // radians
+    float width = clamp(width_in_pixels / frame.focal, usual_width / 2.0, usual_width * 2.5);
+    float mostly_faint = 0.03 + pow(random.w, 12.0);
+    float falloff = exp(-square(distance(normalize(star), direction) / width));
+    return mostly_faint * square(usual_width / width) * falloff;
 }
 
 void main() {
     uvec2 pixel = gl_GlobalInvocationID.xy;
     if (any(greaterThanEqual(pixel, frame.size))) return;
-    uint flags = frame.surfaces.at[sample_of_pixel(pixel)].view_and_flags, view = view_in(flags);
+    uint flags = frame.surfaces.at[sample_of_pixel(pixel)].view_and_flags;
+    uint view = view_in(flags);
     if ((flags & (surface_empty | surface_closed)) != surface_empty) return;
     Outlook outlook = frame.outlooks.at[frame.sights.at[view].zone];
     if (outlook.panorama == none) return;
@@ -29,8 +37,12 @@ void main() {
     vec3 radiance = read_panorama(outlook.panorama, turned) * outlook.intensity;
 
     float away = distance(direction, outlook.toward_sun);
-    float disc = saturate((sun_radius - away) * frame.focal + 0.5) + 0.015 * exp(-away / (1.5 * sun_radius));
-    radiance += outlook.sun * disc * smoothstep(-0.002, 0.004, direction.y);
-    if (outlook.starlight > 0.0) radiance += outlook.starlight * stars(direction) * smoothstep(0.0, 0.25, direction.y);
+    const float halo_strength = 0.015;
+    const float halo_radius = 1.5 * sun_radius;
+    float disc = saturate((sun_radius - away) * frame.focal + 0.5) + halo_strength * exp(-away / halo_radius);
+    float above_horizon = smoothstep(-0.002, 0.004, direction.y);
+    radiance += outlook.sun * disc * above_horizon;
+    float above_haze = smoothstep(0.0, 0.25, direction.y);
+    if (outlook.starlight > 0.0) radiance += outlook.starlight * stars(direction) * above_haze;
     imageStore(targets[frame.radiance_target], ivec2(pixel), vec4(min(radiance, max_half), 0));
 }

@@ -22,7 +22,9 @@ void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
     direction = dome_direction(vec2(texel), tile.z);
     a2 = square(square(dome_roughness(level)));
-    float near = level < 3 ? cos(radians(28.0)) : 2.0;
+    // The sharper levels take the fine patches near their direction. No cosine reaches 2.
+    const int first_coarse_level = 3;
+    float near = level < first_coarse_level ? cos(radians(28.0)) : 2.0;
     vec4 sum = vec4(0);
     for (int index = 0; index < int(coarse_patches); ++index) {
         Patch whole = patches.at[index];

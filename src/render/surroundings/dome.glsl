@@ -4,20 +4,32 @@
 
 // Its corner and its side.
 ivec3 dome_tile(int level) {
+    // The second and third tiles stand beside the first, one over the other, and the last three beside the third.
+    const int side = int(dome_side);
+    const int least_side = 32;
     int small = max(level - 3, 0);
-    ivec2 corner = level < 3 ? ivec2(min(level, 1) * 256, level / 2 * 128) : ivec2(320 + (small & 1) * 32, 128 + small / 2 * 32);
-    return ivec3(corner, max(int(dome_side) >> level, 32));
+    ivec2 large_corner = ivec2(min(level, 1) * side, level / 2 * (side / 2));
+    ivec2 small_corner = ivec2(side + side / 4, side / 2) + ivec2(small % 2, small / 2) * least_side;
+    return ivec3(level < 3 ? large_corner : small_corner, max(side >> level, least_side));
 }
 
-float dome_level(float roughness) { return clamp(7.3 * sqrt(roughness) - 2.3, 0.0, float(dome_levels - 1u)); }
-float dome_roughness(int level) { return square((float(level) + 2.3) / 7.3); }
+// Levels are evenly spaced in the root of the roughness, from about 0.1 to 1.
+const float levels_below_sharpest = 2.3;
+const float levels_to_roughest = levels_below_sharpest + float(dome_levels - 1u);
+float dome_level(float roughness) {
+    return clamp(levels_to_roughest * sqrt(roughness) - levels_below_sharpest, 0.0, float(dome_levels - 1u));
+}
+float dome_roughness(int level) {
+    return square((float(level) + levels_below_sharpest) / levels_to_roughest);
+}
 
-vec3 dome_direction(vec2 texel, int side) { return unfold_octahedron(texel * (2.0 / float(side - 1)) - 1.0); }
+vec3 dome_direction(vec2 texel, int side) {
+    return unfold_octahedron(texel * (2.0 / float(side - 1)) - 1.0);
+}
 
 // From 0 to 1 across a tile. The direction may have any length.
 vec2 dome_point(vec3 direction) {
-    vec3 n = direction / (abs(direction.x) + abs(direction.y) + abs(direction.z));
-    return 0.5 + 0.5 * (n.z >= 0.0 ? n.xy : (1.0 - abs(n.yx)) * (step(0.0, n.xy) * 2.0 - 1.0));
+    return 0.5 + 0.5 * fold_octahedron(direction);
 }
 
 vec3 read_dome(uint image, vec2 point, int level) {

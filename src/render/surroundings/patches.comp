@@ -16,12 +16,16 @@ Patch texel_patch(uvec2 texel) {
 
 void main() {
     uint index = gl_GlobalInvocationID.x;
-    uvec2 corner = uvec2(index >> 4 & 15u, index >> 8) * 16u + uvec2(index & 3u, index >> 2 & 3u) * 4u;
+    uint parent = index / 16u;
+    uint in_parent = index % 16u;
+    uvec2 corner = uvec2(parent % 16u, parent / 16u) * 16u + uvec2(in_parent % 4u, in_parent / 4u) * 4u;
     Patch sum = Patch(vec3(0), 0.0, vec3(0));
     for (int part = 0; part < 16; ++part) {
         Patch one;
-        if (coarse != 0u) one = patches.at[coarse_patches + index % coarse_patches * 16u + uint(part)];
-        else one = texel_patch(corner + uvec2(part & 3, part >> 2));
+        if (coarse != 0u)
+            one = patches.at[coarse_patches + index % coarse_patches * 16u + uint(part)];
+        else
+            one = texel_patch(corner + uvec2(part & 3, part >> 2));
         sum.flux += one.flux;
         sum.area += one.area;
         sum.direction += one.direction * (dot(one.flux, vec3(1)) + 1e-8 * one.area);

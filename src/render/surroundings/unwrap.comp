@@ -15,7 +15,8 @@ void main() {
     if (is_face != 0u) {
         vec3 ray = map_vector(face_from_dome, dome_direction(vec2(texel), int(dome_side)));
         if (max(abs(ray.x), abs(ray.y)) > 1e-4 - ray.z) return;
-        radiance = textureLod(sampler2D(textures[source], samplers[sampler_linear]), 0.5 + vec2(-0.5, 0.5) * ray.xy / ray.z, 0.0).rgb;
+        vec2 uv = 0.5 + vec2(-0.5, 0.5) * ray.xy / ray.z;
+        radiance = textureLod(sampler2D(textures[source], samplers[sampler_linear]), uv, 0.0).rgb;
     } else {
         // The samples are closer than the panorama's pixels, so that no small light slips between them.
         for (int index = 0; index < 16; ++index) {

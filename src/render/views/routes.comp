@@ -1,16 +1,18 @@
 // Follows each pixel's ray through the view tree's openings, and keeps the last view that it reaches.
 layout(local_size_x = 8, local_size_y = 8) in;
 
-// In pixels. Rounding differs between a triangle's edge and an opening's, so an exact opening would leave pinholes beside
-// a rim that meets it. A plain picture grows only the eye's own openings: deep down, rims lie closer than pixels and the
-// slivers add up.
+// In pixels. Rounding differs between a triangle's edge and an opening's, so an exact opening would leave pinholes
+// beside a rim that meets it. A plain picture grows only the eye's own openings: deep down, rims lie closer than pixels
+// and the slivers add up.
 float growth = 1.0 / 500.0;
 
 bool passes(uint child, vec3 ray, float nearness, vec3 gradient) {
-    vec3 across_x = frame.sights.at[child].across_x, across_y = frame.sights.at[child].across_y;
+    vec3 across_x = frame.sights.at[child].across_x;
+    vec3 across_y = frame.sights.at[child].across_y;
     vec2 across = vec2(dot(across_x, ray), dot(across_y, ray));
     if (has(frame.sights.at[child].flags, sight_ellipse)) return length(across / nearness) <= 1.0;
-    vec2 slope_x = abs(sign(across.x) * across_x.xy - gradient.xy), slope_y = abs(sign(across.y) * across_y.xy - gradient.xy);
+    vec2 slope_x = abs(sign(across.x) * across_x.xy - gradient.xy);
+    vec2 slope_y = abs(sign(across.y) * across_y.xy - gradient.xy);
     vec2 slack = vec2(slope_x.x + slope_x.y, slope_y.x + slope_y.y) * (growth / frame.focal);
     return all(lessThanEqual(abs(across), nearness + slack));
 }
@@ -32,16 +34,23 @@ void main() {
     float limit = huge;
     while (true) {
         if (option(option_counting)) atomicAdd(frame.view_counts.at[view].pixels, 1u);
-        uint cell, nearest = none;
-        WITH_ALIKE(parent, view) cell = cell_of(parent, pixel);
+        uint cell;
+        uint nearest = none;
+        WITH_ALIKE (parent, view) {
+            cell = cell_of(parent, pixel);
+        }
         if (cell == none) break;
         float best = 0.0;
-        WITH_ALIKE(list, cell) {
-            for (uint entry = frame.cells.at[list], end = frame.cells.at[list + 1u]; entry < end; ++entry) {
+        WITH_ALIKE (list, cell) {
+            uint end = frame.cells.at[list + 1u];
+            for (uint entry = frame.cells.at[list]; entry < end; ++entry) {
                 uint child = frame.cells.at[entry];
                 vec3 gradient = frame.sights.at[child].nearness;
                 float nearness = dot(gradient, ray);
-                if (nearness > best && nearness <= limit && passes(child, ray, nearness, gradient)) nearest = child, best = nearness;
+                if (nearness > best && nearness <= limit && passes(child, ray, nearness, gradient)) {
+                    nearest = child;
+                    best = nearness;
+                }
             }
         }
         if (nearest == none) break;

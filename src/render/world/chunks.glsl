@@ -20,7 +20,7 @@ void disturb(bool moved, uint space, Affine space_from_frame, vec4 ball) {
     if (place != none) {
         vec3 centre = map_point(space_from_frame, ball.xyz);
         float stretch = greatest_stretch(space_from_frame);
-        float rounding = 1e-6 * (max3(abs(centre)) + max3(abs(ball.xyz)) * stretch);
-        frame.disturbances.at[place] = Disturbance(vec4(centre, ball.w * stretch + rounding), space);
+        float slack = rounding * (max3(abs(centre)) + max3(abs(ball.xyz)) * stretch);
+        frame.disturbances.at[place] = Disturbance(vec4(centre, ball.w * stretch + slack), space);
     }
 }

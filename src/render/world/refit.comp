@@ -12,17 +12,21 @@ void main() {
     for (uint entry = gl_WorkGroupID.x; entry < list_length(list_dirty_chunks); entry += gl_NumWorkGroups.x) {
         uint index = frame.dirty_chunks.at[entry];
         Chunk chunk = frame.chunks.at[index];
-        vec3 low = vec3(huge), high = vec3(-huge);
-        vec4 old_ball = vec4(0), ball = vec4(0);
+        vec3 low = vec3(huge);
+        vec3 high = vec3(-huge);
+        vec4 old_ball = vec4(0);
+        vec4 ball = vec4(0);
         bool moved = false;
         if (lane < chunk.count) {
             uint member = frame.chunk_members.at[index * group_size + lane];
             Instance instance = frame.instances.at[member];
             Affine object_from_mesh = frame.parts.at[instance.part].object_from_mesh;
             Affine frame_from_object = frame.placements.at[instance.row].now.hi;
-            vec3 centre = map_point(frame_from_object, instance.size * map_point(object_from_mesh, frame.parts.at[instance.part].centre));
-            vec3 half_size = map_half_size(frame_from_object, abs(instance.size) * map_half_size(object_from_mesh, frame.parts.at[instance.part].half_size));
-            half_size += 1e-6 * max3(abs(centre));
+            vec3 own_centre = instance.size * map_point(object_from_mesh, frame.parts.at[instance.part].centre);
+            vec3 own_half_size =
+                abs(instance.size) * map_half_size(object_from_mesh, frame.parts.at[instance.part].half_size);
+            vec3 centre = map_point(frame_from_object, own_centre);
+            vec3 half_size = map_half_size(frame_from_object, own_half_size) + rounding * max3(abs(centre));
             low = centre - half_size;
             high = centre + half_size;
             moved = frame.placements.at[instance.row].stamp == frame.stamp || chunk.stamp == frame.stamp;
@@ -38,10 +42,16 @@ void main() {
 
         low = subgroupMin(low);
         high = subgroupMax(high);
-        if (subgroupElect()) lows[gl_SubgroupID] = low, highs[gl_SubgroupID] = high;
+        if (subgroupElect()) {
+            lows[gl_SubgroupID] = low;
+            highs[gl_SubgroupID] = high;
+        }
         barrier();
         if (lane == 0u) {
-            for (uint other = 0u; other < gl_NumSubgroups; ++other) low = min(low, lows[other]), high = max(high, highs[other]);
+            for (uint other = 0u; other < gl_NumSubgroups; ++other) {
+                low = min(low, lows[other]);
+                high = max(high, highs[other]);
+            }
             frame.chunk_bounds.at[index].centre = (low + high) / 2.0;
             frame.chunk_bounds.at[index].half_size = (high - low) / 2.0;
         }

@@ -18,9 +18,12 @@ void resolve(uint row, uint transition, uint first_free_family) {
     Precise frame_from_row = frame.locals.at[row];
     if (links.parent != none) frame_from_row = compose(frame.placements.at[links.parent].now, frame_from_row);
     Precise previous_frame_from_row = frame.placements.at[row].now;
-    if (transition != none) previous_frame_from_row = compose(transitions.at[transition], previous_frame_from_row);
-    else if (links.restructured_stamp == frame.stamp) previous_frame_from_row = frame_from_row;
-    frame.placements.at[row] = Placement(frame_from_row, previous_frame_from_row.hi, translation(previous_frame_from_row.lo), frame.stamp);
+    if (transition != none)
+        previous_frame_from_row = compose(transitions.at[transition], previous_frame_from_row);
+    else if (links.restructured_stamp == frame.stamp)
+        previous_frame_from_row = frame_from_row;
+    frame.placements.at[row] =
+        Placement(frame_from_row, previous_frame_from_row.hi, translation(previous_frame_from_row.lo), frame.stamp);
 
     for (uint index = 0u; index < links.instance_count; ++index)
         queue_chunk(frame.instances.at[links.first_instance + index].chunk);
@@ -31,7 +34,8 @@ void resolve(uint row, uint transition, uint first_free_family) {
     atomicMax(generations.at[generation + 1u].groups_x, min(first + count, max_groups));
     for (uint index = 0u; index < count; ++index) {
         uint done = index * group_size;
-        families.at[first_free_family + first + index] = Family(links.first_child + done, min(links.child_count - done, group_size), transition);
+        families.at[first_free_family + first + index] =
+            Family(links.first_child + done, min(links.child_count - done, group_size), transition);
     }
 }
 

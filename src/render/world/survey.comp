@@ -3,7 +3,9 @@
 #include "common/precise.glsl"
 #include "world/chunks.glsl"
 layout(local_size_x = 64) in;
-layout(push_constant, scalar) uniform Push { uint chunk_count; };
+layout(push_constant, scalar) uniform Push {
+    uint chunk_count;
+};
 
 void main() {
     uint index = min(gl_GlobalInvocationID.x, chunk_count - 1u);
