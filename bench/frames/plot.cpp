@@ -25,7 +25,10 @@ std::string plot(const std::string& title, const std::vector<Series>& series) {
     std::size_t columns = 2;
     for (const Series& line : series) {
         columns = std::max(columns, line.milliseconds.size());
-        for (const double time : line.milliseconds) least = std::min(least, time), most = std::max(most, time);
+        for (const double time : line.milliseconds) {
+            least = std::min(least, time);
+            most = std::max(most, time);
+        }
     }
     const int bottom = static_cast<int>(std::floor(std::log2(least)));
     const int top = static_cast<int>(std::floor(std::log2(most))) + 1;

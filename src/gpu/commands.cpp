@@ -158,6 +158,7 @@ void Commands::mark(const char* name) {
 }
 
 std::vector<Timing> Commands::timings() const {
+    assert(done());
     std::vector<std::uint64_t> ticks(marks_.size() + 1);
     check(vkGetQueryPoolResults(device_.handle(), timers_, 0, ticks.size(), std::span(ticks).size_bytes(), ticks.data(),
                                 sizeof(ticks[0]), VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
@@ -168,7 +169,8 @@ std::vector<Timing> Commands::timings() const {
                                  [&](const Timing& other) { return std::strcmp(other.name, marks_[index]) == 0; });
         if (same == timings.end()) same = timings.insert(same, {marks_[index]});
         const std::uint64_t span = std::max(ticks[index + 1], ticks[index]) - ticks[index];
-        same->milliseconds += static_cast<double>(span) * device_.properties().limits.timestampPeriod / 1e6;
+        const std::chrono::duration<double, std::nano> tick(device_.properties().limits.timestampPeriod);
+        same->milliseconds += std::chrono::duration<double, std::milli>(tick * span).count();
     }
     return timings;
 }

@@ -15,6 +15,8 @@ constexpr std::uint64_t max_pixels = 8192 * 4608;
 constexpr int max_depth = 64;
 constexpr int max_light_depth = 4;
 constexpr std::uint32_t max_view_budget = 65535;
+static_assert(max_light_depth < shader::max_stretches);
+static_assert(max_view_budget < shader::surface_empty, "a view's index shares a word with a surface's flags");
 
 Result<> check(const RenderSettings& settings) {
     if (settings.width == 0 || settings.height == 0 || std::max(settings.width, settings.height) > max_side ||

@@ -10,7 +10,17 @@ namespace {
 /// Past this many moving casters, every shadow page is drawn again.
 constexpr uint max_disturbances = 32768;
 constexpr uint frames_before_shrinking = 512;
+/// Shares of a list's capacity.
+constexpr double nearly_full = 0.8;
+constexpr double nearly_empty = 0.125;
+constexpr double shrinkage = 0.5;
+/// A list that grows gets this many times what the frame needed.
+constexpr double growth = 1.5;
 constexpr shader::List empty_list{.groups_y = 1, .groups_z = 1, .instance_count = 1};
+
+uint in_whole_groups(double count) {
+    return shader::groups_for(static_cast<std::size_t>(count)) * shader::group_size;
+}
 
 std::vector<uint> in_each_phase(uint list) {
     return {phase_list(shader::early_phase, list), phase_list(shader::late_phase, list),
@@ -53,7 +63,7 @@ Lists::Lists()
       starts_(shader::list_programs, empty_list) {
     for (Room& room : rooms_) room.capacity = room.least;
     starts_[shader::list_disturbances].capacity = max_disturbances;
-    starts_[shader::list_dirty_chunks].capacity = shader::none;
+    starts_[shader::list_dirty_chunks].capacity = none;
 }
 
 void Lists::begin(const Frame& frame, uint programs) {
@@ -93,10 +103,11 @@ bool Lists::review(std::span<const shader::List> counters) {
                                            "picture's size, or simplify what is in view.",
                                            needed, room.what, room.most));
         room.recent_peak = std::max(room.recent_peak, static_cast<uint>(needed));
-        if (needed * 5 > std::uint64_t{room.capacity} * 4)
-            room.capacity = static_cast<uint>(std::min<std::uint64_t>((needed * 3 / 2 + 63) / 64 * 64, room.most));
+        const auto used = static_cast<double>(needed);
+        if (used > nearly_full * room.capacity) room.capacity = std::min(in_whole_groups(used * growth), room.most);
         if (!may_shrink) continue;
-        if (room.recent_peak < room.capacity / 8) room.capacity = std::max(room.capacity / 128 * 64, room.least);
+        if (room.recent_peak < nearly_empty * room.capacity)
+            room.capacity = std::max(in_whole_groups(room.capacity * shrinkage), room.least);
         room.recent_peak = 0;
     }
     return complete;

@@ -1,6 +1,7 @@
 #include "render/common/samplers.hpp"
 
 #include <array>
+#include <cassert>
 
 namespace fold::render {
 namespace {
@@ -29,7 +30,8 @@ void add_samplers(gpu::Device& device) {
                              .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
                              .maxAnisotropy = max_anisotropy,
                              .maxLod = VK_LOD_CLAMP_NONE};
-    device.add_sampler(info);
+    [[maybe_unused]] const uint first = device.add_sampler(info);
+    assert(first == shader::sampler_linear);
     for (const VkSamplerAddressMode across : address_modes) {
         for (const VkSamplerAddressMode down : address_modes) {
             for (const bool nearest : {false, true}) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <map>
 #include <memory>
 
@@ -9,6 +10,11 @@ namespace fold::render {
 template <class Key, class Value>
 class SharedCache {
 public:
+    SharedCache() = default;
+    SharedCache(const SharedCache&) = delete;
+    SharedCache& operator=(const SharedCache&) = delete;
+    ~SharedCache() { assert(entries_.empty()); }
+
     /// `make()` gives the value if there is none. `drop(value)` runs when the last holder lets go.
     template <class Make, class Drop>
     std::shared_ptr<Value> get(const Key& key, Make make, Drop drop) {

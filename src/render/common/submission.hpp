@@ -2,6 +2,7 @@
 
 #include "render/common/frame.hpp"
 
+#include <cassert>
 #include <utility>
 
 namespace fold::render {
@@ -12,6 +13,7 @@ struct Submission {
 
     /// `frame` must have recorded into `commands`.
     void start(const Frame& frame) {
+        assert(&frame.commands == &commands);
         frame.submit();
         constants = frame.constants;
         pending = true;

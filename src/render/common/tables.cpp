@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <cstring>
 
 namespace fold::render {
@@ -10,7 +11,10 @@ namespace {
 constexpr std::size_t max_kept_bytes = 4 << 20;
 
 std::size_t with_headroom(std::size_t bytes) {
-    return (bytes + bytes / 4 + 4096) / 256 * 256;
+    constexpr std::size_t least_headroom = 4096;
+    constexpr std::size_t alignment = 256;
+    const std::size_t a_quarter_more = bytes + bytes / 4;
+    return (a_quarter_more + least_headroom) / alignment * alignment;
 }
 
 std::size_t rounded(std::size_t count) {
@@ -73,6 +77,7 @@ std::size_t scatter(const Frame& frame, const Scatter& copy) {
 }
 
 void RawTable::set_record(uint index, const void* record) {
+    assert(runs_.empty());
     if (index >= pending_.size()) pending_.resize(index + 1, none);
     const auto* bytes = static_cast<const std::byte*>(record);
     if (pending_[index] != none) {
@@ -85,6 +90,7 @@ void RawTable::set_record(uint index, const void* record) {
 }
 
 void RawTable::write_run(uint first, std::span<const std::byte> bytes) {
+    assert(indices_.empty());
     if (!bytes.empty()) runs_.emplace_back(first, std::vector(bytes.begin(), bytes.end()));
 }
 

@@ -3,6 +3,7 @@
 #include "render/common/changed.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace fold::render {
@@ -50,6 +51,7 @@ void Targets::begin(const Frame& frame, uvec2 size, uint fragment_capacity) {
     constants.route_pyramid = route_pyramid_.address();
     constants.depth_pyramid = depth_pyramid_.address();
     constants.old_depth_pyramid = old_depth_pyramid_.address();
+    assert(level_offsets_.size() <= std::size(constants.pyramid_offsets));
     std::copy(level_offsets_.begin(), level_offsets_.end(), std::begin(constants.pyramid_offsets));
     constants.visible = visible_.address();
     constants.radiance_image = radiance.sampled();

@@ -33,7 +33,9 @@ DecalNode leaf_of(const dmat4& space_from_box, uint decal) {
     dvec3 half(0);
     for (int axis = 0; axis < 3; ++axis) half += glm::abs(dvec3(space_from_box[axis])) / 2.0;
     // The tree is searched with single floats.
-    half += 1e-3 + 4e-7 * (glm::abs(centre) + half);
+    constexpr double least_margin = 1e-3;
+    constexpr double rounding = 4e-7;
+    half += least_margin + rounding * (glm::abs(centre) + half);
     return {.low = centre - half, .high = centre + half, .decal = decal};
 }
 

@@ -77,7 +77,7 @@ void Geometry::draw_blended(Targets& targets) const {
     const uvec2 size = frame.constants.size;
     frame.constants.fragment_heads =
         targets.fragment_heads.make_room(frame, std::size_t{size.x} * size.y * sizeof(uint));
-    frame.commands.fill(targets.fragment_heads.buffer(), shader::none);
+    frame.commands.fill(targets.fragment_heads.buffer(), none);
     frame.commands.barrier();
     frame.commands.begin_drawing(size.x, size.y);
     lists.draw(frame, shader::list_blended, frame.programs.raster(raster_def(shader::early_phase), "BLENDED"),

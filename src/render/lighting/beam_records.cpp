@@ -15,6 +15,12 @@ constexpr double endless = 1e18;
 /// Fewer blockers in one plane are not worth a test of that plane.
 constexpr std::size_t min_run = 8;
 
+/// Two openings are in one plane when their normals' cosine and the metres between them are within these.
+constexpr double same_plane_cosine = 1 - 1e-12;
+constexpr double same_plane_gap = 1e-6;
+/// Planes are sorted on a grid with this many steps to a unit.
+constexpr double plane_steps = 1e5;
+
 class Describer {
 public:
     Describer(const Topology& topology, const Emitter& emitter, uint beam, const dvec3& anchor, BeamTables& tables)
@@ -80,7 +86,8 @@ private:
     bool coplanar(const Beam& one, const Beam& other) const {
         const Opening& a = topology_[one.entry];
         const Opening& b = topology_[other.entry];
-        return glm::dot(a.normal(), b.normal()) > 1 - 1e-12 && std::abs(a.height_of(b.centre())) < 1e-6;
+        return glm::dot(a.normal(), b.normal()) > same_plane_cosine &&
+               std::abs(a.height_of(b.centre())) < same_plane_gap;
     }
 
     /// The openings that would take the light away on its route. Those that share a plane come together, so that a
@@ -95,7 +102,7 @@ private:
                     (coplanar(other, beams_[route_[stretch + 1]]) || !beams_overlap(emitter_.source, other, last_)))
                     continue;
                 const Opening& opening = topology_[other.entry];
-                const dvec4 plane = glm::round(dvec4(opening.normal(), opening.height_of(dvec3(0))) * 1e5);
+                const dvec4 plane = glm::round(dvec4(opening.normal(), opening.height_of(dvec3(0))) * plane_steps);
                 blockers.push_back({{static_cast<double>(stretch), plane.x, plane.y, plane.z, plane.w}, &other});
             }
         }

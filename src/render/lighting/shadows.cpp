@@ -9,10 +9,19 @@ namespace {
 
 constexpr uint max_pages = 4096;
 constexpr int max_halvings = 8;
-
+constexpr double atlas_nearly_full = 0.8;
+/// An atlas that grows gets this many times the pages that the frame asked for.
+constexpr double atlas_growth = 1.6;
+/// Shares of the largest atlas. Sharpening asks for at most four times the pages, and so never calls for coarsening.
+constexpr double share_to_coarsen = 0.9;
+constexpr double share_to_sharpen = 0.2;
+static_assert(4 * share_to_sharpen < share_to_coarsen);
 /// The least size of a texel, in pixels. Filtering spreads an edge over three.
+constexpr float plain_texel = 0.35F;
+constexpr float filtered_texel = 0.8F;
+
 float texel_size(bool plain, int halvings) {
-    return std::ldexp(plain ? 0.35F : 0.8F, halvings);
+    return std::ldexp(plain ? plain_texel : filtered_texel, halvings);
 }
 
 } // namespace
@@ -73,11 +82,13 @@ bool Shadows::review(std::span<const shader::List> counters, const shader::Const
         return fitted;
 
     dropping_ = !fitted && capacity_ == max_pages && halvings_ == max_halvings;
-    if (requests * 5 > capacity_ * 4)
-        capacity_ = std::min(shader::groups_for(requests * 8 / 5, page_step) * page_step, max_pages);
-    if (requests * 10 > max_pages * 9) halvings_ = std::min(halvings_ + 1, max_halvings);
-    // One halving less asks for at most four times the pages.
-    else if (halvings_ > 0 && requests * 5 < max_pages)
+    if (requests > atlas_nearly_full * capacity_) {
+        const auto wanted = static_cast<std::size_t>(requests * atlas_growth);
+        capacity_ = std::min(shader::groups_for(wanted, page_step) * page_step, max_pages);
+    }
+    if (requests > share_to_coarsen * max_pages)
+        halvings_ = std::min(halvings_ + 1, max_halvings);
+    else if (halvings_ > 0 && requests < share_to_sharpen * max_pages)
         --halvings_;
     return fitted || dropping_;
 }

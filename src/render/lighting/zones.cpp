@@ -14,6 +14,7 @@ namespace {
 constexpr double zone_size = 512;
 /// Metres. Fog with no top would hide every sky.
 constexpr float fog_under_a_sky = 100;
+constexpr std::size_t spare_zones = 8;
 constexpr std::size_t beams_in_a_group = 32;
 constexpr std::size_t max_beams_of_one_light = 16384;
 /// Of beams that have crossed an opening, each counted once for every zone that it lights.
@@ -29,20 +30,27 @@ void add_groups(const std::vector<shader::Beam>& own, shader::Zone& zone, std::v
         bounds.add(dvec3(beam.position));
         zone.tests += 1 + beam.blocker_count;
     }
-    std::vector<std::tuple<int, std::uint64_t, std::size_t>> order;
-    for (std::size_t index = 0; index < own.size(); ++index) {
-        const int kind = own[index].range > far_range ? 0 : 1;
-        order.emplace_back(kind, morton_code(own[index].position, bounds), index);
-    }
+    struct Ranked {
+        bool is_local;
+        std::uint64_t place;
+        std::size_t index;
+        auto operator<=>(const Ranked&) const = default;
+    };
+    std::vector<Ranked> order;
+    order.reserve(own.size());
+    for (std::size_t index = 0; index < own.size(); ++index)
+        order.push_back({own[index].range <= far_range, morton_code(own[index].position, bounds), index});
     std::sort(order.begin(), order.end());
 
     zone.first_group = static_cast<uint>(groups.size());
     for (std::size_t first = 0, end = 0; first < order.size(); first = end) {
         Bounds positions;
         shader::BeamGroup group{.first_beam = static_cast<uint>(beams.size())};
-        while (end < order.size() && end - first < beams_in_a_group &&
-               std::get<0>(order[end]) == std::get<0>(order[first]))
-            positions.add(dvec3(beams.emplace_back(own[std::get<2>(order[end++])]).position));
+        const std::size_t limit = std::min(first + beams_in_a_group, order.size());
+        for (; end < limit && order[end].is_local == order[first].is_local; ++end) {
+            beams.push_back(own[order[end].index]);
+            positions.add(dvec3(beams.back().position));
+        }
         group.count = static_cast<uint>(end - first);
         group.ball = vec4(positions.centre(), 0);
         for (std::size_t index = group.first_beam; index < beams.size(); ++index)
@@ -83,7 +91,8 @@ std::vector<ZoneOfView> Zones::upload(const Frame& frame, const ViewTree& tree, 
     }
     // Zones that have left the view are kept for a while, so that looking to and fro rebuilds nothing.
     const bool capture = frame.option(shader::option_capture);
-    if (stale_ || (!capture && zones_.size() > 2 * wanted.size() + 8)) zones_.clear();
+    const std::size_t most_kept = 2 * wanted.size() + spare_zones;
+    if (stale_ || (!capture && zones_.size() > most_kept)) zones_.clear();
     const std::size_t known = zones_.size();
     zones_.insert(wanted.begin(), wanted.end());
     if (zones_.size() != known) rebuild(frame);

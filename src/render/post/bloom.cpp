@@ -11,6 +11,13 @@ namespace {
 /// Each blur has this much of the weight of the one half as wide.
 constexpr float falloff = 0.8F;
 
+/// The smallest picture has about eight rows, so that the glow is as wide at any size.
+constexpr uint rows_for_one_level = 24;
+/// How far the four taps lie from the centre, in texels of the picture that is written.
+constexpr float first_spread = 0.25F;
+constexpr float down_spread = 0.375F;
+constexpr float up_spread = 0.6F;
+
 struct Step {
     Exposure exposure;
     uvec2 size;
@@ -24,8 +31,7 @@ struct Step {
 } // namespace
 
 const gpu::Image& Bloom::scatter(const Frame& frame, const gpu::Image& radiance, const Exposure& exposure) {
-    // The smallest picture has about eight rows, so that the glow is as wide at any size.
-    const std::size_t levels = std::max<uint>(std::bit_width(frame.constants.size.y / 24), 2);
+    const std::size_t levels = std::max<uint>(std::bit_width(frame.constants.size.y / rows_for_one_level), 2);
     halved_.resize(levels);
     mixed_.resize(levels - 1);
     frame.commands.mark("bloom");
@@ -37,7 +43,7 @@ const gpu::Image& Bloom::scatter(const Frame& frame, const gpu::Image& radiance,
         frame.run_over(size, frame.programs.compute("post/bloom.comp", level == 0 ? "FIRST" : ""),
                        Step{.exposure = exposure,
                             .size = size,
-                            .spread = (level == 0 ? 0.25F : 0.375F) / vec2(size),
+                            .spread = (level == 0 ? first_spread : down_spread) / vec2(size),
                             .source = last->sampled(),
                             .target = target.storage()});
         last = &target;
@@ -49,7 +55,7 @@ const gpu::Image& Bloom::scatter(const Frame& frame, const gpu::Image& radiance,
         frame.run_over(size, frame.programs.compute("post/bloom.comp", "UP"),
                        Step{.exposure = exposure,
                             .size = size,
-                            .spread = 0.6F / vec2(size),
+                            .spread = up_spread / vec2(size),
                             .source = halved_[level].sampled(),
                             .target = target.storage(),
                             .wider = last->sampled(),

@@ -7,6 +7,11 @@
 namespace fold::render {
 namespace {
 
+/// So many of the widest disc's radius, and of the tiles, span the picture's height. Neither is under `least_pixels`.
+constexpr float discs_in_height = 40;
+constexpr uint tiles_in_height = 120;
+constexpr uint least_pixels = 8;
+
 /// As in blur.glsl.
 struct Pass {
     uint source = 0;
@@ -29,8 +34,8 @@ gpu::Image Blur::apply(const Frame& frame, gpu::Image radiance, const Camera& ca
     if (!defocus && !streaks) return radiance;
 
     const uvec2 size = frame.constants.size;
-    const float widest = std::max(static_cast<float>(size.y) / 40, 8.0F);
-    Pass pass{.tile = std::max(size.y / 120, 8U), .turn = turn};
+    const float widest = std::max(static_cast<float>(size.y) / discs_in_height, float{least_pixels});
+    Pass pass{.tile = std::max(size.y / tiles_in_height, least_pixels), .turn = turn};
     if (defocus) {
         pass.disc_scale = static_cast<float>(std::min(camera.aperture / 2 * frame.constants.focal, 1e12));
         pass.focus_nearness = static_cast<float>(std::min(1 / camera.focus_distance, 1e12));

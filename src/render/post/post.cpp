@@ -10,7 +10,10 @@ namespace {
 /// The fraction whose digits are those of `number`, backwards.
 double mirrored_digits(uint number, uint base) {
     double fraction = 0;
-    for (double place = 1; number > 0; number /= base) fraction += number % base * (place /= base);
+    for (double place = 1; number > 0; number /= base) {
+        place /= base;
+        fraction += number % base * place;
+    }
     return fraction;
 }
 

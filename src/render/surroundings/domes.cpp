@@ -1,6 +1,7 @@
 #include "render/surroundings/domes.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace fold::render {
 namespace {
@@ -25,6 +26,7 @@ gpu::Image make_dome(const Frame& frame) {
 }
 
 void unwrap_panorama(const Frame& frame, const gpu::Image& panorama, const gpu::Image& dome) {
+    assert(panorama.def().width <= max_unwrapped_width);
     unwrap(frame, panorama, nullptr, dome);
 }
 

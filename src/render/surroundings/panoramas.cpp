@@ -27,9 +27,16 @@ float largest(const vec3& color) {
 /// As VK_FORMAT_E5B9G9R9_UFLOAT_PACK32. GLM's own takes a logarithm and three powers for each pixel.
 uint pack(vec3 color) {
     color = glm::min(color, max_texel);
-    const uint exponent = std::max(std::bit_cast<uint>(largest(color)) >> 23, 111U) - 111;
-    const glm::uvec3 digits(glm::min(color * std::bit_cast<float>((151 - exponent) << 23) + 0.5F, 511.0F));
-    return digits.r | digits.g << 9 | digits.b << 18 | exponent << 27;
+    constexpr uint float_digits = 23;
+    constexpr uint float_bias = 127;
+    constexpr uint own_digits = 9;
+    constexpr uint own_bias = 15;
+    // There is no hidden leading digit, which takes one more from the exponent.
+    constexpr uint rebias = float_bias - own_bias - 1;
+    const uint exponent = std::max(std::bit_cast<uint>(largest(color)) >> float_digits, rebias) - rebias;
+    const auto scale = std::bit_cast<float>((float_bias + own_bias + own_digits - exponent) << float_digits);
+    const glm::uvec3 digits(glm::min(color * scale + 0.5F, float{(1U << own_digits) - 1}));
+    return digits.r | digits.g << own_digits | digits.b << 2 * own_digits | exponent << 3 * own_digits;
 }
 
 /// Each texel is the mean of the pixels under it.
@@ -61,7 +68,8 @@ Panorama upload_panorama(const Frame& frame, const HdrImage& source) {
     float peak = max_texel;
     for (const vec3& pixel : source.pixels) peak = std::max(peak, largest(valid(pixel)));
     // Past this, the dim parts of the sky would lose more than the brightest gains.
-    const float scale = std::min(peak / max_texel, 256.0F);
+    constexpr float max_scale = 256;
+    const float scale = std::min(peak / max_texel, max_scale);
     Panorama panorama{upload_reduced(frame, source, max_shown_width, scale), make_dome(frame), scale};
     const bool small = source.width <= max_unwrapped_width && source.height <= max_unwrapped_width / 2;
     const gpu::Image reduced = small ? panorama.image : upload_reduced(frame, source, max_unwrapped_width, scale);

@@ -4,6 +4,7 @@
 #include "render/surroundings/domes.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace fold::render {
@@ -13,6 +14,8 @@ constexpr int bounce_count = 2;
 /// Only the last bounce is seen in reflections.
 constexpr std::array<uint, bounce_count> face_sides{32, 128};
 constexpr uint face_count = 6;
+/// In each running frame, while a probe in view has never been captured.
+constexpr int faces_when_missing = 3;
 constexpr int first_fade_frames = 12;
 constexpr int later_fade_frames = 30;
 /// A probe is left out from this many times its own size away.
@@ -191,7 +194,7 @@ void Probes::hurry(Patience patience) {
 }
 
 int Probes::faces_per_frame() const {
-    return owes(Patience::for_missing) ? 3 : 1;
+    return owes(Patience::for_missing) ? faces_when_missing : 1;
 }
 
 std::optional<Face> Probes::next_face(Patience patience) {
@@ -234,6 +237,7 @@ void Probes::make_images(const Frame& frame, Kept& kept) {
 }
 
 void Probes::take(const Frame& frame, const Face& face, const gpu::Image& radiance) {
+    assert(capturing_ != nullptr && face.index == faces_taken_);
     if (!sharp_) sharp_ = make_dome(frame);
     unwrap_face(frame, radiance, probe_from_face(face.index), sharp_);
     if (++faces_taken_ < face_count) return;

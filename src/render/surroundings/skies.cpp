@@ -12,6 +12,14 @@ namespace {
 constexpr double elevation_step = glm::radians(0.05);
 /// The disc's radiance for each lux. The true figure is hundreds of times greater, and would flood the picture's bloom.
 constexpr float disc_radiance = 24;
+/// How the disc dims and reddens: its loss through the air overhead, and how many times that air lies toward the
+/// horizon.
+constexpr vec3 optical_depth_overhead{0.06F, 0.12F, 0.22F};
+constexpr double air_at_the_horizon = 25;
+/// For each lux of the sun. The stars come out between these sines of its depth below the horizon.
+constexpr double star_radiance = 0.4;
+constexpr double first_stars = 0.03;
+constexpr double all_stars = 0.2;
 constexpr float beyond_everything = 1e15F;
 
 struct Sun {
@@ -25,10 +33,11 @@ Sun find_sun(std::span<const Emitter> emitters, bool has_dark_one) {
         if (emitter.light.type != LightType::directional) continue;
         const Light& light = emitter.light;
         const dvec3 toward(emitter.source.pose.space_from_local[2]);
-        const auto air = static_cast<float>(1 / (std::max(toward.y, 0.0) + 0.04));
-        return {toward, light.intensity * std::max({light.color.r, light.color.g, light.color.b}),
-                light.color * static_cast<float>(light.intensity) * disc_radiance *
-                    glm::exp(-air * vec3(0.06F, 0.12F, 0.22F))};
+        const auto air = static_cast<float>(1 / (std::max(toward.y, 0.0) + 1 / air_at_the_horizon));
+        const vec3 disc_above_the_air = light.color * static_cast<float>(light.intensity) * disc_radiance;
+        return {.toward = toward,
+                .lux = light.intensity * std::max({light.color.r, light.color.g, light.color.b}),
+                .disc = disc_above_the_air * glm::exp(-air * optical_depth_overhead)};
     }
     return has_dark_one ? Sun{.lux = 0} : Sun{};
 }
@@ -112,7 +121,8 @@ std::optional<shader::Dome> Skies::describe(const Frame& frame, Zones& zones, Sp
         if (!frame.option(shader::option_capture)) {
             outlook.toward_sun = sun.toward;
             outlook.sun = sun.disc * static_cast<float>(sky->intensity);
-            outlook.starlight = static_cast<float>(0.4 * intensity * glm::smoothstep(0.03, 0.2, -sun.toward.y));
+            const double night = glm::smoothstep(first_stars, all_stars, -sun.toward.y);
+            outlook.starlight = static_cast<float>(star_radiance * intensity * night);
         }
     }
     if (panorama == nullptr) return std::nullopt;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cassert>
 
 namespace fold::render {
 namespace {
@@ -36,6 +37,7 @@ void Surroundings::update(const Frame& frame, const Scene& scene, const Changes&
 
 void Surroundings::upload(const Frame& frame, const ViewTree& tree, std::span<const ZoneOfView> of_view, Zones& zones,
                           FrameStats& stats) {
+    assert(of_view.size() == tree.views.size());
     any_domes_ = any_sky_ = false;
     if (!scene_has_any_) return;
     const bool capture = frame.option(shader::option_capture);

@@ -1,5 +1,6 @@
 #include "render/views/sights.hpp"
 
+#include <cassert>
 #include <cmath>
 
 namespace fold::render {
@@ -15,7 +16,9 @@ constexpr int max_grid_side = 96;
 /// A little before the exit, so that the route test makes the cut: exact clipping leaves pinholes in a floor.
 vec4 plane_before(const RayAperture& exit) {
     const double size = glm::length(exit.nearness);
-    return {exit.nearness / size, 1e-4 - 0.98 / size};
+    constexpr double share_of_the_way = 0.98;
+    constexpr double metres_more = 1e-4;
+    return {exit.nearness / size, metres_more - share_of_the_way / size};
 }
 
 const dmat4& previous_transition(const Shot& shot, OpeningIndex entry) {
@@ -61,13 +64,17 @@ void Sights::list_children(const std::vector<View>& views, uint parent, shader::
     cells_.resize(sight.first_cell + side * side + 1, 0);
     for_each_cell([&](uint cell, uint) { ++cells_[cell]; });
     auto end = static_cast<uint>(cells_.size());
-    for (std::size_t cell = sight.first_cell; cell < cells_.size(); ++cell) cells_[cell] = end += cells_[cell];
+    for (std::size_t cell = sight.first_cell; cell < cells_.size(); ++cell) {
+        end += cells_[cell];
+        cells_[cell] = end;
+    }
     cells_.resize(end);
     for_each_cell([&](uint cell, uint child) { cells_[--cells_[cell]] = child; });
 }
 
 void Sights::upload(const Frame& frame, const Shot& shot, const ViewTree& tree, std::span<const ZoneOfView> zones) {
     shader::Constants& constants = frame.constants;
+    assert(zones.size() == tree.views.size());
     views_.clear();
     sights_.clear();
     cells_.clear();

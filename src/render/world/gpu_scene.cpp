@@ -3,11 +3,13 @@
 #include "assets/variants.hpp"
 #include "render/common/changed.hpp"
 
+#include <cassert>
 #include <utility>
 
 namespace fold::render {
 
 void GpuScene::update(const Frame& frame, const Scene& scene, const Changes& changes) {
+    assert(sent_stamp_ == stamp_);
     ++stamp_;
     const bool time_passed = changed(time_, scene.time());
     space_count_ = scene.frame_count();
@@ -93,6 +95,7 @@ void GpuScene::animate(const Scene& scene, uint row) {
 }
 
 void GpuScene::send(const Frame& frame, const Lists& lists) {
+    sent_stamp_ = stamp_;
     bytes_sent_ = 0;
     frame.constants.stamp = stamp_;
     frame.constants.time = static_cast<float>(time_);

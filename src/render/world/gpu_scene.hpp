@@ -48,6 +48,7 @@ private:
     std::set<uint> animated_;
     std::set<uint> to_pose_;
     uint stamp_ = 0;
+    uint sent_stamp_ = 0;
     uint space_count_ = 1;
     double time_ = 0;
     bool rows_moved_ = false;

@@ -87,6 +87,11 @@ void Hierarchy::touch(uint row) {
     dirty_.push_back({row, rows_[row].links.parent, rows_[row].height});
 }
 
+void Hierarchy::set_child(uint place, uint row) {
+    children_[place] = row;
+    child_table_.set(place, row);
+}
+
 void Hierarchy::set_parent(uint row, uint parent) {
     const uint old = rows_[row].links.parent;
     if (old == parent) return;
@@ -95,7 +100,7 @@ void Hierarchy::set_parent(uint row, uint parent) {
         const uint last = children_[links.first_child + --links.child_count];
         const uint hole = links.first_child + rows_[row].place;
         rows_[last].place = rows_[row].place;
-        child_table_.set(hole, children_[hole] = last);
+        set_child(hole, last);
         if (links.child_count == 0) {
             child_table_.ranges.free(links.first_child, std::exchange(rows_[old].child_capacity, 0));
             rows_[old].height = 0;
@@ -113,22 +118,24 @@ void Hierarchy::set_parent(uint row, uint parent) {
         const uint first = child_table_.ranges.allocate(capacity);
         children_.resize(child_table_.ranges.end());
         for (uint index = 0; index < above.links.child_count; ++index)
-            child_table_.set(first + index, children_[first + index] = children_[above.links.first_child + index]);
+            set_child(first + index, children_[above.links.first_child + index]);
         child_table_.ranges.free(above.links.first_child, above.child_capacity);
         above.links.first_child = first;
         above.child_capacity = capacity;
     }
     rows_[row].place = above.links.child_count++;
     const uint place = above.links.first_child + rows_[row].place;
-    child_table_.set(place, children_[place] = row);
+    set_child(place, row);
     links_.set(parent, above.links);
 }
 
 void Hierarchy::raise_heights(uint row) {
-    for (uint parent = rows_[row].links.parent; parent != none; row = parent, parent = rows_[row].links.parent) {
+    while (rows_[row].links.parent != none) {
+        const uint parent = rows_[row].links.parent;
         const auto height = static_cast<std::uint16_t>(std::min<std::size_t>(rows_[row].height + 1, max_ancestors));
         if (rows_[parent].height >= height) return;
         rows_[parent].height = height;
+        row = parent;
     }
 }
 

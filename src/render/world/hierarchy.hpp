@@ -51,6 +51,7 @@ private:
         dmat4 space_from_frame{1};
     };
 
+    void set_child(uint place, uint row);
     void set_parent(uint row, uint parent);
     void raise_heights(uint row);
     void stage_transforms(const Frame& frame, const Scene& scene);

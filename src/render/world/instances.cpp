@@ -3,6 +3,7 @@
 #include "render/common/morton.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace fold::render {
@@ -25,6 +26,7 @@ uint Instances::allocate(std::size_t count) {
 void Instances::add(uint index, const shader::Instance& instance, uint rigid_frame, SpaceId space,
                     const dvec3& position) {
     members_[index].record = instance;
+    members_[index].record.chunk = none;
     added_.push_back({.home = home_of(rigid_frame, space.slot), .position = position, .index = index});
     restructured_ = true;
 }
@@ -32,17 +34,23 @@ void Instances::add(uint index, const shader::Instance& instance, uint rigid_fra
 void Instances::free(uint first, std::size_t count) {
     for (uint index = first; index < first + count; ++index) {
         const uint chunk = members_[index].record.chunk;
+        assert(chunk != none);
         shader::Chunk& record = chunks_[chunk];
         if (record.count == group_size) with_room_[home_of(record.rigid_frame, record.space)].push_back(chunk);
         const uint last = chunk_members_[chunk * group_size + --record.count];
         const uint hole = chunk * group_size + members_[index].place;
         members_[last].place = members_[index].place;
-        member_table_.set(hole, chunk_members_[hole] = last);
+        set_member(hole, last);
         changed_chunks_.push_back(chunk);
         if (record.count == 0) close(chunk);
         restructured_ = true;
     }
     table_.ranges.free(first, count);
+}
+
+void Instances::set_member(uint place, uint index) {
+    chunk_members_[place] = index;
+    member_table_.set(place, index);
 }
 
 void Instances::close(uint chunk) {
@@ -66,6 +74,7 @@ void Instances::set_cut(uint index, uint cut) {
 
 void Instances::touch(uint index, uint stamp) {
     const uint chunk = members_[index].record.chunk;
+    assert(chunk != none);
     chunks_[chunk].stamp = stamp;
     chunk_table_.set(chunk, chunks_[chunk]);
     chunks_changed_ = true;
@@ -111,7 +120,7 @@ void Instances::gather(uint stamp) {
         member.place = chunks_[chunk].count++;
         table_.set(added.index, member.record);
         const uint place = chunk * group_size + member.place;
-        member_table_.set(place, chunk_members_[place] = added.index);
+        set_member(place, added.index);
         if (chunks_[chunk].count == group_size) with_room_[added.home].pop_back();
     }
     added_ = {};

@@ -48,6 +48,7 @@ private:
     };
 
     uint chunk_with_room(std::uint64_t home, bool fresh);
+    void set_member(uint place, uint index);
     void close(uint chunk);
 
     std::vector<Member> members_;

@@ -3,6 +3,7 @@
 #include "assets/variants.hpp"
 #include "render/common/posing.hpp"
 
+#include <cassert>
 #include <utility>
 
 namespace fold::render {
@@ -21,8 +22,10 @@ shader::Part whole_mesh(const Models::StoredMesh& mesh) {
 } // namespace
 
 uint Models::allocate_vertices(std::size_t count) {
-    attributes_.ranges.allocate(count);
-    return positions_.ranges.allocate(count);
+    const uint first = positions_.ranges.allocate(count);
+    [[maybe_unused]] const uint first_attributes = attributes_.ranges.allocate(count);
+    assert(first_attributes == first);
+    return first;
 }
 
 void Models::free_vertices(uint first, std::size_t count) {
