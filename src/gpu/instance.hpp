@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/failure.hpp"
+#include "gpu/check.hpp"
 
 #include <mutex>
 #include <vector>

@@ -1,7 +1,7 @@
 #include "gpu/shader_compiler.hpp"
 
 #include "core/files.hpp"
-#include "gpu/failure.hpp"
+#include "gpu/check.hpp"
 
 #include <fmt/core.h>
 #include <glslang/Public/ResourceLimits.h>

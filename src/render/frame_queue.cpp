@@ -115,12 +115,12 @@ void FrameQueue::collect_all() {
 }
 
 void FrameQueue::settle(Patience patience) {
-    if (!has_picture_) throw gpu::Failure("no-frame", "No frame has been drawn yet. Call draw first.");
+    if (!has_picture_) throw Failure("no-frame", "No frame has been drawn yet. Call draw first.");
     for (int redraws = 0;; ++redraws) {
         collect_all();
         if (whole_ && !captures_.finish(*passes_, shot_, settings_, patience)) return;
         if (redraws == max_redraws)
-            throw gpu::Failure("frame-too-large", "The frame does not fit. Simplify what is in view.");
+            throw Failure("frame-too-large", "The frame does not fit. Simplify what is in view.");
         if (!finished_.empty()) finished_.pop_back();
         submit(nullptr, Continuity::redrawn);
     }

@@ -12,7 +12,7 @@
 namespace fold::render {
 
 /// The renderer's frames in order: what carries on from one to the next, and the two that may be in flight.
-/// Every call throws `gpu::Failure`.
+/// Every call throws `Failure`.
 class FrameQueue {
 public:
     explicit FrameQueue(const RendererDef& def);

@@ -67,7 +67,7 @@ struct Renderer::State {
             } else {
                 return call();
             }
-        } catch (const gpu::Failure& failure) {
+        } catch (const Failure& failure) {
             Error error = failure.error();
             if (error.code != "no-frame") broken = error;
             return fail(std::move(error));
@@ -84,7 +84,7 @@ Result<Renderer> Renderer::create(const RendererDef& def) {
     chosen.validate = def.validate || std::getenv("FOLDSPACE_VALIDATE") != nullptr;
     try {
         return Renderer(std::make_unique<State>(chosen));
-    } catch (const gpu::Failure& failure) {
+    } catch (const Failure& failure) {
         return fail(failure.error());
     }
 }

@@ -98,10 +98,10 @@ bool Lists::review(std::span<const shader::List> counters) {
             complete = complete && counters[list].count <= counters[list].capacity;
         }
         if (needed > room.most)
-            throw gpu::Failure("frame-too-large",
-                               fmt::format("The frame needs {} {}, and the limit is {}. Lower the depth or the "
-                                           "picture's size, or simplify what is in view.",
-                                           needed, room.what, room.most));
+            throw Failure("frame-too-large",
+                          fmt::format("The frame needs {} {}, and the limit is {}. Lower the depth or the "
+                                      "picture's size, or simplify what is in view.",
+                                      needed, room.what, room.most));
         room.recent_peak = std::max(room.recent_peak, static_cast<uint>(needed));
         const auto used = static_cast<double>(needed);
         if (used > nearly_full * room.capacity) room.capacity = std::min(in_whole_groups(used * growth), room.most);

@@ -86,7 +86,7 @@ bool Captures::finish(Passes& passes, const Shot& shot, const RenderSettings& se
         passes.probes().hurry(patience);
         return true;
     }
-    throw gpu::Failure("frame-too-large", "What a probe sees does not fit. Simplify it, or move the probe.");
+    throw Failure("frame-too-large", "What a probe sees does not fit. Simplify it, or move the probe.");
 }
 
 void Captures::abandon() {

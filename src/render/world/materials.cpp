@@ -65,9 +65,9 @@ gpu::Image upload(const Frame& frame, const Image& image, bool srgb) {
     const uint side = std::max(image.width, image.height);
     const uint limit = frame.device().properties().limits.maxImageDimension2D;
     if (image.rgba.empty() || image.rgba.size() != std::size_t{image.width} * image.height * 4 || side > limit)
-        throw gpu::Failure("bad-image", fmt::format("A texture of {} by {} pixels has {} bytes. It needs four a pixel, "
-                                                    "and from 1 to {} pixels each way.",
-                                                    image.width, image.height, image.rgba.size(), limit));
+        throw Failure("bad-image", fmt::format("A texture of {} by {} pixels has {} bytes. It needs four a pixel, "
+                                               "and from 1 to {} pixels each way.",
+                                               image.width, image.height, image.rgba.size(), limit));
     gpu::Image made = frame.commands.make_image({.width = image.width,
                                                  .height = image.height,
                                                  .format = srgb ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM,
@@ -169,10 +169,9 @@ std::shared_ptr<Materials::Program> Materials::program_for(const MaterialGraph& 
             const auto index =
                 static_cast<uint>(std::find(programs_.begin(), programs_.end(), nullptr) - programs_.begin());
             if (index > max_programs)
-                throw gpu::Failure("too-many-graphs",
-                                   fmt::format("The scene has more than {} distinct material graphs. "
-                                               "Share graphs, and vary their parameters.",
-                                               max_programs));
+                throw Failure("too-many-graphs", fmt::format("The scene has more than {} distinct material graphs. "
+                                                             "Share graphs, and vary their parameters.",
+                                                             max_programs));
             if (index == programs_.size()) programs_.push_back(nullptr);
             return Program{.index = index, .graph = {.code = graph.code}};
         },

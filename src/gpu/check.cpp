@@ -1,4 +1,4 @@
-#include "gpu/failure.hpp"
+#include "gpu/check.hpp"
 
 #include <fmt/core.h>
 
