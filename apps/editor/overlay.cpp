@@ -10,7 +10,7 @@
 namespace fold::editor {
 namespace {
 
-using editing::View;
+using editing::Vista;
 
 constexpr int grid_reach = 12; ///< Lines to each side of the middle.
 constexpr std::size_t most_outlines = 200;
@@ -57,14 +57,14 @@ void Overlay::compute(Document& document, const editing::Lens& lens, double focu
     for (const ObjectId object : selection.last(std::min(selection.size(), most_outlines))) add_selected(scene, object);
 
     gizmo_ = editing::gizmo_for(scene, selection, options.local_axes);
-    const View* view =
+    const Vista* view =
         gizmo_ ? editing::view_of(world.topology(), views_, gizmo_->pose.place(), seen_through) : nullptr;
     if (view == nullptr) return;
     gizmo_route_ = view->route;
     handles_ = editing::handle_shapes(*gizmo_, options.tool, view->lens);
 }
 
-void Overlay::trace(Stroke& stroke, const View& view, std::span<const dvec3> points, bool closed) {
+void Overlay::trace(Stroke& stroke, const Vista& view, std::span<const dvec3> points, bool closed) {
     for (std::size_t index = closed ? 0 : 1; index < points.size(); ++index) {
         const auto ends = view.project(std::array{points[(index + points.size() - 1) % points.size()], points[index]});
         if (ends.size() == 2) stroke.lines << QLineF(point_of(ends[0]), point_of(ends[1]));
@@ -100,7 +100,7 @@ void Overlay::add_grid(const CollisionWorld& world, double focus) {
     }
 }
 
-void Overlay::add_portal(Document& document, const View& view, ObjectId portal) {
+void Overlay::add_portal(Document& document, const Vista& view, ObjectId portal) {
     const Scene& scene = document.scene();
     const Opening outline = editing::portal_outline(scene, portal);
     const QColor color = portal_color(document, scene, portal);
@@ -134,7 +134,7 @@ void Overlay::add_icons(Document& document) {
     for (const ObjectId portal : scene.with<Portal>())
         if (scene.in_world(portal)) portals[scene.space(portal)].push_back(portal);
     const std::size_t limit = strokes_.size() + 2 * most_outlines;
-    for (const View& view : views_)
+    for (const Vista& view : views_)
         for (const ObjectId portal : portals[view.space()])
             if (portal != view.exit && strokes_.size() < limit) add_portal(document, view, portal);
 
@@ -170,7 +170,7 @@ void Overlay::add_selected(const Scene& scene, ObjectId object) {
     Stroke stroke{.color = selection_color, .width = 1.5};
     // Two outlines, joined at four corners.
     const auto tube = [&](const std::vector<dvec3>& near, const std::vector<dvec3>& far) {
-        for (const View& view : views_) {
+        for (const Vista& view : views_) {
             if (view.space() != pose.space || view.exit == object) continue;
             trace(stroke, view, near, true);
             trace(stroke, view, far, true);

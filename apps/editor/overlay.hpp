@@ -30,7 +30,7 @@ public:
     void paint(QPainter& painter, std::optional<editing::Handle> lit) const;
 
     const editing::Lens& lens() const { return views_.front().lens; }
-    std::span<const editing::View> views() const { return views_; }
+    std::span<const editing::Vista> views() const { return views_; }
     std::span<const editing::Marker> markers() const { return markers_; }
     std::span<const editing::HandleShape> handles() const { return handles_; }
     const std::optional<editing::Gizmo>& gizmo() const { return gizmo_; }
@@ -58,16 +58,16 @@ private:
     };
 
     /// Adds the parts of the line through these points that a view sees.
-    static void trace(Stroke& stroke, const editing::View& view, std::span<const dvec3> points, bool closed = false);
+    static void trace(Stroke& stroke, const editing::Vista& view, std::span<const dvec3> points, bool closed = false);
     void add_grid(const CollisionWorld& world, double focus);
-    void add_portal(Document& document, const editing::View& view, ObjectId portal);
+    void add_portal(Document& document, const editing::Vista& view, ObjectId portal);
     void add_icons(Document& document);
     void add_selected(const Scene& scene, ObjectId object);
     void add_walkable(Document& document);
     void add_paths(Document& document);
     void paint_handles(QPainter& painter, std::optional<editing::Handle> lit) const;
 
-    std::vector<editing::View> views_{1};
+    std::vector<editing::Vista> views_{1};
     std::vector<editing::Marker> markers_;
     std::optional<editing::Gizmo> gizmo_;
     Route gizmo_route_;

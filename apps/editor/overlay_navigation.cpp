@@ -7,13 +7,13 @@
 namespace fold::editor {
 namespace {
 
-using editing::View;
+using editing::Vista;
 
 constexpr std::size_t most_paths = 8;
 constexpr std::size_t most_walkable_views = 6;
 constexpr double walkable_reach = 25;
 
-QPainterPath shape_of(const View& view, std::span<const dvec3> corners) {
+QPainterPath shape_of(const Vista& view, std::span<const dvec3> corners) {
     QPolygonF pixels;
     for (const dvec2& pixel : view.project(corners)) pixels << point_of(pixel);
     QPainterPath shape;
@@ -23,7 +23,7 @@ QPainterPath shape_of(const View& view, std::span<const dvec3> corners) {
 }
 
 /// Whether nothing covers one of a few points of the part of a piece of ground that a view holds.
-bool is_in_sight(const CollisionWorld& world, const editing::Lens& eye, const View& view,
+bool is_in_sight(const CollisionWorld& world, const editing::Lens& eye, const Vista& view,
                  std::span<const dvec3> corners) {
     const std::vector<dvec2> pixels = view.project(corners);
     dvec2 middle{0};
@@ -39,7 +39,7 @@ bool is_in_sight(const CollisionWorld& world, const editing::Lens& eye, const Vi
 
 void Overlay::add_walkable(Document& document) {
     const CollisionWorld& world = document.collision();
-    for (const View& view : std::span(views_).first(std::min(views_.size(), most_walkable_views))) {
+    for (const Vista& view : std::span(views_).first(std::min(views_.size(), most_walkable_views))) {
         const Place around =
             view.exit ? document.scene().pose(view.exit).place() : lens().ray(lens().size() / 2.0).at(5);
         const auto polygons = navigation_.polygons(document.scene(), world, around, walkable_reach);
@@ -48,7 +48,7 @@ void Overlay::add_walkable(Document& document) {
             QPainterPath shape = shape_of(view, polygon.corners);
             if (shape.isEmpty() || !is_in_sight(world, lens(), view, polygon.corners)) continue;
             // What lies behind an opening is inside the planes of the view through it.
-            for (const View& inner : views_)
+            for (const Vista& inner : views_)
                 if (inner.portals.size() == view.portals.size() + 1 &&
                     std::equal(view.portals.begin(), view.portals.end(), inner.portals.begin()))
                     shape -= shape_of({.lens = view.lens, .planes = inner.planes}, polygon.corners);
@@ -74,11 +74,11 @@ void Overlay::add_paths(Document& document) {
         Stroke stroke{.color = QColor(255, 245, 170), .width = 3};
         for (std::size_t index = 1; index < path.points.size(); ++index) {
             const PathPoint& from = path.points[index - 1];
-            for (const View& view : views_)
+            for (const Vista& view : views_)
                 if (!from.enters && view.space() == from.place.space)
                     trace(stroke, view, std::array{from.place.position, path.points[index].place.position});
         }
-        if (const View* view = editing::view_of(document.collision().topology(), views_, query.from))
+        if (const Vista* view = editing::view_of(document.collision().topology(), views_, query.from))
             if (const auto pixel = view->lens.project(query.from.position))
                 labels_.push_back({point_of(*pixel) + QPointF(0, 24),
                                    path.found ? QString("%1 m").arg(path.length, 0, 'f', 1) : "no way", stroke.color});

@@ -5,14 +5,14 @@
 namespace fold::editor {
 namespace {
 
-Result<Pictures::Frame> finish(Renderer& renderer, int refinements) {
+Result<Pictures::Drawn> finish(Renderer& renderer, int refinements) {
     if (const Result<> refined = renderer.refine(refinements); !refined) return fail(refined.error());
     const Result<Image> picture = renderer.picture();
     if (!picture) return fail(picture.error());
     const QImage bytes(picture->rgba.data(), static_cast<int>(picture->width), static_cast<int>(picture->height),
                        QImage::Format_RGBX8888);
     return renderer.stats().map([&](FrameStats stats) {
-        return Pictures::Frame{bytes.convertToFormat(QImage::Format_RGB32), std::move(stats)};
+        return Pictures::Drawn{bytes.convertToFormat(QImage::Format_RGB32), std::move(stats)};
     });
 }
 

@@ -11,7 +11,7 @@ namespace fold::editor {
 /// The renderer, with all its waiting done on another thread. Only `draw` reads the scene, and on the caller's.
 class Pictures : public QObject {
 public:
-    struct Frame {
+    struct Drawn {
         QImage image;
         FrameStats stats;
     };
@@ -20,7 +20,7 @@ public:
 
     /// The renderer has started, and can be given a frame.
     std::function<void()> started;
-    std::function<void(Frame)> arrived;
+    std::function<void(Drawn)> arrived;
     /// The renderer is gone until `start`.
     std::function<void(const Error&)> failed;
 

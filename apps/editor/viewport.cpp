@@ -59,7 +59,7 @@ Viewport::Viewport(Document& document) : document_(document) {
         divisor_ = pictures_.is_software() ? 3 : 1;
         invalidate();
     };
-    pictures_.arrived = [this](Pictures::Frame frame) { take(std::move(frame)); };
+    pictures_.arrived = [this](Pictures::Drawn frame) { take(std::move(frame)); };
     pictures_.failed = [this](const Error& error) {
         trouble_ = qt(error.message);
         frame_ = {};
@@ -208,7 +208,7 @@ void Viewport::pump() {
     pictures_.refine(count);
 }
 
-void Viewport::take(Pictures::Frame frame) {
+void Viewport::take(Pictures::Drawn frame) {
     if (std::exchange(awaited_, false)) {
         overlay_stale_ |=
             frame_.image.isNull() || shown_eye_.pose != drawn_eye_.pose || shown_eye_.camera != drawn_eye_.camera;

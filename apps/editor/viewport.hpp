@@ -85,7 +85,7 @@ private:
     /// `moving` says that more changes are on their way, so that a quick picture is better than a good one.
     void invalidate(bool moving = false);
     void pump();
-    void take(Pictures::Frame frame);
+    void take(Pictures::Drawn frame);
     void tick();
     void play(double seconds);
     void paint_captions(QPainter& painter) const;
@@ -108,7 +108,7 @@ private:
     bool cut_ = true;
 
     Pictures pictures_;
-    Pictures::Frame frame_;
+    Pictures::Drawn frame_;
     Eye drawn_eye_; ///< Of the frame on its way.
     Eye shown_eye_;
     Overlay overlay_;

@@ -113,34 +113,34 @@ private:
             settings.height = camera.size.y;
             // The offset of a sample within its pixel also shifts the lens onto the rectangle.
             const vec2 shift = jitter + vec2(corner) + (vec2(camera.size) - vec2(size)) / 2.0F;
-            submit(std::exchange(scene, nullptr), [&](const Frame& frame, FrameStats& stats) {
-                const gpu::Image radiance = passes_->draw(frame, shot, settings, shift, camera.targets, stats);
+            submit(std::exchange(scene, nullptr), [&](const Recording& recording, FrameStats& stats) {
+                const gpu::Image radiance = passes_->draw(recording, shot, settings, shift, camera.targets, stats);
                 pastes.push_back({constants_.surfaces, corner, camera.size, radiance.sampled(),
                                   camera.targets.velocity.sampled(), 0, entry.portal.row});
             });
         }
-        submit(scene, [&](const Frame& frame, FrameStats& stats) {
-            const gpu::Image radiance = passes_->draw(frame, shot_, settings_, jitter, targets_, stats);
+        submit(scene, [&](const Recording& recording, FrameStats& stats) {
+            const gpu::Image radiance = passes_->draw(recording, shot_, settings_, jitter, targets_, stats);
             for (Paste& paste : pastes) {
                 paste.target = radiance.storage();
-                frame.commands.dispatch(programs_.compute("graph", "", &paste_), paste, paste.size.x / 8,
-                                        paste.size.y / 8);
+                recording.commands.dispatch(programs_.compute("graph", "", &paste_), paste, paste.size.x / 8,
+                                            paste.size.y / 8);
             }
-            frame.commands.barrier();
-            post_.run(frame, radiance, {}, settings_, continuity, passes_->edited());
+            recording.commands.barrier();
+            post_.run(recording, radiance, {}, settings_, continuity, passes_->edited());
         });
     }
 
-    void submit(const Scene* scene, const std::function<void(const Frame&, FrameStats&)>& record) {
+    void submit(const Scene* scene, const std::function<void(const Recording&, FrameStats&)>& record) {
         Submission& submission = submissions_[next_++ % submissions_.size()];
         collect(submission);
-        const Frame frame{submission.commands, programs_, constants_};
+        const Recording recording{submission.commands, programs_, constants_};
         FrameStats stats;
         submission.commands.begin();
-        passes_->begin(frame, scene, stats);
-        record(frame, stats);
-        passes_->end(frame, submission.results);
-        submission.start(frame);
+        passes_->begin(recording, scene, stats);
+        record(recording, stats);
+        passes_->end(recording, submission.results);
+        submission.start(recording);
     }
 
     void collect(Submission& submission) {

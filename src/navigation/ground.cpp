@@ -73,9 +73,9 @@ ObjectId GroundFinder::mover_of(const Scene& scene, ObjectId carrier) {
         if (const auto* motion = scene.get<Motion>(object); motion && *motion != Motion{}) return object;
         if (!scene.own_frame(object)) continue;
         const Transform& transform = scene.transform(object);
-        Frame& frame = frames_.try_emplace(object, Frame{transform, scene.time()}).first->second;
-        frame = {transform, scene.time(), frame.moves || (frame.transform != transform && frame.time != scene.time())};
-        if (frame.moves) return object;
+        Track& track = tracks_.try_emplace(object, Track{transform, scene.time()}).first->second;
+        track = {transform, scene.time(), track.moves || (track.transform != transform && track.time != scene.time())};
+        if (track.moves) return object;
     }
     return {};
 }

@@ -41,7 +41,7 @@ public:
     std::vector<Ground> grounds(const Scene& scene, const CollisionWorld& world, SpaceId space);
 
 private:
-    struct Frame {
+    struct Track {
         Transform transform;
         double time = 0;
         bool moves = false;
@@ -49,7 +49,7 @@ private:
 
     ObjectId mover_of(const Scene& scene, ObjectId carrier);
 
-    std::unordered_map<ObjectId, Frame> frames_;
+    std::unordered_map<ObjectId, Track> tracks_;
 };
 
 } // namespace fold::navigation

@@ -40,7 +40,7 @@ struct Node {
 };
 
 /// The points of a cell that a node sees, if nothing is in the way.
-struct View {
+struct Wedge {
     dvec2 origin{0};
     std::array<HalfPlane, 3> sides{};
 
@@ -68,23 +68,23 @@ bool lies_on(const Gate& gate, const dvec2& point) {
 }
 
 /// The part of a segment that a barrier hides.
-Interval shadow_on(const Barrier& barrier, const View& view, const dvec2& start, const dvec2& end) {
+Interval shadow_on(const Barrier& barrier, const Wedge& wedge, const dvec2& start, const dvec2& end) {
     const HalfPlane front = left_of(barrier.start, barrier.end);
     Interval ahead;
-    ahead.keep_inside(view.sides[2], barrier.start, barrier.end, least_width);
-    if (front.height_of(view.origin) < touching / 100 || ahead.empty()) return {0, -1};
+    ahead.keep_inside(wedge.sides[2], barrier.start, barrier.end, least_width);
+    if (front.height_of(wedge.origin) < touching / 100 || ahead.empty()) return {0, -1};
     Interval shadow;
     shadow.keep_inside({front.origin, -front.normal}, start, end, touching);
-    shadow.keep_inside(left_of(view.origin, glm::mix(barrier.start, barrier.end, ahead.low)), start, end, 0);
-    shadow.keep_inside(left_of(glm::mix(barrier.start, barrier.end, ahead.high), view.origin), start, end, 0);
+    shadow.keep_inside(left_of(wedge.origin, glm::mix(barrier.start, barrier.end, ahead.low)), start, end, 0);
+    shadow.keep_inside(left_of(glm::mix(barrier.start, barrier.end, ahead.high), wedge.origin), start, end, 0);
     return shadow;
 }
 
-bool sees(const View& view, const Cell& cell, const dvec2& point) {
-    return std::all_of(view.sides.begin(), view.sides.end(),
+bool sees(const Wedge& wedge, const Cell& cell, const dvec2& point) {
+    return std::all_of(wedge.sides.begin(), wedge.sides.end(),
                        [&](const HalfPlane& side) { return side.height_of(point) >= -least_width; }) &&
            std::all_of(cell.barriers.begin(), cell.barriers.end(),
-                       [&](const Barrier& barrier) { return shadow_on(barrier, view, point, point).empty(); });
+                       [&](const Barrier& barrier) { return shadow_on(barrier, wedge, point, point).empty(); });
 }
 
 class Search {
@@ -189,17 +189,17 @@ private:
         }
     }
 
-    void spread(std::uint32_t index, const View& view) {
+    void spread(std::uint32_t index, const Wedge& wedge) {
         const Node node = nodes_[index];
         Cell& cell = *node.cell;
         link(cell);
         const dvec2 goal = directions(*cell.mesh).goal;
-        if (cell.goal_of == call_ && sees(view, cell, goal))
+        if (cell.goal_of == call_ && sees(wedge, cell, goal))
             push({Node::Kind::goal, index, &cell, nullptr, goal, node.distance + glm::distance(node.origin, goal)});
         for (Post& post : cell.posts) {
             const double distance = node.distance + glm::distance(node.origin, post.position);
             if (post.seen_from.height_of(node.origin) <= 0 ||
-                (post.search == call_ && distance >= post.turned - touching) || !sees(view, cell, post.position))
+                (post.search == call_ && distance >= post.turned - touching) || !sees(wedge, cell, post.position))
                 continue;
             post.search = call_;
             post.turned = distance;
@@ -208,29 +208,29 @@ private:
         for (Gate& gate : cell.gates) {
             const double ahead = glm::dot(gate.ends[0] - node.origin, gate.forward);
             if (ahead > touching)
-                pass_unhidden(index, view, gate, view.part_of(gate.ends[0], gate.ends[1]), cell.barriers);
+                pass_unhidden(index, wedge, gate, wedge.part_of(gate.ends[0], gate.ends[1]), cell.barriers);
             else if (ahead >= -touching && !lies_on(gate, node.origin))
-                graze(index, view, gate);
+                graze(index, wedge, gate);
         }
     }
 
     /// A gate in line with the origin lets no beam through, but the walk may turn at its nearer end.
-    void graze(std::uint32_t index, const View& view, Gate& gate) {
+    void graze(std::uint32_t index, const Wedge& wedge, Gate& gate) {
         const std::size_t end =
-            glm::distance(view.origin, gate.ends[0]) < glm::distance(view.origin, gate.ends[1]) ? 0 : 1;
-        if (gate.turns[end] && sees(view, *nodes_[index].cell, gate.ends[end])) turn_at(index, gate, end, false);
+            glm::distance(wedge.origin, gate.ends[0]) < glm::distance(wedge.origin, gate.ends[1]) ? 0 : 1;
+        if (gate.turns[end] && sees(wedge, *nodes_[index].cell, gate.ends[end])) turn_at(index, gate, end, false);
     }
 
-    void pass_unhidden(std::uint32_t index, const View& view, Gate& gate, const Interval& part,
+    void pass_unhidden(std::uint32_t index, const Wedge& wedge, Gate& gate, const Interval& part,
                        std::span<const Barrier> barriers) {
         if (part.empty()) return;
         if (barriers.empty()) return pass(index, gate, part);
-        const Interval shadow = shadow_on(barriers.front(), view, gate.ends[0], gate.ends[1]);
-        if (shadow.empty()) return pass_unhidden(index, view, gate, part, barriers.subspan(1));
+        const Interval shadow = shadow_on(barriers.front(), wedge, gate.ends[0], gate.ends[1]);
+        if (shadow.empty()) return pass_unhidden(index, wedge, gate, part, barriers.subspan(1));
         if (shadow.low > 0)
-            pass_unhidden(index, view, gate, {part.low, std::min(part.high, shadow.low)}, barriers.subspan(1));
+            pass_unhidden(index, wedge, gate, {part.low, std::min(part.high, shadow.low)}, barriers.subspan(1));
         if (shadow.high < 1)
-            pass_unhidden(index, view, gate, {std::max(part.low, shadow.high), part.high}, barriers.subspan(1));
+            pass_unhidden(index, wedge, gate, {std::max(part.low, shadow.high), part.high}, barriers.subspan(1));
     }
 
     void refresh(Gate& gate) const {

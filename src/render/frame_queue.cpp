@@ -74,17 +74,17 @@ void FrameQueue::submit(const Scene* scene, std::optional<Continuity> continuity
         constants_.sample_index = continuity == Continuity::cut ? 0 : constants_.sample_index + 1;
     }
 
-    const Frame frame{submission.commands, programs_, constants_};
+    const Recording recording{submission.commands, programs_, constants_};
     submission.commands.begin();
-    passes_->begin(frame, scene, stats);
+    passes_->begin(recording, scene, stats);
     if (continuity) {
         if (continuity == Continuity::cut) targets_.forget_depth();
         const vec2 jitter = Post::jitter(settings_, constants_.sample_index);
-        post_.run(frame, passes_->draw(frame, shot_, settings_, jitter, targets_, stats), camera_, settings_,
+        post_.run(recording, passes_->draw(recording, shot_, settings_, jitter, targets_, stats), camera_, settings_,
                   *continuity, passes_->edited());
     }
-    passes_->end(frame, submission.results);
-    submission.start(frame);
+    passes_->end(recording, submission.results);
+    submission.start(recording);
 
     stats.pipelines_compiled += programs_.compiled() - compiled;
     stats.probe_faces_drawn += captures_.take_count();
@@ -127,15 +127,15 @@ void FrameQueue::settle(Patience patience) {
 }
 
 const std::byte* FrameQueue::read_back(std::size_t bytes, Patience patience,
-                                       const std::function<void(const Frame&, const gpu::Buffer&)>& record) {
+                                       const std::function<void(const Recording&, const gpu::Buffer&)>& record) {
     settle(patience);
     if (host_.size() != std::max<VkDeviceSize>(bytes, gpu::Buffer::min_size))
         host_ = gpu::Buffer(device_, bytes, gpu::Memory::host);
-    const Frame frame{submissions_[oldest_].commands, programs_, constants_};
-    frame.commands.begin();
-    record(frame, host_);
-    frame.submit();
-    frame.commands.wait();
+    const Recording recording{submissions_[oldest_].commands, programs_, constants_};
+    recording.commands.begin();
+    record(recording, host_);
+    recording.submit();
+    recording.commands.wait();
     return host_.mapped();
 }
 
@@ -143,20 +143,20 @@ Image FrameQueue::picture() {
     const std::size_t bytes = std::size_t{settings_.width} * settings_.height * 4;
     // A running game takes a picture of every frame, and must not wait for probes.
     const bool running = has_picture_ && passes_->probes().clock_runs();
-    const auto* pixels = reinterpret_cast<const std::uint8_t*>(
-        read_back(bytes, running ? Patience::for_none : Patience::for_missing,
-                  [&](const Frame& frame, const gpu::Buffer& to) { frame.commands.copy(post_.picture(), to); }));
+    const auto* pixels = reinterpret_cast<const std::uint8_t*>(read_back(
+        bytes, running ? Patience::for_none : Patience::for_missing,
+        [&](const Recording& recording, const gpu::Buffer& to) { recording.commands.copy(post_.picture(), to); }));
     return {settings_.width, settings_.height, {pixels, pixels + bytes}};
 }
 
 Layers FrameQueue::layers() {
     const std::size_t count = std::size_t{settings_.width} * settings_.height;
-    const auto gather = [&](const Frame& frame, const gpu::Buffer& to) {
+    const auto gather = [&](const Recording& recording, const gpu::Buffer& to) {
         const struct {
             std::uint64_t pixels;
             uint radiance;
         } push{to.address(), post_.radiance().sampled()};
-        frame.run_over(constants_.size, programs_.compute("shading/layers.comp"), push);
+        recording.run_over(constants_.size, programs_.compute("shading/layers.comp"), push);
     };
     const auto* pixels = reinterpret_cast<const shader::LayerPixel*>(
         read_back(count * sizeof(shader::LayerPixel), Patience::for_all, gather));

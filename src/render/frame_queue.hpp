@@ -45,7 +45,7 @@ private:
     void settle(Patience patience);
     /// Runs some commands after the last frame, and returns the host memory that they filled.
     const std::byte* read_back(std::size_t bytes, Patience patience,
-                               const std::function<void(const Frame&, const gpu::Buffer&)>& record);
+                               const std::function<void(const Recording&, const gpu::Buffer&)>& record);
 
     gpu::Device device_;
     Programs programs_{device_};

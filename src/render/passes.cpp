@@ -62,29 +62,29 @@ std::vector<ViewStats> describe(const ViewTree& tree, const Topology& topology) 
 
 } // namespace
 
-gpu::Image Passes::draw(const Frame& frame, const Shot& shot, const RenderSettings& settings, vec2 jitter,
+gpu::Image Passes::draw(const Recording& recording, const Shot& shot, const RenderSettings& settings, vec2 jitter,
                         Targets& targets, FrameStats& stats) {
-    gpu::Commands& commands = frame.commands;
-    const Geometry geometry{frame, lists_, scene_};
-    const Shading shading{frame, lists_, scene_.materials()};
+    gpu::Commands& commands = recording.commands;
+    const Geometry geometry{recording, lists_, scene_};
+    const Shading shading{recording, lists_, scene_.materials()};
 
     commands.mark("routes");
-    set_up(frame, shot, settings, jitter, targets);
-    find_views(frame, shot, settings, stats);
-    if (frame.option(shader::option_counting)) start_counting(frame, targets);
+    set_up(recording, shot, settings, jitter, targets);
+    find_views(recording, shot, settings, stats);
+    if (recording.option(shader::option_counting)) start_counting(recording, targets);
     commands.barrier();
     if (stats.views > 1 || settings.view_table) {
-        frame.run_over(frame.constants.size, frame.programs.compute("views/routes.comp"));
-        targets.build_route_pyramid(frame);
+        recording.run_over(recording.constants.size, recording.programs.compute("views/routes.comp"));
+        targets.build_route_pyramid(recording);
     }
 
     commands.mark("cull");
     geometry.cull(shader::early_phase);
     commands.mark("draw");
     geometry.draw(shader::early_phase);
-    if (frame.option(shader::option_occlusion_culling)) {
+    if (recording.option(shader::option_occlusion_culling)) {
         commands.mark("late cull");
-        targets.build_depth_pyramid(frame);
+        targets.build_depth_pyramid(recording);
         geometry.cull(shader::late_phase);
         commands.mark("late draw");
         geometry.draw(shader::late_phase);
@@ -98,10 +98,10 @@ gpu::Image Passes::draw(const Frame& frame, const Shot& shot, const RenderSettin
 
     commands.mark("surfaces");
     shading.fill_surfaces(program_blocks_);
-    decals_.paint(frame);
-    occlusion_.find(frame, settings, targets.occlusion);
+    decals_.paint(recording);
+    occlusion_.find(recording, settings, targets.occlusion);
     shadows_drawn_ = zones_.any_shadows();
-    if (shadows_drawn_) shadows_.keep_pages(frame, settings.plain);
+    if (shadows_drawn_) shadows_.keep_pages(recording, settings.plain);
     commands.mark("light");
     shading.light(shadows_drawn_, surroundings_.any_domes());
     if (shadows_drawn_) {
@@ -109,35 +109,35 @@ gpu::Image Passes::draw(const Frame& frame, const Shot& shot, const RenderSettin
         commands.mark("late light");
         shading.light_waiting(surroundings_.any_domes());
     }
-    surroundings_.draw_background(frame);
+    surroundings_.draw_background(recording);
     commands.mark("composite");
     return shading.composite(targets, zones_.any_fog());
 }
 
-void Passes::begin(const Frame& frame, const Scene* scene, FrameStats& stats) {
-    frame.commands.mark("scene");
+void Passes::begin(const Recording& recording, const Scene* scene, FrameStats& stats) {
+    recording.commands.mark("scene");
     if (scene != nullptr) {
         const Changes changes = feed_.take();
         edited_ = any_edit_but_moves(changes);
-        scene_.update(frame, *scene, changes);
-        decals_.update(frame, *scene, changes, scene_.materials());
+        scene_.update(recording, *scene, changes);
+        decals_.update(recording, *scene, changes, scene_.materials());
         zones_.update(*scene, changes);
-        surroundings_.update(frame, *scene, changes);
+        surroundings_.update(recording, *scene, changes);
         if (scene_.casters_replaced()) shadows_.forget_pages();
     }
     shadows_.prepare(lists_, scene_);
-    lists_.begin(frame, static_cast<uint>(scene_.materials().programs().size()));
+    lists_.begin(recording, static_cast<uint>(scene_.materials().programs().size()));
     shadows_drawn_ = false;
     if (scene == nullptr) return;
-    scene_.send(frame, lists_);
+    scene_.send(recording, lists_);
     stats.rows_uploaded = scene_.hierarchy().rows_uploaded();
     stats.scene_upload_bytes = scene_.bytes_sent();
 }
 
-void Passes::set_up(const Frame& frame, const Shot& shot, const RenderSettings& settings, vec2 jitter,
+void Passes::set_up(const Recording& recording, const Shot& shot, const RenderSettings& settings, vec2 jitter,
                     Targets& targets) {
-    targets.begin(frame, {settings.width, settings.height}, lists_.start_of(shader::list_fragments).capacity);
-    shader::Constants& constants = frame.constants;
+    targets.begin(recording, {settings.width, settings.height}, lists_.start_of(shader::list_fragments).capacity);
+    shader::Constants& constants = recording.constants;
     constants.centre = vec2(constants.size) / 2.0F - jitter;
     constants.focal = static_cast<float>(focal_length(shot.fov_degrees, settings.height));
     constants.previous_focal = static_cast<float>(focal_length(shot.previous_fov_degrees, settings.height));
@@ -145,17 +145,18 @@ void Passes::set_up(const Frame& frame, const Shot& shot, const RenderSettings& 
     constants.options = options_of(settings) | (shot.capture ? shader::option_capture : 0);
     constants.debug_view = static_cast<uint>(settings.debug_view);
     constants.texture_bias = settings.plain || !settings.anti_aliasing ? 1 : jittered_texture_bias;
-    if (changed(cached_lods_, frame.option(shader::option_lods)) || !settings.optimisations.shadow_cache)
+    if (changed(cached_lods_, recording.option(shader::option_lods)) || !settings.optimisations.shadow_cache)
         shadows_.forget_pages();
 }
 
-void Passes::find_views(const Frame& frame, const Shot& shot, const RenderSettings& settings, FrameStats& stats) {
-    shader::Constants& constants = frame.constants;
+void Passes::find_views(const Recording& recording, const Shot& shot, const RenderSettings& settings,
+                        FrameStats& stats) {
+    shader::Constants& constants = recording.constants;
     const Lens lens{constants.size, constants.centre, constants.focal};
     const ViewTree tree = build_view_tree(*shot.topology, shot.eye, lens, settings.depth, settings.view_budget);
-    const std::vector<ZoneOfView> zones = zones_.upload(frame, tree, settings.light_depth);
-    sights_.upload(frame, shot, tree, zones);
-    surroundings_.upload(frame, tree, zones, zones_, stats);
+    const std::vector<ZoneOfView> zones = zones_.upload(recording, tree, settings.light_depth);
+    sights_.upload(recording, shot, tree, zones);
+    surroundings_.upload(recording, tree, zones, zones_, stats);
     stats.views = tree.views.size();
     stats.lights = zones_.beam_count();
     if (tree.over_budget)
@@ -168,25 +169,25 @@ void Passes::find_views(const Frame& frame, const Shot& shot, const RenderSettin
     if (settings.view_table) stats.view_table = describe(tree, *shot.topology);
 }
 
-void Passes::start_counting(const Frame& frame, Targets& targets) {
-    shader::Constants& constants = frame.constants;
-    constants.view_counts = view_counts_.make_room(frame, constants.view_count * sizeof(shader::ViewCounts));
+void Passes::start_counting(const Recording& recording, Targets& targets) {
+    shader::Constants& constants = recording.constants;
+    constants.view_counts = view_counts_.make_room(recording, constants.view_count * sizeof(shader::ViewCounts));
     constants.overdraw =
-        targets.overdraw.make_room(frame, std::size_t{constants.size.x} * constants.size.y * sizeof(uint));
-    frame.commands.fill(view_counts_.buffer(), 0);
-    frame.commands.fill(targets.overdraw.buffer(), 0);
+        targets.overdraw.make_room(recording, std::size_t{constants.size.x} * constants.size.y * sizeof(uint));
+    recording.commands.fill(view_counts_.buffer(), 0);
+    recording.commands.fill(targets.overdraw.buffer(), 0);
 }
 
-void Passes::end(const Frame& frame, gpu::Buffer& results) {
+void Passes::end(const Recording& recording, gpu::Buffer& results) {
     // Pages that did not see this submission's disturbances can no longer be trusted.
     if (!shadows_drawn_) shadows_.forget_pages();
-    const bool counted = frame.option(shader::option_counting) && view_counts_.buffer().size() > 0;
-    const std::size_t view_bytes = counted ? frame.constants.view_count * sizeof(shader::ViewCounts) : 0;
+    const bool counted = recording.option(shader::option_counting) && view_counts_.buffer().size() > 0;
+    const std::size_t view_bytes = counted ? recording.constants.view_count * sizeof(shader::ViewCounts) : 0;
     if (results.size() < counter_bytes + view_bytes)
-        results = gpu::Buffer(frame.device(), counter_bytes + view_bytes, gpu::Memory::host);
-    frame.commands.barrier();
-    frame.commands.copy(lists_.counters(), results, counter_bytes);
-    if (counted) frame.commands.copy(view_counts_.buffer(), results, view_bytes, counter_bytes);
+        results = gpu::Buffer(recording.device(), counter_bytes + view_bytes, gpu::Memory::host);
+    recording.commands.barrier();
+    recording.commands.copy(lists_.counters(), results, counter_bytes);
+    if (counted) recording.commands.copy(view_counts_.buffer(), results, view_bytes, counter_bytes);
 }
 
 bool Passes::review(const gpu::Buffer& results, const shader::Constants& constants, FrameStats& stats) {

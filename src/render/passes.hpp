@@ -22,12 +22,12 @@ public:
     bool holds(const Scene& scene) const { return scene.identity() == identity_; }
 
     /// Every submission starts with this. With a scene it is a new instant, and without one the last again.
-    void begin(const Frame& frame, const Scene* scene, FrameStats& stats);
+    void begin(const Recording& recording, const Scene* scene, FrameStats& stats);
     /// At most once a submission.
-    gpu::Image draw(const Frame& frame, const Shot& shot, const RenderSettings& settings, vec2 jitter, Targets& targets,
-                    FrameStats& stats);
+    gpu::Image draw(const Recording& recording, const Shot& shot, const RenderSettings& settings, vec2 jitter,
+                    Targets& targets, FrameStats& stats);
     /// Copies the GPU's counters to the host, and makes `results` larger if need be.
-    void end(const Frame& frame, gpu::Buffer& results);
+    void end(const Recording& recording, gpu::Buffer& results);
 
     /// Takes in a finished submission's results. Returns false if it ran out of room, and must be drawn again.
     bool review(const gpu::Buffer& results, const shader::Constants& constants, FrameStats& stats);
@@ -38,9 +38,10 @@ public:
     Probes& probes() { return surroundings_.probes(); }
 
 private:
-    void set_up(const Frame& frame, const Shot& shot, const RenderSettings& settings, vec2 jitter, Targets& targets);
-    void find_views(const Frame& frame, const Shot& shot, const RenderSettings& settings, FrameStats& stats);
-    void start_counting(const Frame& frame, Targets& targets);
+    void set_up(const Recording& recording, const Shot& shot, const RenderSettings& settings, vec2 jitter,
+                Targets& targets);
+    void find_views(const Recording& recording, const Shot& shot, const RenderSettings& settings, FrameStats& stats);
+    void start_counting(const Recording& recording, Targets& targets);
 
     std::uint64_t identity_;
     ChangeFeed feed_;

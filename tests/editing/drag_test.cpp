@@ -21,7 +21,7 @@ struct Studio : Doorway {
         if (def.cut) add_walls();
     }
 
-    std::vector<View> views() {
+    std::vector<Vista> views() {
         world.update(scene);
         return find_views(world.topology(), eye);
     }
@@ -35,9 +35,9 @@ struct Studio : Doorway {
             DragDef{gizmo_for(scene, {&picked.object, 1}, false).value(), {kind}, eye, picked.route, at, picked.depth});
     }
     std::unique_ptr<Drag> hold(ObjectId object, Handle handle, const dvec2& at, bool local = false) {
-        const std::vector<View> all = views();
+        const std::vector<Vista> all = views();
         const Gizmo gizmo = gizmo_for(scene, {&object, 1}, local).value();
-        const View* view = view_of(world.topology(), all, gizmo.pose.place());
+        const Vista* view = view_of(world.topology(), all, gizmo.pose.place());
         return std::make_unique<Drag>(scene, world, DragDef{gizmo, handle, eye, view->route, at});
     }
 
@@ -60,10 +60,10 @@ TEST(Lens, ProjectsWhatItsRaysReachEvenThroughARoute) {
 
 TEST(Views, ShowWhatIsBeyondAnOpeningOnlyInsideItsOutline) {
     Studio studio;
-    const std::vector<View> views = studio.views();
+    const std::vector<Vista> views = studio.views();
     ASSERT_EQ(views.size(), 2U);
     const auto far = [&](const dvec3& point) { return transform_point(studio.far_from_whole, point); };
-    const auto seen = [&](const View& view, const dvec3& point) {
+    const auto seen = [&](const Vista& view, const dvec3& point) {
         return sees(studio.world.topology(), studio.eye, view, point);
     };
     EXPECT_TRUE(seen(views[1], far({0, 1, -2})));
@@ -95,7 +95,7 @@ TEST(Picking, FindsMarkersAndObjectsThroughAnOpening) {
     const ObjectId crate = studio.box("crate", studio.far, {0, 0.5, -2}, dvec3(1));
     const ObjectId lamp = studio.add({.parent = studio.far, .transform = {{0.5, 2, -1}}}, Light{});
     studio.add({.parent = studio.far, .transform = {{5, 2, -1}}}, Light{});
-    const std::vector<View> views = studio.views();
+    const std::vector<Vista> views = studio.views();
     const std::vector<Marker> markers = find_markers(studio.scene, studio.world, views);
     ASSERT_EQ(markers.size(), 2U) << "the entry, and the one lamp that is in sight";
     const auto picked = [&](const dvec3& at) {

@@ -1,5 +1,5 @@
 #include "pictures.hpp"
-#include "render/common/frame.hpp"
+#include "render/common/recording.hpp"
 #include "support/random.hpp"
 
 #include <gtest/gtest.h>
@@ -22,12 +22,12 @@ std::vector<std::uint32_t> run_one_group(const std::string& code) {
     const gpu::Buffer results(device, shader::group_size * sizeof(std::uint32_t), gpu::Memory::host);
     gpu::Commands commands(device);
     shader::Constants constants{};
-    const render::Frame frame{commands, programs, constants};
+    const render::Recording recording{commands, programs, constants};
     commands.begin();
     commands.fill(results, 0);
     commands.barrier();
     commands.dispatch(programs.compute("graph", "", &program), results.address(), 1);
-    frame.submit();
+    recording.submit();
     commands.wait();
     const auto* words = reinterpret_cast<const std::uint32_t*>(results.mapped());
     return {words, words + shader::group_size};

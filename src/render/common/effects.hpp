@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/common/frame.hpp"
+#include "render/common/recording.hpp"
 
 #include <foldspace/render/settings.hpp>
 
@@ -23,8 +23,8 @@ inline bool has_history(const RenderSettings& settings) {
 }
 
 /// What varies an effect's noise. Without a history to average it, noise stands still.
-inline uint noise_turn(const Frame& frame, const RenderSettings& settings) {
-    return has_history(settings) ? frame.constants.sample_index : 0;
+inline uint noise_turn(const Recording& recording, const RenderSettings& settings) {
+    return has_history(settings) ? recording.constants.sample_index : 0;
 }
 
 } // namespace fold::render

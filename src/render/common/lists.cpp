@@ -66,26 +66,27 @@ Lists::Lists()
     starts_[shader::list_dirty_chunks].capacity = none;
 }
 
-void Lists::begin(const Frame& frame, uint programs) {
+void Lists::begin(const Recording& recording, uint programs) {
     for (Room& room : rooms_) {
         if (room.buffer.size() != room.capacity * room.record_bytes)
-            room.buffer = gpu::Buffer(frame.device(), room.capacity * room.record_bytes);
-        frame.constants.*room.address = room.buffer.address();
+            room.buffer = gpu::Buffer(recording.device(), room.capacity * room.record_bytes);
+        recording.constants.*room.address = room.buffer.address();
         for (const uint list : room.lists) starts_[list].capacity = room.capacity;
     }
     starts_.resize(shader::list_programs + programs, empty_list);
-    frame.constants.lists = counters_.assign(frame, starts_);
-    frame.constants.disturbances = disturbances_.make_room(frame, max_disturbances * sizeof(shader::Disturbance));
+    recording.constants.lists = counters_.assign(recording, starts_);
+    recording.constants.disturbances =
+        disturbances_.make_room(recording, max_disturbances * sizeof(shader::Disturbance));
 }
 
-void Lists::dispatch(const Frame& frame, uint list, const gpu::Pipeline& pipeline, gpu::Push push) const {
-    frame.commands.dispatch_indirect(pipeline, push, counters(), list * sizeof(shader::List));
-    frame.commands.barrier();
+void Lists::dispatch(const Recording& recording, uint list, const gpu::Pipeline& pipeline, gpu::Push push) const {
+    recording.commands.dispatch_indirect(pipeline, push, counters(), list * sizeof(shader::List));
+    recording.commands.barrier();
 }
 
-void Lists::draw(const Frame& frame, uint list, const gpu::Pipeline& pipeline, gpu::Push push) const {
-    frame.commands.draw_indirect(pipeline, push, counters(),
-                                 list * sizeof(shader::List) + offsetof(shader::List, vertex_count));
+void Lists::draw(const Recording& recording, uint list, const gpu::Pipeline& pipeline, gpu::Push push) const {
+    recording.commands.draw_indirect(pipeline, push, counters(),
+                                     list * sizeof(shader::List) + offsetof(shader::List, vertex_count));
 }
 
 bool Lists::review(std::span<const shader::List> counters) {

@@ -14,13 +14,13 @@ public:
     Lists();
 
     /// Starts a frame's counters at zero, and makes the room that earlier frames have asked for.
-    void begin(const Frame& frame, uint programs);
+    void begin(const Recording& recording, uint programs);
     /// Changes a counter's starting state. It must come before `begin`.
     shader::List& start_of(uint list) { return starts_[list]; }
 
     /// Runs a shader over a list, and orders what follows after it.
-    void dispatch(const Frame& frame, uint list, const gpu::Pipeline& pipeline, gpu::Push push = {}) const;
-    void draw(const Frame& frame, uint list, const gpu::Pipeline& pipeline, gpu::Push push = {}) const;
+    void dispatch(const Recording& recording, uint list, const gpu::Pipeline& pipeline, gpu::Push push = {}) const;
+    void draw(const Recording& recording, uint list, const gpu::Pipeline& pipeline, gpu::Push push = {}) const;
     const gpu::Buffer& counters() const { return counters_.buffer(); }
 
     /// Learns from a finished frame's counters. Returns false if it ran out of room, and so lacks geometry.

@@ -62,7 +62,7 @@ Placement rigid_frame_at(uint index) {
 }
 
 // A point of a view's space, in its eye's coordinates.
-vec3 to_eye(View view, Pair point) {
+vec3 to_eye(Projection view, Pair point) {
     Pair minus_anchor = Pair(-vec4(view.anchor_hi, 0), -vec4(view.anchor_lo, 0));
     return map_point(view.eye_from_offset, add(point, minus_anchor).hi.xyz);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/common/frame.hpp"
+#include "render/common/recording.hpp"
 
 #include <foldspace/assets/texture.hpp>
 

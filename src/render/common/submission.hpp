@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/common/frame.hpp"
+#include "render/common/recording.hpp"
 
 #include <cassert>
 #include <utility>
@@ -11,11 +11,11 @@ namespace fold::render {
 struct Submission {
     explicit Submission(gpu::Device& device) : commands(device) {}
 
-    /// `frame` must have recorded into `commands`.
-    void start(const Frame& frame) {
-        assert(&frame.commands == &commands);
-        frame.submit();
-        constants = frame.constants;
+    /// `recording` must have recorded into `commands`.
+    void start(const Recording& recording) {
+        assert(&recording.commands == &commands);
+        recording.submit();
+        constants = recording.constants;
         pending = true;
     }
 

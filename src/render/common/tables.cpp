@@ -31,18 +31,18 @@ void recycle(std::vector<T>& list) {
 
 } // namespace
 
-std::uint64_t Store::grow(const Frame& frame, std::size_t bytes) {
+std::uint64_t Store::grow(const Recording& recording, std::size_t bytes) {
     if (buffer_.size() > 0 && bytes <= buffer_.size()) return buffer_.address();
-    const gpu::Buffer larger(frame.device(), with_headroom(bytes));
-    if (buffer_.size() > 0) frame.commands.copy(buffer_, larger, buffer_.size());
-    frame.commands.fill(larger, 0, buffer_.size());
-    frame.commands.barrier();
+    const gpu::Buffer larger(recording.device(), with_headroom(bytes));
+    if (buffer_.size() > 0) recording.commands.copy(buffer_, larger, buffer_.size());
+    recording.commands.fill(larger, 0, buffer_.size());
+    recording.commands.barrier();
     buffer_ = larger;
     return buffer_.address();
 }
 
-std::uint64_t Store::make_room(const Frame& frame, std::size_t bytes) {
-    if (buffer_.size() == 0 || bytes > buffer_.size()) buffer_ = gpu::Buffer(frame.device(), with_headroom(bytes));
+std::uint64_t Store::make_room(const Recording& recording, std::size_t bytes) {
+    if (buffer_.size() == 0 || bytes > buffer_.size()) buffer_ = gpu::Buffer(recording.device(), with_headroom(bytes));
     return buffer_.address();
 }
 
@@ -63,7 +63,7 @@ void Ranges::free(uint first, std::size_t count) {
     if (count > 0) free_[rounded(count)].push_back(first);
 }
 
-std::size_t scatter(const Frame& frame, const Scatter& copy) {
+std::size_t scatter(const Recording& recording, const Scatter& copy) {
     if (copy.count == 0) return 0;
     const std::size_t words_each = copy.record_bytes / sizeof(uint);
     const struct {
@@ -71,8 +71,8 @@ std::size_t scatter(const Frame& frame, const Scatter& copy) {
         uint words_each, words;
     } push{copy.table, copy.indices, copy.records, static_cast<uint>(words_each),
            static_cast<uint>(copy.count * words_each)};
-    frame.commands.dispatch(frame.programs.compute("common/scatter.comp"), push,
-                            std::min(shader::groups_for(push.words), shader::max_groups));
+    recording.commands.dispatch(recording.programs.compute("common/scatter.comp"), push,
+                                std::min(shader::groups_for(push.words), shader::max_groups));
     return copy.count * (copy.record_bytes + sizeof(uint));
 }
 
@@ -94,25 +94,25 @@ void RawTable::write_run(uint first, std::span<const std::byte> bytes) {
     if (!bytes.empty()) runs_.emplace_back(first, std::vector(bytes.begin(), bytes.end()));
 }
 
-std::uint64_t RawTable::flush(const Frame& frame, std::uint64_t& sent) {
+std::uint64_t RawTable::flush(const Recording& recording, std::uint64_t& sent) {
     const std::uint64_t address =
-        store_.grow(frame, std::max<std::size_t>(ranges.end(), pending_.size()) * record_bytes_);
+        store_.grow(recording, std::max<std::size_t>(ranges.end(), pending_.size()) * record_bytes_);
     std::size_t written_to = 0;
     for (const auto& [first, bytes] : runs_) {
         // A range can be freed and handed out again within one update.
-        if (first * record_bytes_ < written_to) frame.commands.barrier();
-        frame.commands.upload_bytes(store_.buffer(), first * record_bytes_, bytes);
+        if (first * record_bytes_ < written_to) recording.commands.barrier();
+        recording.commands.upload_bytes(store_.buffer(), first * record_bytes_, bytes);
         written_to = first * record_bytes_ + bytes.size();
         sent += bytes.size();
     }
     runs_.clear();
     if (indices_.empty()) return address;
 
-    sent += scatter(frame, {.table = address,
-                            .indices = frame.stage(indices_),
-                            .records = frame.stage(records_),
-                            .count = indices_.size(),
-                            .record_bytes = record_bytes_});
+    sent += scatter(recording, {.table = address,
+                                .indices = recording.stage(indices_),
+                                .records = recording.stage(records_),
+                                .count = indices_.size(),
+                                .record_bytes = record_bytes_});
     for (const uint index : indices_) pending_[index] = none;
     recycle(indices_);
     recycle(records_);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/common/frame.hpp"
+#include "render/common/recording.hpp"
 
 #include <unordered_map>
 
@@ -10,14 +10,14 @@ namespace fold::render {
 class Store {
 public:
     /// Keeps the content, and zeroes what is new. Returns the address.
-    std::uint64_t grow(const Frame& frame, std::size_t bytes);
+    std::uint64_t grow(const Recording& recording, std::size_t bytes);
     /// The content is undefined afterwards.
-    std::uint64_t make_room(const Frame& frame, std::size_t bytes);
+    std::uint64_t make_room(const Recording& recording, std::size_t bytes);
     /// Replaces the content.
     template <class T>
-    std::uint64_t assign(const Frame& frame, const std::vector<T>& values) {
-        make_room(frame, values.size() * sizeof(T));
-        frame.commands.upload_bytes(buffer_, 0, std::as_bytes(std::span(values)));
+    std::uint64_t assign(const Recording& recording, const std::vector<T>& values) {
+        make_room(recording, values.size() * sizeof(T));
+        recording.commands.upload_bytes(buffer_, 0, std::as_bytes(std::span(values)));
         return buffer_.address();
     }
     const gpu::Buffer& buffer() const { return buffer_; }
@@ -48,7 +48,7 @@ struct Scatter {
 };
 
 /// Returns the bytes read.
-std::size_t scatter(const Frame& frame, const Scatter& copy);
+std::size_t scatter(const Recording& recording, const Scatter& copy);
 
 /// A buffer of records that the CPU writes and keeps no copy of. Only what was written is sent.
 class RawTable {
@@ -56,7 +56,7 @@ public:
     explicit RawTable(std::size_t record_bytes) : record_bytes_(record_bytes) {}
 
     /// Sends what was written, adds its size to `sent`, and returns the address. A barrier must follow.
-    std::uint64_t flush(const Frame& frame, std::uint64_t& sent);
+    std::uint64_t flush(const Recording& recording, std::uint64_t& sent);
 
     Ranges ranges;
 

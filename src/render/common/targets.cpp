@@ -16,36 +16,36 @@ uvec2 level_size(uvec2 size, std::size_t level) {
 
 } // namespace
 
-void Targets::resize(const Frame& frame) {
-    const auto image = [&](VkFormat format) { return frame.commands.make_image({size_.x, size_.y, format}); };
+void Targets::resize(const Recording& recording) {
+    const auto image = [&](VkFormat format) { return recording.commands.make_image({size_.x, size_.y, format}); };
     radiance = image(VK_FORMAT_R16G16B16A16_SFLOAT);
     composited = image(VK_FORMAT_R16G16B16A16_SFLOAT);
     velocity = image(VK_FORMAT_R16G16_SFLOAT);
-    visible_ = gpu::Buffer(frame.device(), std::size_t{size_.x} * size_.y * sizeof(uvec2));
-    routes_ = gpu::Buffer(frame.device(), std::size_t{size_.x} * size_.y * sizeof(uint));
+    visible_ = gpu::Buffer(recording.device(), std::size_t{size_.x} * size_.y * sizeof(uvec2));
+    routes_ = gpu::Buffer(recording.device(), std::size_t{size_.x} * size_.y * sizeof(uint));
     level_offsets_.assign(1, 0);
     for (uvec2 texels{0}; texels != uvec2(1);) {
         texels = level_size(size_, level_offsets_.size() - 1);
         level_offsets_.push_back(level_offsets_.back() + texels.x * texels.y);
     }
     for (gpu::Buffer* pyramid : {&route_pyramid_, &depth_pyramid_, &old_depth_pyramid_})
-        *pyramid = gpu::Buffer(frame.device(), level_offsets_.back() * sizeof(uint));
+        *pyramid = gpu::Buffer(recording.device(), level_offsets_.back() * sizeof(uint));
     has_depth_ = false;
 }
 
-void Targets::begin(const Frame& frame, uvec2 size, uint fragment_capacity) {
-    if (changed(size_, size)) resize(frame);
-    frame.commands.fill(visible_, 0);
+void Targets::begin(const Recording& recording, uvec2 size, uint fragment_capacity) {
+    if (changed(size_, size)) resize(recording);
+    recording.commands.fill(visible_, 0);
     std::swap(depth_pyramid_, old_depth_pyramid_);
-    if (!std::exchange(has_depth_, true)) frame.commands.fill(old_depth_pyramid_, 0);
+    if (!std::exchange(has_depth_, true)) recording.commands.fill(old_depth_pyramid_, 0);
 
-    shader::Constants& constants = frame.constants;
+    shader::Constants& constants = recording.constants;
     constants.size = size;
     constants.tiles = (size + 7U) / 8U;
     constants.block_capacity = constants.tiles.x * constants.tiles.y + shader::groups_for(fragment_capacity);
     const std::size_t surface_bytes =
         std::size_t{constants.block_capacity} * shader::group_size * sizeof(shader::Surface);
-    if (surfaces_.size() != surface_bytes) surfaces_ = gpu::Buffer(frame.device(), surface_bytes);
+    if (surfaces_.size() != surface_bytes) surfaces_ = gpu::Buffer(recording.device(), surface_bytes);
     constants.surfaces = surfaces_.address();
     constants.routes = routes_.address();
     constants.route_pyramid = route_pyramid_.address();
@@ -61,11 +61,11 @@ void Targets::begin(const Frame& frame, uvec2 size, uint fragment_capacity) {
     constants.occlusion_image = none;
 }
 
-void Targets::build_pyramid(const Frame& frame, const char* defines) const {
-    const gpu::Pipeline& pipeline = frame.programs.compute("common/pyramid.comp", defines);
+void Targets::build_pyramid(const Recording& recording, const char* defines) const {
+    const gpu::Pipeline& pipeline = recording.programs.compute("common/pyramid.comp", defines);
     const auto count = static_cast<uint>(level_offsets_.size() - 1);
     for (uint level = 0; level < count; level += 4)
-        frame.run_over(level_size(size_, level), pipeline, uvec2(level, count));
+        recording.run_over(level_size(size_, level), pipeline, uvec2(level, count));
 }
 
 } // namespace fold::render

@@ -8,12 +8,12 @@ namespace fold::render {
 class Targets {
 public:
     /// Makes them if the size is new, names them in the constants, and clears the depth.
-    void begin(const Frame& frame, uvec2 size, uint fragment_capacity);
+    void begin(const Recording& recording, uvec2 size, uint fragment_capacity);
     /// Makes the last frame's depth hide nothing.
     void forget_depth() { has_depth_ = false; }
 
-    void build_route_pyramid(const Frame& frame) const { build_pyramid(frame, "ROUTES"); }
-    void build_depth_pyramid(const Frame& frame) const { build_pyramid(frame, ""); }
+    void build_route_pyramid(const Recording& recording) const { build_pyramid(recording, "ROUTES"); }
+    void build_depth_pyramid(const Recording& recording) const { build_pyramid(recording, ""); }
 
     gpu::Image radiance;   ///< Of the opaque surfaces.
     gpu::Image composited; ///< With fog and blended surfaces. Only frames that have either fill it.
@@ -23,8 +23,8 @@ public:
     Store overdraw;
 
 private:
-    void resize(const Frame& frame);
-    void build_pyramid(const Frame& frame, const char* defines) const;
+    void resize(const Recording& recording);
+    void build_pyramid(const Recording& recording, const char* defines) const;
 
     uvec2 size_{0};
     std::vector<uint> level_offsets_; ///< And where the last level ends.

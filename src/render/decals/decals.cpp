@@ -65,18 +65,18 @@ void add_tree(std::span<DecalNode> leaves, std::vector<DecalNode>& nodes) {
 
 } // namespace
 
-void Decals::update(const Frame& frame, const Scene& scene, const Changes& changes, Materials& materials) {
+void Decals::update(const Recording& recording, const Scene& scene, const Changes& changes, Materials& materials) {
     const auto is_paint = [this](const std::string& name) { return paints_.contains(name); };
     const auto moved = [&](const Placed& placed) { return placed.pose_version != scene.pose_version(placed.object); };
     if (changed(version_, scene.version<Decal>()) ||
         std::any_of(changes.materials.begin(), changes.materials.end(), is_paint))
-        list(frame, scene, changes, materials);
+        list(recording, scene, changes, materials);
     else if (changes.rows.empty() || std::none_of(placed_.begin(), placed_.end(), moved))
         return;
-    upload(frame, scene);
+    upload(recording, scene);
 }
 
-void Decals::list(const Frame& frame, const Scene& scene, const Changes& changes, Materials& materials) {
+void Decals::list(const Recording& recording, const Scene& scene, const Changes& changes, Materials& materials) {
     // The old paints are let go last, so that no texture is loaded again.
     const std::map<std::string, Paint> old = std::exchange(paints_, {});
     placed_.clear();
@@ -90,14 +90,14 @@ void Decals::list(const Frame& frame, const Scene& scene, const Changes& changes
             continue;
         }
         const Material material = scene.material(name) ? *scene.material(name) : Material{};
-        paints_[name] = {materials.of_model(frame, as_paint(material)),
+        paints_[name] = {materials.of_model(recording, as_paint(material)),
                          material.alpha_mode == AlphaMode::mask ? std::max(material.alpha_cutoff, 0.0F) : -1};
     }
     std::sort(placed_.begin(), placed_.end(),
               [](const Placed& a, const Placed& b) { return a.object.row < b.object.row; });
 }
 
-void Decals::upload(const Frame& frame, const Scene& scene) {
+void Decals::upload(const Recording& recording, const Scene& scene) {
     std::vector<shader::DecalRecord> records;
     std::map<FrameSlot, std::vector<DecalNode>> leaves;
     for (Placed& placed : placed_) {
@@ -125,19 +125,19 @@ void Decals::upload(const Frame& frame, const Scene& scene) {
         add_tree(own, nodes);
         trees[space].y = static_cast<uint>(nodes.size());
     }
-    records_.assign(frame, records);
-    nodes_.assign(frame, nodes);
-    trees_.assign(frame, trees);
+    records_.assign(recording, records);
+    nodes_.assign(recording, nodes);
+    trees_.assign(recording, trees);
 }
 
-void Decals::paint(const Frame& frame) const {
-    if (tree_count_ == 0 || frame.constants.debug_view != 0) return;
+void Decals::paint(const Recording& recording) const {
+    if (tree_count_ == 0 || recording.constants.debug_view != 0) return;
     const struct {
         std::uint64_t decals, nodes, trees;
         uint tree_count;
     } push{records_.buffer().address(), nodes_.buffer().address(), trees_.buffer().address(), tree_count_};
-    frame.commands.mark("decals");
-    frame.run_over(frame.constants.size, frame.programs.compute("decals/decals.comp"), push);
+    recording.commands.mark("decals");
+    recording.run_over(recording.constants.size, recording.programs.compute("decals/decals.comp"), push);
 }
 
 } // namespace fold::render

@@ -9,9 +9,9 @@ namespace fold::render {
 class Decals {
 public:
     /// `materials` must outlive this, and be flushed afterwards.
-    void update(const Frame& frame, const Scene& scene, const Changes& changes, Materials& materials);
+    void update(const Recording& recording, const Scene& scene, const Changes& changes, Materials& materials);
     /// Changes the opaque surfaces, which must be filled.
-    void paint(const Frame& frame) const;
+    void paint(const Recording& recording) const;
 
 private:
     struct Placed {
@@ -23,8 +23,8 @@ private:
         float alpha_cutoff = -1;
     };
 
-    void list(const Frame& frame, const Scene& scene, const Changes& changes, Materials& materials);
-    void upload(const Frame& frame, const Scene& scene);
+    void list(const Recording& recording, const Scene& scene, const Changes& changes, Materials& materials);
+    void upload(const Recording& recording, const Scene& scene);
 
     std::vector<Placed> placed_; ///< The lowest first.
     std::map<std::string, Paint> paints_;

@@ -4,7 +4,7 @@
 
 void main() {
     uint view_index = gl_WorkGroupID.x;
-    View view = all_views.at[view_index];
+    Projection view = all_views.at[view_index];
     if (view.space == none) return;
     uvec2 range = frame.spaces.at[view.space];
     for (uint first = gl_WorkGroupID.y * group_size; first < range.y; first += gl_NumWorkGroups.y * group_size) {

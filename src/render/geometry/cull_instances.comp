@@ -5,7 +5,7 @@
 // In pixels, or in a shadow's texels.
 const float max_lod_error = shadow ? 0.5 : 0.75;
 
-Affine compose_eye_from_mesh(View view, Precise space_from_frame, Precise frame_from_object, vec3 size,
+Affine compose_eye_from_mesh(Projection view, Precise space_from_frame, Precise frame_from_object, vec3 size,
                              Affine object_from_mesh) {
     Affine axes = compose(compose(view.eye_from_offset, space_from_frame.hi), frame_from_object.hi);
     vec3 origin = to_eye(view, map_point(space_from_frame, column(frame_from_object, 3)));
@@ -18,7 +18,7 @@ float longest_axis(Affine m) {
     return sqrt(max3(m.x.xyz * m.x.xyz + m.y.xyz * m.y.xyz + m.z.xyz * m.z.xyz));
 }
 
-Lod choose_lod(View view, uint part, Affine eye_from_mesh, float nearest) {
+Lod choose_lod(Projection view, uint part, Affine eye_from_mesh, float nearest) {
     uint first = frame.parts.at[part].first_lod;
     uint count = option(option_lods) ? frame.parts.at[part].lod_count : 1u;
     float divisor = view.parallel != 0u ? 1.0 : nearest;
@@ -28,14 +28,14 @@ Lod choose_lod(View view, uint part, Affine eye_from_mesh, float nearest) {
     return frame.lods.at[first + level];
 }
 
-vec4 cut_plane(View view, uint index) {
+vec4 cut_plane(Projection view, uint index) {
     Cut cut = frame.cuts.at[index];
     vec3 normal = normalize(map_vector(view.eye_from_offset, cut.normal));
     return vec4(normal, -dot(normal, to_eye(view, Pair(vec4(cut.point_hi, 0), vec4(cut.point_lo, 0)))));
 }
 
-void write_occurrence(uint place, uint view_index, View view, uint member, Instance instance, Placement placed_frame,
-                      Affine eye_from_mesh, bool early) {
+void write_occurrence(uint place, uint view_index, Projection view, uint member, Instance instance,
+                      Placement placed_frame, Affine eye_from_mesh, bool early) {
     bool part_moved = frame.parts.at[instance.part].stamp == frame.stamp;
     uint flags = (determinant_of(eye_from_mesh) < 0.0 ? occurrence_mirrored : 0u) |
                  (early ? occurrence_drawn_early : 0u) |
@@ -82,7 +82,7 @@ bool drawn_before(Member member) {
 }
 
 // Fills in the rest of a member from its `index` and `early`. Returns whether this phase has anything of it to draw.
-bool test_member(uint view_index, View view, Placement placed_frame, inout Member member) {
+bool test_member(uint view_index, Projection view, Placement placed_frame, inout Member member) {
     Instance instance = frame.instances.at[member.index];
     member.instance = instance;
     member.eye_from_mesh = compose_eye_from_mesh(view, placed_frame.now, frame.placements.at[instance.row].now,
@@ -108,7 +108,7 @@ void offer_clusters(Member member, uint occurrence, uint first_place) {
 
 void cull_chunk(uint chunk_index, uint view_index, bool early) {
     Chunk chunk = frame.chunks.at[chunk_index];
-    View view = all_views.at[view_index];
+    Projection view = all_views.at[view_index];
     Placement placed_frame = rigid_frame_at(chunk.rigid_frame);
     Member member;
     member.early = early;

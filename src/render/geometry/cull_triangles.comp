@@ -22,7 +22,7 @@ vec3 heights_over(vec4 plane, Triangle t) {
 }
 
 // An opening cuts what is flush with it out of the light's way. The camera's views decide that for each pixel.
-bool flush_with(vec4 plane, Triangle t, vec3 normal, View view) {
+bool flush_with(vec4 plane, Triangle t, vec3 normal, Projection view) {
     float skin = flush_gap * length(view.eye_from_offset.x.xyz) + rounding * max3(abs(t.a) + abs(t.b) + abs(t.c));
     return max3(abs(heights_over(plane, t))) <= skin && abs(dot(plane.xyz, normalize(normal))) > flush_cosine;
 }
@@ -33,7 +33,7 @@ vec2 slopes_at_near(vec3 from, vec3 to, float near) {
 }
 
 // Grows a rectangle by a corner, or where that is behind the near plane, by the points at which its edges cross it.
-void enclose(inout vec4 rectangle, View view, vec3 p, vec3 before, vec3 after) {
+void enclose(inout vec4 rectangle, Projection view, vec3 p, vec3 before, vec3 after) {
     float near = view.depth_scale;
     vec4 slopes = p.xyxy / (is_parallel(view) ? 1.0 : -p.z);
     if (-p.z < near && !is_parallel(view)) {
@@ -48,7 +48,7 @@ void enclose(inout vec4 rectangle, View view, vec3 p, vec3 before, vec3 after) {
     rectangle = vec4(min(rectangle.xy, slopes.xy), max(rectangle.zw, slopes.zw));
 }
 
-bool find_pixels(Triangle t, View view, out uvec4 pixels) {
+bool find_pixels(Triangle t, Projection view, out uvec4 pixels) {
     vec4 rectangle = vec4(huge, huge, -huge, -huge);
     enclose(rectangle, view, t.a, t.c, t.b);
     enclose(rectangle, view, t.b, t.a, t.c);
@@ -69,7 +69,7 @@ bool is_clear_of_exit(Triangle t) {
     return min3(vec3(dot(exit, t.a), dot(exit, t.b), dot(exit, t.c))) > clear;
 }
 
-uint classify(Triangle t, View view, uint flags, uint material_flags, out uvec4 pixels) {
+uint classify(Triangle t, Projection view, uint flags, uint material_flags, out uvec4 pixels) {
     vec3 normal = cross(t.b - t.a, t.c - t.a) * (has(flags, occurrence_mirrored) ? -1.0 : 1.0);
     float facing = is_parallel(view) ? normal.z : -dot(normal, t.a);
     bool shows = has(material_flags, material_double_sided) ? abs(facing) > 0.0 : facing > 0.0;
@@ -123,7 +123,7 @@ void load_triangle(uint item, uint occurrence, uint cluster, inout Triangle t) {
     t.id = item * triangles_in_an_item + gl_LocalInvocationIndex;
 }
 
-void rasterise_small(Triangle t, View view, bool may_be_cut, uvec4 pixels) {
+void rasterise_small(Triangle t, Projection view, bool may_be_cut, uvec4 pixels) {
     Raster r = set_up(t, view, may_be_cut);
     // One loop for both ways, so that lanes whose rectangles differ in shape do not wait for each other's rows.
     uvec2 pixel = pixels.xy;
@@ -139,7 +139,7 @@ void cull_item(uint item) {
     uint cluster = frame.items.at[item].y;
     uint material = frame.materials.at[frame.occurrences.at[occurrence].material].flags;
     uint view_index = frame.occurrences.at[occurrence].view;
-    View view = all_views.at[view_index];
+    Projection view = all_views.at[view_index];
     Triangle t = Triangle(vec3(0), 0u, vec3(0), view_index, vec3(0), occurrence);
     uint kind = dropped;
     uvec4 pixels = uvec4(0);

@@ -23,7 +23,7 @@ uint own_list(uint list) {
     return list_phases + phase * phase_lists + list;
 }
 // Only a sun's views are.
-bool is_parallel(View view) {
+bool is_parallel(Projection view) {
     return shadow && view.parallel != 0u;
 }
 bool counting() {
@@ -31,7 +31,7 @@ bool counting() {
 }
 
 // The pixels of a view whose centres lie in a rectangle. False if there are none.
-bool covered_pixels(View view, vec2 low, vec2 high, out uvec4 pixels) {
+bool covered_pixels(Projection view, vec2 low, vec2 high, out uvec4 pixels) {
     const float snapping = 1.0 / 128.0;
     vec2 first = ceil(max(low - snapping, view.bounds.xy) - 0.5);
     vec2 last = floor(min(high + snapping, view.bounds.zw) - 0.5);
@@ -71,7 +71,7 @@ bool behind(vec4 plane, vec3 centre, vec3 half_size) {
 //
 // The early phase draws what the last frame's depth does not hide. The late phase draws what this frame's depth does
 // not hide, but for what was drawn early: `early` stays set only while the early phase's test passes too.
-bool survives(uint view_index, View view, vec3 centre, vec3 half_size, inout bool early) {
+bool survives(uint view_index, Projection view, vec3 centre, vec3 half_size, inout bool early) {
     if (!option(option_frustum_culling)) return phase != late_phase;
     half_size += rounding * max3(abs(centre));
     if (behind(view.enter_plane, centre, half_size) || behind(view.leave_plane, centre, half_size)) return false;

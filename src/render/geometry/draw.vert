@@ -17,11 +17,11 @@ void main() {
     Triangle t = triangles.at[gl_VertexIndex / 3];
     vec3 p = corner == 0u ? t.a : corner == 1u ? t.b : t.c;
 #ifdef SHADOW
-    View view = frame.shadow_views.at[t.view];
+    Projection view = frame.shadow_views.at[t.view];
     vec2 target_size = vec2(page_size);
     id_and_view = uvec2(t.id, view.page);
 #else
-    View view = frame.views.at[t.view];
+    Projection view = frame.views.at[t.view];
     vec2 target_size = vec2(frame.size);
     id_and_view = uvec2(t.id, t.view);
     vec3 normal = cross(t.b - t.a, t.c - t.a);

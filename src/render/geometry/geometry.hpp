@@ -7,7 +7,7 @@ namespace fold::render {
 
 /// Culls and draws every view at once, in a number of commands that depends on neither views nor occurrences.
 struct Geometry {
-    const Frame& frame;
+    const Recording& recording;
     const Lists& lists;
     const GpuScene& scene;
 

@@ -29,7 +29,7 @@ vec3 edge_plane(vec3 p, vec3 q) {
     return swapped ? -plane : plane;
 }
 
-Raster set_up(Triangle t, View view, bool may_be_cut) {
+Raster set_up(Triangle t, Projection view, bool may_be_cut) {
     Raster r;
     vec3 normal = cross(t.b - t.a, t.c - t.a);
     vec3 z = vec3(t.a.z, t.b.z, t.c.z);
@@ -55,7 +55,7 @@ Raster set_up(Triangle t, View view, bool may_be_cut) {
     return r;
 }
 
-vec2 ray_slopes(View view, vec2 pixel) {
+vec2 ray_slopes(Projection view, vec2 pixel) {
     precise vec2 slopes = (pixel + 0.5 - view.centre) * (1.0 / view.scale);
     return slopes;
 }
@@ -66,7 +66,7 @@ float edge_value(vec3 edge, vec2 slopes) {
 }
 
 // Whether the triangle may cover any pixel from `first` to `last`.
-bool may_cover(Raster r, View view, uvec2 first, uvec2 last) {
+bool may_cover(Raster r, Projection view, uvec2 first, uvec2 last) {
     vec2 one = ray_slopes(view, vec2(first));
     vec2 other = ray_slopes(view, vec2(last));
     bool may = true;
@@ -77,7 +77,7 @@ bool may_cover(Raster r, View view, uvec2 first, uvec2 last) {
     return may;
 }
 
-void rasterise(Raster r, View view, uvec2 pixel) {
+void rasterise(Raster r, Projection view, uvec2 pixel) {
     vec2 slopes = ray_slopes(view, vec2(pixel));
     vec3 inside = vec3(edge_value(r.edges[0], slopes), edge_value(r.edges[1], slopes), edge_value(r.edges[2], slopes));
     if (!(min3(inside) >= 0.0)) return;

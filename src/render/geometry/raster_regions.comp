@@ -14,7 +14,7 @@ void draw_region(Region region) {
     Triangle t = frame.large_triangles.at[region.triangle];
     bool may_be_cut = has(t.view, cut_bit);
     t.view &= ~cut_bit;
-    View view = all_views.at[t.view];
+    Projection view = all_views.at[t.view];
     Raster r = set_up(t, view, may_be_cut);
 
     uvec2 first = unpack_pixel(region.first);

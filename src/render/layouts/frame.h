@@ -97,7 +97,7 @@ struct Constants {
     TextureUses texture_uses;
     Vec4s parameters;
 
-    Views views;
+    Projections views;
     Sights sights;
     Uints cells; // where each grid cell's list starts, and those lists
     ViewCountsArray view_counts;
@@ -129,12 +129,12 @@ struct Constants {
     BeamGroups beam_groups;
     Beams beams;
     Gates gates;
-    Views stretches;
-    Views shadow_views;
+    Projections stretches;
+    Projections shadow_views;
     Uints atlas; // the bits of depths, page after page
     PageEntries page_table;
     Pages pages;
-    Views page_views; // `max_stretches` for each page: what it was drawn from
+    Projections page_views; // `max_stretches` for each page: what it was drawn from
     Uints missing_pages;
     Uints free_pages; // the empty ones, and from `page_count` on the stale ones
 

@@ -70,7 +70,7 @@ struct Beam {
     uint first_gate;
     uint hops; // so many gates, then the blockers
     uint blocker_count;
-    uint first_stretch; // a View for each space on the way, into the beam's coordinates
+    uint first_stretch; // a Projection for each space on the way, into the beam's coordinates
 };
 FOLD_ARRAY(Beams, Beam)
 

@@ -1,7 +1,7 @@
 // Views. An eye's coordinates are unfolded: every view of one eye shares them.
 
 // How one space projects into a target: the camera's picture, or a page of shadow.
-struct View {
+struct Projection {
     Affine eye_from_offset; // takes a point of the space minus the anchor
     vec3 anchor_hi;
     uint space; // none when the view is closed
@@ -16,7 +16,7 @@ struct View {
     float reach;       // the least eye.z that matters
     uint page;
 };
-FOLD_ARRAY(Views, View)
+FOLD_ARRAY(Projections, Projection)
 
 const uint sight_closed = 1u;
 const uint sight_ellipse = 2u;

@@ -31,7 +31,7 @@ void main() {
     frame.page_table.at[entry].slot = page + 1u;
     frame.pages.at[page] = Page(hash_page(frame.beams.at[beam].identity, key), entry, stretches);
     for (uint stretch = 0u; stretch < stretches; ++stretch) {
-        View view = page_view(beam, stretch, key, page);
+        Projection view = page_view(beam, stretch, key, page);
         frame.page_views.at[page * max_stretches + stretch] = view;
         frame.shadow_views.at[first + stretch] = view;
     }

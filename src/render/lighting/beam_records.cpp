@@ -62,7 +62,7 @@ public:
         if (!light.shadows) return record;
         for (uint stretch = 0; stretch < route_.size(); ++stretch) add_stretch(stretch);
         record.identity = static_cast<uint>(XXH3_64bits_withSeed(&tables_.stretches[record.first_stretch],
-                                                                 route_.size() * sizeof(shader::View),
+                                                                 route_.size() * sizeof(shader::Projection),
                                                                  std::hash<float>()(record.range)));
         return record;
     }

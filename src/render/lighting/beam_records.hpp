@@ -8,7 +8,7 @@ namespace fold::render {
 /// What beams point into.
 struct BeamTables {
     std::vector<shader::Gate> gates;
-    std::vector<shader::View> stretches;
+    std::vector<shader::Projection> stretches;
 };
 
 /// One of an emitter's beams as a light of the zone at `anchor`, with its route's openings unfolded into that zone.

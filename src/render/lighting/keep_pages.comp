@@ -5,7 +5,7 @@ layout(local_size_x = 64) in;
 
 shared uint disturbed;
 
-bool touches(View view, vec4 ball) {
+bool touches(Projection view, vec4 ball) {
     vec3 centre = map_point(view.eye_from_offset, ball.xyz - view.anchor_hi - view.anchor_lo);
     float radius = ball.w * length(view.eye_from_offset.x.xyz);
     float height = min(height_over(view.enter_plane, centre), height_over(view.leave_plane, centre));
@@ -24,7 +24,7 @@ void main() {
     if (gl_LocalInvocationIndex == 0u) disturbed = uint(too_many);
     barrier();
     for (uint stretch = 0u; count > 0u && !too_many && stretch < frame.pages.at[page].stretch_count; ++stretch) {
-        View view = frame.page_views.at[page * max_stretches + stretch];
+        Projection view = frame.page_views.at[page * max_stretches + stretch];
         for (uint index = gl_LocalInvocationIndex; index < count; index += group_size) {
             Disturbance disturbance = frame.disturbances.at[index];
             if (disturbance.space == view.space && touches(view, disturbance.ball)) disturbed = 1u;

@@ -44,8 +44,8 @@ vec4 face_plane(uint face, vec4 plane) {
 }
 
 // Narrows one stretch of a beam to a page.
-View page_view(uint beam, uint stretch, PageKey key, uint page) {
-    View view = frame.stretches.at[frame.beams.at[beam].first_stretch + stretch];
+Projection page_view(uint beam, uint stretch, PageKey key, uint page) {
+    Projection view = frame.stretches.at[frame.beams.at[beam].first_stretch + stretch];
     vec2 corner = vec2(key.cell.xy) * float(page_inner);
     view.page = page;
     view.bounds = vec4(0, 0, page_size, page_size);

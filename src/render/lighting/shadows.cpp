@@ -32,45 +32,47 @@ void Shadows::prepare(Lists& lists, const GpuScene& scene) const {
     lists.start_of(shader::list_shadow_views).groups_y = Geometry::chunk_slices(scene);
 }
 
-void Shadows::keep_pages(const Frame& frame, bool plain) {
+void Shadows::keep_pages(const Recording& recording, bool plain) {
     const uint count = capacity_;
     if (const std::size_t bytes = std::size_t{count} * shader::page_texels * sizeof(uint); atlas_.size() != bytes) {
-        atlas_ = gpu::Buffer(frame.device(), bytes);
+        atlas_ = gpu::Buffer(recording.device(), bytes);
         has_pages_ = false;
     }
     plain_ = plain;
-    shader::Constants& constants = frame.constants;
+    shader::Constants& constants = recording.constants;
     constants.atlas = atlas_.address();
     constants.page_count = count;
     constants.shadow_texel = texel_size(plain, halvings_);
-    constants.page_table = table_.make_room(frame, shader::page_table_size * sizeof(shader::PageEntry));
-    constants.pages = pages_.make_room(frame, count * sizeof(shader::Page));
-    constants.page_views = page_views_.make_room(frame, count * shader::max_stretches * sizeof(shader::View));
-    constants.missing_pages = missing_.make_room(frame, count * sizeof(uint));
-    constants.free_pages = free_.make_room(frame, 2 * count * sizeof(uint));
-    constants.shadow_views = views_.make_room(frame, count * shader::max_stretches * sizeof(shader::View));
-    constants.waiting_blocks = waiting_.make_room(frame, 2 * std::size_t{constants.block_capacity} * sizeof(uint));
+    constants.page_table = table_.make_room(recording, shader::page_table_size * sizeof(shader::PageEntry));
+    constants.pages = pages_.make_room(recording, count * sizeof(shader::Page));
+    constants.page_views = page_views_.make_room(recording, count * shader::max_stretches * sizeof(shader::Projection));
+    constants.missing_pages = missing_.make_room(recording, count * sizeof(uint));
+    constants.free_pages = free_.make_room(recording, 2 * count * sizeof(uint));
+    constants.shadow_views = views_.make_room(recording, count * shader::max_stretches * sizeof(shader::Projection));
+    constants.waiting_blocks = waiting_.make_room(recording, 2 * std::size_t{constants.block_capacity} * sizeof(uint));
 
-    frame.commands.mark("shadow cache");
-    frame.commands.fill(table_.buffer(), 0);
-    frame.commands.fill(waiting_.buffer(), 0, 0, constants.block_capacity * sizeof(uint));
-    if (!std::exchange(has_pages_, true)) frame.commands.fill(pages_.buffer(), 0);
-    frame.commands.barrier();
-    frame.commands.dispatch(frame.programs.compute("lighting/keep_pages.comp"), {}, count);
-    frame.commands.barrier();
+    recording.commands.mark("shadow cache");
+    recording.commands.fill(table_.buffer(), 0);
+    recording.commands.fill(waiting_.buffer(), 0, 0, constants.block_capacity * sizeof(uint));
+    if (!std::exchange(has_pages_, true)) recording.commands.fill(pages_.buffer(), 0);
+    recording.commands.barrier();
+    recording.commands.dispatch(recording.programs.compute("lighting/keep_pages.comp"), {}, count);
+    recording.commands.barrier();
 }
 
 void Shadows::draw_missing(const Geometry& geometry) const {
-    const Frame& frame = geometry.frame;
-    frame.commands.mark("shadow cull");
-    frame.commands.dispatch(frame.programs.compute("lighting/offer_pages.comp"), {}, shader::groups_for(capacity_));
-    frame.commands.barrier();
-    frame.commands.dispatch(frame.programs.compute("lighting/assign_pages.comp"), {},
-                            shader::groups_for(shader::page_table_size));
-    frame.commands.barrier();
+    const Recording& recording = geometry.recording;
+    recording.commands.mark("shadow cull");
+    recording.commands.dispatch(recording.programs.compute("lighting/offer_pages.comp"), {},
+                                shader::groups_for(capacity_));
+    recording.commands.barrier();
+    recording.commands.dispatch(recording.programs.compute("lighting/assign_pages.comp"), {},
+                                shader::groups_for(shader::page_table_size));
+    recording.commands.barrier();
     geometry.cull(shader::shadow_phase);
-    frame.commands.mark("shadow draw");
-    geometry.lists.dispatch(frame, shader::list_missing_pages, frame.programs.compute("lighting/clear_pages.comp"));
+    recording.commands.mark("shadow draw");
+    geometry.lists.dispatch(recording, shader::list_missing_pages,
+                            recording.programs.compute("lighting/clear_pages.comp"));
     geometry.draw(shader::shadow_phase);
 }
 

@@ -10,7 +10,7 @@ public:
     /// Sizes the lists. It must come before they begin.
     void prepare(Lists& lists, const GpuScene& scene) const;
     /// Before lighting: lists the pages that still hold.
-    void keep_pages(const Frame& frame, bool plain);
+    void keep_pages(const Recording& recording, bool plain);
     /// After lighting: draws the pages that it asked for.
     void draw_missing(const Geometry& geometry) const;
     void forget_pages() { has_pages_ = false; }

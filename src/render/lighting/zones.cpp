@@ -75,7 +75,7 @@ void Zones::update(const Scene& scene, const Changes& changes) {
     stale_ = true;
 }
 
-std::vector<ZoneOfView> Zones::upload(const Frame& frame, const ViewTree& tree, int light_depth) {
+std::vector<ZoneOfView> Zones::upload(const Recording& recording, const ViewTree& tree, int light_depth) {
     if (changed(light_depth_, light_depth)) {
         emitters_.forget_beams();
         stale_ = true;
@@ -90,12 +90,12 @@ std::vector<ZoneOfView> Zones::upload(const Frame& frame, const ViewTree& tree, 
                                                                            : &*wanted.try_emplace(key, none).first);
     }
     // Zones that have left the view are kept for a while, so that looking to and fro rebuilds nothing.
-    const bool capture = frame.option(shader::option_capture);
+    const bool capture = recording.option(shader::option_capture);
     const std::size_t most_kept = 2 * wanted.size() + spare_zones;
     if (stale_ || (!capture && zones_.size() > most_kept)) zones_.clear();
     const std::size_t known = zones_.size();
     zones_.insert(wanted.begin(), wanted.end());
-    if (zones_.size() != known) rebuild(frame);
+    if (zones_.size() != known) rebuild(recording);
     for (auto& [key, index] : wanted) index = zones_[key];
 
     std::vector<ZoneOfView> zones;
@@ -131,7 +131,7 @@ void Zones::trace(Emitter& emitter) {
     over_budget_ |= emitter.cut_short;
 }
 
-void Zones::rebuild(const Frame& frame) {
+void Zones::rebuild(const Recording& recording) {
     stale_ = any_fog_ = over_budget_ = false;
     std::vector<shader::Zone> records;
     std::unordered_map<SpaceId, std::vector<ZoneOfView>> in_space;
@@ -172,11 +172,11 @@ void Zones::rebuild(const Frame& frame) {
     for (std::size_t zone = 0; zone < records.size(); ++zone) add_groups(of_zone[zone], records[zone], beams, groups);
     beam_count_ = beams.size();
     any_shadows_ = !tables.stretches.empty();
-    frame.constants.zones = zone_store_.assign(frame, records);
-    frame.constants.beam_groups = group_store_.assign(frame, groups);
-    frame.constants.beams = beam_store_.assign(frame, beams);
-    frame.constants.gates = gate_store_.assign(frame, tables.gates);
-    frame.constants.stretches = stretch_store_.assign(frame, tables.stretches);
+    recording.constants.zones = zone_store_.assign(recording, records);
+    recording.constants.beam_groups = group_store_.assign(recording, groups);
+    recording.constants.beams = beam_store_.assign(recording, beams);
+    recording.constants.gates = gate_store_.assign(recording, tables.gates);
+    recording.constants.stretches = stretch_store_.assign(recording, tables.stretches);
 }
 
 } // namespace fold::render

@@ -13,7 +13,7 @@ class Zones {
 public:
     void update(const Scene& scene, const Changes& changes);
     /// Returns each view's zone.
-    std::vector<ZoneOfView> upload(const Frame& frame, const ViewTree& tree, int light_depth);
+    std::vector<ZoneOfView> upload(const Recording& recording, const ViewTree& tree, int light_depth);
 
     const Environment& environment(SpaceId space) { return environments_[space]; }
     std::span<const Emitter> emitters_in(SpaceId space) { return emitters_.in(space); }
@@ -26,7 +26,7 @@ public:
 private:
     using Key = std::tuple<SpaceId, double, double, double>; ///< A space and an anchor.
 
-    void rebuild(const Frame& frame);
+    void rebuild(const Recording& recording);
     std::vector<SpaceId> spaces_in_reach() const;
     void trace(Emitter& emitter);
 

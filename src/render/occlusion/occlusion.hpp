@@ -11,7 +11,7 @@ class Occlusion {
 public:
     /// Fills `open` and makes it the constants' `occlusion_image`, if the settings ask for it. The surfaces must be
     /// filled.
-    void find(const Frame& frame, const RenderSettings& settings, gpu::Image& open);
+    void find(const Recording& recording, const RenderSettings& settings, gpu::Image& open);
 
 private:
     Store guides_;

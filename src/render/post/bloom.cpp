@@ -30,36 +30,36 @@ struct Step {
 
 } // namespace
 
-const gpu::Image& Bloom::scatter(const Frame& frame, const gpu::Image& radiance, const Exposure& exposure) {
-    const std::size_t levels = std::max<uint>(std::bit_width(frame.constants.size.y / rows_for_one_level), 2);
+const gpu::Image& Bloom::scatter(const Recording& recording, const gpu::Image& radiance, const Exposure& exposure) {
+    const std::size_t levels = std::max<uint>(std::bit_width(recording.constants.size.y / rows_for_one_level), 2);
     halved_.resize(levels);
     mixed_.resize(levels - 1);
-    frame.commands.mark("bloom");
+    recording.commands.mark("bloom");
 
     const gpu::Image* last = &radiance;
     for (std::size_t level = 0; level < levels; ++level) {
         const uvec2 size = level == 0 ? (size_of(*last) + 3U) / 4U : (size_of(*last) + 1U) / 2U;
-        const gpu::Image& target = fit(frame, halved_[level], size);
-        frame.run_over(size, frame.programs.compute("post/bloom.comp", level == 0 ? "FIRST" : ""),
-                       Step{.exposure = exposure,
-                            .size = size,
-                            .spread = (level == 0 ? first_spread : down_spread) / vec2(size),
-                            .source = last->sampled(),
-                            .target = target.storage()});
+        const gpu::Image& target = fit(recording, halved_[level], size);
+        recording.run_over(size, recording.programs.compute("post/bloom.comp", level == 0 ? "FIRST" : ""),
+                           Step{.exposure = exposure,
+                                .size = size,
+                                .spread = (level == 0 ? first_spread : down_spread) / vec2(size),
+                                .source = last->sampled(),
+                                .target = target.storage()});
         last = &target;
     }
     float wider_weight = falloff;
     for (std::size_t level = levels - 1; level-- > 0; wider_weight = (1 + wider_weight) * falloff) {
         const uvec2 size = size_of(halved_[level]);
-        const gpu::Image& target = fit(frame, mixed_[level], size);
-        frame.run_over(size, frame.programs.compute("post/bloom.comp", "UP"),
-                       Step{.exposure = exposure,
-                            .size = size,
-                            .spread = up_spread / vec2(size),
-                            .source = halved_[level].sampled(),
-                            .target = target.storage(),
-                            .wider = last->sampled(),
-                            .wider_share = wider_weight / (1 + wider_weight)});
+        const gpu::Image& target = fit(recording, mixed_[level], size);
+        recording.run_over(size, recording.programs.compute("post/bloom.comp", "UP"),
+                           Step{.exposure = exposure,
+                                .size = size,
+                                .spread = up_spread / vec2(size),
+                                .source = halved_[level].sampled(),
+                                .target = target.storage(),
+                                .wider = last->sampled(),
+                                .wider_share = wider_weight / (1 + wider_weight)});
         last = &target;
     }
     return *last;

@@ -8,7 +8,7 @@ namespace fold::render {
 class Bloom {
 public:
     /// Returns a mix of blurs of every width, at a quarter of the size. It is as bright as the picture.
-    const gpu::Image& scatter(const Frame& frame, const gpu::Image& radiance, const Exposure& exposure);
+    const gpu::Image& scatter(const Recording& recording, const gpu::Image& radiance, const Exposure& exposure);
 
 private:
     std::vector<gpu::Image> halved_;

@@ -28,16 +28,16 @@ struct Pass {
 
 } // namespace
 
-gpu::Image Blur::apply(const Frame& frame, gpu::Image radiance, const Camera& camera, uint turn) {
+gpu::Image Blur::apply(const Recording& recording, gpu::Image radiance, const Camera& camera, uint turn) {
     const bool defocus = camera.aperture > 0 && camera.focus_distance > 0;
     const bool streaks = camera.motion_blur > 0;
     if (!defocus && !streaks) return radiance;
 
-    const uvec2 size = frame.constants.size;
+    const uvec2 size = recording.constants.size;
     const float widest = std::max(static_cast<float>(size.y) / discs_in_height, float{least_pixels});
     Pass pass{.tile = std::max(size.y / tiles_in_height, least_pixels), .turn = turn};
     if (defocus) {
-        pass.disc_scale = static_cast<float>(std::min(camera.aperture / 2 * frame.constants.focal, 1e12));
+        pass.disc_scale = static_cast<float>(std::min(camera.aperture / 2 * recording.constants.focal, 1e12));
         pass.focus_nearness = static_cast<float>(std::min(1 / camera.focus_distance, 1e12));
         pass.widest_disc = widest;
     }
@@ -46,19 +46,19 @@ gpu::Image Blur::apply(const Frame& frame, gpu::Image radiance, const Camera& ca
         pass.longest_streak = 2 * widest;
     }
     const uvec2 tiles = (size + pass.tile - 1U) / pass.tile;
-    pass.reaches = fit(frame, reaches_, tiles).sampled();
+    pass.reaches = fit(recording, reaches_, tiles).sampled();
     const auto run = [&](const char* shader, const char* defines, const gpu::Image& from, const gpu::Image& to) {
         pass.source = from.sampled();
         pass.target = to.storage();
-        frame.run_over(size_of(to), frame.programs.compute(shader, defines), pass);
+        recording.run_over(size_of(to), recording.programs.compute(shader, defines), pass);
         return to;
     };
 
-    frame.commands.mark("camera blur");
-    run("post/reaches.comp", "", radiance, fit(frame, tiles_, tiles));
+    recording.commands.mark("camera blur");
+    run("post/reaches.comp", "", radiance, fit(recording, tiles_, tiles));
     run("post/reaches.comp", "SPREAD", tiles_, reaches_);
-    if (defocus) radiance = run("post/defocus.comp", "", radiance, fit(frame, defocused_, size));
-    if (streaks) radiance = run("post/streaks.comp", "", radiance, fit(frame, streaked_, size));
+    if (defocus) radiance = run("post/defocus.comp", "", radiance, fit(recording, defocused_, size));
+    if (streaks) radiance = run("post/streaks.comp", "", radiance, fit(recording, streaked_, size));
     return radiance;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/common/frame.hpp"
+#include "render/common/recording.hpp"
 
 #include <foldspace/assets/optics.hpp>
 
@@ -10,7 +10,7 @@ namespace fold::render {
 class Blur {
 public:
     /// Returns `radiance` itself if the camera has neither.
-    gpu::Image apply(const Frame& frame, gpu::Image radiance, const Camera& camera, uint turn);
+    gpu::Image apply(const Recording& recording, gpu::Image radiance, const Camera& camera, uint turn);
 
 private:
     gpu::Image tiles_;

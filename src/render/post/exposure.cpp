@@ -5,10 +5,10 @@
 
 namespace fold::render {
 
-Exposure Meter::measure(const Frame& frame, const gpu::Image& radiance, const Camera& camera, double seconds,
+Exposure Meter::measure(const Recording& recording, const gpu::Image& radiance, const Camera& camera, double seconds,
                         Continuity continuity) {
     if (stops_[0].size() == 0)
-        for (gpu::Buffer& buffer : stops_) buffer = gpu::Buffer(frame.device(), sizeof(float));
+        for (gpu::Buffer& buffer : stops_) buffer = gpu::Buffer(recording.device(), sizeof(float));
     if (continuity != Continuity::redrawn) refining_ = continuity == Continuity::refined;
     if (continuity == Continuity::cut || continuity == Continuity::next) {
         std::swap(stops_[0], stops_[1]);
@@ -21,9 +21,9 @@ Exposure Meter::measure(const Frame& frame, const gpu::Image& radiance, const Ca
             float seconds;
         } push{stops_[1].address(), stops_[0].address(), radiance.sampled(),
                adapting_ ? static_cast<float>(std::max(0.0, seconds)) : -1};
-        frame.commands.mark("exposure");
-        frame.commands.dispatch(frame.programs.compute("post/meter.comp"), push, 1);
-        frame.commands.barrier();
+        recording.commands.mark("exposure");
+        recording.commands.dispatch(recording.programs.compute("post/meter.comp"), push, 1);
+        recording.commands.barrier();
     }
     return {stops_[0].address(), static_cast<float>(std::clamp(camera.exposure, 0.0, 1e20)), camera.auto_exposure};
 }

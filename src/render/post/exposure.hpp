@@ -18,7 +18,7 @@ struct Exposure {
 /// Keeps automatic exposure on the GPU, so that no frame waits for it.
 class Meter {
 public:
-    Exposure measure(const Frame& frame, const gpu::Image& radiance, const Camera& camera, double seconds,
+    Exposure measure(const Recording& recording, const gpu::Image& radiance, const Camera& camera, double seconds,
                      Continuity continuity);
 
 private:

@@ -21,17 +21,17 @@ float samples_kept(Continuity last, Continuity step) {
 
 } // namespace
 
-const gpu::Image& History::add(const Frame& frame, const gpu::Image& radiance, const Exposure& exposure,
+const gpu::Image& History::add(const Recording& recording, const gpu::Image& radiance, const Exposure& exposure,
                                Continuity continuity, bool edited) {
-    const uvec2 size = frame.constants.size;
+    const uvec2 size = recording.constants.size;
     if (!records_[0].mean || size_of(records_[0].mean) != size) continuity = Continuity::cut;
     if (continuity != Continuity::redrawn) {
         std::swap(records_[0], records_[1]);
         most_ = samples_kept(std::exchange(step_, continuity), continuity);
     }
     for (Record& record : records_) {
-        fit(frame, record.mean, size);
-        fit(frame, record.trace, size);
+        fit(recording, record.mean, size);
+        fit(recording, record.trace, size);
     }
     const auto& [now, before] = records_;
     const struct {
@@ -47,8 +47,9 @@ const gpu::Image& History::add(const Frame& frame, const gpu::Image& radiance, c
            now.trace.storage(),
            most_,
            edited ? 1U : 0U};
-    frame.commands.mark("anti-aliasing");
-    frame.run_over(size, frame.programs.compute("post/history.comp", step_ == Continuity::next ? "FOLLOW" : ""), push);
+    recording.commands.mark("anti-aliasing");
+    recording.run_over(size, recording.programs.compute("post/history.comp", step_ == Continuity::next ? "FOLLOW" : ""),
+                       push);
     return now.mean;
 }
 

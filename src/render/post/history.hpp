@@ -8,7 +8,7 @@ namespace fold::render {
 class History {
 public:
     /// Returns the mean with this sample in it. `edited` is `Passes::edited`.
-    const gpu::Image& add(const Frame& frame, const gpu::Image& radiance, const Exposure& exposure,
+    const gpu::Image& add(const Recording& recording, const gpu::Image& radiance, const Exposure& exposure,
                           Continuity continuity, bool edited);
     void forget() { records_ = {}; }
 

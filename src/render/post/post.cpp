@@ -25,25 +25,25 @@ vec2 Post::jitter(const RenderSettings& settings, uint sample_index) {
     return glm::fract(vec2(mirrored_digits(sample_index, 2), mirrored_digits(sample_index, 3)) + 0.5F) - 0.5F;
 }
 
-void Post::run(const Frame& frame, const gpu::Image& radiance, const Camera& camera, const RenderSettings& settings,
-               Continuity continuity, bool edited) {
-    const uvec2 size = frame.constants.size;
-    fit(frame, picture_, size, VK_FORMAT_R8G8B8A8_UNORM);
+void Post::run(const Recording& recording, const gpu::Image& radiance, const Camera& camera,
+               const RenderSettings& settings, Continuity continuity, bool edited) {
+    const uvec2 size = recording.constants.size;
+    fit(recording, picture_, size, VK_FORMAT_R8G8B8A8_UNORM);
     radiance_ = radiance;
     if (!has_history(settings)) history_.forget();
     if (settings.debug_view != DebugView::none) {
         meter_ = {};
-        frame.commands.mark("present");
-        frame.run_over(size, frame.programs.compute("shading/debug_view.comp"), picture_.storage());
+        recording.commands.mark("present");
+        recording.run_over(size, recording.programs.compute("shading/debug_view.comp"), picture_.storage());
         return;
     }
 
-    const Exposure exposure = meter_.measure(frame, radiance, camera, settings.frame_seconds, continuity);
+    const Exposure exposure = meter_.measure(recording, radiance, camera, settings.frame_seconds, continuity);
     // The blurs come first, so that the history averages their noise.
-    if (has_effects(settings)) radiance_ = blur_.apply(frame, radiance_, camera, noise_turn(frame, settings));
-    if (has_history(settings)) radiance_ = history_.add(frame, radiance_, exposure, continuity, edited);
+    if (has_effects(settings)) radiance_ = blur_.apply(recording, radiance_, camera, noise_turn(recording, settings));
+    if (has_history(settings)) radiance_ = history_.add(recording, radiance_, exposure, continuity, edited);
     const float bloom_share = has_effects(settings) ? static_cast<float>(std::min(camera.bloom, 1.0)) : 0;
-    const gpu::Image& bloom = bloom_share > 0 ? bloom_.scatter(frame, radiance_, exposure) : radiance_;
+    const gpu::Image& bloom = bloom_share > 0 ? bloom_.scatter(recording, radiance_, exposure) : radiance_;
 
     const struct {
         Exposure exposure;
@@ -51,8 +51,8 @@ void Post::run(const Frame& frame, const gpu::Image& radiance, const Camera& cam
         float bloom_share, lift;
     } push{exposure,        radiance_.sampled(), picture_.storage(),
            bloom.sampled(), bloom_share,         static_cast<float>(std::max(camera.lift, 0.0))};
-    frame.commands.mark("present");
-    frame.run_over(size, frame.programs.compute("post/present.comp"), push);
+    recording.commands.mark("present");
+    recording.run_over(size, recording.programs.compute("post/present.comp"), push);
 }
 
 } // namespace fold::render

@@ -12,8 +12,8 @@ public:
     /// Where in its pixel a sample is taken, from the centre.
     static vec2 jitter(const RenderSettings& settings, uint sample_index);
 
-    void run(const Frame& frame, const gpu::Image& radiance, const Camera& camera, const RenderSettings& settings,
-             Continuity continuity, bool edited);
+    void run(const Recording& recording, const gpu::Image& radiance, const Camera& camera,
+             const RenderSettings& settings, Continuity continuity, bool edited);
 
     /// Linear, before exposure.
     const gpu::Image& radiance() const { return radiance_; }

@@ -7,7 +7,7 @@ namespace fold::render {
 
 /// The passes that run once for each sample, whichever view shows it.
 struct Shading {
-    const Frame& frame;
+    const Recording& recording;
     const Lists& lists;
     const Materials& materials;
 

@@ -44,15 +44,15 @@ bool Captures::draw_face(Passes& passes, const Shot& shot, const RenderSettings&
                         .fov_degrees = 90,
                         .previous_fov_degrees = 90,
                         .capture = true};
-    const Frame frame{submission.commands, programs_, constants_};
+    const Recording recording{submission.commands, programs_, constants_};
     FrameStats unused;
     submission.commands.begin();
-    passes.begin(frame, nullptr, unused);
+    passes.begin(recording, nullptr, unused);
     const gpu::Image radiance =
-        passes.draw(frame, sideways, settings_for(*face, settings), vec2(0), targets_[face->side], unused);
-    passes.probes().take(frame, *face, radiance);
-    passes.end(frame, submission.results);
-    submission.start(frame);
+        passes.draw(recording, sideways, settings_for(*face, settings), vec2(0), targets_[face->side], unused);
+    passes.probes().take(recording, *face, radiance);
+    passes.end(recording, submission.results);
+    submission.start(recording);
     ++count_;
     return true;
 }

@@ -40,7 +40,7 @@ uint pack(vec3 color) {
 }
 
 /// Each texel is the mean of the pixels under it.
-gpu::Image upload_reduced(const Frame& frame, const HdrImage& source, uint max_width, float scale) {
+gpu::Image upload_reduced(const Recording& recording, const HdrImage& source, uint max_width, float scale) {
     const uvec2 full(source.width, source.height);
     const uvec2 size = glm::min(full, uvec2(max_width, max_width / 2));
     std::vector<uint> texels;
@@ -57,31 +57,32 @@ gpu::Image upload_reduced(const Frame& frame, const HdrImage& source, uint max_w
         }
     }
     gpu::Image image =
-        frame.commands.make_image({size.x, size.y, VK_FORMAT_E5B9G9R9_UFLOAT_PACK32, gpu::ImageUse::texture});
-    frame.commands.upload(image, std::as_bytes(std::span(texels)));
+        recording.commands.make_image({size.x, size.y, VK_FORMAT_E5B9G9R9_UFLOAT_PACK32, gpu::ImageUse::texture});
+    recording.commands.upload(image, std::as_bytes(std::span(texels)));
     return image;
 }
 
 } // namespace
 
-Panorama upload_panorama(const Frame& frame, const HdrImage& source) {
+Panorama upload_panorama(const Recording& recording, const HdrImage& source) {
     float peak = max_texel;
     for (const vec3& pixel : source.pixels) peak = std::max(peak, largest(valid(pixel)));
     // Past this, the dim parts of the sky would lose more than the brightest gains.
     constexpr float max_scale = 256;
     const float scale = std::min(peak / max_texel, max_scale);
-    Panorama panorama{upload_reduced(frame, source, max_shown_width, scale), make_dome(frame), scale};
+    Panorama panorama{upload_reduced(recording, source, max_shown_width, scale), make_dome(recording), scale};
     const bool small = source.width <= max_unwrapped_width && source.height <= max_unwrapped_width / 2;
-    const gpu::Image reduced = small ? panorama.image : upload_reduced(frame, source, max_unwrapped_width, scale);
-    frame.commands.barrier();
-    unwrap_panorama(frame, reduced, panorama.dome);
-    blur_dome(frame, panorama.dome);
+    const gpu::Image reduced = small ? panorama.image : upload_reduced(recording, source, max_unwrapped_width, scale);
+    recording.commands.barrier();
+    unwrap_panorama(recording, reduced, panorama.dome);
+    blur_dome(recording, panorama.dome);
     return panorama;
 }
 
-void paint_atmosphere(const Frame& frame, Panorama& panorama, double elevation, double haze, vec3 ground_color) {
+void paint_atmosphere(const Recording& recording, Panorama& panorama, double elevation, double haze,
+                      vec3 ground_color) {
     if (!panorama.image)
-        panorama = {frame.commands.make_image({atmosphere_size.x, atmosphere_size.y}), make_dome(frame)};
+        panorama = {recording.commands.make_image({atmosphere_size.x, atmosphere_size.y}), make_dome(recording)};
     const struct {
         vec3 ground_color;
         float elevation;
@@ -90,9 +91,9 @@ void paint_atmosphere(const Frame& frame, Panorama& panorama, double elevation, 
         uint target;
     } push{ground_color, static_cast<float>(elevation), atmosphere_size,
            static_cast<float>(std::clamp(haze, 0.0, max_haze)), panorama.image.storage()};
-    frame.run_over(atmosphere_size, frame.programs.compute("surroundings/atmosphere.comp"), push);
-    unwrap_panorama(frame, panorama.image, panorama.dome);
-    blur_dome(frame, panorama.dome);
+    recording.run_over(atmosphere_size, recording.programs.compute("surroundings/atmosphere.comp"), push);
+    unwrap_panorama(recording, panorama.image, panorama.dome);
+    blur_dome(recording, panorama.dome);
 }
 
 } // namespace fold::render

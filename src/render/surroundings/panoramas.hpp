@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/common/frame.hpp"
+#include "render/common/recording.hpp"
 
 #include <foldspace/assets/texture.hpp>
 
@@ -14,9 +14,9 @@ struct Panorama {
 };
 
 /// Numbers that are negative or not finite count as zero.
-Panorama upload_panorama(const Frame& frame, const HdrImage& source);
+Panorama upload_panorama(const Recording& recording, const HdrImage& source);
 
 /// For a sun of one lux that stands `elevation` radians over −Z. It reuses the images of an earlier atmosphere.
-void paint_atmosphere(const Frame& frame, Panorama& panorama, double elevation, double haze, vec3 ground_color);
+void paint_atmosphere(const Recording& recording, Panorama& panorama, double elevation, double haze, vec3 ground_color);
 
 } // namespace fold::render

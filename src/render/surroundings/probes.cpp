@@ -122,11 +122,11 @@ std::vector<Probes::Kept*> Probes::nearest(const std::map<uint, SeenZone>& zones
     return probes;
 }
 
-void Probes::choose(const Frame& frame, const std::map<uint, SeenZone>& zones, bool capture) {
+void Probes::choose(const Recording& recording, const std::map<uint, SeenZone>& zones, bool capture) {
     chosen_ = nearest(zones);
     if (capture && !black_) {
-        black_ = frame.commands.make_image({.use = gpu::ImageUse::texture});
-        frame.commands.upload(black_, std::array<std::byte, 8>{});
+        black_ = recording.commands.make_image({.use = gpu::ImageUse::texture});
+        recording.commands.upload(black_, std::array<std::byte, 8>{});
     }
     if (capture && std::find(chosen_.begin(), chosen_.end(), capturing_) == chosen_.end())
         chosen_.push_back(capturing_);
@@ -135,7 +135,7 @@ void Probes::choose(const Frame& frame, const std::map<uint, SeenZone>& zones, b
         for (Kept* kept : wanted_) {
             if (kept->fade_frames == 0) continue;
             const float share = 1 / static_cast<float>(kept->fade_frames--);
-            fade_dome(frame, kept->shown, kept->working, kept->presence == 0 ? 1 : share);
+            fade_dome(recording, kept->shown, kept->working, kept->presence == 0 ? 1 : share);
             kept->presence = kept->fade_frames == 0 ? 1 : glm::mix(kept->presence, 1.0F, share);
         }
     }
@@ -220,7 +220,7 @@ std::optional<Face> Probes::next_face(Patience patience) {
                 {pose.space_from_local * probe_from_face(faces_taken_), pose.space}};
 }
 
-void Probes::make_images(const Frame& frame, Kept& kept) {
+void Probes::make_images(const Recording& recording, Kept& kept) {
     const auto holders = std::count_if(kept_.begin(), kept_.end(),
                                        [](const auto& entry) { return static_cast<bool>(entry.second.working); });
     if (static_cast<std::size_t>(holders) >= 2 * max_probes) {
@@ -232,19 +232,19 @@ void Probes::make_images(const Frame& frame, Kept& kept) {
             break;
         }
     }
-    kept.working = make_dome(frame);
-    kept.shown = make_dome(frame);
+    kept.working = make_dome(recording);
+    kept.shown = make_dome(recording);
 }
 
-void Probes::take(const Frame& frame, const Face& face, const gpu::Image& radiance) {
+void Probes::take(const Recording& recording, const Face& face, const gpu::Image& radiance) {
     assert(capturing_ != nullptr && face.index == faces_taken_);
-    if (!sharp_) sharp_ = make_dome(frame);
-    unwrap_face(frame, radiance, probe_from_face(face.index), sharp_);
+    if (!sharp_) sharp_ = make_dome(recording);
+    unwrap_face(recording, radiance, probe_from_face(face.index), sharp_);
     if (++faces_taken_ < face_count) return;
     Kept& kept = *std::exchange(capturing_, nullptr);
-    if (!kept.working) make_images(frame, kept);
-    fade_dome(frame, kept.working, sharp_, 1);
-    blur_dome(frame, kept.working);
+    if (!kept.working) make_images(recording, kept);
+    fade_dome(recording, kept.working, sharp_, 1);
+    blur_dome(recording, kept.working);
     if (++kept.bounces == bounce_count) kept.fade_frames = kept.presence < 1 ? first_fade_frames : later_fade_frames;
 }
 

@@ -42,7 +42,7 @@ public:
     void start_again();
 
     /// Finds the probes that a picture needs. Unless it is a capture, these are the ones to keep up to date.
-    void choose(const Frame& frame, const std::map<uint, SeenZone>& zones, bool capture);
+    void choose(const Recording& recording, const std::map<uint, SeenZone>& zones, bool capture);
     /// Adds those of one zone, the smallest first.
     void describe(const SeenZone& zone, bool capture, std::vector<shader::Dome>& domes) const;
     bool over_budget() const { return over_budget_; }
@@ -55,7 +55,7 @@ public:
     int faces_per_frame() const;
     std::optional<Face> next_face(Patience patience);
     /// Takes in the picture of the face that `next_face` gave.
-    void take(const Frame& frame, const Face& face, const gpu::Image& radiance);
+    void take(const Recording& recording, const Face& face, const gpu::Image& radiance);
 
     /// Whether the scene's clock moved in the last update.
     bool clock_runs() const { return clock_runs_; }
@@ -85,7 +85,7 @@ private:
     std::vector<Kept*> nearest(const std::map<uint, SeenZone>& zones);
     bool owes(const Kept& kept, Patience patience) const;
     void restart(Kept& kept);
-    void make_images(const Frame& frame, Kept& kept);
+    void make_images(const Recording& recording, Kept& kept);
 
     std::map<ObjectId, Kept> kept_;
     std::map<SpaceId, std::vector<Kept*>> in_space_;

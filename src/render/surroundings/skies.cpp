@@ -48,7 +48,7 @@ bool is_whole(const std::shared_ptr<const HdrImage>& image) {
 
 } // namespace
 
-void Skies::update(const Frame& frame, const Scene& scene, bool environments_changed) {
+void Skies::update(const Recording& recording, const Scene& scene, bool environments_changed) {
     if (changed(lights_version_, scene.version<Light>())) {
         sunned_.clear();
         for (const ObjectId object : scene.with<Light>())
@@ -59,7 +59,7 @@ void Skies::update(const Frame& frame, const Scene& scene, bool environments_cha
     begin();
     for (const SpaceId space : scene.spaces())
         if (const std::optional<Sky> sky = scene.environment(space).sky; sky && is_whole(sky->image))
-            image(frame, sky->image);
+            image(recording, sky->image);
     std::erase_if(kept_, [&](const auto& entry) { return entry.second.source && entry.second.used != picture_; });
 }
 
@@ -77,17 +77,17 @@ bool Skies::make_room() {
     return !over_budget_;
 }
 
-const Panorama* Skies::image(const Frame& frame, const std::shared_ptr<const HdrImage>& source) {
+const Panorama* Skies::image(const Recording& recording, const std::shared_ptr<const HdrImage>& source) {
     const Key key{source.get(), {}};
     if (!kept_.contains(key)) {
         if (!make_room()) return nullptr;
-        kept_[key] = {source, upload_panorama(frame, *source)};
+        kept_[key] = {source, upload_panorama(recording, *source)};
     }
     kept_[key].used = picture_;
     return &kept_[key].panorama;
 }
 
-const Panorama* Skies::atmosphere(const Frame& frame, SpaceId space, const Sky& sky, double elevation) {
+const Panorama* Skies::atmosphere(const Recording& recording, SpaceId space, const Sky& sky, double elevation) {
     elevation = std::round(elevation / elevation_step) * elevation_step;
     const Key key{nullptr, {elevation, sky.haze, sky.ground_color.r, sky.ground_color.g, sky.ground_color.b}};
     const Key last = std::exchange(last_atmosphere_[space], key);
@@ -97,28 +97,29 @@ const Panorama* Skies::atmosphere(const Frame& frame, SpaceId space, const Sky& 
         if (const auto old = kept_.find(last); old != kept_.end() && old->second.used != picture_)
             panorama = kept_.extract(old).mapped().panorama;
         if (!make_room()) return nullptr;
-        paint_atmosphere(frame, panorama, elevation, sky.haze, sky.ground_color);
+        paint_atmosphere(recording, panorama, elevation, sky.haze, sky.ground_color);
         kept_[key] = {nullptr, panorama};
     }
     kept_[key].used = picture_;
     return &kept_[key].panorama;
 }
 
-std::optional<shader::Dome> Skies::describe(const Frame& frame, Zones& zones, SpaceId space, shader::Outlook& outlook) {
+std::optional<shader::Dome> Skies::describe(const Recording& recording, Zones& zones, SpaceId space,
+                                            shader::Outlook& outlook) {
     const std::optional<Sky>& sky = zones.environment(space).sky;
     if (!sky) return std::nullopt;
     const Panorama* panorama = nullptr;
     double turn = glm::radians(sky->rotation_degrees);
     double intensity = sky->intensity;
     if (is_whole(sky->image)) {
-        panorama = image(frame, sky->image);
+        panorama = image(recording, sky->image);
     } else if (sky->path.empty()) {
         const Sun sun = find_sun(zones.emitters_in(space), sunned_.contains(space));
-        panorama = atmosphere(frame, space, *sky, std::asin(std::clamp(sun.toward.y, -1.0, 1.0)));
+        panorama = atmosphere(recording, space, *sky, std::asin(std::clamp(sun.toward.y, -1.0, 1.0)));
         turn = std::atan2(-sun.toward.x, -sun.toward.z);
         intensity *= sun.lux;
         // A probe must not see the sun, whose light arrives as a beam already.
-        if (!frame.option(shader::option_capture)) {
+        if (!recording.option(shader::option_capture)) {
             outlook.toward_sun = sun.toward;
             outlook.sun = sun.disc * static_cast<float>(sky->intensity);
             const double night = glm::smoothstep(first_stars, all_stars, -sun.toward.y);

@@ -14,12 +14,13 @@ public:
     static constexpr std::size_t max_skies = 256;
 
     /// Images are sent as soon as a space names them, so that the first sight of one costs nothing.
-    void update(const Frame& frame, const Scene& scene, bool environments_changed);
+    void update(const Recording& recording, const Scene& scene, bool environments_changed);
 
     /// Starts a picture. The skies that it describes stay until the next.
     void begin();
     /// Fills in the sky's part of an outlook, and returns its dome. A space with no sky has none.
-    std::optional<shader::Dome> describe(const Frame& frame, Zones& zones, SpaceId space, shader::Outlook& outlook);
+    std::optional<shader::Dome> describe(const Recording& recording, Zones& zones, SpaceId space,
+                                         shader::Outlook& outlook);
     bool over_budget() const { return over_budget_; }
 
 private:
@@ -32,8 +33,8 @@ private:
     };
 
     bool make_room();
-    const Panorama* image(const Frame& frame, const std::shared_ptr<const HdrImage>& source);
-    const Panorama* atmosphere(const Frame& frame, SpaceId space, const Sky& sky, double elevation);
+    const Panorama* image(const Recording& recording, const std::shared_ptr<const HdrImage>& source);
+    const Panorama* atmosphere(const Recording& recording, SpaceId space, const Sky& sky, double elevation);
 
     std::map<Key, Kept> kept_;
     std::map<SpaceId, Key> last_atmosphere_;

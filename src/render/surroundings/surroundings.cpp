@@ -23,7 +23,7 @@ std::map<uint, SeenZone> seen_zones(const ViewTree& tree, std::span<const ZoneOf
 
 } // namespace
 
-void Surroundings::update(const Frame& frame, const Scene& scene, const Changes& changes) {
+void Surroundings::update(const Recording& recording, const Scene& scene, const Changes& changes) {
     const bool environments_changed = changed(spaces_version_, scene.version<Space>()) || changes.environments;
     if (environments_changed) {
         const std::vector<SpaceId> spaces = scene.spaces();
@@ -31,19 +31,19 @@ void Surroundings::update(const Frame& frame, const Scene& scene, const Changes&
                                      [&](SpaceId space) { return scene.environment(space).sky.has_value(); });
     }
     scene_has_any_ = scene_has_sky_ || !scene.with<Probe>().empty();
-    if (scene_has_sky_ || environments_changed) skies_.update(frame, scene, environments_changed);
+    if (scene_has_sky_ || environments_changed) skies_.update(recording, scene, environments_changed);
     probes_.update(scene, changes, environments_changed);
 }
 
-void Surroundings::upload(const Frame& frame, const ViewTree& tree, std::span<const ZoneOfView> of_view, Zones& zones,
-                          FrameStats& stats) {
+void Surroundings::upload(const Recording& recording, const ViewTree& tree, std::span<const ZoneOfView> of_view,
+                          Zones& zones, FrameStats& stats) {
     assert(of_view.size() == tree.views.size());
     any_domes_ = any_sky_ = false;
     if (!scene_has_any_) return;
-    const bool capture = frame.option(shader::option_capture);
+    const bool capture = recording.option(shader::option_capture);
     const std::map<uint, SeenZone> seen = seen_zones(tree, of_view);
     skies_.begin();
-    probes_.choose(frame, seen, capture);
+    probes_.choose(recording, seen, capture);
 
     std::vector<shader::Outlook> outlooks(seen.rbegin()->first + 1, {.panorama = none});
     std::vector<shader::Dome> domes;
@@ -51,7 +51,7 @@ void Surroundings::upload(const Frame& frame, const ViewTree& tree, std::span<co
         shader::Outlook& outlook = outlooks[index];
         outlook.first_dome = static_cast<uint>(domes.size());
         probes_.describe(zone, capture, domes);
-        if (const std::optional<shader::Dome> sky = skies_.describe(frame, zones, zone.space, outlook)) {
+        if (const std::optional<shader::Dome> sky = skies_.describe(recording, zones, zone.space, outlook)) {
             domes.push_back(*sky);
             any_sky_ = true;
         }
@@ -60,8 +60,8 @@ void Surroundings::upload(const Frame& frame, const ViewTree& tree, std::span<co
     // A probe that is still to be captured counts, so that its arrival compiles nothing.
     any_domes_ = !domes.empty() || probes_.owes(Patience::for_missing);
     if (any_domes_) {
-        frame.constants.outlooks = outlook_store_.assign(frame, outlooks);
-        frame.constants.domes = dome_store_.assign(frame, domes);
+        recording.constants.outlooks = outlook_store_.assign(recording, outlooks);
+        recording.constants.domes = dome_store_.assign(recording, domes);
     }
 
     if (skies_.over_budget())
@@ -74,9 +74,9 @@ void Surroundings::upload(const Frame& frame, const ViewTree& tree, std::span<co
                                              Probes::max_probes));
 }
 
-void Surroundings::draw_background(const Frame& frame) const {
-    if (any_sky_ && frame.constants.debug_view != shader::debug_light_count)
-        frame.run_over(frame.constants.size, frame.programs.compute("surroundings/background.comp"));
+void Surroundings::draw_background(const Recording& recording) const {
+    if (any_sky_ && recording.constants.debug_view != shader::debug_light_count)
+        recording.run_over(recording.constants.size, recording.programs.compute("surroundings/background.comp"));
 }
 
 } // namespace fold::render

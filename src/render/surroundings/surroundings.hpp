@@ -10,14 +10,14 @@ namespace fold::render {
 /// The skies and probes of one scene, and the tables that name each zone's for the shaders.
 class Surroundings {
 public:
-    void update(const Frame& frame, const Scene& scene, const Changes& changes);
+    void update(const Recording& recording, const Scene& scene, const Changes& changes);
     /// `of_view` has one entry for each view.
-    void upload(const Frame& frame, const ViewTree& tree, std::span<const ZoneOfView> of_view, Zones& zones,
+    void upload(const Recording& recording, const ViewTree& tree, std::span<const ZoneOfView> of_view, Zones& zones,
                 FrameStats& stats);
     /// Whether the last upload has any. If not, the shaders must not read the tables.
     bool any_domes() const { return any_domes_; }
     /// Follows the lighting.
-    void draw_background(const Frame& frame) const;
+    void draw_background(const Recording& recording) const;
 
     Probes& probes() { return probes_; }
 

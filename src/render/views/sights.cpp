@@ -72,8 +72,9 @@ void Sights::list_children(const std::vector<View>& views, uint parent, shader::
     for_each_cell([&](uint cell, uint child) { cells_[--cells_[cell]] = child; });
 }
 
-void Sights::upload(const Frame& frame, const Shot& shot, const ViewTree& tree, std::span<const ZoneOfView> zones) {
-    shader::Constants& constants = frame.constants;
+void Sights::upload(const Recording& recording, const Shot& shot, const ViewTree& tree,
+                    std::span<const ZoneOfView> zones) {
+    shader::Constants& constants = recording.constants;
     assert(zones.size() == tree.views.size());
     views_.clear();
     sights_.clear();
@@ -122,9 +123,9 @@ void Sights::upload(const Frame& frame, const Shot& shot, const ViewTree& tree, 
         sights_.push_back(sight);
     }
     constants.view_count = static_cast<uint>(views_.size());
-    constants.views = view_store_.assign(frame, views_);
-    constants.sights = sight_store_.assign(frame, sights_);
-    constants.cells = cell_store_.assign(frame, cells_);
+    constants.views = view_store_.assign(recording, views_);
+    constants.sights = sight_store_.assign(recording, sights_);
+    constants.cells = cell_store_.assign(recording, cells_);
 }
 
 } // namespace fold::render

@@ -27,12 +27,12 @@ struct ZoneOfView {
 class Sights {
 public:
     /// `zones` has one entry for each view.
-    void upload(const Frame& frame, const Shot& shot, const ViewTree& tree, std::span<const ZoneOfView> zones);
+    void upload(const Recording& recording, const Shot& shot, const ViewTree& tree, std::span<const ZoneOfView> zones);
 
 private:
     void list_children(const std::vector<View>& views, uint parent, shader::Sight& sight);
 
-    std::vector<shader::View> views_;
+    std::vector<shader::Projection> views_;
     std::vector<shader::Sight> sights_;
     std::vector<uint> cells_;
     std::vector<dmat4> previous_space_from_eye_; ///< By view.

@@ -8,20 +8,20 @@
 
 namespace fold::render {
 
-void GpuScene::update(const Frame& frame, const Scene& scene, const Changes& changes) {
+void GpuScene::update(const Recording& recording, const Scene& scene, const Changes& changes) {
     assert(sent_stamp_ == stamp_);
     ++stamp_;
     const bool time_passed = changed(time_, scene.time());
     space_count_ = scene.frame_count();
     casters_replaced_ = time_passed && materials_.any_animated_mask();
-    for (const std::string& name : changes.materials) casters_replaced_ |= materials_.refresh(frame, scene, name);
+    for (const std::string& name : changes.materials) casters_replaced_ |= materials_.refresh(recording, scene, name);
 
-    hierarchy_.update(frame, scene, changes.rows, stamp_);
+    hierarchy_.update(recording, scene, changes.rows, stamp_);
     stand_ins_.before_changes(scene, changes.rows);
     if (drawn_.size() < scene.row_count()) drawn_.resize(scene.row_count());
     for (const RowChange& change : changes.rows)
         if ((change.kinds & (RowChange::restructured | RowChange::components)) != 0)
-            update_row(frame, scene, change.row);
+            update_row(recording, scene, change.row);
     for (const uint row : time_passed ? animated_ : to_pose_) animate(scene, row);
     rows_moved_ = !changes.rows.empty() || (time_passed && !animated_.empty());
     to_pose_.clear();
@@ -35,7 +35,7 @@ void GpuScene::update(const Frame& frame, const Scene& scene, const Changes& cha
     casters_replaced_ |= instances_.take_restructured();
 }
 
-void GpuScene::update_row(const Frame& frame, const Scene& scene, uint row) {
+void GpuScene::update_row(const Recording& recording, const Scene& scene, uint row) {
     const ObjectId object = scene.at_row(row);
     const bool shown = object && scene.in_world(object);
     const auto* primitive = shown ? scene.get<Primitive>(object) : nullptr;
@@ -44,14 +44,14 @@ void GpuScene::update_row(const Frame& frame, const Scene& scene, uint row) {
 
     // What it needs now is taken before what it had is let go, so that nothing shared is loaded again.
     Drawn drawn{.rigid_frame = shown ? scene.frame(object) : 0, .space = shown ? scene.space(object) : SpaceId{}};
-    if (primitive != nullptr) drawn.material = materials_.named(frame, scene, primitive->material);
+    if (primitive != nullptr) drawn.material = materials_.named(recording, scene, primitive->material);
     const bool was_animated = animated_.erase(row) > 0;
     if (model != nullptr && model->model && model->animation.empty()) {
-        drawn.model = models_.at_rest(frame, *model);
+        drawn.model = models_.at_rest(recording, *model);
     } else if (model != nullptr && model->model) {
         const bool reusable = was_animated && old.model->source == model->model &&
                               old.model->variant == find_variant(*model->model, model->variant);
-        drawn.model = reusable ? old.model : models_.animated(frame, *model, time_);
+        drawn.model = reusable ? old.model : models_.animated(recording, *model, time_);
         if (reusable) to_pose_.insert(row);
         animated_.insert(row);
     }
@@ -94,19 +94,19 @@ void GpuScene::animate(const Scene& scene, uint row) {
     hierarchy_.touch(row);
 }
 
-void GpuScene::send(const Frame& frame, const Lists& lists) {
+void GpuScene::send(const Recording& recording, const Lists& lists) {
     sent_stamp_ = stamp_;
     bytes_sent_ = 0;
-    frame.constants.stamp = stamp_;
-    frame.constants.time = static_cast<float>(time_);
-    materials_.flush(frame, bytes_sent_);
-    models_.flush(frame, bytes_sent_);
-    hierarchy_.flush(frame, bytes_sent_);
-    instances_.flush(frame, space_count_, bytes_sent_);
-    stand_ins_.flush(frame, bytes_sent_);
-    frame.commands.barrier();
-    hierarchy_.resolve(frame);
-    instances_.refit(frame, lists, rows_moved_, hierarchy_.rigid_frames_moved() || stand_ins_.moved());
+    recording.constants.stamp = stamp_;
+    recording.constants.time = static_cast<float>(time_);
+    materials_.flush(recording, bytes_sent_);
+    models_.flush(recording, bytes_sent_);
+    hierarchy_.flush(recording, bytes_sent_);
+    instances_.flush(recording, space_count_, bytes_sent_);
+    stand_ins_.flush(recording, bytes_sent_);
+    recording.commands.barrier();
+    hierarchy_.resolve(recording);
+    instances_.refit(recording, lists, rows_moved_, hierarchy_.rigid_frames_moved() || stand_ins_.moved());
 }
 
 } // namespace fold::render

@@ -12,9 +12,9 @@ namespace fold::render {
 class GpuScene {
 public:
     /// Takes in what changed. `send` must follow in the same frame.
-    void update(const Frame& frame, const Scene& scene, const Changes& changes);
+    void update(const Recording& recording, const Scene& scene, const Changes& changes);
     /// Uploads the changes and resolves them. The lists must have begun.
-    void send(const Frame& frame, const Lists& lists);
+    void send(const Recording& recording, const Lists& lists);
 
     const Materials& materials() const { return materials_; }
     Materials& materials() { return materials_; }
@@ -35,7 +35,7 @@ private:
         SpaceId space;
     };
 
-    void update_row(const Frame& frame, const Scene& scene, uint row);
+    void update_row(const Recording& recording, const Scene& scene, uint row);
     void add_instances(const Scene& scene, ObjectId object, Drawn& drawn);
     void animate(const Scene& scene, uint row);
 

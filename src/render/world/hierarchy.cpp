@@ -19,7 +19,7 @@ uint parent_in_frame(const Scene& scene, ObjectId object) {
 
 } // namespace
 
-void Hierarchy::update(const Frame& frame, const Scene& scene, std::span<const RowChange> changes, uint stamp) {
+void Hierarchy::update(const Recording& recording, const Scene& scene, std::span<const RowChange> changes, uint stamp) {
     stamp_ = stamp;
     rigid_frames_moved_ = false;
     if (rows_.size() < scene.row_count()) rows_.resize(scene.row_count());
@@ -40,14 +40,14 @@ void Hierarchy::update(const Frame& frame, const Scene& scene, std::span<const R
     // Children mostly come after their parents, so in reverse each height is raised about once.
     for (auto change = changes.rbegin(); change != changes.rend(); ++change)
         if ((change->kinds & RowChange::restructured) != 0) raise_heights(change->row);
-    stage_transforms(frame, scene);
+    stage_transforms(recording, scene);
     if (!changes.empty() || rigid_frames_.empty()) update_rigid_frames(scene);
 }
 
-void Hierarchy::stage_transforms(const Frame& frame, const Scene& scene) {
+void Hierarchy::stage_transforms(const Recording& recording, const Scene& scene) {
     rows_uploaded_ = dirty_.size();
-    staged_rows_ = frame.commands.stage(dirty_.size() * sizeof(uint));
-    staged_locals_ = frame.commands.stage(dirty_.size() * sizeof(shader::Precise));
+    staged_rows_ = recording.commands.stage(dirty_.size() * sizeof(uint));
+    staged_locals_ = recording.commands.stage(dirty_.size() * sizeof(shader::Precise));
     workers_.run((dirty_.size() + share - 1) / share, [&](std::size_t turn) {
         const std::size_t first = turn * share;
         const std::size_t end = std::min(first + share, dirty_.size());
@@ -181,41 +181,42 @@ void Hierarchy::choose_roots() {
     transition_of_row_.clear();
 }
 
-void Hierarchy::flush(const Frame& frame, std::uint64_t& sent) {
+void Hierarchy::flush(const Recording& recording, std::uint64_t& sent) {
     choose_roots();
     sent += roots_.size() * sizeof(uvec2) + transitions_.size() * sizeof(shader::Precise);
-    frame.constants.locals = locals_.grow(frame, rows_.size() * sizeof(shader::Precise));
-    sent += scatter(frame, {.table = frame.constants.locals,
-                            .indices = staged_rows_.address,
-                            .records = staged_locals_.address,
-                            .count = rows_uploaded_,
-                            .record_bytes = sizeof(shader::Precise)});
-    frame.constants.links = links_.flush(frame, sent);
-    frame.constants.children = child_table_.flush(frame, sent);
-    frame.constants.rigid_frames = frame_table_.flush(frame, sent);
-    frame.constants.placements = placements_.grow(frame, rows_.size() * sizeof(shader::Placement));
+    recording.constants.locals = locals_.grow(recording, rows_.size() * sizeof(shader::Precise));
+    sent += scatter(recording, {.table = recording.constants.locals,
+                                .indices = staged_rows_.address,
+                                .records = staged_locals_.address,
+                                .count = rows_uploaded_,
+                                .record_bytes = sizeof(shader::Precise)});
+    recording.constants.links = links_.flush(recording, sent);
+    recording.constants.children = child_table_.flush(recording, sent);
+    recording.constants.rigid_frames = frame_table_.flush(recording, sent);
+    recording.constants.placements = placements_.grow(recording, rows_.size() * sizeof(shader::Placement));
     if (roots_.empty()) return;
-    families_.make_room(frame, (parents_ + rows_.size() / shader::group_size) * sizeof(shader::Family));
-    generation_store_.assign(frame, std::vector(generations_ + 1, shader::Generation{.groups_y = 1, .groups_z = 1}));
+    families_.make_room(recording, (parents_ + rows_.size() / shader::group_size) * sizeof(shader::Family));
+    generation_store_.assign(recording,
+                             std::vector(generations_ + 1, shader::Generation{.groups_y = 1, .groups_z = 1}));
 }
 
-void Hierarchy::resolve(const Frame& frame) {
+void Hierarchy::resolve(const Recording& recording) {
     if (roots_.empty()) return;
     struct {
         std::uint64_t roots, transitions, generations, families;
         uint root_count, generation;
-    } push{.roots = frame.stage(roots_),
-           .transitions = frame.stage(transitions_),
+    } push{.roots = recording.stage(roots_),
+           .transitions = recording.stage(transitions_),
            .generations = generation_store_.buffer().address(),
            .families = families_.buffer().address(),
            .root_count = static_cast<uint>(roots_.size())};
-    const gpu::Pipeline& pipeline = frame.programs.compute("world/resolve.comp");
-    frame.commands.dispatch(pipeline, push, std::min(shader::groups_for(roots_.size()), shader::max_groups));
-    frame.commands.barrier();
+    const gpu::Pipeline& pipeline = recording.programs.compute("world/resolve.comp");
+    recording.commands.dispatch(pipeline, push, std::min(shader::groups_for(roots_.size()), shader::max_groups));
+    recording.commands.barrier();
     for (push.generation = 1; push.generation < generations_; ++push.generation) {
-        frame.commands.dispatch_indirect(pipeline, push, generation_store_.buffer(),
-                                         push.generation * sizeof(shader::Generation));
-        frame.commands.barrier();
+        recording.commands.dispatch_indirect(pipeline, push, generation_store_.buffer(),
+                                             push.generation * sizeof(shader::Generation));
+        recording.commands.barrier();
     }
     roots_.clear();
     transitions_.clear();

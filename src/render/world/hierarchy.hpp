@@ -11,14 +11,14 @@ namespace fold::render {
 /// placements of everything under it.
 class Hierarchy {
 public:
-    void update(const Frame& frame, const Scene& scene, std::span<const RowChange> changes, uint stamp);
+    void update(const Recording& recording, const Scene& scene, std::span<const RowChange> changes, uint stamp);
     void set_instances(uint row, uint first, uint count);
     /// Resolves a row again, so that its instances are refitted.
     void touch(uint row);
 
     /// Sends what changed. A barrier must come before `resolve`.
-    void flush(const Frame& frame, std::uint64_t& sent);
-    void resolve(const Frame& frame);
+    void flush(const Recording& recording, std::uint64_t& sent);
+    void resolve(const Recording& recording);
 
     ObjectId object_at(uint row) const { return row < rows_.size() ? rows_[row].object : ObjectId{}; }
     bool rigid_frames_moved() const { return rigid_frames_moved_; }
@@ -54,7 +54,7 @@ private:
     void set_child(uint place, uint row);
     void set_parent(uint row, uint parent);
     void raise_heights(uint row);
-    void stage_transforms(const Frame& frame, const Scene& scene);
+    void stage_transforms(const Recording& recording, const Scene& scene);
     void update_rigid_frames(const Scene& scene);
     void choose_roots();
 

@@ -133,7 +133,7 @@ void Instances::gather(uint stamp) {
     changed_chunks_.clear();
 }
 
-void Instances::flush(const Frame& frame, uint space_count, std::uint64_t& sent) {
+void Instances::flush(const Recording& recording, uint space_count, std::uint64_t& sent) {
     // A space with no chunks keeps the zeros that a table starts with.
     if (spaces_.size() < space_count) spaces_.resize(space_count);
     if (space_table_.ranges.end() < spaces_.size())
@@ -149,27 +149,27 @@ void Instances::flush(const Frame& frame, uint space_count, std::uint64_t& sent)
             space_table_.set(slot, space.range);
         }
     }
-    shader::Constants& constants = frame.constants;
-    constants.instances = table_.flush(frame, sent);
-    constants.chunks = chunk_table_.flush(frame, sent);
-    constants.chunk_members = member_table_.flush(frame, sent);
-    constants.spaces = space_table_.flush(frame, sent);
-    constants.space_chunks = space_chunk_table_.flush(frame, sent);
-    constants.instance_balls = balls_.grow(frame, members_.size() * sizeof(vec4));
-    constants.chunk_bounds = bounds_.grow(frame, chunks_.size() * sizeof(shader::ChunkBounds));
-    constants.dirty_chunks = dirty_.make_room(frame, chunks_.size() * sizeof(uint));
+    shader::Constants& constants = recording.constants;
+    constants.instances = table_.flush(recording, sent);
+    constants.chunks = chunk_table_.flush(recording, sent);
+    constants.chunk_members = member_table_.flush(recording, sent);
+    constants.spaces = space_table_.flush(recording, sent);
+    constants.space_chunks = space_chunk_table_.flush(recording, sent);
+    constants.instance_balls = balls_.grow(recording, members_.size() * sizeof(vec4));
+    constants.chunk_bounds = bounds_.grow(recording, chunks_.size() * sizeof(shader::ChunkBounds));
+    constants.dirty_chunks = dirty_.make_room(recording, chunks_.size() * sizeof(uint));
 }
 
-void Instances::refit(const Frame& frame, const Lists& lists, bool rows_moved, bool rigid_frames_moved) {
+void Instances::refit(const Recording& recording, const Lists& lists, bool rows_moved, bool rigid_frames_moved) {
     const bool changed = std::exchange(chunks_changed_, false);
     if (chunks_.empty()) return;
     if (changed || rigid_frames_moved) {
         const auto count = static_cast<uint>(chunks_.size());
-        frame.commands.dispatch(frame.programs.compute("world/survey.comp"), count, shader::groups_for(count));
-        frame.commands.barrier();
+        recording.commands.dispatch(recording.programs.compute("world/survey.comp"), count, shader::groups_for(count));
+        recording.commands.barrier();
     }
     if (changed || rows_moved)
-        lists.dispatch(frame, shader::list_dirty_chunks, frame.programs.compute("world/refit.comp"));
+        lists.dispatch(recording, shader::list_dirty_chunks, recording.programs.compute("world/refit.comp"));
 }
 
 bool Instances::take_restructured() {

@@ -21,9 +21,9 @@ public:
 
     /// Sorts what was added into chunks. `free` and `touch` take only instances that have been through it.
     void gather(uint stamp);
-    void flush(const Frame& frame, uint space_count, std::uint64_t& sent);
+    void flush(const Recording& recording, uint space_count, std::uint64_t& sent);
     /// Brings the chunks' bounds up to date, and lists the casters that moved.
-    void refit(const Frame& frame, const Lists& lists, bool rows_moved, bool rigid_frames_moved);
+    void refit(const Recording& recording, const Lists& lists, bool rows_moved, bool rigid_frames_moved);
 
     /// The most chunks in one space.
     uint largest_space() const { return largest_space_; }

@@ -61,49 +61,50 @@ shader::Material to_record(const Material& material) {
             .clearcoat_normal_scale = material.clearcoat_normal_scale};
 }
 
-gpu::Image upload(const Frame& frame, const Image& image, bool srgb) {
+gpu::Image upload(const Recording& recording, const Image& image, bool srgb) {
     const uint side = std::max(image.width, image.height);
-    const uint limit = frame.device().properties().limits.maxImageDimension2D;
+    const uint limit = recording.device().properties().limits.maxImageDimension2D;
     if (image.rgba.empty() || image.rgba.size() != std::size_t{image.width} * image.height * 4 || side > limit)
         throw Failure("bad-image", fmt::format("A texture of {} by {} pixels has {} bytes. It needs four a pixel, "
                                                "and from 1 to {} pixels each way.",
                                                image.width, image.height, image.rgba.size(), limit));
-    gpu::Image made = frame.commands.make_image({.width = image.width,
-                                                 .height = image.height,
-                                                 .format = srgb ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM,
-                                                 .use = gpu::ImageUse::texture,
-                                                 .levels = static_cast<uint>(std::bit_width(side))});
-    frame.commands.upload(made, std::as_bytes(std::span(image.rgba)));
+    gpu::Image made =
+        recording.commands.make_image({.width = image.width,
+                                       .height = image.height,
+                                       .format = srgb ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM,
+                                       .use = gpu::ImageUse::texture,
+                                       .levels = static_cast<uint>(std::bit_width(side))});
+    recording.commands.upload(made, std::as_bytes(std::span(image.rgba)));
     return made;
 }
 
 } // namespace
 
-std::shared_ptr<const Materials::Slot> Materials::named(const Frame& frame, const Scene& scene,
+std::shared_ptr<const Materials::Slot> Materials::named(const Recording& recording, const Scene& scene,
                                                         const std::string& name) {
     return named_.get(
-        name, [&] { return make_slot(frame, scene.material(name), table_.ranges.allocate(1)); },
+        name, [&] { return make_slot(recording, scene.material(name), table_.ranges.allocate(1)); },
         [this](const Slot& slot) { release(slot); });
 }
 
-std::shared_ptr<const Materials::Slot> Materials::of_model(const Frame& frame,
+std::shared_ptr<const Materials::Slot> Materials::of_model(const Recording& recording,
                                                            const std::shared_ptr<const Material>& material) {
     return of_models_.get(
-        material.get(), [&] { return make_slot(frame, material, table_.ranges.allocate(1)); },
+        material.get(), [&] { return make_slot(recording, material, table_.ranges.allocate(1)); },
         [this](const Slot& slot) { release(slot); });
 }
 
-bool Materials::refresh(const Frame& frame, const Scene& scene, const std::string& name) {
+bool Materials::refresh(const Recording& recording, const Scene& scene, const std::string& name) {
     const std::shared_ptr<Slot> slot = named_.find(name);
     if (!slot) return false;
-    Slot fresh = make_slot(frame, scene.material(name), slot->index);
+    Slot fresh = make_slot(recording, scene.material(name), slot->index);
     const bool casts_otherwise = fresh.record.flags != slot->record.flags || tests_fragments(fresh.record);
     release_content(*slot);
     *slot = std::move(fresh);
     return casts_otherwise;
 }
 
-Materials::Slot Materials::make_slot(const Frame& frame, std::shared_ptr<const Material> source, uint index) {
+Materials::Slot Materials::make_slot(const Recording& recording, std::shared_ptr<const Material> source, uint index) {
     Slot slot{.index = index, .source = source ? std::move(source) : std::make_shared<Material>()};
     const Material& material = *slot.source;
     slot.record = to_record(material);
@@ -111,14 +112,14 @@ Materials::Slot Materials::make_slot(const Frame& frame, std::shared_ptr<const M
     for (std::size_t kind = 0; kind < texture_slot_count; ++kind) {
         if (!material.textures[kind].image) continue;
         slot.record.slots |= 1U << kind;
-        uses.push_back(use(frame, material.textures[kind], holds_color(static_cast<TextureSlot>(kind)), slot));
+        uses.push_back(use(recording, material.textures[kind], holds_color(static_cast<TextureSlot>(kind)), slot));
     }
     std::vector<vec4> values;
     if (material.graph) {
         slot.program = program_for(*material.graph);
         slot.record.program = slot.program->index;
         for (const auto& sampled : material.graph->textures)
-            uses.push_back(use(frame, sampled.texture, sampled.srgb, slot));
+            uses.push_back(use(recording, sampled.texture, sampled.srgb, slot));
         for (const auto& parameter : material.graph->parameters) {
             const auto set = material.parameters.find(parameter.name);
             values.push_back(set == material.parameters.end() ? parameter.value : set->second);
@@ -146,11 +147,11 @@ void Materials::release_content(const Slot& slot) {
     if (tests_fragments(slot.record)) --programs_[slot.record.program]->masked_users;
 }
 
-shader::TextureUse Materials::use(const Frame& frame, const fold::Texture& texture, bool srgb, Slot& slot) {
+shader::TextureUse Materials::use(const Recording& recording, const fold::Texture& texture, bool srgb, Slot& slot) {
     static const auto white = std::make_shared<const Image>(Image{1, 1, {255, 255, 255, 255}});
     const std::shared_ptr<const Image>& source = texture.image ? texture.image : white;
     slot.textures.push_back(textures_.get({source.get(), srgb}, [&] {
-        return Texture{source, upload(frame, *source, srgb)};
+        return Texture{source, upload(recording, *source, srgb)};
     }));
     const float sine = std::sin(texture.rotation);
     const float cosine = std::cos(texture.rotation);
@@ -187,10 +188,10 @@ bool Materials::any_animated_mask() const {
     });
 }
 
-void Materials::flush(const Frame& frame, std::uint64_t& sent) {
-    frame.constants.materials = table_.flush(frame, sent);
-    frame.constants.texture_uses = texture_uses_.flush(frame, sent);
-    frame.constants.parameters = parameters_.flush(frame, sent);
+void Materials::flush(const Recording& recording, std::uint64_t& sent) {
+    recording.constants.materials = table_.flush(recording, sent);
+    recording.constants.texture_uses = texture_uses_.flush(recording, sent);
+    recording.constants.parameters = parameters_.flush(recording, sent);
 }
 
 } // namespace fold::render

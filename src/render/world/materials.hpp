@@ -30,11 +30,11 @@ public:
     };
 
     /// One of the scene's, which `refresh` keeps current.
-    std::shared_ptr<const Slot> named(const Frame& frame, const Scene& scene, const std::string& name);
-    std::shared_ptr<const Slot> of_model(const Frame& frame, const std::shared_ptr<const Material>& material);
+    std::shared_ptr<const Slot> named(const Recording& recording, const Scene& scene, const std::string& name);
+    std::shared_ptr<const Slot> of_model(const Recording& recording, const std::shared_ptr<const Material>& material);
     /// Returns whether the change could alter a shadow.
-    bool refresh(const Frame& frame, const Scene& scene, const std::string& name);
-    void flush(const Frame& frame, std::uint64_t& sent);
+    bool refresh(const Recording& recording, const Scene& scene, const std::string& name);
+    void flush(const Recording& recording, std::uint64_t& sent);
 
     /// By index. The first stands for materials with no graph, and a free index is null.
     std::span<Program* const> programs() const { return programs_; }
@@ -43,11 +43,11 @@ public:
     bool any_animated_mask() const;
 
 private:
-    Slot make_slot(const Frame& frame, std::shared_ptr<const Material> source, uint index);
+    Slot make_slot(const Recording& recording, std::shared_ptr<const Material> source, uint index);
     void release(const Slot& slot);
     /// All but its index.
     void release_content(const Slot& slot);
-    shader::TextureUse use(const Frame& frame, const fold::Texture& texture, bool srgb, Slot& slot);
+    shader::TextureUse use(const Recording& recording, const fold::Texture& texture, bool srgb, Slot& slot);
     std::shared_ptr<Program> program_for(const MaterialGraph& graph);
 
     Table<shader::Material> table_;

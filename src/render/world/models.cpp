@@ -86,12 +86,12 @@ uint Models::primitive_part(Shape shape) {
     return part;
 }
 
-Models::Posed Models::make_posed(const Frame& frame, const ModelInstance& instance, double time) {
+Models::Posed Models::make_posed(const Recording& recording, const ModelInstance& instance, double time) {
     Posed posed{.source = instance.model, .first_part = parts_.ranges.allocate(instance.model->parts.size())};
     posed.variant = find_variant(*instance.model, instance.variant);
     for (const Model::Part& part : instance.model->parts) {
         posed.meshes.push_back(stored(part.mesh));
-        posed.materials.push_back(materials_.of_model(frame, material_in_variant(part, posed.variant)));
+        posed.materials.push_back(materials_.of_model(recording, material_in_variant(part, posed.variant)));
         shader::Part& record = posed.parts.emplace_back(whole_mesh(*posed.meshes.back()));
         if (!deforms(part)) continue;
         record.deformed = 1;
@@ -112,14 +112,15 @@ void Models::release(const Posed& posed) {
     }
 }
 
-std::shared_ptr<Models::Posed> Models::at_rest(const Frame& frame, const ModelInstance& instance) {
+std::shared_ptr<Models::Posed> Models::at_rest(const Recording& recording, const ModelInstance& instance) {
     return at_rest_.get(
         {instance.model.get(), find_variant(*instance.model, instance.variant)},
-        [&] { return make_posed(frame, instance, 0); }, [this](const Posed& posed) { release(posed); });
+        [&] { return make_posed(recording, instance, 0); }, [this](const Posed& posed) { release(posed); });
 }
 
-std::shared_ptr<Models::Posed> Models::animated(const Frame& frame, const ModelInstance& instance, double time) {
-    return {new Posed(make_posed(frame, instance, time)), [this](Posed* posed) {
+std::shared_ptr<Models::Posed> Models::animated(const Recording& recording, const ModelInstance& instance,
+                                                double time) {
+    return {new Posed(make_posed(recording, instance, time)), [this](Posed* posed) {
                 release(*posed);
                 delete posed;
             }};
@@ -148,14 +149,14 @@ void Models::pose(Posed& posed, const ModelInstance& instance, double time, uint
     }
 }
 
-void Models::flush(const Frame& frame, std::uint64_t& sent) {
+void Models::flush(const Recording& recording, std::uint64_t& sent) {
     std::uint64_t geometry = 0;
-    frame.constants.positions = positions_.flush(frame, geometry);
-    frame.constants.attributes = attributes_.flush(frame, geometry);
-    frame.constants.indices = indices_.flush(frame, geometry);
-    frame.constants.clusters = clusters_.flush(frame, geometry);
-    frame.constants.lods = lods_.flush(frame, geometry);
-    frame.constants.parts = parts_.flush(frame, sent);
+    recording.constants.positions = positions_.flush(recording, geometry);
+    recording.constants.attributes = attributes_.flush(recording, geometry);
+    recording.constants.indices = indices_.flush(recording, geometry);
+    recording.constants.clusters = clusters_.flush(recording, geometry);
+    recording.constants.lods = lods_.flush(recording, geometry);
+    recording.constants.parts = parts_.flush(recording, sent);
 }
 
 } // namespace fold::render

@@ -27,21 +27,21 @@ public:
     explicit Models(Materials& materials) : materials_(materials) {}
 
     uint primitive_part(Shape shape);
-    std::shared_ptr<Posed> at_rest(const Frame& frame, const ModelInstance& instance);
+    std::shared_ptr<Posed> at_rest(const Recording& recording, const ModelInstance& instance);
     /// A copy of its own, for `pose` to move.
-    std::shared_ptr<Posed> animated(const Frame& frame, const ModelInstance& instance, double time);
+    std::shared_ptr<Posed> animated(const Recording& recording, const ModelInstance& instance, double time);
     /// Skins and morphs once, however many views show the result.
     void pose(Posed& posed, const ModelInstance& instance, double time, uint stamp);
 
     /// Vertices are not counted in `sent`.
-    void flush(const Frame& frame, std::uint64_t& sent);
+    void flush(const Recording& recording, std::uint64_t& sent);
 
 private:
     std::shared_ptr<StoredMesh> stored(const std::shared_ptr<const Mesh>& mesh);
     void write_vertices(uint first, std::span<const Vertex> vertices);
     uint allocate_vertices(std::size_t count);
     void free_vertices(uint first, std::size_t count);
-    Posed make_posed(const Frame& frame, const ModelInstance& instance, double time);
+    Posed make_posed(const Recording& recording, const ModelInstance& instance, double time);
     void release(const Posed& posed);
 
     Materials& materials_;

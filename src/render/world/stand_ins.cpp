@@ -109,9 +109,9 @@ void StandIns::update(const Scene& scene, const Topology& topology, const Instan
     }
 }
 
-void StandIns::flush(const Frame& frame, std::uint64_t& sent) {
-    frame.constants.cuts = cuts_.flush(frame, sent);
-    frame.constants.stand_ins = placements_.flush(frame, sent);
+void StandIns::flush(const Recording& recording, std::uint64_t& sent) {
+    recording.constants.cuts = cuts_.flush(recording, sent);
+    recording.constants.stand_ins = placements_.flush(recording, sent);
 }
 
 } // namespace fold::render

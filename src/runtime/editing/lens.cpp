@@ -33,7 +33,7 @@ std::vector<dvec3> clip(std::vector<dvec3> corners, std::span<const dvec4> plane
     return corners;
 }
 
-std::vector<dvec3> clipped_in_eye(const View& view, std::span<const dvec3> corners) {
+std::vector<dvec3> clipped_in_eye(const Vista& view, std::span<const dvec3> corners) {
     std::vector<dvec3> in_eye;
     in_eye.reserve(corners.size());
     for (const dvec3& corner : corners) in_eye.push_back(view.lens.to_eye(corner));
@@ -63,7 +63,7 @@ double area_in_pixels(const Lens& lens, std::span<const dvec3> in_eye) {
     return std::abs(twice) / 2;
 }
 
-std::optional<View> view_through(const Topology& topology, const Lens& eye, const View& outer, OpeningIndex entry) {
+std::optional<Vista> view_through(const Topology& topology, const Lens& eye, const Vista& outer, OpeningIndex entry) {
     const Opening& opening = topology[entry];
     if (!topology.may_enter(entry, topology.find(outer.exit), Traveller::sight)) return std::nullopt;
     if (opening.height_of(outer.lens.pose().place().position) < 0) return std::nullopt;
@@ -72,7 +72,7 @@ std::optional<View> view_through(const Topology& topology, const Lens& eye, cons
     if (area_in_pixels(eye, corners) < smallest_view_pixels) return std::nullopt;
 
     const Opening& exit = topology.exit_of(entry);
-    View view{.route = topology.extend(outer.route, entry), .portals = outer.portals, .exit = exit.portal};
+    Vista view{.route = topology.extend(outer.route, entry), .portals = outer.portals, .exit = exit.portal};
     view.portals.push_back(opening.portal);
     view.lens = eye.through(view.route, exit.space);
     view.planes = pyramid(corners);
@@ -109,17 +109,17 @@ double Lens::pixel_metres(const dvec3& point) const {
     return std::abs(to_eye(point).z) / focal_ * glm::length(dvec3(pose_.space_from_local[1]));
 }
 
-std::vector<dvec2> View::project(std::span<const dvec3> corners) const {
+std::vector<dvec2> Vista::project(std::span<const dvec3> corners) const {
     std::vector<dvec2> pixels;
     for (const dvec3& corner : clipped_in_eye(*this, corners)) pixels.push_back(lens.pixel_of(corner));
     return pixels;
 }
 
-std::vector<View> find_views(const Topology& topology, const Lens& lens, std::size_t most) {
+std::vector<Vista> find_views(const Topology& topology, const Lens& lens, std::size_t most) {
     std::vector<dvec3> screen;
     for (const dvec2& corner : {dvec2(0, 0), dvec2(1, 0), dvec2(1, 1), dvec2(0, 1)})
         screen.push_back(lens.to_eye(lens.ray(corner * lens.size()).at(1).position));
-    std::vector<View> views{{.lens = lens, .planes = pyramid(screen)}};
+    std::vector<Vista> views{{.lens = lens, .planes = pyramid(screen)}};
     for (std::size_t outer = 0; outer < views.size(); ++outer) {
         for (const OpeningIndex entry : topology.openings_in(views[outer].space())) {
             if (views.size() >= most) return views;
@@ -129,7 +129,7 @@ std::vector<View> find_views(const Topology& topology, const Lens& lens, std::si
     return views;
 }
 
-bool sees(const Topology& topology, const Lens& eye, const View& view, const dvec3& point) {
+bool sees(const Topology& topology, const Lens& eye, const Vista& view, const dvec3& point) {
     const dvec3 in_eye = view.lens.to_eye(point);
     const auto inside = [&](const dvec4& plane) { return height(plane, in_eye) >= -1e-9; };
     if (!std::all_of(view.planes.begin(), view.planes.end(), inside)) return false;
@@ -141,11 +141,11 @@ bool sees(const Topology& topology, const Lens& eye, const View& view, const dve
                [&](ObjectId portal, const Stretch& stretch) { return topology[stretch.entry].portal == portal; });
 }
 
-const View* view_of(const Topology& topology, std::span<const View> views, const Place& place,
-                    std::span<const ObjectId> preferred) {
-    const View* best = nullptr;
+const Vista* view_of(const Topology& topology, std::span<const Vista> views, const Place& place,
+                     std::span<const ObjectId> preferred) {
+    const Vista* best = nullptr;
     int best_rank = -1;
-    for (const View& view : views) {
+    for (const Vista& view : views) {
         if (view.space() != place.space) continue;
         const bool wanted = std::equal(preferred.begin(), preferred.end(), view.portals.begin(), view.portals.end());
         const int rank = (sees(topology, views.front().lens, view, place.position) ? 2 : 0) + (wanted ? 1 : 0);

@@ -131,13 +131,13 @@ Opening portal_outline(const Scene& scene, ObjectId portal) {
     return outline;
 }
 
-std::vector<Marker> find_markers(const Scene& scene, const CollisionWorld& world, std::span<const View> views,
+std::vector<Marker> find_markers(const Scene& scene, const CollisionWorld& world, std::span<const Vista> views,
                                  std::size_t most) {
     std::vector<Marker> markers;
     for (const auto& [object, kind] : marked_objects(scene)) {
         const Place place = marker_place(scene, object, kind);
         for (std::size_t index = 0; index < views.size(); ++index) {
-            const View& view = views[index];
+            const Vista& view = views[index];
             if (view.space() != place.space || view.exit == object) continue;
             const dvec3 in_eye = view.lens.to_eye(place.position);
             if (-in_eye.z > nearest_marker && sees(world.topology(), views.front().lens, view, place.position))
@@ -154,7 +154,7 @@ std::vector<Marker> find_markers(const Scene& scene, const CollisionWorld& world
     return markers;
 }
 
-std::optional<Picked> pick(const Scene& scene, const CollisionWorld& world, std::span<const View> views,
+std::optional<Picked> pick(const Scene& scene, const CollisionWorld& world, std::span<const Vista> views,
                            std::span<const Marker> markers, const dvec2& pixel) {
     const auto marker = std::find_if(markers.rbegin(), markers.rend(), [&](const Marker& candidate) {
         return glm::distance(candidate.pixel, pixel) <= marker_radius;
@@ -198,13 +198,13 @@ Spot spot_at(const Scene& scene, const CollisionWorld& world, const Lens& lens, 
     return spot_on(stretches.back(), stretches.back().begin + depth_in_the_air, {0, 1, 0}, std::move(route));
 }
 
-bool is_covered(const CollisionWorld& world, const Lens& eye, const View& view, const dvec3& point) {
+bool is_covered(const CollisionWorld& world, const Lens& eye, const Vista& view, const dvec3& point) {
     if (!sees(world.topology(), eye, view, point)) return true;
     const dvec3 in_eye = view.lens.to_eye(point);
     return world.cast_ray(eye.ray(eye.pixel_of(in_eye)), -in_eye.z * just_short, drawn).has_value();
 }
 
-std::vector<dvec2> uncovered_parts(const CollisionWorld& world, const View& direct, const dvec3& from, const dvec3& to,
+std::vector<dvec2> uncovered_parts(const CollisionWorld& world, const Vista& direct, const dvec3& from, const dvec3& to,
                                    double step) {
     const std::vector<dvec2> ends = direct.project(std::array{from, to});
     if (ends.size() != 2) return {};

@@ -37,7 +37,7 @@ private:
 };
 
 /// A route that a lens sees along, for drawing over a picture.
-struct View {
+struct Vista {
     Lens lens; ///< In the space at the route's end.
     Route route;
     std::vector<ObjectId> portals; ///< Those of the route's entries.
@@ -49,16 +49,19 @@ struct View {
     std::vector<dvec2> project(std::span<const dvec3> corners) const;
 };
 
+/// Another name for `Vista`.
+using View = Vista;
+
 /// The direct view, then those through the fewest openings, up to `most` in all. None is smaller than a few pixels.
-std::vector<View> find_views(const Topology& topology, const Lens& lens, std::size_t most = 32);
+std::vector<Vista> find_views(const Topology& topology, const Lens& lens, std::size_t most = 32);
 
 /// Whether the line of sight to a point of a view's space takes that view's route. Geometry is not considered.
-bool sees(const Topology& topology, const Lens& eye, const View& view, const dvec3& point);
+bool sees(const Topology& topology, const Lens& eye, const Vista& view, const dvec3& point);
 
 /// The view to handle a place in: one that sees it, by the route `preferred` if that does, else any of its space.
 /// `views` is what `find_views` gave. Null if none is of its space.
-const View* view_of(const Topology& topology, std::span<const View> views, const Place& place,
-                    std::span<const ObjectId> preferred = {});
+const Vista* view_of(const Topology& topology, std::span<const Vista> views, const Place& place,
+                     std::span<const ObjectId> preferred = {});
 
 /// The corners of an outline in the XY plane of a pose, counter-clockwise from +Z.
 std::vector<dvec3> outline_corners(const dmat4& space_from_outline, const dvec2& half_size, OpeningShape shape);

@@ -29,7 +29,7 @@ struct Marker {
 };
 
 /// The nearest markers, up to `most`, the furthest first. An object has one for each view that sees it.
-std::vector<Marker> find_markers(const Scene& scene, const CollisionWorld& world, std::span<const View> views,
+std::vector<Marker> find_markers(const Scene& scene, const CollisionWorld& world, std::span<const Vista> views,
                                  std::size_t most = 200);
 
 struct Picked {
@@ -40,7 +40,7 @@ struct Picked {
 };
 
 /// The marker at a pixel, or else what is drawn there.
-std::optional<Picked> pick(const Scene& scene, const CollisionWorld& world, std::span<const View> views,
+std::optional<Picked> pick(const Scene& scene, const CollisionWorld& world, std::span<const Vista> views,
                            std::span<const Marker> markers, const dvec2& pixel);
 
 /// Somewhere to put something.
@@ -58,10 +58,10 @@ Spot spot_at(const Scene& scene, const CollisionWorld& world, const Lens& lens, 
 
 /// The ends, in pairs, of the parts of a line in the direct view's space that nothing covers, to about a pixel.
 /// What covers less than `step` pixels of it may be missed.
-std::vector<dvec2> uncovered_parts(const CollisionWorld& world, const View& direct, const dvec3& from, const dvec3& to,
+std::vector<dvec2> uncovered_parts(const CollisionWorld& world, const Vista& direct, const dvec3& from, const dvec3& to,
                                    double step = 16);
 
 /// Whether something is drawn between the eye and a point of a view's space.
-bool is_covered(const CollisionWorld& world, const Lens& eye, const View& view, const dvec3& point);
+bool is_covered(const CollisionWorld& world, const Lens& eye, const Vista& view, const dvec3& point);
 
 } // namespace fold::editing

@@ -11,7 +11,7 @@ using shader::uint;
 
 /// What every pass records into. The shaders see the constants as they stand at the end, so a buffer whose address is
 /// there may not be replaced once a shader of the same frame uses it.
-struct Frame {
+struct Recording {
     gpu::Commands& commands;
     Programs& programs;
     shader::Constants& constants;
