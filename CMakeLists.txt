@@ -10,7 +10,8 @@ option(FOLDSPACE_WARNINGS_ARE_ERRORS "Fail on a compiler warning" OFF)
 
 # With no build type CMake does not optimise, and the engine would crawl. Assertions stay on.
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-    add_compile_options(-O2)
+    set(CMAKE_BUILD_TYPE Release)
+    set(CMAKE_CXX_FLAGS_RELEASE -O2)
 endif()
 
 set(CMAKE_CXX_STANDARD 20)
