@@ -26,5 +26,7 @@ target_link_libraries(foldspace PUBLIC glm::glm tl::expected PRIVATE ${archives}
 target_include_directories(foldspace PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(foldspace PUBLIC cxx_std_20)
 target_compile_definitions(foldspace PRIVATE FOLDSPACE_VERSION="${PROJECT_VERSION}")
-set_target_properties(foldspace PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# It rises with each release whose structs have grown, so that a program built with an older one never loads it.
+set(binary_version 1)
+set_target_properties(foldspace PROPERTIES SOVERSION ${binary_version})
 fold_warnings(foldspace)

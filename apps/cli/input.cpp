@@ -22,6 +22,10 @@ Result<Level> load_level(const std::string& path, LevelOptions options) {
     return level;
 }
 
+Result<> check_output(const Level& level, const std::filesystem::path& file) {
+    return level.check_outputs({&file, 1});
+}
+
 Result<ObjectId> find_object(const Scene& scene, const std::string& id, std::string_view option) {
     if (const ObjectId object = scene.find(id)) return object;
     return fail("unknown-object",

@@ -10,6 +10,9 @@ inline constexpr const char* camera_help = "The object to look through; by defau
 /// Opens a command's LEVEL and prints its problems on stderr. It fails if any of them is an error.
 Result<Level> load_level(const std::string& path, LevelOptions options = {});
 
+/// Fails if writing the file would replace a level, or something that this one names.
+Result<> check_output(const Level& level, const std::filesystem::path& file);
+
 /// The object that an option names, or an error that says so.
 Result<ObjectId> find_object(const Scene& scene, const std::string& id, std::string_view option);
 

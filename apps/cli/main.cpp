@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
+#include <foldspace/scene/declaration.hpp>
 #include <foldspace/version.hpp>
 
 #include <cmath>
@@ -31,7 +32,7 @@ CLI::Validator number_between(double low, double high) {
 
 Result<> run_safely(const std::function<Result<>()>& action) {
     try {
-        return action();
+        return load_components().and_then(action);
     } catch (const std::bad_alloc&) {
         return fail("out-of-memory", "There is not enough memory. Close other programs, or use a smaller level.");
     } catch (const std::exception& error) {
@@ -55,6 +56,13 @@ int run_program(int count, char** arguments) {
     CLI::App app("Foldspace: worlds of many spaces, joined by portals.", "foldspace");
     app.set_version_flag("--version", fmt::format("foldspace {}", version()));
     app.require_subcommand(0, 1);
+    // Through the environment, so that it reaches the player and the editor too.
+    const auto name_components = [](const std::string& library) {
+        ::setenv("FOLDSPACE_COMPONENTS", library.c_str(), 1);
+    };
+    app.add_option_function<std::string>("--components", name_components,
+                                         "A shared library that registers a game's own components")
+        ->type_name("LIBRARY");
     app.footer("Run foldspace COMMAND --help for a command's options.\n"
                "The exit status is 0 for success, 1 for a fault in the input or the run, and 2 for a wrong call.");
     Command::Outcome outcome;

@@ -1,14 +1,14 @@
 #include "output.hpp"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
+#include <foldspace/core/data.hpp>
 
 #include <cmath>
 
 namespace fold::cli {
 
 JsonValue json(std::string_view text) {
-    return {nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)};
+    return {Data(std::string(text)).to_json()};
 }
 
 JsonValue json(double number) {

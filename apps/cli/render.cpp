@@ -64,6 +64,21 @@ std::filesystem::path numbered(std::filesystem::path path, int frame) {
     return path.replace_filename(fmt::format("{}-{:04}{}", path.stem().string(), frame, path.extension().string()));
 }
 
+std::filesystem::path output_for(const RenderCall& call, int frame) {
+    return call.frames > 0 ? numbered(call.output, frame) : std::filesystem::path(call.output);
+}
+
+/// Before any is written, so that a sequence is not left half done.
+Result<> check_pictures(const Level& level, const RenderCall& call) {
+    std::vector<std::filesystem::path> existing;
+    for (int frame = 0; frame < std::max(call.frames, 1); ++frame) {
+        std::error_code absent;
+        std::filesystem::path file = output_for(call, frame);
+        if (exists(weakly_canonical(file, absent), absent)) existing.push_back(std::move(file));
+    }
+    return level.check_outputs(existing);
+}
+
 Result<> save(Renderer& renderer, const std::filesystem::path& path, const Scene& scene) {
     if (lower_extension(path) == ".exr")
         return renderer.layers().and_then([&](const Layers& layers) { return save_exr(path, layers, scene); });
@@ -100,6 +115,7 @@ Result<> render(const RenderCall& call) {
     const RenderSettings& settings = *asked;
     Result<Level> level = load_level(call.level);
     if (!level) return fail(level.error());
+    if (Result<> free = check_pictures(*level, call); !free) return free;
     const Scene& scene = level->scene();
     Film film(*level, call, static_cast<double>(settings.width) / settings.height);
     Result<Eye> eye = film.eye_at(call.time - (call.frames > 0 ? settings.frame_seconds : velocity_seconds));
@@ -112,8 +128,7 @@ Result<> render(const RenderCall& call) {
     std::set<std::string> warnings;
     Result<FrameStats> stats;
     for (int frame = 0; frame < std::max(call.frames, 1); ++frame) {
-        const std::filesystem::path path =
-            call.frames > 0 ? numbered(call.output, frame) : std::filesystem::path(call.output);
+        const std::filesystem::path path = output_for(call, frame);
         const bool converge = frame == 0 && !settings.plain && settings.anti_aliasing;
         stats = film.eye_at(call.time + frame / call.fps)
                     .and_then([&](const Eye& now) { return renderer->draw(scene, now, settings); })

@@ -86,6 +86,8 @@ void print_bodies_text(World& world, bool with_events) {
 Result<> simulate(const SimulateCall& call) {
     Result<Level> level = load_level(call.level);
     if (!level) return fail(level.error());
+    if (call.save)
+        if (Result<> free = check_output(*level, *call.save); !free) return free;
     World world(*level);
     Result<> ran = call.resume ? world.resume_file(*call.resume) : Result<>();
     if (ran) ran = world.advance(call.seconds);

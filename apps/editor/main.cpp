@@ -3,6 +3,7 @@
 #include "text.hpp"
 
 #include <fmt/core.h>
+#include <foldspace/scene/declaration.hpp>
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -26,6 +27,8 @@ int take_screenshot(const std::filesystem::path& level, const QString& picture) 
         if (!loaded) give_up(loaded.error());
     };
     window.viewport().settled = [&] {
+        const std::array outputs{file_path(picture)};
+        if (const Result<> free = window.document().level().check_outputs(outputs); !free) return give_up(free.error());
         if (window.grab().save(picture, "PNG")) return QApplication::exit(0);
         give_up({"cannot-write", picture.toStdString() + " cannot be written. Check that its folder exists."});
     };
@@ -47,6 +50,7 @@ int main(int argc, char** argv) {
     if (!parser.parse(arguments)) return complain(fmt::format("{}\n{}", parser.errorText().toStdString(), usage), 2);
     if (parser.positionalArguments().size() > 1) return complain(fmt::format("Name one level.\n{}", usage), 2);
     if (parser.isSet(help)) return fmt::print("{}\n", usage), 0;
+    if (const Result<> loaded = load_components(); !loaded) return complain(loaded.error().message, 1);
 
     const auto is_unset = qEnvironmentVariableIsEmpty;
     if (is_unset("DISPLAY") && is_unset("WAYLAND_DISPLAY") && is_unset("QT_QPA_PLATFORM")) {

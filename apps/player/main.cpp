@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
+#include <foldspace/scene/declaration.hpp>
 
 int main(int count, char** arguments) {
     fold::player::Options options;
@@ -36,7 +37,7 @@ int main(int count, char** arguments) {
         if (options.resolution && std::isnan(*options.resolution))
             throw CLI::ValidationError("--resolution", "not a number");
         if (size.size() == 2) options.size = {size[0], size[1]};
-        const fold::Result<> played = fold::player::play(options);
+        const fold::Result<> played = fold::load_components().and_then([&] { return fold::player::play(options); });
         if (!played) fmt::print(stderr, "foldspace: {}\n", played.error().message);
         return played ? 0 : 1;
     } catch (const CLI::ParseError& error) {

@@ -15,7 +15,7 @@ namespace {
 
 template <class Vector>
 bool usable(const Vector& vector) {
-    return glm::all(glm::lessThanEqual(glm::abs(vector), Vector(largest_number)));
+    return glm::all(glm::lessThanEqual(glm::abs(vector), Vector(largest_asset_number)));
 }
 
 Result<> check(const Mesh& mesh) {

@@ -1,5 +1,5 @@
 #include "collision/state.hpp"
-#include "scene/state.hpp"
+#include "scene/hierarchy.hpp"
 
 #include <foldspace/scene/simulation_components.hpp>
 
@@ -167,7 +167,7 @@ private:
             state_.members[row].stamp = state_.stamp + 1;
             chain_.push_back(row);
             const ObjectId object = scene_.at_row(row);
-            const ObjectId parent = object ? scene_.state().carrier(object) : ObjectId{};
+            const ObjectId parent = object ? carrier_of(scene_, object) : ObjectId{};
             if (parent) row = parent.row;
         }
         for (std::size_t index = chain_.size(); index-- > 0;) resolve(chain_[index]);
@@ -228,7 +228,7 @@ private:
         if (!object || !scene_.in_world(object)) return;
         member.object = object;
         member.parent = scene_.parent(object);
-        const ObjectId parent = scene_.state().carrier(object);
+        const ObjectId parent = carrier_of(scene_, object);
         const Member* above = parent ? &state_.members[parent.row] : nullptr;
         if (is_carrier(scene_, object)) {
             member.group = own_group != no_group ? own_group : new_group(object);
@@ -304,7 +304,7 @@ private:
 
     ObjectId straddled_portal(const Group& group) const {
         if (!group.posed) return {};
-        for (ObjectId object = group.carrier; object; object = scene_.state().carrier(object))
+        for (ObjectId object = group.carrier; object; object = carrier_of(scene_, object))
             if (const RuntimePose* pose = scene_.runtime_pose(object)) return pose->straddles;
         return {};
     }

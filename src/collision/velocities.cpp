@@ -1,7 +1,7 @@
 // How fast the things that are not bodies move: by `Motion`, or by being edited.
 
 #include "collision/state.hpp"
-#include "scene/state.hpp"
+#include "scene/hierarchy.hpp"
 
 #include <foldspace/scene/components.hpp>
 
@@ -21,10 +21,10 @@ dvec3 Twist::carry(const dvec3& point, double seconds) const {
 
 Twist motion_of(const Scene& scene, ObjectId object, const dvec3& origin) {
     Twist twist{origin};
-    for (; object && scene.runtime_pose(object) == nullptr; object = scene.state().carrier(object)) {
+    for (; object && scene.runtime_pose(object) == nullptr; object = carrier_of(scene, object)) {
         const auto* motion = scene.get<Motion>(object);
         if (motion == nullptr) continue;
-        const ObjectId parent = scene.state().carrier(object);
+        const ObjectId parent = carrier_of(scene, object);
         const dmat3 axes(parent ? scene.pose(parent).space_from_local : dmat4(1));
         const dvec3 spin = glm::radians(motion->spin_degrees);
         const dvec3 axis = axes * spin * glm::sign(glm::determinant(axes));

@@ -1,6 +1,7 @@
 find_package(glm REQUIRED GLOBAL)
 find_package(tl-expected REQUIRED GLOBAL)
 find_package(fmt REQUIRED GLOBAL)
+find_package(nlohmann_json REQUIRED GLOBAL)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED GLOBAL)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
@@ -12,4 +13,4 @@ target_precompile_headers(fold_precompiled PRIVATE ${FOLD_COMMON_HEADERS})
 fold_warnings(fold_precompiled)
 
 fold_layer(core LINKS spdlog::spdlog PkgConfig::utf8proc)
-target_link_libraries(fold_core PUBLIC glm::glm tl::expected fmt::fmt Threads::Threads)
+target_link_libraries(fold_core PUBLIC glm::glm tl::expected fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)

@@ -2,9 +2,9 @@
 
 #include "core/missing_files.hpp"
 
-#include <fcntl.h>
+#include "core/file_draft.hpp"
+
 #include <fmt/core.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -18,15 +18,6 @@ namespace {
 
 std::string last_error() {
     return std::generic_category().message(errno);
-}
-
-bool write_all(int descriptor, std::string_view bytes) {
-    while (!bytes.empty()) {
-        const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
-        if (written < 0 && errno != EINTR) return false;
-        bytes.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(written, 0)));
-    }
-    return true;
 }
 
 } // namespace
@@ -52,24 +43,19 @@ Result<> write_file(const fs::path& path, std::string_view bytes) {
         return fail("cannot-write", fmt::format("{} cannot be written: {}.", path.string(), cause));
     };
     std::error_code error;
-    const fs::path target = fs::weakly_canonical(path, error);
+    const fs::path target = fs::weakly_canonical(fs::path(".") / path, error);
     if (error) return failure(error.message());
-    struct stat old {};
-    const bool replacing = ::stat(target.c_str(), &old) == 0;
-    if (replacing && !S_ISREG(old.st_mode)) return failure("it is not a regular file");
+    const bool replacing = fs::exists(target, error);
+    if (replacing && !fs::is_regular_file(target, error)) return failure("it is not a regular file");
     if (replacing && ::access(target.c_str(), W_OK) != 0) return failure(last_error());
-
-    const fs::path draft = target.parent_path() / fmt::format(".foldspace-{}-{}.part", ::getpid(), ::gettid());
-    const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
-    if (descriptor < 0) return failure(last_error());
-    if (replacing) ::fchmod(descriptor, old.st_mode & 07777);
-    const bool written = write_all(descriptor, bytes) && ::fsync(descriptor) == 0;
-    std::string cause = written ? "" : last_error();
-    if (::close(descriptor) != 0 && written) cause = last_error();
-    if (cause.empty() && ::rename(draft.c_str(), target.c_str()) != 0) cause = last_error();
-    if (cause.empty()) return {};
-    ::unlink(draft.c_str());
-    return failure(cause);
+    try {
+        FileDraft draft(target.parent_path());
+        draft.write(bytes);
+        draft.replace(target);
+    } catch (const std::system_error& refused) {
+        return failure(refused.code().message());
+    }
+    return {};
 }
 
 fs::path resolve_path(const fs::path& folder, std::string written) {

@@ -10,7 +10,7 @@ namespace fold {
 /// A regular file's bytes. Fails with "missing-file", "unreadable-file" or "file-too-large".
 Result<std::string> read_file(const std::filesystem::path& path, std::uintmax_t max_bytes);
 
-/// Replaces a file in one step, so that a full disk or a kill leaves the old one whole.
+/// Replaces a file in one step, so that a full disk or a kill leaves the old one whole, and no other behind.
 /// It writes through a symbolic link, and keeps the old file's permissions.
 Result<> write_file(const std::filesystem::path& path, std::string_view bytes);
 

@@ -1,26 +1,14 @@
 // Copying objects out of a level as text, and pasting them in.
-#include "level/level_state.hpp"
-#include "level/writer.hpp"
+#include "level/format/writer.hpp"
+#include "level/state.hpp"
 #include "scene/copies.hpp"
-
-#include "level/format.hpp"
+#include "scene/names.hpp"
 
 #include <foldspace/scene/edits.hpp>
 #include <foldspace/scene/history.hpp>
 
 namespace fold {
 namespace {
-
-template <class T>
-void rename_materials(Scene& scene, const Renames& renames) {
-    for (const ObjectId object : scene.with<T>()) {
-        T component = *scene.get<T>(object);
-        if (const auto renamed = renames.find(component.material); renamed != renames.end()) {
-            component.material = renamed->second;
-            (void)scene.set(object, component);
-        }
-    }
-}
 
 /// Adds the materials of `pasted` that the scene lacks. One whose name stands for something else there gets another.
 void merge_materials(Scene& scene, const Scene& alike, Scene& pasted) {
@@ -29,11 +17,13 @@ void merge_materials(Scene& scene, const Scene& alike, Scene& pasted) {
     for (const std::string& name : pasted.material_names()) {
         const auto incoming = pasted.material(name);
         const auto present = alike.material(name);
-        if (present && equal_records(present.get(), incoming.get(), level_format().material)) continue;
-        (void)scene.set_material(renames[name] = scene.material(name) ? names.take(name) : name, *incoming);
+        if (present && equal_records(material_record(), present.get(), incoming.get())) continue;
+        renames[name] = scene.material(name) ? names.take(name) : name;
+        (void)scene.set_material(renames[name], *incoming);
     }
-    rename_materials<Primitive>(pasted, renames);
-    rename_materials<Decal>(pasted, renames);
+    const auto renamed = [&](const std::string& name) { return renames.contains(name) ? renames.at(name) : name; };
+    for (const ObjectId object : objects_naming(pasted, FieldType::material))
+        map_names(pasted, object, FieldType::material, renamed);
 }
 
 } // namespace

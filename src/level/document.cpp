@@ -1,9 +1,9 @@
 #include "level/document.hpp"
 
 #include "core/files.hpp"
-#include "level/gltf_marks.hpp"
-#include "level/pulsar.hpp"
-#include "level/reader.hpp"
+#include "level/format/reader.hpp"
+#include "level/gltf/marks.hpp"
+#include "level/pulsar/pulsar.hpp"
 
 #include <fmt/core.h>
 #include <strings.h>
@@ -12,21 +12,17 @@ namespace fold {
 namespace fs = std::filesystem;
 namespace {
 
-bool is_gltf(const fs::path& path) {
-    return strcasecmp(path.extension().c_str(), ".gltf") == 0 || strcasecmp(path.extension().c_str(), ".glb") == 0;
-}
-
-void finish(Document& document, const tl::expected<void, Problem>& read) {
+void finish(Document& document, const Result<>& read) {
     if (read) return document.assets.link_all(document.scene);
-    document.failure = read.error();
-    document.failure->file = document.path;
+    document.failure = problem_from(read.error(), document.path);
+    document.failure->line = document.failed_line;
     document.scene = {};
     document.problems = {};
 }
 
-tl::expected<void, Problem> read_json_file(Document& document, const LevelOptions& options) {
+Result<> read_json_file(Document& document, const LevelOptions& options) {
     auto text = read_file(document.path, max_level_bytes);
-    if (!text) return tl::unexpected(problem_from(text.error(), document.path));
+    if (!text) return fail(text.error());
     auto read = read_level(document, std::move(*text));
     if (read || read.error().code != "pulsar-level") return read;
     document.scene = {};
@@ -55,6 +51,10 @@ std::vector<Problem> ProblemList::listed() const {
                  .cure = "Fix those above, and check again.",
                  .file = problem.file});
     return all;
+}
+
+bool is_gltf(const fs::path& path) {
+    return strcasecmp(path.extension().c_str(), ".gltf") == 0 || strcasecmp(path.extension().c_str(), ".glb") == 0;
 }
 
 fs::path file_identity(const fs::path& path) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "level/linked_assets.hpp"
-#include "level/record.hpp"
+#include "level/files/linked_assets.hpp"
+#include "level/format/record.hpp"
 
 #include <foldspace/level/level.hpp>
 
@@ -49,6 +49,7 @@ struct Document {
     std::vector<FileStamp> stamps;
     /// Why the file could not be read the last time. The content is the last that was good, if any.
     std::optional<Problem> failure;
+    int failed_line = 0; ///< A reader that fails sets it, if it knows.
 
     Scene scene;
     LinkedAssets assets;
@@ -62,6 +63,9 @@ struct Document {
     std::string schema;
     UnknownKeys unknown; ///< Outside the objects. The top-level "data" is kept here too.
 };
+
+/// By its name.
+bool is_gltf(const std::filesystem::path& path);
 
 /// One spelling for every path that leads to a file.
 std::filesystem::path file_identity(const std::filesystem::path& path);

@@ -1,21 +1,14 @@
 #include "core/files.hpp"
-#include "level/level_state.hpp"
-#include "level/writer.hpp"
-#include "scene/state.hpp"
+#include "level/files/named_files.hpp"
+#include "level/format/writer.hpp"
+#include "level/state.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-
 namespace fold {
 namespace fs = std::filesystem;
 namespace {
-
-bool has_unnamed_image(const Material& material) {
-    return std::any_of(material.textures.begin(), material.textures.end(),
-                       [](const Texture& texture) { return texture.image && texture.path.empty(); });
-}
 
 /// The options with a library in them.
 LevelOptions completed(LevelOptions options) {
@@ -97,6 +90,18 @@ std::vector<std::string> Level::own_materials() const {
     return names;
 }
 
+Data Level::data() const {
+    const auto kept = state_->own->unknown.find({"data"});
+    return kept != state_->own->unknown.end() ? Data::parse(kept->second).value_or(Data()) : Data();
+}
+
+void Level::set_data(const Data& data) {
+    if (data.is_null())
+        state_->own->unknown.erase({"data"});
+    else
+        state_->own->unknown[{"data"}] = data.to_json();
+}
+
 void Level::reconcile() {
     state_->reconcile();
 }
@@ -117,25 +122,6 @@ std::string Level::to_text(const fs::path& folder) const {
     return write_level(*state_->own, own_materials(), folder.empty() ? state_->own->folder : file_identity(folder));
 }
 
-std::vector<std::string> Level::save_losses() const {
-    const Document& own = *state_->own;
-    std::vector<std::string> losses;
-    if (own.has_comments) losses.emplace_back("The file's comments are not kept.");
-    if (own.unread_values > 0)
-        losses.push_back(fmt::format("What could not be read ({} in all) is replaced by defaults.", own.unread_values));
-    const auto models = scene().with<ModelInstance>();
-    const auto unnamed = std::find_if(models.begin(), models.end(), [&](ObjectId object) {
-        const ModelInstance& model = *scene().get<ModelInstance>(object);
-        return model.model && model.path.empty() && !scene().instance_of(object);
-    });
-    if (unnamed != models.end())
-        losses.push_back(fmt::format("The model of {} has no file, and is not kept.", in_quotes(scene().id(*unnamed))));
-    for (const std::string& name : own_materials())
-        if (has_unnamed_image(*scene().material(name)))
-            losses.push_back(fmt::format("An image of the material {} has no file, and is not kept.", in_quotes(name)));
-    return losses;
-}
-
 Result<> Level::save(const SaveOptions& options) {
     Document& own = *state_->own;
     const fs::path target = options.path.empty() ? path() : options.path;
@@ -146,7 +132,11 @@ Result<> Level::save(const SaveOptions& options) {
         return fail("level-cycle", fmt::format("{} is shown inside this level, which would then be inside itself. "
                                                "Choose another name.",
                                                target.string()));
-    if (const std::vector<std::string> losses = save_losses(); !losses.empty() && !options.accept_losses)
+    std::error_code absent;
+    if (identity != state_->own_key && fs::exists(identity, absent))
+        if (Result<> free = check_not_named(files_named(*state_), identity); !free) return free;
+    const std::vector<std::string> losses = options.accept_losses ? std::vector<std::string>() : save_losses();
+    if (!losses.empty())
         return fail("save-loses-content", fmt::format("Saving {} would lose something. {} Accept that to save.",
                                                       target.string(), fmt::join(losses, " ")));
     if (auto written = write_file(target, write_level(own, own_materials(), identity.parent_path())); !written)

@@ -1,5 +1,6 @@
 // A running world as JSON. Numbers are written in full, so a resumed world takes the same steps as one that ran on.
 #include "core/files.hpp"
+#include "core/json_field.hpp"
 #include "physics/state.hpp"
 #include "runtime/state.hpp"
 
@@ -12,11 +13,16 @@
 namespace fold {
 namespace {
 
-using nlohmann::json;
 using namespace physics;
 
 constexpr int format_version = 1;
-constexpr int max_nesting = 16;
+constexpr double largest_saved_number = 1e30;
+/// Past this a double no longer holds every whole number.
+constexpr std::size_t most_counted = std::size_t{1} << 53;
+constexpr double smallest_saved_scale = 1e-6;
+/// How far from 1 the length of a unit vector or quaternion may be.
+constexpr double unit_tolerance = 1e-6;
+constexpr double latest_saved_time = 1e11;
 constexpr std::uintmax_t max_file_bytes = std::uintmax_t{1} << 30;
 
 /// The fields of each saved type, listed once for writing and for reading.
@@ -86,7 +92,7 @@ void fields(Archive& field, Character& character) {
 
 struct Writer {
     const Scene& scene;
-    json written;
+    Json written;
 
     template <class T>
     void operator()(const char* key, T& value) {
@@ -95,7 +101,7 @@ struct Writer {
     void positive(const char* key, double value) { written[key] = value; }
 
     template <class T>
-    json write(T& value) const {
+    Json write(T& value) const {
         if constexpr (std::is_arithmetic_v<T>)
             return value;
         else if constexpr (std::is_same_v<T, dvec3>)
@@ -113,62 +119,57 @@ struct Writer {
         }
     }
     template <class T>
-    json write(std::vector<T>& values) const {
-        json list = json::array();
+    Json write(std::vector<T>& values) const {
+        Json list = Json::array();
         for (T& value : values) list.push_back(write(value));
         return list;
     }
 };
 
-/// Throws at whatever it cannot read.
+/// Throws a `Failure` at whatever it cannot read.
 struct Reader {
     const Scene& scene;
-    const json& source;
+    const JsonField& source;
 
     template <class T>
     void operator()(const char* key, T& value) const {
-        read(source.at(key), value);
+        const JsonField from = source[key];
+        if (!from) from.refuse("is missing");
+        read(from, value);
     }
     void positive(const char* key, double& value) const {
         (*this)(key, value);
-        if (value < 1e-6) throw std::runtime_error(fmt::format("\"{}\" is not positive", key));
-    }
-
-    static double number(const json& from) {
-        const auto value = from.get<double>();
-        if (!(std::abs(value) <= 1e30)) throw std::runtime_error("a number is too large");
-        return value;
+        if (value < smallest_saved_scale) source[key].refuse("is not positive");
     }
 
     template <class T>
-    void read(const json& from, T& value) const {
-        if constexpr (std::is_same_v<T, bool>)
-            value = from.get<bool>();
-        else if constexpr (std::is_same_v<T, double>)
-            value = number(from);
-        else if constexpr (std::is_integral_v<T>) {
-            if (!from.is_number_unsigned()) throw std::runtime_error("a count is not a whole number");
-            value = from.get<T>();
-        } else if constexpr (std::is_same_v<T, dvec3>)
-            value = {number(from.at(0)), number(from.at(1)), number(from.at(2))};
-        else if constexpr (std::is_same_v<T, dquat>) {
-            value = {number(from.at(3)), number(from.at(0)), number(from.at(1)), number(from.at(2))};
-            if (std::abs(glm::length(value) - 1) > 1e-6)
-                throw std::runtime_error("a rotation is not a unit quaternion");
+    void read(const JsonField& from, T& value) const {
+        if constexpr (std::is_same_v<T, bool>) {
+            value = from.flag(false);
+        } else if constexpr (std::is_same_v<T, double>) {
+            value = from.number();
+        } else if constexpr (std::is_integral_v<T>) {
+            value = static_cast<T>(from.below(most_counted));
+        } else if constexpr (std::is_same_v<T, dvec3>) {
+            value = from.vector(dvec3(0));
+        } else if constexpr (std::is_same_v<T, dquat>) {
+            const dvec4 numbers = from.vector(dvec4(0));
+            value = {numbers.w, numbers.x, numbers.y, numbers.z};
+            if (std::abs(glm::length(value) - 1) > unit_tolerance) from.refuse("is not a unit quaternion");
         } else if constexpr (std::is_same_v<T, SpaceId>) {
-            const auto space = scene.find_space(from.get<std::string>());
-            if (!space) throw std::runtime_error(fmt::format("the level has no space {}", from.dump()));
+            const auto space = scene.find_space(from.text());
+            if (!space) from.refuse(fmt::format("is {}, and the level has no such space", in_quotes(from.text())));
             value = *space;
-        } else if constexpr (std::is_same_v<T, ObjectId>)
-            value = scene.find(from.get<std::string>());
-        else {
+        } else if constexpr (std::is_same_v<T, ObjectId>) {
+            value = scene.find(from.text());
+        } else {
             const Reader inner{scene, from};
             fields(inner, value);
         }
     }
     template <class T>
-    void read(const json& from, std::vector<T>& values) const {
-        for (const json& item : from) read(item, values.emplace_back());
+    void read(const JsonField& from, std::vector<T>& values) const {
+        for (const JsonField& item : from.items()) read(item, values.emplace_back());
     }
 };
 
@@ -182,31 +183,30 @@ struct Saved {
 };
 
 Saved read_save(const Scene& scene, std::string_view text) {
-    const json document = json::parse(text, [](int depth, json::parse_event_t, const json&) {
-        if (depth > max_nesting) throw std::runtime_error("it is nested too deeply");
-        return true;
-    });
-    if (!document.contains("foldspace_save")) throw std::runtime_error("it is not a saved world");
-    if (document["foldspace_save"] != format_version) throw std::runtime_error("another version of Foldspace wrote it");
+    const JsonField document = JsonField::parse(text, "bad-save", largest_saved_number);
+    if (!document["foldspace_save"]) throw Failure("bad-save", "it is not a saved world");
+    if (document["foldspace_save"].number() != format_version)
+        throw Failure("bad-save", "another version of Foldspace wrote it");
     const Reader field{scene, document};
     Saved saved;
     field("time", saved.time);
     field("origin", saved.origin);
     field("steps", saved.steps);
     const double stepped = saved.origin + static_cast<double>(saved.steps) * Physics::step_seconds;
-    if (std::abs(saved.time) > 1e11 || std::abs(stepped - saved.time) > 1)
-        throw std::runtime_error("its times disagree");
-    for (const auto& item : document.at("bodies").items()) {
-        const ObjectId object = scene.find(item.key());
+    if (std::abs(saved.time) > latest_saved_time || std::abs(stepped - saved.time) > 1)
+        throw Failure("bad-save", "its times disagree");
+    if (!document["bodies"]) document["bodies"].refuse("is missing");
+    for (const auto& [id, body] : document["bodies"].members()) {
+        const ObjectId object = scene.find(id);
         if (scene.get<Body>(object) == nullptr)
-            saved.unknown.push_back(item.key());
+            saved.unknown.push_back(id);
         else
-            field.read(item.value(), saved.bodies.emplace_back(RigidBody{object}));
+            field.read(body, saved.bodies.emplace_back(RigidBody{object}));
     }
-    if (document.contains("player")) {
+    if (document["player"]) {
         field("player", saved.character.emplace());
-        if (std::abs(glm::length(saved.character->up) - 1) > 1e-6)
-            throw std::runtime_error("\"up\" is not a unit vector");
+        if (std::abs(glm::length(saved.character->up) - 1) > unit_tolerance)
+            document["player"]["up"].refuse("is not a unit vector");
     }
     return saved;
 }
@@ -235,19 +235,21 @@ std::string World::save() const {
     const Physics::State& physics = state_->physics.state();
     const bool stepping = physics.shown_time == scene.time();
     const Writer writer{scene};
-    json document{{"foldspace_save", format_version},
+    Json document{{"foldspace_save", format_version},
                   {"time", scene.time()},
                   {"origin", stepping ? physics.origin : scene.time()},
                   {"steps", stepping ? physics.steps : 0},
-                  {"bodies", json::object()}};
+                  {"bodies", Json::object()}};
     for (RigidBody* body : physics.bodies)
         if (scene.runtime_pose(body->object) != nullptr)
             document["bodies"][scene.id(body->object)] = writer.write(*body);
     if (state_->character) document["player"] = writer.write(*state_->character);
-    return document.dump(-1, ' ', false, json::error_handler_t::replace) + "\n";
+    return document.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 Result<> World::save_file(const std::filesystem::path& path) const {
+    if (state_->level != nullptr)
+        if (Result<> free = state_->level->check_outputs({&path, 1}); !free) return free;
     return write_file(path, save());
 }
 
@@ -264,8 +266,8 @@ Result<> World::resume(std::string_view text) {
     Saved saved;
     try {
         saved = read_save(state.scene, text);
-    } catch (const std::exception& error) {
-        return fail("bad-save", fmt::format("The saved world cannot be resumed: {}.", error.what()));
+    } catch (const Failure& failure) {
+        return fail("bad-save", fmt::format("The saved world cannot be resumed: {}.", failure.what()));
     }
     for (const std::string& id : saved.unknown)
         state.messages.push_back({"unknown-body", fmt::format("The saved body \"{}\" is not in the level.", id)});

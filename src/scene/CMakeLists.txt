@@ -1,1 +1,1 @@
-fold_layer(scene USES assets topology)
+fold_layer(scene USES assets topology LINKS ${CMAKE_DL_LIBS})

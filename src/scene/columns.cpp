@@ -1,4 +1,5 @@
 // Components and materials.
+#include "scene/erased.hpp"
 #include "scene/state.hpp"
 #include "scene/values.hpp"
 
@@ -64,22 +65,41 @@ void Scene::State::set_material(const std::string& name, std::shared_ptr<const M
         materials.erase(found);
 }
 
+const void* find_component(const Scene& scene, ObjectId object, const detail::ComponentType& type) {
+    const Column* column = scene.state().find_column(type);
+    return column != nullptr && scene.contains(object) ? column->find(object.row) : nullptr;
+}
+
+void put_component(Scene& scene, ObjectId object, const detail::ComponentType& type, const void* value) {
+    scene.state().set_component(object, scene.state().column(type), value);
+}
+
+std::span<const ObjectId> objects_with(const Scene& scene, const detail::ComponentType& type) {
+    const Column* column = scene.state().find_column(type);
+    return column != nullptr ? std::span<const ObjectId>(column->objects) : std::span<const ObjectId>();
+}
+
+std::vector<const detail::ComponentType*> component_types_in(const Scene& scene) {
+    std::vector<const detail::ComponentType*> types;
+    for (const auto& column : scene.state().columns)
+        if (!column->objects.empty()) types.push_back(column->type);
+    return types;
+}
+
 const void* Scene::get_erased(ObjectId object, const detail::ComponentType& type) const {
-    const Column* column = state_->find_column(type);
-    return column != nullptr && contains(object) ? column->find(object.row) : nullptr;
+    return find_component(*this, object, type);
 }
 
 Result<> Scene::set_erased(ObjectId object, const detail::ComponentType& type, const void* value) {
     if (!contains(object)) return stale_id();
-    if (value != nullptr)
-        if (auto checked = check_component(type.type, value); !checked) return checked;
-    state_->set_component(object, state_->column(type), value);
+    if (const Record* record = value != nullptr ? find_record(type) : nullptr)
+        if (Result<> checked = check_fields(*record, value); !checked) return checked;
+    put_component(*this, object, type, value);
     return {};
 }
 
 std::span<const ObjectId> Scene::with_erased(const detail::ComponentType& type) const {
-    const Column* column = state_->find_column(type);
-    return column != nullptr ? std::span<const ObjectId>(column->objects) : std::span<const ObjectId>();
+    return objects_with(*this, type);
 }
 
 std::uint64_t Scene::version_erased(const detail::ComponentType& type) const {
@@ -100,7 +120,7 @@ std::vector<std::string> Scene::material_names() const {
 }
 
 Result<> Scene::set_material(const std::string& name, const Material& material) {
-    if (auto checked = check_component(typeid(Material), &material); !checked) return checked;
+    if (auto checked = check_fields(material_record(), &material); !checked) return checked;
     state_->set_material(name, std::make_shared<const Material>(material));
     return {};
 }

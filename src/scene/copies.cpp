@@ -1,8 +1,7 @@
 #include "scene/copies.hpp"
 
+#include "scene/names.hpp"
 #include "scene/state.hpp"
-
-#include <foldspace/scene/simulation_components.hpp>
 
 namespace fold {
 namespace {
@@ -40,7 +39,7 @@ void relink(Scene& scene, std::span<const ObjectId> copies, const Renames& ids, 
     };
     for (const ObjectId copy : copies) {
         map_links(scene, copy, mapped);
-        retarget_agent(scene, copy, ids);
+        follow_renames(scene, copy, ids);
     }
 }
 
@@ -75,11 +74,9 @@ std::optional<std::string> under_new_owner(const std::string& name, const Rename
 }
 
 void map_links(Scene& scene, ObjectId object, const std::function<std::string(const std::string&)>& mapped) {
-    if (const auto* old = scene.get<Portal>(object); old != nullptr && !old->mirror) {
-        Portal portal = *old;
-        portal.link = mapped(portal.link);
-        if (portal != *old) (void)scene.set(object, portal);
-    }
+    // A mirror's link means nothing, and stays as it is.
+    const auto* portal = scene.get<Portal>(object);
+    if (portal == nullptr || !portal->mirror) map_names(scene, object, FieldType::link, mapped);
     if (const auto* old = scene.get<LevelInstance>(object)) {
         LevelInstance instance = *old;
         for (auto& renamed : instance.links) renamed.second = mapped(renamed.second);
@@ -87,14 +84,11 @@ void map_links(Scene& scene, ObjectId object, const std::function<std::string(co
     }
 }
 
-void retarget_agent(Scene& scene, ObjectId object, const Renames& renames) {
-    const auto* old = scene.get<Agent>(object);
-    if (old == nullptr) return;
-    Agent agent = *old;
-    const auto renamed = renames.find(agent.target);
-    agent.target =
-        renamed != renames.end() ? renamed->second : under_new_owner(agent.target, renames).value_or(agent.target);
-    if (agent != *old) (void)scene.set(object, agent);
+void follow_renames(Scene& scene, ObjectId object, const Renames& renames) {
+    map_names(scene, object, FieldType::object, [&](const std::string& id) {
+        const auto renamed = renames.find(id);
+        return renamed != renames.end() ? renamed->second : under_new_owner(id, renames).value_or(id);
+    });
 }
 
 Result<std::vector<ObjectId>> copy_subtrees(const Scene& from, std::span<const ObjectId> roots, Scene& to,

@@ -30,10 +30,10 @@ using Renames = std::unordered_map<std::string, std::string>;
 /// "new/rest" for a name "old/rest" whose owner is renamed; otherwise nothing.
 std::optional<std::string> under_new_owner(const std::string& name, const Renames& renames);
 
-/// Replaces each link that the object's portal and level instance name.
+/// Replaces each link that the object's components name.
 void map_links(Scene& scene, ObjectId object, const std::function<std::string(const std::string&)>& mapped);
-/// Points the object's agent at its target's new id.
-void retarget_agent(Scene& scene, ObjectId object, const Renames& renames);
+/// Gives the object's fields that name other objects their new ids.
+void follow_renames(Scene& scene, ObjectId object, const Renames& renames);
 
 /// Copies subtrees, without the members of instances, from one scene to the same or another. Each root's copy becomes
 /// the last child of the matching parent. Ids are made fresh, and so are links that have both ends among the copies.

@@ -2,12 +2,12 @@
 
 #include "core/geometry.hpp"
 #include "scene/copies.hpp"
+#include "scene/names.hpp"
 #include "scene/state.hpp"
 #include "scene/values.hpp"
 
 #include <fmt/core.h>
 #include <foldspace/scene/history.hpp>
-#include <foldspace/scene/simulation_components.hpp>
 
 #include <algorithm>
 
@@ -226,13 +226,16 @@ Result<> rename(Scene& scene, ObjectId object, const std::string& id) {
     return without_report(edit(scene, "Rename", {&object, 1}, [&](Edited&) -> Result<> {
         const Renames renames{{scene.id(object), id}};
         if (auto renamed = scene.set_id(object, id); !renamed) return renamed;
-        for (const ObjectId agent : scene.with<Agent>()) retarget_agent(scene, agent, renames);
+        for (const ObjectId holder : objects_naming(scene, FieldType::object))
+            if (!scene.instance_of(holder)) follow_renames(scene, holder, renames);
         if (scene.get<LevelInstance>(object) == nullptr) return {};
+
         const auto mapped = [&](const std::string& link) { return under_new_owner(link, renames).value_or(link); };
-        for (const ObjectId portal : scene.with<Portal>())
-            if (!scene.instance_of(portal)) map_links(scene, portal, mapped);
-        for (const ObjectId owner : scene.with<LevelInstance>())
-            if (!scene.instance_of(owner) && scene.get<Portal>(owner) == nullptr) map_links(scene, owner, mapped);
+        const std::vector<ObjectId> linking = objects_naming(scene, FieldType::link);
+        std::set<ObjectId> holders(linking.begin(), linking.end());
+        holders.insert(scene.with<LevelInstance>().begin(), scene.with<LevelInstance>().end());
+        for (const ObjectId holder : holders)
+            if (!scene.instance_of(holder)) map_links(scene, holder, mapped);
         return {};
     }));
 }

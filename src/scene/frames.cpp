@@ -165,7 +165,7 @@ const Space& Scene::root_environment() const {
 }
 
 Result<> Scene::set_root_environment(const Space& settings) {
-    return check_component(typeid(Space), &settings).map([&] { state_->set_root_environment(settings); });
+    return check_fields(environment_record(), &settings).map([&] { state_->set_root_environment(settings); });
 }
 
 } // namespace fold

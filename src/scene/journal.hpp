@@ -31,16 +31,4 @@ struct Journal {
     void record(Inverse inverse) { open.back().inverses.push_back(std::move(inverse)); }
 };
 
-/// While it lives, changes are not recorded.
-class Unrecorded {
-public:
-    explicit Unrecorded(Journal& journal) : journal_(journal) { ++journal_.pauses; }
-    Unrecorded(const Unrecorded&) = delete;
-    Unrecorded& operator=(const Unrecorded&) = delete;
-    ~Unrecorded() { --journal_.pauses; }
-
-private:
-    Journal& journal_;
-};
-
 } // namespace fold

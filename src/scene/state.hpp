@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/journal.hpp"
+#include "scene/values.hpp"
 
 #include <foldspace/scene/scene.hpp>
 
@@ -174,7 +175,6 @@ private:
     void derive(ObjectId object);
 };
 
-tl::unexpected<Error> stale_id();
 tl::unexpected<Error> stale_space();
 
 Transform after_motion(Transform transform, const Motion& motion, double seconds);

@@ -1,7 +1,6 @@
 if(NOT TARGET cli)
     return()
 endif()
-find_package(nlohmann_json REQUIRED)
 find_package(OpenEXR REQUIRED)
 
 fold_test(cli LINKS foldspace nlohmann_json::nlohmann_json OpenEXR::OpenEXR)

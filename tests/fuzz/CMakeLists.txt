@@ -10,7 +10,6 @@ function(fold_fuzzer name)
     fold_warnings(fuzz_${name})
 endfunction()
 
-find_package(nlohmann_json REQUIRED)
 add_library(json_mutator OBJECT ../support/json_mutator.cpp)
 target_link_libraries(json_mutator PRIVATE nlohmann_json::nlohmann_json)
 fold_warnings(json_mutator)

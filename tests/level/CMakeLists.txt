@@ -1,3 +1,1 @@
-find_package(nlohmann_json REQUIRED)
-
 fold_test(level LINKS fold_level nlohmann_json::nlohmann_json)

@@ -1,6 +1,7 @@
 #include "helpers.hpp"
 
 #include "support/random.hpp"
+#include <foldspace/level/fields.hpp>
 #include <foldspace/scene/edits.hpp>
 #include <foldspace/scene/history.hpp>
 #include <sys/resource.h>
@@ -116,7 +117,7 @@ TEST(Saving, InAnotherFolderEveryPathStillLeadsToItsFile) {
     EXPECT_EQ(content_of(file), saved);
 }
 
-TEST(SavingDeathTest, AFullDiskOrAKillInTheMiddleLeavesTheOldFileWhole) {
+TEST(SavingDeathTest, AFullDiskOrAKillInTheMiddleLeavesTheOldFileWholeAndNoOther) {
     const ScratchFolder folder;
     const auto file = folder.write("a.level.json", level_text(""));
     Random random(1);
@@ -133,6 +134,66 @@ TEST(SavingDeathTest, AFullDiskOrAKillInTheMiddleLeavesTheOldFileWhole) {
     EXPECT_EXIT(save_with(SIG_IGN), testing::ExitedWithCode(3), "");
     EXPECT_EXIT(save_with(SIG_DFL), testing::KilledBySignal(SIGXFSZ), "");
     EXPECT_EQ(content_of(file), level_text(""));
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST(Saving, WhateverTheTextWouldDropIsListed) {
+    struct Unregistered {};
+    const ScratchFolder folder;
+    folder.write("room.level.json", level_text(R"({"id": "lamp", "light": {}, "data": 1, "colour": 2},
+        {"id": "box", "parent": "lamp", "mesh": {"material": "m"}, "agent": {"target": "lamp"}, "portal": "door"})",
+                                               R"("materials": {"m": {}},)"));
+    const auto losses_after = [&](const std::function<void(Level&, Scene&)>& change) {
+        Level level =
+            Level::from_text(level_text(R"({"id": "own"}, {"id": "a", "level": "room.level.json"})"), folder.path())
+                .value();
+        change(level, level.scene());
+        level.reconcile();
+        return level.save_losses();
+    };
+    const auto expect_loss = [&](const char* words, const std::function<Result<>(Scene&)>& change) {
+        EXPECT_THAT(losses_after([&](Level&, Scene& scene) { ASSERT_TRUE(change(scene)); }),
+                    ElementsAre(HasSubstr(words)));
+    };
+    expect_loss("Unregistered", [](Scene& scene) { return scene.set(scene.find("own"), Unregistered{}); });
+    expect_loss("\"intensity\"", [](Scene& scene) { return scene.set(scene.find("own"), Light{.intensity = -1}); });
+    expect_loss("environment", [](Scene& scene) {
+        return scene.set_root_environment({.sky = Sky{.image = std::make_shared<HdrImage>()}});
+    });
+    expect_loss("a/lamp", [](Scene& scene) {
+        return scene.set_transform(scene.find("a/lamp"), {.position = {0, 1, 0}});
+    });
+    expect_loss("a/lamp", [](Scene& scene) { return scene.set(scene.find("a/lamp"), Light{.intensity = 2}); });
+    expect_loss("a/lamp", [](Scene& scene) { return scene.remove<UserData>(scene.find("a/lamp")); });
+    expect_loss("a/box", [](Scene& scene) { return scene.set(scene.find("a/box"), Unregistered{}); });
+    expect_loss("a/box", [](Scene& scene) { return scene.destroy(scene.find("a/box")); });
+    expect_loss("added",
+                [](Scene& scene) { return scene.create({.parent = scene.find("a/box")}).map([](ObjectId) {}); });
+    expect_loss("material", [](Scene& scene) {
+        return scene.set_material(scene.get<Primitive>(scene.find("a/box"))->material, {.metallic = 1});
+    });
+    EXPECT_THAT(losses_after([](Level& level, Scene&) { level.define("room.level.json", Scene()); }),
+                ElementsAre(HasSubstr("has no file")));
+
+    // What a running world does, and what is done to an instance's owner, loses nothing.
+    EXPECT_THAT(losses_after([](Level&, Scene& scene) {
+                    ASSERT_TRUE(scene.set_runtime_pose(scene.find("a/box"), {}));
+                    ASSERT_TRUE(rename(scene, scene.find("a"), "b"));
+                }),
+                IsEmpty());
+}
+
+TEST(Saving, DataThatAProgramSetsIsInTheFile) {
+    Level level = level_of(R"({"id": "chest", "data": {"coins": 2, "note": "kept"}})");
+    const ObjectId chest = level.scene().find("chest");
+    Data data = data_of(level.scene(), chest);
+    data.set("coins", data["coins"].integer().value_or(0) + 1);
+    ASSERT_TRUE(set_data(level.scene(), chest, data));
+    level.set_data(Data::list({"first", 2}));
+
+    const Level saved = Level::from_text(level.to_text()).value();
+    EXPECT_EQ(data_of(saved.scene(), saved.scene().find("chest")).to_json(), R"({"coins": 3, "note": "kept"})");
+    EXPECT_EQ(saved.data()[0].text(), "first");
 }
 
 TEST(Clipboard, PastedObjectsStandWhereTheyStoodWithTheirMaterialsAndFreshLinks) {

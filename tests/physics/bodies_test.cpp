@@ -176,7 +176,7 @@ TEST(Bodies, ACrowdInOnePlaceGivesAWarningAndBoundedWork) {
 TEST(Bodies, BadInputGivesAMessageOrABoundedResult) {
     Simulation world({.cut = false, .gravity = {0, -500, 0}});
     world.box("block", {}, dvec3(0), dvec3(4));
-    world.add_body(Shape::box, dvec3(1), {{9, 0, 0}}, {.mass = -1});
+    world.add_body(Shape::box, dvec3(1), {{9, 0, 0}}, {.mass = 9e-10});
     const ObjectId shapeless = world.add({}, Body{});
     const ObjectId buried = world.add_body(Shape::box, dvec3(1), {{0, 1, 0}});
     const ObjectId falling = world.add_body(Shape::box, dvec3(1), {{20, 0, 0}}, {.spin_degrees = dvec3(1e11)});
@@ -184,6 +184,7 @@ TEST(Bodies, BadInputGivesAMessageOrABoundedResult) {
     const auto warnings = world.physics.take_warnings();
     ASSERT_EQ(warnings.size(), 2U);
     EXPECT_EQ(warnings[0].code, "bad-mass");
+    EXPECT_THAT(warnings[0].message, testing::ContainsRegex("9e-10 kg.*at least 1e-09 kg"));
     EXPECT_EQ(warnings[1].code, "body-without-shape");
     EXPECT_THAT(world.position(buried), IsNear(dvec3(0, 2.5, 0), 0.05));
     EXPECT_NEAR(world.velocity(falling).y, -1e4, 1);

@@ -45,6 +45,23 @@ struct Texture {
     float rotation = 0; ///< Radians.
 
     bool operator==(const Texture&) const = default;
+
+    static void declare(auto& it) {
+        it.shorthand(true);
+        it.field("path", it->path, "An image file.")
+            .names_file({".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp"})
+            .loaded_into(it->image);
+        it.field("wrap_u", it->sampler.wrap_u, "What lies beyond the left and right edges.")
+            .one_of({"repeat", "clamp", "mirror"});
+        it.field("wrap_v", it->sampler.wrap_v, "What lies beyond the top and bottom edges.")
+            .one_of({"repeat", "clamp", "mirror"});
+        it.field("nearest", it->sampler.nearest, "Magnify without filtering.");
+        it.field("mipmaps", it->sampler.mipmaps, "Filter when the image is small on screen.");
+        it.field("uv_set", it->uv_set, "Which of the mesh's two sets of UVs to use.").range(0, 1);
+        it.field("offset", it->offset, "Added to the UVs last.");
+        it.field("scale", it->scale, "Multiplies the UVs first.");
+        it.field("rotation", it->rotation, "Radians by which the UVs turn.");
+    }
 };
 
 } // namespace fold

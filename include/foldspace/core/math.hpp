@@ -31,8 +31,11 @@ struct Bounds {
     bool empty() const { return low.x > high.x; }
     dvec3 centre() const { return (low + high) / 2.0; }
     dvec3 size() const { return high - low; }
-    void add(const dvec3& point) { low = glm::min(low, point), high = glm::max(high, point); }
-    void add(const Bounds& other) { low = glm::min(low, other.low), high = glm::max(high, other.high); }
+    void add(const dvec3& point) { add(Bounds{point, point}); }
+    void add(const Bounds& other) {
+        low = glm::min(low, other.low);
+        high = glm::max(high, other.high);
+    }
 };
 
 inline dvec3 transform_point(const dmat4& to_from_from, const dvec3& point) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldspace/assets/library.hpp>
+#include <foldspace/core/data.hpp>
 #include <foldspace/level/checks.hpp>
 #include <foldspace/scene/scene.hpp>
 
@@ -60,6 +61,9 @@ public:
     std::string path_to(const std::filesystem::path& file) const;
     /// The level's own materials, without those that its instances brought into the scene.
     std::vector<std::string> own_materials() const;
+    /// The `data` at the file's top. Null stands for none. Undo does not see it.
+    Data data() const;
+    void set_data(const Data& data);
 
     /// Catches up with changes to the scene: loads what new paths name, and adds, replaces or removes the members of
     /// instances. Call it after edits, undo and redo, or every frame: it costs as much as has changed.
@@ -86,10 +90,15 @@ public:
 
     /// The level as `save` writes it, one object a line, for a file in `folder`. Empty keeps the paths as they are.
     std::string to_text(const std::filesystem::path& folder = {}) const;
-    /// What saving would drop, as sentences: comments, values that could not be read, assets that have no file.
+    /// What saving would drop, as sentences: comments, values that could not be read or that no file may hold,
+    /// assets that have no file, components that are not registered, and changes inside instances.
     std::vector<std::string> save_losses() const;
-    /// Replaces the file in one step. Fails with "save-loses-content" unless the losses are accepted.
+    /// Replaces the file in one step. Fails with "save-loses-content" unless the losses are accepted, and with
+    /// "would-overwrite" for a file that the level names.
     Result<> save(const SaveOptions& options = {});
+    /// For a program that is about to write pictures, sounds or saves. Fails with "would-overwrite" if any of the files
+    /// is a level, or something that this level names, however its path is spelt.
+    Result<> check_outputs(std::span<const std::filesystem::path> outputs) const;
 
     /// The objects, their descendants and their materials as a level's text, placed as they are in their spaces.
     std::string copy(std::span<const ObjectId> objects) const;

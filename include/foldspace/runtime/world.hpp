@@ -78,7 +78,8 @@ public:
     /// Goes on from a save of the same level. Bodies that only one of the two has are left as authored, or dropped with
     /// a message. Fails with "bad-save", and then changes nothing.
     Result<> resume(std::string_view saved);
-    /// The same with a file, which is replaced in one step.
+    /// The same with a file, which is replaced in one step. Saving refuses a level's files, as `Level::check_outputs`
+    /// does.
     Result<> save_file(const std::filesystem::path& path) const;
     Result<> resume_file(const std::filesystem::path& path);
 

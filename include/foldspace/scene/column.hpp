@@ -7,6 +7,9 @@
 /// How a scene stores components of types that it does not know. Nothing here is for programs to name.
 namespace fold::detail {
 
+template <class... Types>
+struct TypeList {};
+
 /// Densely packed values of one type.
 class Values {
 public:

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <foldspace/assets/model.hpp>
+#include <foldspace/scene/column.hpp>
 #include <foldspace/scene/environment.hpp>
 #include <foldspace/topology/topology.hpp>
 
-/// The built-in components. `Light`, `Camera` and `Space` are components too. A `path` is kept as the level wrote it;
-/// what it names is loaded into the field beside it.
+/// The built-in components, each with its declaration, as `declaration.hpp` describes. `Light`, `Camera` and `Space`
+/// are components too. A `path` is kept as the level wrote it; what it names is loaded into the field beside it.
 namespace fold {
 
 /// A primitive centred on the object.
@@ -15,6 +16,16 @@ struct Primitive {
     std::string material; ///< One of the scene's. Empty or unknown gives the default material.
 
     bool operator==(const Primitive&) const = default;
+
+    static void declare(auto& it) {
+        it.component("mesh", "A primitive centred on the object.");
+        it.shorthand();
+        it.field("shape", it->shape, "A plane faces +Y, and a cylinder stands along Y.")
+            .one_of({"box", "sphere", "cylinder", "plane"})
+            .always_written();
+        it.field("size", it->size, "Its full extent.").never_zero();
+        it.field("material", it->material, "One of the level's materials.").names_material();
+    }
 };
 
 /// A glTF file, with its node tree, lights and cameras.
@@ -27,6 +38,16 @@ struct ModelInstance {
     std::string variant; ///< One of the model's sets of materials. Empty or unknown gives its usual ones.
 
     bool operator==(const ModelInstance&) const = default;
+
+    static void declare(auto& it) {
+        it.component("model", "A glTF file.");
+        it.shorthand();
+        it.field("path", it->path, "The file.").names_file({".gltf", ".glb"}).needed().loaded_into(it->model);
+        it.field("animation", it->animation, "The name of the animation to play.");
+        it.field("speed", it->speed, "How fast it plays.");
+        it.field("loop", it->loop, "Whether it starts again at its end.");
+        it.field("variant", it->variant, "The name of one of the file's material variants.");
+    }
 };
 
 /// An opening, centred on the object in its XY plane and facing +Z, once exactly two share a link.
@@ -43,38 +64,82 @@ struct Portal {
     bool mirror = false;
 
     bool operator==(const Portal&) const = default;
+
+    static void declare(auto& it) {
+        it.component("portal", "An opening in the XY plane, facing +Z.");
+        it.shorthand();
+        it.field("link", it->link, "Exactly two portals with one link are partners.").names_link();
+        it.field("width", it->width, "Metres, before the object's scale.").length();
+        it.field("height", it->height, "Metres, before the object's scale.").length();
+        it.field("shape", it->shape, "Its outline.").one_of({"rectangle", "ellipse"});
+        it.field("enabled", it->enabled, "A disabled portal is not there.");
+        it.field("passes_light", it->passes_light, "False at either end makes light ignore both.");
+        it.field("passes_bodies", it->passes_bodies, "False at either end makes both solid windows.");
+        it.field("enterable", it->enterable, "False makes it only an exit.");
+        it.field("resize", it->resize, "Scale what crosses by the exit's height over the entry's.");
+        it.field("mirror", it->mirror, "It is its own partner, and reflects.");
+    }
 };
 
 /// The subtree moves as one matrix.
 struct RigidFrame {
     bool operator==(const RigidFrame&) const = default;
+
+    static void declare(auto& it) { it.component("rigid_frame", "The subtree moves as one matrix."); }
 };
 
 /// Another level's objects appear under this one.
 struct LevelInstance {
     std::string path;
     bool enabled = true;
-    std::map<std::string, std::string> links; ///< Inner link names, and the outer ones that they become.
-    int stream_within = 0; ///< Above 0, a running world loads it only within this many openings of the camera.
+    std::map<std::string, std::string> links;
+    int stream_within = 0;
 
     bool operator==(const LevelInstance&) const = default;
+
+    static void declare(auto& it) {
+        it.component("level", "Another level's objects appear here.");
+        it.shorthand();
+        it.field("path", it->path, "A level, a Pulsar level or a glTF file.")
+            .names_file({".level.json", ".level", ".gltf", ".glb"})
+            .needed()
+            .loaded_as_members();
+        it.field("enabled", it->enabled, "A disabled instance has no members.");
+        it.field("links", it->links, "Inner link names, and the outer ones that they become.");
+        it.field("stream_within", it->stream_within,
+                 "Above 0, a running world loads it only within this many openings.")
+            .range(0, 1000);
+    }
 };
 
 /// Steady motion in the parent's axes, by the scene's time.
 struct Motion {
     dvec3 velocity{0};
-    dvec3 spin_degrees{0}; ///< An axis whose length is degrees a second.
+    dvec3 spin_degrees{0};
 
     bool operator==(const Motion&) const = default;
+
+    static void declare(auto& it) {
+        it.component("motion", "Steady motion in the parent's axes.");
+        it.field("velocity", it->velocity, "Metres a second.");
+        it.field("spin_degrees", it->spin_degrees, "An axis whose length is degrees a second.");
+    }
 };
 
 /// Captures its surroundings, and replaces the sky for the surfaces inside its box.
 struct Probe {
-    dvec3 size{10, 4, 10}; ///< Full extent, centred on the object.
-    double blend = 0.25;   ///< Metres outside the box over which it fades.
+    dvec3 size{10, 4, 10};
+    double blend = 0.25;
     double intensity = 1;
 
     bool operator==(const Probe&) const = default;
+
+    static void declare(auto& it) {
+        it.component("probe", "Captures its surroundings, for reflections.");
+        it.field("size", it->size, "The full extent of the box in which it replaces the sky.").positive().extent();
+        it.field("blend", it->blend, "Metres outside the box over which it fades.").range(0);
+        it.field("intensity", it->intensity, "Multiplies what it captured.").range(0);
+    }
 };
 
 /// Projects a material along −Z onto the surfaces of its own space that lie inside its box.
@@ -83,13 +148,25 @@ struct Decal {
     std::string material;
 
     bool operator==(const Decal&) const = default;
+
+    static void declare(auto& it) {
+        it.component("decal", "Projects a material along -Z onto surfaces.");
+        it.field("size", it->size, "The full extent of the box that it reaches.").positive().extent();
+        it.field("material", it->material, "One of the level's materials.").names_material();
+    }
 };
 
-/// The game's own data.
+/// The game's own data. `data_of` and `set_data` in `level/fields.hpp` read and write it as values.
 struct UserData {
     std::string json;
 
     bool operator==(const UserData&) const = default;
 };
+
+namespace detail {
+/// The components above that a level holds, in the order in which it saves them.
+using WorldComponents =
+    TypeList<Primitive, ModelInstance, Decal, Light, Camera, Probe, Portal, Space, RigidFrame, LevelInstance, Motion>;
+} // namespace detail
 
 } // namespace fold

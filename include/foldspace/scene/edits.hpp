@@ -40,7 +40,7 @@ Result<Edited> ungroup(Scene& scene, ObjectId folder);
 Result<Edited> duplicate(Scene& scene, std::span<const ObjectId> objects);
 /// With their descendants.
 Result<> delete_objects(Scene& scene, std::span<const ObjectId> objects);
-/// Changes an id, and with it the agents' targets and the links that name the object or its members.
+/// Changes an id, and with it the components' fields and the links that name the object or its members.
 Result<> rename(Scene& scene, ObjectId object, const std::string& id);
 
 /// Adds a `RigidFrame`, unless it has one. Nothing moves.

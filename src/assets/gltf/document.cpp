@@ -116,13 +116,13 @@ Document::Document(std::string bytes, std::filesystem::path folder)
     : bytes_(std::move(bytes)), folder_(std::move(folder)), bytes_read_(bytes_.size()) {
     std::string_view text = bytes_;
     if (text.starts_with("version https://git-lfs"))
-        throw Refusal{{bad_model, "it is a Git LFS pointer, whose content `git lfs pull` fetches"}};
+        throw Failure(bad_model, "it is a Git LFS pointer, whose content `git lfs pull` fetches");
     if (text.starts_with("glTF")) {
         const Chunks chunks = split_glb(text);
         text = chunks.json;
         binary_chunk_ = chunks.binary;
     }
-    root_ = JsonField::parse(text, bad_model);
+    root_ = JsonField::parse(text, bad_model, largest_asset_number);
     const JsonField version = root_["asset"]["version"];
     if (!version.text().starts_with("2.")) version.refuse("is not 2.0");
 }
@@ -151,7 +151,7 @@ std::string_view Document::buffer(const JsonField& index) {
     const std::optional<std::filesystem::path> file = file_of(buffer["uri"]);
     const std::string key = file ? file->lexically_normal().string() : buffer.path();
     if (!loaded_.contains(key)) {
-        loaded_[key] = file ? value_or_refuse(read_file(*file, max_file_bytes)) : decode_data_uri(buffer["uri"]);
+        loaded_[key] = file ? value_or_throw(read_file(*file, max_file_bytes)) : decode_data_uri(buffer["uri"]);
         bytes_read_ += file ? loaded_[key].size() : 0;
     }
     return loaded_[key];
@@ -189,8 +189,8 @@ std::vector<T> Document::read(const JsonField& accessor, std::size_t width, Gaps
     }
     spend(count * width, accessor);
     std::vector<T> values(count * width);
-    const double lowest = std::is_integral_v<T> ? 0 : -largest_number;
-    const double highest = std::is_integral_v<T> ? UINT32_MAX : largest_number;
+    const double lowest = std::is_integral_v<T> ? 0 : -largest_asset_number;
+    const double highest = std::is_integral_v<T> ? UINT32_MAX : largest_asset_number;
     const auto copy = [&](std::size_t index, const char* bytes) {
         for (std::size_t i = 0; i < width; ++i) {
             double value = type.read(bytes + i * type.bytes) * scale;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "assets/json_field.hpp"
+#include "core/json_field.hpp"
 
 #include <filesystem>
 #include <map>
@@ -25,10 +25,10 @@ struct Numbers {
     }
 };
 
-/// What becomes of a number that is not finite, or is beyond `largest_number`.
+/// What becomes of a number that is not finite, or is beyond `largest_asset_number`.
 enum class Gaps { refused, left_as_nan };
 
-/// A glTF file's JSON and bytes. Every range is checked, and a fault throws a `Refusal`.
+/// A glTF file's JSON and bytes. Every range is checked, and a fault throws a `Failure`.
 class Document {
 public:
     Document(std::string bytes, std::filesystem::path folder);

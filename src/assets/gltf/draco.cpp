@@ -37,7 +37,7 @@ Unpacked decode_draco(Document& document, const JsonField& primitive, const Json
                 id.refuse("is damaged");
         for (float& value : numbers.values) {
             value *= scale;
-            if (std::abs(value) <= largest_number) continue;
+            if (std::abs(value) <= largest_asset_number) continue;
             if (name == "POSITION") id.refuse("holds a number that is not finite, or is above 1e18");
             value = std::numeric_limits<float>::quiet_NaN();
         }

@@ -24,7 +24,7 @@ std::string_view take_chunk(std::string_view& rest, std::string_view type) {
         if (rest.substr(start + 4, 4) != type) continue;
         const std::size_t length = glb_word(rest, start);
         rest.remove_prefix(start + chunk_header_bytes);
-        if (length > rest.size() + most_padding) throw Refusal{{bad_model, "it is cut short"}};
+        if (length > rest.size() + most_padding) throw Failure(bad_model, "it is cut short");
         return rest.substr(0, length);
     }
     return {};
@@ -35,11 +35,11 @@ std::string_view take_chunk(std::string_view& rest, std::string_view type) {
 Chunks split_glb(std::string_view file) {
     // Both chunks may lack their padding.
     if (file.size() < glb_header_bytes + chunk_header_bytes || glb_word(file, 8) > file.size() + 2 * most_padding)
-        throw Refusal{{bad_model, "it is cut short"}};
-    if (glb_word(file, 4) != 2) throw Refusal{{bad_model, "it is not of version 2"}};
+        throw Failure(bad_model, "it is cut short");
+    if (glb_word(file, 4) != 2) throw Failure(bad_model, "it is not of version 2");
     std::string_view rest = file.substr(glb_header_bytes);
     std::string_view json = take_chunk(rest, "JSON");
-    if (json.empty()) throw Refusal{{bad_model, "its first chunk is not JSON"}};
+    if (json.empty()) throw Failure(bad_model, "its first chunk is not JSON");
 
     // A length that counts padding which is not there reaches into the next chunk's header.
     constexpr std::string_view binary_type{"BIN\0", 4};

@@ -124,7 +124,7 @@ private:
             node.parent < 0 ? parent_from_node
                             : model_.nodes[static_cast<std::size_t>(node.parent)].model_from_node * parent_from_node;
         for (int column = 0; column < 4; ++column)
-            if (!(glm::length(node.model_from_node[column]) < largest_number))
+            if (!(glm::length(node.model_from_node[column]) < largest_asset_number))
                 cause.refuse("is moved or scaled beyond 1e18");
         model_.nodes.push_back(std::move(node));
         return static_cast<std::uint32_t>(model_.nodes.size() - 1);
@@ -313,8 +313,8 @@ Result<Model> import_gltf(std::string bytes, const std::filesystem::path& path, 
         model.files.assign(document.files.begin(), document.files.end());
         model.warnings.assign(document.warnings.begin(), document.warnings.end());
         return model;
-    } catch (const Refusal& refusal) {
-        const Error& error = refusal.error;
+    } catch (const Failure& failure) {
+        const Error error = failure.error();
         return fail(error.code, fmt::format("{} cannot be loaded: {}{}", path.string(), error.message,
                                             error.code == gltf::bad_model ? ". Export it again as glTF 2.0." : ""));
     }

@@ -62,7 +62,7 @@ std::shared_ptr<const Image> MaterialReader::image(const JsonField& field) {
     if (loaded) {
         count_pixels(**loaded, field);
     } else if (loaded.error().code.ends_with("too-large")) {
-        throw Refusal{loaded.error()};
+        throw Failure(loaded.error());
     } else {
         document_.warnings.insert("A texture is left out: " + loaded.error().message);
     }

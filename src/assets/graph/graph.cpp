@@ -1,7 +1,9 @@
 #include "assets/graph/graph.hpp"
 
-#include "assets/json_field.hpp"
 #include "core/files.hpp"
+#include "core/json_field.hpp"
+
+#include "assets/numbers.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -18,8 +20,8 @@ constexpr std::size_t max_parameters = 64;
 constexpr std::size_t max_textures = 16;
 constexpr std::size_t max_stops = 32;
 
-[[noreturn]] void refuse(const char* code, std::string message) {
-    throw Refusal{{code, std::move(message)}};
+[[noreturn]] void refuse(const char* code, const std::string& message) {
+    throw Failure(code, message);
 }
 
 template <class Named>
@@ -179,9 +181,8 @@ private:
     static std::invoke_result_t<Work> naming(std::string_view where, Work work) {
         try {
             return work();
-        } catch (Refusal& refusal) {
-            refusal.error.message = fmt::format("in {}, {}", where, refusal.error.message);
-            throw;
+        } catch (const Failure& failure) {
+            throw Failure(failure.error().code, fmt::format("in {}, {}", where, failure.what()));
         }
     }
 
@@ -202,7 +203,7 @@ private:
         const auto wrap = static_cast<Wrap>(field["wrap"].choice({"repeat", "clamp", "mirror"}, 0));
         Texture texture{.path = field["path"].text(), .sampler = {wrap, wrap, field["nearest"].flag(false)}};
         if (texture.path.empty()) field["path"].refuse("is empty. Name an image");
-        texture.image = value_or_refuse(library_.image(resolve_path(folder_, texture.path)));
+        texture.image = value_or_throw(library_.image(resolve_path(folder_, texture.path)));
         graph_.textures.push_back({std::move(texture), field["srgb"].flag(true)});
         return graph_.textures.size() - 1;
     }
@@ -294,13 +295,13 @@ Result<MaterialGraph> compile_graph(std::string_view json, const std::filesystem
     if (json.size() > max_graph_bytes)
         return fail("bad-graph", fmt::format("The graph has over {} MiB, the limit. Split it.", max_graph_bytes >> 20));
     try {
-        const JsonField root = JsonField::parse(json, "bad-graph");
+        const JsonField root = JsonField::parse(json, "bad-graph", largest_asset_number);
         MaterialGraph graph = graph::Reader(folder, library).read(root);
         graph.source = root.dump();
         return graph;
-    } catch (const Refusal& refusal) {
-        const std::string& cause = refusal.error.message;
-        return fail(refusal.error.code,
+    } catch (const Failure& failure) {
+        const std::string_view cause = failure.what();
+        return fail(failure.error().code,
                     fmt::format("The graph cannot be used: {}{}", cause, cause.ends_with('.') ? "" : "."));
     }
 }

@@ -1,6 +1,6 @@
 #include "render/world/hierarchy.hpp"
 
-#include "scene/state.hpp"
+#include "scene/hierarchy.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -54,7 +54,7 @@ void Hierarchy::stage_transforms(const Recording& recording, const Scene& scene)
         // Changed rows lie far apart in a large scene, so each is mostly a wait for memory.
         for (std::size_t index = first; index < end; ++index) {
             __builtin_prefetch(&rows_[dirty_[index].row]);
-            scene.state().prefetch_transform(dirty_[index].row);
+            prefetch_transform(scene, dirty_[index].row);
         }
         for (std::size_t index = first; index < end; ++index) {
             Dirty& dirty = dirty_[index];

@@ -1,7 +1,7 @@
 #include "render/world/stand_ins.hpp"
 
 #include "render/common/changed.hpp"
-#include "scene/state.hpp"
+#include "scene/hierarchy.hpp"
 
 #include <algorithm>
 
@@ -22,7 +22,7 @@ void StandIns::before_changes(const Scene& scene, std::span<const RowChange> cha
     bool restructured = false;
     for (const RowChange& change : changes) {
         restructured = restructured || (change.kinds & (RowChange::restructured | RowChange::components)) != 0;
-        if (scene.state().runtime_poses.empty()) continue;
+        if (!has_runtime_poses(scene)) continue;
         const ObjectId object = scene.at_row(change.row);
         const RuntimePose* pose = object ? scene.runtime_pose(object) : nullptr;
         if (pose != nullptr && pose->straddles) straddlers_.try_emplace(object);
