@@ -1,4 +1,5 @@
 // Paths, sound and traffic in a maze of 1,000 rooms, against a maze of 100 that is one corner of it.
+#include "support/cpu_time.hpp"
 #include "support/rooms.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -8,28 +9,16 @@
 
 #include <fmt/core.h>
 
-#include <ctime>
-
 namespace fold {
 namespace {
+
+using test::cpu_ms;
 
 constexpr double tick = Server::tick_seconds;
 constexpr std::array<ivec2, 2> sizes{{{10, 10}, {40, 25}}};
 /// The middle of the smaller maze. Both mazes are alike for 24 m around it, and differ beyond.
 constexpr const char* home = "4,4";
 constexpr double near_range = 24;
-
-/// Of this thread, so that other work on the machine does not count.
-double cpu_ms(const std::function<void()>& work) {
-    const auto now = [] {
-        timespec time{};
-        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-        return 1e3 * static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_nsec);
-    };
-    const double start = now();
-    work();
-    return now() - start;
-}
 
 double median(std::vector<double> values) {
     std::sort(values.begin(), values.end());

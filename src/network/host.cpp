@@ -3,6 +3,7 @@
 #include <enet/enet.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <unordered_map>
@@ -11,7 +12,12 @@
 namespace fold::network {
 namespace {
 
-constexpr std::size_t max_events_per_poll = 4096;
+/// Each peer adds to these, so that a quarter of a second of its packets can wait and then be read at once.
+constexpr std::size_t events_a_poll = 4096;
+constexpr std::size_t events_a_poll_a_peer = 16;
+/// The kernel counts about 1 KiB for the smallest datagram, and grants twice what is asked for, up to its limit.
+constexpr int buffer_bytes_a_peer = 8 << 10;
+constexpr int least_granted_bytes_a_peer = 2 << 10;
 /// ENet gathers a packet before anyone can judge it. It never acknowledges a larger one, so its sender times out.
 constexpr std::size_t max_gathered_bytes = 1 << 20;
 /// Long enough for a client to compile its shaders.
@@ -36,7 +42,11 @@ struct Host::State {
     std::uint64_t sent = 0;
 
     explicit State(ENetHost* opened) : host(opened), by_slot(opened->peerCount) {
-        host->maximumPacketSize = host->maximumWaitingData = max_gathered_bytes;
+        host->maximumPacketSize = max_gathered_bytes;
+        host->maximumWaitingData = max_gathered_bytes;
+        const int bytes = std::max<int>(wanted_buffer_bytes(), ENET_HOST_RECEIVE_BUFFER_SIZE);
+        enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, bytes);
+        enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, bytes);
     }
     State(const State&) = delete;
     State& operator=(const State&) = delete;
@@ -44,6 +54,8 @@ struct Host::State {
         for (const auto& [name, peer] : peers) enet_peer_disconnect_now(peer, 0);
         enet_host_destroy(host);
     }
+
+    int wanted_buffer_bytes() const { return static_cast<int>(host->peerCount) * buffer_bytes_a_peer; }
 
     ENetPeer* find(Peer peer) const {
         const auto found = peers.find(peer);
@@ -53,7 +65,8 @@ struct Host::State {
     Event take(const ENetEvent& event) {
         Peer& peer = by_slot[event.peer->incomingPeerID];
         if (event.type == ENET_EVENT_TYPE_CONNECT) {
-            peers[peer = ++last_peer] = event.peer;
+            peer = ++last_peer;
+            peers[peer] = event.peer;
             enet_peer_timeout(event.peer, 0, least_timeout_ms, greatest_timeout_ms);
             // Otherwise ENet discards unreliable packets whenever the round trip varies, as it does with the frame
             // rate.
@@ -105,12 +118,27 @@ bool Host::on_loopback() const {
     return ENET_NET_TO_HOST_32(state_->host->address.host) >> 24 == 127;
 }
 
+Result<> Host::check_buffer() const {
+    int granted = 0;
+    socklen_t size = sizeof granted;
+    getsockopt(state_->host->socket, SOL_SOCKET, SO_RCVBUF, &granted, &size);
+    const int enough_for = granted / least_granted_bytes_a_peer;
+    if (std::cmp_greater_equal(enough_for, state_->host->peerCount)) return {};
+    return fail("small-receive-buffer",
+                fmt::format("The system's limit on a socket's buffer suits about {} players, and inputs may be lost "
+                            "with more. As root, run: sysctl -w net.core.rmem_max={} net.core.wmem_max={}",
+                            enough_for, state_->wanted_buffer_bytes(), state_->wanted_buffer_bytes()));
+}
+
 std::vector<Host::Event> Host::poll() {
     std::vector<Event> events;
-    for (std::size_t round = 0; round < max_events_per_poll; ++round) {
+    const std::size_t most = events_a_poll + events_a_poll_a_peer * state_->host->peerCount;
+    for (std::size_t round = 0; round < most; ++round) {
         ENetEvent event{};
+        const std::uint32_t datagrams_before = state_->host->totalReceivedPackets;
         const int status = enet_host_service(state_->host, &event, 0);
-        if (status == 0) break;
+        // ENet also returns no event after 256 datagrams that were only pings and acknowledgements.
+        if (status == 0 && state_->host->totalReceivedPackets == datagrams_before) break;
         // An error is one datagram's, such as one too long to read, and those behind it must still be served.
         if (status > 0) events.push_back(state_->take(event));
     }

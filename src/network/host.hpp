@@ -38,6 +38,8 @@ public:
     std::uint16_t port() const;
     /// Whether only this machine can reach it.
     bool on_loopback() const;
+    /// Fails if the system has granted too small a buffer for a packet from every peer at once. It works all the same.
+    Result<> check_buffer() const;
 
     /// What has arrived, up to a limit that keeps a flood from stalling the caller.
     std::vector<Event> poll();

@@ -61,6 +61,10 @@ Input InputQueue::take() {
     return input;
 }
 
+Lobby::Lobby(Host host, Rules rules) : host_(std::move(host)), rules_(std::move(rules)) {
+    if (const Result<> roomy = host_.check_buffer(); !roomy) tell(roomy.error());
+}
+
 void Lobby::receive(double seconds) {
     now_ += seconds;
     for (auto& [peer, connection] : connections_)

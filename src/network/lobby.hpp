@@ -36,7 +36,7 @@ public:
         std::size_t max_players = 0;
     };
 
-    Lobby(Host host, Rules rules) : host_(std::move(host)), rules_(std::move(rules)) {}
+    Lobby(Host host, Rules rules);
 
     /// Takes in what has arrived in the last `seconds`.
     void receive(double seconds);

@@ -15,6 +15,8 @@ constexpr double longest_advance = 0.25;
 constexpr std::size_t most_players = 1024;
 /// Room for those who are still to be admitted or refused.
 constexpr std::size_t spare_connections = 16;
+/// Players get their snapshots in groups, each on its own tick, so that no tick is far longer than the others.
+constexpr std::uint32_t players_a_group = 32;
 /// Something this near above a moving object is sent relative to it.
 constexpr double riding_height = 4;
 
@@ -52,7 +54,8 @@ struct Server::State {
             world.physics().push(step, tick_seconds);
             if (number == guests.begin()->first) world.place_character(guest.character, step.route.end_from_start);
         }
-        if (++ticks % network::ticks_per_snapshot == 0 && !guests.empty()) send_snapshots();
+        ++ticks;
+        send_snapshots();
         return {};
     }
 
@@ -76,7 +79,7 @@ struct Server::State {
         const auto add = [&](network::Name name, ObjectId object, const RuntimePose& pose, const dvec3& centre) {
             if (name == network::no_name) return;
             const ObjectId ridden = ridden_by({centre, pose.pose.space}, object);
-            census.by_space[pose.pose.space].push_back({shared.sight(name, pose, centre, ridden), centre});
+            census.add(shared.sight(name, pose, centre, ridden), {centre, pose.pose.space});
         };
         for (const ObjectId object : scene.with<Body>()) {
             const std::optional<BodyState> body = world.physics().body(object);
@@ -102,8 +105,15 @@ struct Server::State {
     }
 
     void send_snapshots() {
+        const auto is_due = [&](const auto& guest) {
+            return (ticks + (guest.first - 1) / players_a_group) % network::ticks_per_snapshot == 0;
+        };
+        if (std::none_of(guests.begin(), guests.end(), is_due)) return;
         const network::Census census = take_census();
-        for (auto& [number, guest] : guests) {
+        const std::size_t most = network::sightings_a_snapshot(guests.size());
+        for (auto& numbered : guests) {
+            if (!is_due(numbered)) continue;
+            auto& [number, guest] = numbered;
             network::OwnState own = shared.to_wire(guest.character);
             own.time = census.time;
             own.last_input = lobby.players().at(number).last_taken();
@@ -111,7 +121,7 @@ struct Server::State {
             const Vicinity vicinity(world.collision().topology(), guest.character.centre,
                                     interest_distance * guest.character.scale);
             for (const network::Message& message :
-                 guest.interest.report(census, vicinity, network::first_player + number))
+                 guest.interest.report(census, vicinity, network::first_player + number, most))
                 lobby.send(number, message);
         }
     }
@@ -143,8 +153,8 @@ Result<> Server::advance(double seconds) {
     State& state = *state_;
     state.lobby.receive(std::min(seconds, Physics::max_seconds));
     state.follow_lobby();
-    for (state.unspent += std::min(seconds, longest_advance); state.unspent > tick_seconds - 1e-9;
-         state.unspent -= tick_seconds)
+    state.unspent += std::min(seconds, longest_advance);
+    for (; state.unspent > tick_seconds - 1e-9; state.unspent -= tick_seconds)
         if (Result<> ticked = state.tick(); !ticked) return ticked;
     state.lobby.host().flush();
     return {};

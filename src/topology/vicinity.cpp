@@ -40,13 +40,10 @@ Vicinity::Vicinity(const Topology& topology, const Place& place, double distance
     }
 }
 
-double Vicinity::distance_to(const Place& place) const {
-    const auto here = arrivals_.find(place.space);
-    if (here == arrivals_.end()) return infinity;
-    double nearest = infinity;
-    for (const Arrival& arrival : here->second)
-        nearest = std::min(nearest, arrival.distance + glm::distance(arrival.position, place.position) / arrival.scale);
-    return nearest <= distance_ ? nearest : infinity;
+std::span<const Vicinity::Arrival> Vicinity::arrivals_in(SpaceId space) const {
+    const auto here = arrivals_.find(space);
+    if (here == arrivals_.end()) return {};
+    return here->second;
 }
 
 } // namespace fold

@@ -1,11 +1,14 @@
 #include "network/host.hpp"
+#include "network/interest.hpp"
 #include "runtime/shared_scene.hpp"
+#include "support/crowd.hpp"
 #include "support/rooms.hpp"
 
 #include <foldspace/runtime/client.hpp>
 
 #include <gmock/gmock.h>
 
+#include <fstream>
 #include <list>
 
 // A server and its clients in one process, as fast as they will go. Loopback delivers a datagram as it is sent, so
@@ -160,6 +163,50 @@ TEST_F(Session, InterestFollowsRoutesNotCoordinates) {
     run(1.5);
     EXPECT_TRUE(seat.shows(" crate"));
     EXPECT_FALSE(seat.shows("far crate"));
+}
+
+TEST_F(Session, AFullServerHearsEveryPlayerAfterAPauseOrSaysWhichLimitToRaise) {
+    constexpr std::size_t most = 1024;
+    serve({.max_players = most, .interest_distance = 0.001});
+    if (const std::vector<Error> warnings = server->take_messages(); !warnings.empty()) {
+        EXPECT_THAT(warnings[0].message, HasSubstr("net.core.rmem_max"));
+        std::size_t limit = 0;
+        std::ifstream("/proc/sys/net/core/rmem_max") >> limit;
+        EXPECT_LT(limit, 2 * most * 1024);
+        return;
+    }
+    test::Crowd crowd(*server, most);
+    constexpr std::uint32_t inputs = 2;
+    for (std::uint32_t input = 0; input < inputs; ++input)
+        for (test::Bot& bot : crowd.bots) bot.send({});
+    test::must(server->advance((inputs + network::ticks_per_snapshot) * tick));
+    crowd.receive();
+    EXPECT_THAT(crowd.bots, testing::Each(testing::Field(&test::Bot::last_taken, inputs)));
+}
+
+TEST(Interest, InACrowdTheNearAreSentMostOftenAndNobodyIsForgotten) {
+    constexpr network::Name count = 1024;
+    constexpr network::Name far = count - 1;
+    const Vicinity vicinity(Topology(), {}, 60);
+    const std::size_t most = network::sightings_a_snapshot(count);
+    network::Interest interest;
+    std::vector<double> last_sent(count, 0);
+    std::vector<int> times_sent(count, 0);
+    for (int snapshot = 0; snapshot < 200; ++snapshot) {
+        network::Census census{.time = snapshot * network::snapshot_seconds};
+        for (network::Name name = 0; name < count; ++name)
+            census.add({.name = name, .position = dvec3(census.time)}, {{name == far ? 59 : 1, 0, 0}});
+        std::size_t sent = 0;
+        for (const network::Message& message : interest.report(census, vicinity, network::no_name, most))
+            for (const network::Sighting& sighting : std::get<network::Sightings>(message).sightings) {
+                last_sent[sighting.name] = census.time;
+                ++times_sent[sighting.name];
+                ++sent;
+            }
+        ASSERT_EQ(sent, most);
+        ASSERT_LT(census.time - *std::min_element(last_sent.begin(), last_sent.end()), network::forget_seconds);
+    }
+    EXPECT_GT(times_sent[0], times_sent[far]);
 }
 
 TEST_F(Session, APlayerAtTheSameCoordinatesInASealedSpaceIsNotSent) {
