@@ -30,6 +30,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # What dpkg-shlibdeps cannot see: the public headers' libraries, and Qt's plugins.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libglm-dev, libexpected-dev, qt6-qpa-plugins")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libglm-dev, libexpected-dev, qt6-qpa-plugins, qt6-wayland")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd, fonts-dejavu-core, libdecor-0-plugin-1-cairo")
 include(CPack)

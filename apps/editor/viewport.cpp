@@ -78,7 +78,7 @@ Viewport::~Viewport() = default;
 
 void Viewport::set_options(const Options& options) {
     const Options old = std::exchange(options_, options);
-    if (options.animate && !ticks_.isActive()) ticks_.start(), since_tick_.start();
+    if (options.animate) start_ticking();
     if (old.animate && !options.animate && !playing_) document_.scene().set_time(0), document_.changed();
     if (old.debug_view != options.debug_view) cut_ = true, invalidate();
     overlay_stale_ = true;
@@ -221,6 +221,12 @@ void Viewport::take(Pictures::Drawn frame) {
     frame_ = std::move(frame);
     update();
     pump();
+}
+
+void Viewport::start_ticking() {
+    if (ticks_.isActive()) return;
+    ticks_.start();
+    since_tick_.start();
 }
 
 void Viewport::tick() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "mouse_look.hpp"
 #include "overlay.hpp"
 #include "pictures.hpp"
 
@@ -93,7 +94,11 @@ private:
     // Input
     bool claims(const QKeyEvent& event) const;
     dvec3 held_direction() const;
-    dvec2 cursor_step(const QPointF& position, bool recentre);
+    void start_ticking();
+    /// Takes the mouse for the player, until the focus goes or play stops.
+    void capture_mouse();
+    void free_mouse();
+    void look(const QPointF& step);
     void press(const QMouseEvent& event);
     void begin_drag(Qt::KeyboardModifiers modifiers);
     void continue_drag(const QMouseEvent& event);
@@ -127,7 +132,9 @@ private:
     Gesture gesture_ = Gesture::none;
     Qt::MouseButton button_ = Qt::NoButton;
     QPointF pressed_;
-    std::optional<QPointF> cursor_;
+    QPointF cursor_;
+    std::optional<MouseLook> mouse_look_;
+    QPointF unspent_look_;   ///< Motion so small that the gesture may still be a click.
     bool travelled_ = false; ///< The gesture is more than a click.
     QSet<int> keys_;
     std::optional<QPoint> pinned_;

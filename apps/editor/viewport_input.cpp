@@ -10,7 +10,12 @@ namespace {
 using editing::Handle;
 
 constexpr double radians_a_pixel = 0.005;
+constexpr double playing_radians_a_pixel = radians_a_pixel / 2;
 constexpr double click_pixels = 5;
+/// Qt counts a wheel's turn in eighths of a degree.
+constexpr double wheel_notch = 120;
+constexpr double speed_a_notch = 1.25;
+constexpr double distance_a_notch = 0.85;
 
 QStringList local_files(const QMimeData& data) {
     QStringList files;
@@ -47,10 +52,13 @@ dvec3 Viewport::held_direction() const {
 
 void Viewport::keyPressEvent(QKeyEvent* event) {
     if (event->isAutoRepeat()) return;
-    if (event->key() == Qt::Key_Escape) return cancel_drag(), stop_playing();
+    if (event->key() == Qt::Key_Escape) {
+        cancel_drag();
+        return stop_playing();
+    }
     if (playing_ && event->key() == Qt::Key_Space) playing_->jump = true;
     keys_.insert(event->key());
-    if (!ticks_.isActive()) ticks_.start(), since_tick_.start();
+    start_ticking();
 }
 
 void Viewport::keyReleaseEvent(QKeyEvent* event) {
@@ -60,33 +68,49 @@ void Viewport::keyReleaseEvent(QKeyEvent* event) {
 void Viewport::focusOutEvent(QFocusEvent*) {
     keys_.clear();
     cancel_drag();
+    free_mouse();
+    if (gesture_ == Gesture::look) gesture_ = Gesture::none;
+}
+
+void Viewport::capture_mouse() {
+    if (mouse_look_) return;
+    grabMouse(Qt::BlankCursor);
+    mouse_look_.emplace(*this, std::nullopt, [this](const QPointF& step) {
+        playing_->look_degrees += dvec2(step.x(), -step.y()) * glm::degrees(playing_radians_a_pixel);
+    });
+}
+
+void Viewport::free_mouse() {
+    mouse_look_.reset();
     releaseMouse();
 }
 
-/// With `recentre`, a cursor near the edge is put back in the middle, so that a turn never runs out of room.
-dvec2 Viewport::cursor_step(const QPointF& position, bool recentre) {
-    const QPointF step = position - std::exchange(cursor_, position).value_or(position);
-    if (!recentre) return pixel_of(step);
-    if (!QRectF(rect()).adjusted(4, 4, -4, -4).contains(position)) QCursor::setPos(mapToGlobal(rect().center()));
-    // The jump itself comes back as a step, behind any that were already on their way.
-    const bool jumped = std::abs(step.x()) > width() / 3.0 || std::abs(step.y()) > height() / 3.0;
-    return jumped ? dvec2(0) : pixel_of(step);
+void Viewport::look(const QPointF& step) {
+    unspent_look_ += step;
+    travelled_ |= QLineF({}, unspent_look_).length() > click_pixels;
+    if (!travelled_) return;
+    const dvec2 turn = -pixel_of(std::exchange(unspent_look_, {})) * radians_a_pixel;
+    camera_.look(turn.x, turn.y);
+    invalidate(true);
 }
 
 void Viewport::mousePressEvent(QMouseEvent* event) {
-    if (playing_) return grabMouse(Qt::BlankCursor);
+    if (playing_) return capture_mouse();
     if (gesture_ == Gesture::drag && event->button() == Qt::RightButton) return cancel_drag();
     if (gesture_ != Gesture::none) return;
     button_ = event->button();
     cursor_ = pressed_ = event->position();
     travelled_ = false;
     const bool shift = event->modifiers().testFlag(Qt::ShiftModifier);
-    if (button_ == Qt::RightButton)
+    if (button_ == Qt::RightButton) {
         gesture_ = Gesture::look;
-    else if (button_ == Qt::MiddleButton || event->modifiers().testFlag(Qt::AltModifier))
+        unspent_look_ = {};
+        mouse_look_.emplace(*this, pressed_, [this](const QPointF& step) { look(step); });
+    } else if (button_ == Qt::MiddleButton || event->modifiers().testFlag(Qt::AltModifier)) {
         gesture_ = shift ? Gesture::pan : Gesture::orbit;
-    else if (button_ == Qt::LeftButton && document_.is_editing())
+    } else if (button_ == Qt::LeftButton && document_.is_editing()) {
         press(*event);
+    }
 }
 
 void Viewport::press(const QMouseEvent& event) {
@@ -153,12 +177,8 @@ void Viewport::cancel_drag() {
 }
 
 void Viewport::mouseMoveEvent(QMouseEvent* event) {
-    if (playing_) {
-        if (mouseGrabber() == this)
-            playing_->look_degrees +=
-                cursor_step(event->position(), true) * dvec2(1, -1) * glm::degrees(radians_a_pixel / 2);
-        return;
-    }
+    if (mouse_look_) return mouse_look_->follow(event->position());
+    if (playing_) return;
     if (gesture_ == Gesture::none) {
         const auto handle = editing::handle_at(overlay().handles(), pixel_of(event->position()));
         if (std::exchange(lit_, handle) != handle) update();
@@ -170,9 +190,9 @@ void Viewport::mouseMoveEvent(QMouseEvent* event) {
     if (gesture_ == Gesture::drag) return continue_drag(*event);
 
     const auto topology = document_.scene().topology();
-    const dvec2 step = cursor_step(event->position(), gesture_ == Gesture::look);
+    const dvec2 step = pixel_of(event->position() - cursor_);
+    cursor_ = event->position();
     const double metres_a_pixel = 2 * camera_.focus * std::tan(glm::radians(optics_.fov_degrees) / 2) / height();
-    if (gesture_ == Gesture::look) camera_.look(-step.x * radians_a_pixel, -step.y * radians_a_pixel);
     if (gesture_ == Gesture::orbit) camera_.orbit(*topology, -step.x * radians_a_pixel, -step.y * radians_a_pixel);
     if (gesture_ == Gesture::pan) camera_.fly(*topology, dvec3(-step.x, step.y, 0) * metres_a_pixel);
     if (gesture_ != Gesture::none) invalidate(true);
@@ -181,20 +201,24 @@ void Viewport::mouseMoveEvent(QMouseEvent* event) {
 void Viewport::mouseReleaseEvent(QMouseEvent* event) {
     if (event->button() != button_) return;
     const Gesture ended = std::exchange(gesture_, Gesture::none);
-    if (ended == Gesture::drag) drag_->commit(), end_drag();
+    if (ended == Gesture::look) mouse_look_.reset();
+    if (ended == Gesture::drag) {
+        drag_->commit();
+        end_drag();
+    }
     if (ended == Gesture::press) click(event->modifiers());
     if (ended == Gesture::look && !travelled_) menu_wanted(event->globalPosition().toPoint());
 }
 
 void Viewport::wheelEvent(QWheelEvent* event) {
-    const double notches = event->angleDelta().y() / 120.0;
+    const double notches = event->angleDelta().y() / wheel_notch;
     if (playing_ || gesture_ == Gesture::drag) return;
     if (gesture_ == Gesture::look) {
-        fly_speed_ = std::clamp(fly_speed_ * std::pow(1.25, notches), 0.1, 1e4);
+        fly_speed_ = std::clamp(fly_speed_ * std::pow(speed_a_notch, notches), 0.1, 1e4);
         travelled_ = true;
         return document_.say(QString("Flying at %1 m/s.").arg(fly_speed_, 0, 'f', 1), false);
     }
-    camera_.dolly(*document_.scene().topology(), std::pow(0.85, notches));
+    camera_.dolly(*document_.scene().topology(), std::pow(distance_a_notch, notches));
     invalidate(true);
 }
 

@@ -25,19 +25,18 @@ void Viewport::start_playing() {
     document_.set_activity(Document::Activity::playing);
     document_.say("WASD walks, the mouse looks, Space jumps and Shift runs. Escape stops.", false);
     gesture_ = Gesture::none;
-    cursor_.reset();
+    free_mouse();
     cut_ = true;
     setFocus();
-    grabMouse(Qt::BlankCursor);
-    ticks_.start();
-    since_tick_.start();
+    capture_mouse();
+    start_ticking();
 }
 
 void Viewport::stop_playing() {
     if (!playing_) return;
     playing_->world.stop();
+    free_mouse();
     playing_.reset();
-    releaseMouse();
     shown_eye_ = {camera_.pose, optics_};
     frame_ = {};
     cut_ = true;
@@ -54,7 +53,10 @@ void Viewport::play(double seconds) {
                                 .look_degrees = std::exchange(playing_->look_degrees, dvec2(0)),
                                 .run = keys_.contains(Qt::Key_Shift),
                                 .jump = std::exchange(playing_->jump, false) || keys_.contains(Qt::Key_Space)});
-    if (!advanced) return document_.report(advanced.error()), stop_playing();
+    if (!advanced) {
+        stop_playing();
+        return document_.report(advanced.error());
+    }
     for (const Error& message : world.take_messages()) document_.say(qt(message.message), false);
     playing_->audio.update(document_.scene(), world.collision(), world.eye_pose(), seconds);
     invalidate(true);

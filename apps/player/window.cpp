@@ -30,13 +30,15 @@ void Window::Closer::operator()(SDL_Window* window) const {
 }
 
 Result<Window> Window::open(const uvec2& size, bool full_screen, bool accelerated) {
-    if (!accelerated) SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
     // Left to choose, SDL falls back on a driver that shows nothing.
     SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "x11,wayland", SDL_HINT_DEFAULT);
     if (SDL_Init(SDL_INIT_VIDEO) != 0)
         return fail("no-display",
                     fmt::format("There is no display to play on: {}. foldspace render needs none.", SDL_GetError()));
+    // On Wayland, SDL can show nothing without OpenGL.
+    accelerated = accelerated || std::string_view(SDL_GetCurrentVideoDriver()) == "wayland";
+    if (!accelerated) SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     // A machine with no way to reach gamepads can still be played on.
     SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
     Window window;

@@ -10,8 +10,8 @@ namespace fold::player {
 /// An SDL window that shows a picture, stretched to fill it, with text on top.
 class Window {
 public:
-    /// Starts SDL. Only one may be open. Without `accelerated` no OpenGL is loaded: that would be a second software
-    /// driver, whose libraries clash with the first's.
+    /// Starts SDL. Only one may be open. Without `accelerated` no OpenGL is loaded, except on Wayland: that would be a
+    /// second software driver, whose libraries may clash with the first's.
     static Result<Window> open(const uvec2& size, bool full_screen, bool accelerated);
 
     /// In pixels.

@@ -3,6 +3,7 @@
 #include "hierarchy.hpp"
 #include "support/doorway.hpp"
 #include "support/faulty_driver.hpp"
+#include "support/wayland_desktop.hpp"
 #include "text.hpp"
 
 #include <foldspace/runtime/editing/building.hpp>
@@ -340,6 +341,27 @@ TEST_F(Editor, AHundredThousandObjectsLoadBehindAProgressBarAndCanBeSearchedAndE
         fill("search", "o98765");
         until("the one was found", [&] { return window->hierarchy().model().index(0, 0, {}).data() == "o98765"; });
     });
+}
+
+TEST(EditorProgram, OnWaylandTheMouseLooksRoundPastTheScreensEdge) {
+    const WaylandDesktop desktop({1000, 600});
+    const std::string program = QApplication::applicationDirPath().toStdString() + "/foldspace-editor";
+    Process editor = desktop.start({program, desktop.write_compass()});
+    const ivec2 middle(450, 250);
+    ASSERT_TRUE(desktop.comes_to_show(WaylandDesktop::ahead, editor, middle));
+    desktop.x11.xdotool({"mousemove", "300", "250", "mousedown", "3", "sleep", "1"});
+    desktop.slide_mouse(-290);
+    ASSERT_TRUE(desktop.comes_to_show(WaylandDesktop::beside, editor, middle));
+
+    // Only a pointer that was held still is in the viewport for the second press, and has room for the next two slides.
+    desktop.x11.xdotool({"mouseup", "3", "mousedown", "3", "sleep", "1"});
+    desktop.slide_mouse(920);
+    ASSERT_TRUE(desktop.comes_to_show(WaylandDesktop::behind, editor, middle));
+
+    desktop.x11.xdotool({"mouseup", "3", "key", "F5"});
+    ASSERT_TRUE(desktop.comes_to_show(WaylandDesktop::ahead, editor, middle));
+    desktop.slide_mouse(-900);
+    ASSERT_TRUE(desktop.comes_to_show(WaylandDesktop::behind, editor, middle));
 }
 
 TEST(EditorProgram, SavesASharpScreenshotWithNoDisplayAndRefusesBadCalls) {

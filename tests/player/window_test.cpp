@@ -1,5 +1,5 @@
 // The real programs, the real window and real key events.
-#include "desktop.hpp"
+#include "support/wayland_desktop.hpp"
 
 #include <gmock/gmock.h>
 
@@ -46,10 +46,7 @@ TEST(Play, WalksThroughADoorAndBackAndSurvivesWhatUsersDoToWindows) {
     const auto in_cellar = [&] {
         return desktop.xdotool({"getwindowname", window}).find(": cellar") != std::string::npos;
     };
-    const auto shows = [&](const ivec2& at, int channel) {
-        const glm::ivec3 colour = desktop.pixel(at);
-        return colour[channel] > 120 && colour[(channel + 1) % 3] < 80 && colour[(channel + 2) % 3] < 80;
-    };
+    const auto shows = [&](const ivec2& at, int channel) { return desktop.shows(at, channel); };
     const ivec2 doorway(255, 140);
     const ivec2 beside(420, 140);
     constexpr int red = 0;
@@ -78,6 +75,18 @@ TEST(Play, WalksThroughADoorAndBackAndSurvivesWhatUsersDoToWindows) {
     desktop.xdotool({"windowfocus", window, "key", "F9"});
     ASSERT_TRUE(soon(in_cellar));
     desktop.xdotool({"key", "Escape"});
+    ASSERT_TRUE(eventually([&] { return !play.running(); }));
+    EXPECT_EQ(play.wait().status, 0);
+}
+
+TEST(Play, DrawsAndLooksRoundOnWayland) {
+    const WaylandDesktop desktop({1400, 160});
+    Process play = desktop.start({program, "play", desktop.write_compass(), "--plain", "--resolution", "0.2"});
+    ASSERT_TRUE(desktop.comes_to_show(WaylandDesktop::ahead, play));
+    desktop.x11.xdotool({"mousemove", "10", "80", "click", "1", "sleep", "1"});
+    desktop.slide_mouse(1350);
+    ASSERT_TRUE(desktop.comes_to_show(WaylandDesktop::behind, play));
+    desktop.x11.xdotool({"key", "Escape", "Escape"});
     ASSERT_TRUE(eventually([&] { return !play.running(); }));
     EXPECT_EQ(play.wait().status, 0);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/x_server.hpp"
+#include "x_server.hpp"
 
 #include <foldspace/core/math.hpp>
 
@@ -13,6 +13,8 @@ namespace fold::test {
 /// An X server of the test's own, whose screen is a file.
 class Desktop {
 public:
+    explicit Desktop(const std::string& size = "480x320x24") : server_(size, folder.path()) {}
+
     /// Starts a program that can reach this server and no other.
     Process start(std::vector<std::string> words) const {
         const std::string display = "DISPLAY=" + server_.display();
@@ -42,10 +44,16 @@ public:
         return {byte(2), byte(1), byte(0)};
     }
 
+    /// Whether a pixel is plainly red, green or blue: 0, 1 or 2.
+    bool shows(const ivec2& at, int channel) const {
+        const glm::ivec3 colour = pixel(at);
+        return colour[channel] > 120 && colour[(channel + 1) % 3] < 80 && colour[(channel + 2) % 3] < 80;
+    }
+
     ScratchFolder folder;
 
 private:
-    XServer server_{"480x320x24", folder.path()};
+    XServer server_;
 };
 
 } // namespace fold::test
