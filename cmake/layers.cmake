@@ -23,10 +23,13 @@ set(FOLD_COMMON_HEADERS <algorithm> <array> <chrono> <cmath> <filesystem> <funct
 
 # Declares the library fold_<name> from every source under the current folder.
 # USES lists lower layers, and LINKS other libraries that only its sources see.
+# APART lists sources that have options of their own, and so join no batch.
 function(fold_layer name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS;APART")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-    add_library(fold_${name} STATIC)
+    list(TRANSFORM arg_APART PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+    list(REMOVE_ITEM sources ${arg_APART})
+    add_library(fold_${name} STATIC ${arg_APART})
     fold_add_sources(fold_${name} ${sources})
     list(TRANSFORM arg_USES PREPEND fold_)
     target_include_directories(fold_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)

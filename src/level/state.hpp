@@ -1,8 +1,7 @@
 #pragma once
 
+#include "core/jobs.hpp"
 #include "level/instances/sources.hpp"
-
-#include <future>
 
 namespace fold {
 
@@ -20,7 +19,7 @@ struct Instance {
 struct Streaming {
     std::optional<SpaceId> from;
     std::array<std::uint64_t, 2> versions{};
-    std::map<std::string, std::future<Documents>> loading;
+    std::map<std::string, BackgroundJob<Documents>> loading;
     bool waiting = false;
 };
 

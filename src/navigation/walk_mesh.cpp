@@ -1,5 +1,6 @@
 #include "navigation/walk_mesh.hpp"
 
+#include "core/jobs.hpp"
 #include "navigation/doorways.hpp"
 
 #include <fmt/core.h>
@@ -11,6 +12,8 @@ namespace {
 
 constexpr double locate_sideways = 1.5;
 constexpr double locate_below = 4;
+/// Tiles that are built side by side. All their triangles are in memory at once.
+constexpr std::size_t tiles_a_batch = 32;
 constexpr double locate_height_cost = 0.3;
 
 /// To a tenth of a millimetre, and in any order.
@@ -98,23 +101,44 @@ std::vector<Triangle> WalkMesh::triangles_near(const Bounds& box) const {
 
 std::span<Cell> WalkMesh::tile(const ivec2& at) {
     if (const auto found = tiles_.find({at.x, at.y}); found != tiles_.end()) return found->second.cells;
+    build_tiles({&at, 1});
     if (site_.failure) return {};
-    const std::vector<Triangle> triangles = triangles_near(grid_.surroundings(at));
-    if (!triangles.empty() && site_.tiles_built >= site_.tile_limit) {
-        site_.failure = {"path-unfinished", "The search needs more new tiles of the navigation mesh than it may build "
-                                            "at once. Ask for a nearer place, or fence the ground in."};
-        return {};
+    return tiles_.at({at.x, at.y}).cells;
+}
+
+void WalkMesh::build_tiles(std::span<const ivec2> wanted) {
+    if (site_.failure) return;
+    std::vector<Draft> drafts;
+    std::size_t built_after = site_.tiles_built;
+    for (const ivec2& at : wanted) {
+        if (tiles_.contains({at.x, at.y})) continue;
+        std::vector<Triangle> triangles = triangles_near(grid_.surroundings(at));
+        if (!triangles.empty() && ++built_after > site_.tile_limit) {
+            site_.failure = {"path-unfinished", "The search needs more new tiles of the navigation mesh than it may "
+                                                "build at once. Ask for a nearer place, or fence the ground in."};
+            break;
+        }
+        drafts.push_back({at, std::move(triangles)});
     }
-    auto patches = Patch::build(grid_, at, triangles);
-    if (!patches) {
+    parallel_for(drafts.size(), [&](std::size_t index) {
+        Draft& draft = drafts[index];
+        draft.patches = Patch::build(grid_, draft.at, draft.triangles);
+    });
+    for (Draft& draft : drafts) add_tile(std::move(draft));
+}
+
+void WalkMesh::add_tile(Draft draft) {
+    const ivec2 at = draft.at;
+    if (!draft.patches) {
         const dvec3 where = transform_point(space_from_mesh_, raised((dvec2(at) + 0.5) * grid_.tile_size(), 0));
-        site_.failure = {patches.error().code,
+        site_.failure = {draft.patches.error().code,
                          fmt::format("Near x = {:.0f}, z = {:.0f} in the space \"{}\": {}", where.x, where.z,
-                                     site_.scene->space_name(space()), patches.error().message)};
-        return {};
+                                     site_.scene->space_name(space()), draft.patches.error().message)};
+        return;
     }
-    site_.tiles_built += triangles.empty() ? 0 : 1;
-    Tile& built = tiles_[{at.x, at.y}] = {hash_of(triangles), std::move(*patches)};
+    site_.tiles_built += draft.triangles.empty() ? 0 : 1;
+    Tile& built = tiles_[{at.x, at.y}];
+    built = {hash_of(draft.triangles), std::move(*draft.patches)};
     for (const auto& patch : built.patches)
         for (std::uint32_t index = 0; index < patch->polygons().size(); ++index)
             built.cells.push_back({.mesh = this,
@@ -122,7 +146,6 @@ std::span<Cell> WalkMesh::tile(const ivec2& at) {
                                    .patch = patch.get(),
                                    .polygon = index,
                                    .tile = at});
-    return built.cells;
 }
 
 std::vector<Cell*> WalkMesh::cells_near(const Bounds& box) {
@@ -130,9 +153,17 @@ std::vector<Cell*> WalkMesh::cells_near(const Bounds& box) {
     if (!overlaps(box, bounds_)) return cells;
     const ivec2 low = grid_.tile_of(plan(glm::max(box.low, bounds_.low)));
     const ivec2 high = grid_.tile_of(plan(glm::min(box.high, bounds_.high)));
-    for (int x = low.x; x <= high.x && !site_.failure; ++x)
-        for (int z = low.y; z <= high.y && !site_.failure; ++z)
-            for (Cell& cell : tile({x, z})) cells.push_back(&cell);
+    std::vector<ivec2> batch;
+    for (int x = low.x; x <= high.x && !site_.failure; ++x) {
+        for (int z = low.y; z <= high.y && !site_.failure; ++z) {
+            batch.emplace_back(x, z);
+            if (batch.size() < tiles_a_batch && batch.back() != high) continue;
+            build_tiles(batch);
+            for (const ivec2& at : batch)
+                for (Cell& cell : tile(at)) cells.push_back(&cell);
+            batch.clear();
+        }
+    }
     return cells;
 }
 

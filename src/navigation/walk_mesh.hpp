@@ -64,7 +64,16 @@ private:
         std::vector<Cell> cells;
     };
 
+    struct Draft {
+        ivec2 at{0};
+        std::vector<Triangle> triangles;
+        Result<std::vector<std::unique_ptr<Patch>>> patches;
+    };
+
     std::span<Cell> tile(const ivec2& at);
+    /// Builds those that are missing, in order, until the site's limit.
+    void build_tiles(std::span<const ivec2> wanted);
+    void add_tile(Draft draft);
     void link_border(Cell& cell, const dvec2& start, const dvec2& end);
     void follow_openings();
 

@@ -1,1 +1,1 @@
-fold_test(core LINKS fold_core)
+fold_test(core LINKS fold_core TBB::tbb)

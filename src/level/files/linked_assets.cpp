@@ -1,7 +1,7 @@
 #include "level/files/linked_assets.hpp"
 
 #include "core/files.hpp"
-#include "core/workers.hpp"
+#include "core/jobs.hpp"
 #include "scene/erased.hpp"
 #include "scene/names.hpp"
 
@@ -173,7 +173,7 @@ void LinkedAssets::link_all(Scene& scene) {
     for (const std::string& name : materials) for_each_asset(material_record(), scene.material(name).get(), want);
 
     std::vector<std::shared_ptr<const void>> held(wanted.size());
-    Workers().run(wanted.size(), [&](std::size_t at) { held[at] = load(wanted[at]->first, wanted[at]->second); });
+    parallel_for(wanted.size(), [&](std::size_t at) { held[at] = load(wanted[at]->first, wanted[at]->second); });
 
     for (const ObjectId object : objects_with_assets(scene)) link(scene, object);
     for (const std::string& name : materials) link_material(scene, name);

@@ -1,7 +1,7 @@
 #include "level/instances/sources.hpp"
 
 #include "core/files.hpp"
-#include "core/workers.hpp"
+#include "core/jobs.hpp"
 
 #include <fmt/core.h>
 
@@ -61,7 +61,7 @@ void Sources::load(std::vector<std::string> keys) {
         std::vector<Documents::value_type*> missing;
         for (const std::string& each : keys)
             if (const auto [entry, added] = documents_.try_emplace(each); added) missing.push_back(&*entry);
-        Workers().run(missing.size(), [&](std::size_t at) {
+        parallel_for(missing.size(), [&](std::size_t at) {
             missing[at]->second = read_document(short_path(missing[at]->first), options_, false);
         });
         for (const std::string& each : std::exchange(keys, {}))

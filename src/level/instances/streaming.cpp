@@ -80,23 +80,25 @@ std::map<std::uint32_t, int> openings_to_instances(const Level::State& level, Sp
 }
 
 void start_loading(Level::State& level, const std::string& key) {
-    // The thread is told which levels are here already, but touches none of them.
+    // The job is told which levels are here already, but touches none of them.
     Documents known;
     for (const auto& named : level.documents) known[named.first] = nullptr;
-    level.streaming.loading[key] =
-        std::async(std::launch::async, [key, known, options = level.options, own_key = level.own_key]() mutable {
-            Sources(known, options, own_key).load({key});
-            std::erase_if(known, [](const auto& named) { return !named.second; });
-            return std::move(known);
-        });
+    level.streaming.loading.try_emplace(key, [key, known, options = level.options, own_key = level.own_key]() mutable {
+        Sources(known, options, own_key).load({key});
+        std::erase_if(known, [](const auto& named) { return !named.second; });
+        return std::move(known);
+    });
 }
 
 /// Takes in what has finished loading. Returns whether anything has.
 bool collect(Level::State& level) {
     auto& loading = level.streaming.loading;
-    for (auto& [key, future] : loading)
-        if (future.wait_for(std::chrono::seconds(0)) == std::future_status::ready) level.documents.merge(future.get());
-    return std::erase_if(loading, [](const auto& named) { return !named.second.valid(); }) > 0;
+    const std::size_t before = loading.size();
+    for (auto named = loading.begin(); named != loading.end();) {
+        const auto here = named++;
+        if (here->second.finished()) level.documents.merge(loading.extract(here).mapped().take());
+    }
+    return loading.size() < before;
 }
 
 void update(Level::State& level, SpaceId from, bool wait) {
@@ -114,7 +116,7 @@ void update(Level::State& level, SpaceId from, bool wait) {
 
         const std::string& key = sources.key(level.document_of(instance.owner), instance.asked.path);
         if (wait || distance == 0 || level.documents.contains(key) || key == level.own_key) {
-            if (auto begun = streaming.loading.extract(key)) level.documents.merge(begun.mapped().get());
+            if (auto begun = streaming.loading.extract(key)) level.documents.merge(begun.mapped().take());
             ready.push_back(instance.owner);
             continue;
         }

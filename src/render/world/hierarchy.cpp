@@ -1,5 +1,6 @@
 #include "render/world/hierarchy.hpp"
 
+#include "core/jobs.hpp"
 #include "scene/hierarchy.hpp"
 
 #include <algorithm>
@@ -48,7 +49,7 @@ void Hierarchy::stage_transforms(const Recording& recording, const Scene& scene)
     rows_uploaded_ = dirty_.size();
     staged_rows_ = recording.commands.stage(dirty_.size() * sizeof(uint));
     staged_locals_ = recording.commands.stage(dirty_.size() * sizeof(shader::Precise));
-    workers_.run((dirty_.size() + share - 1) / share, [&](std::size_t turn) {
+    parallel_for((dirty_.size() + share - 1) / share, [&](std::size_t turn) {
         const std::size_t first = turn * share;
         const std::size_t end = std::min(first + share, dirty_.size());
         // Changed rows lie far apart in a large scene, so each is mostly a wait for memory.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/workers.hpp"
 #include "render/common/tables.hpp"
 
 #include <foldspace/scene/scene.hpp>
@@ -25,8 +24,6 @@ public:
     std::uint64_t rows_uploaded() const { return rows_uploaded_; }
 
 private:
-    static constexpr unsigned max_threads = 8;
-
     struct Row {
         ObjectId object;
         shader::Links links{.parent = none};
@@ -65,7 +62,6 @@ private:
     bool rigid_frames_moved_ = false;
     std::uint64_t rows_uploaded_ = 0;
 
-    Workers workers_{std::min(std::thread::hardware_concurrency(), max_threads)};
     std::vector<Dirty> dirty_;
     gpu::Staged staged_rows_;
     gpu::Staged staged_locals_;
