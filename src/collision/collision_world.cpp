@@ -1,3 +1,4 @@
+#include "collision/state.hpp"
 #include "collision/straddle.hpp"
 
 namespace fold {
@@ -28,12 +29,12 @@ bool is_drawn(const Piece& piece, const RayHit& hit, const dvec3& direction) {
     return !back || piece.double_sided;
 }
 
-std::optional<Hit> first_on(const CollisionWorld::State& state, const Stretch& stretch, const QueryFilter& filter) {
+std::optional<Hit> first_on(const CollisionWorld& world, const Stretch& stretch, const QueryFilter& filter) {
     const Ray& ray = stretch.ray;
     std::vector<Piece> pieces;
-    state.gather(ray.origin.space,
-                 {ray.at(stretch.begin).position, dvec3(0), ray.direction, stretch.end - stretch.begin}, filter,
-                 pieces);
+    gather_pieces(world, ray.origin.space,
+                  {ray.at(stretch.begin).position, dvec3(0), ray.direction, stretch.end - stretch.begin}, filter,
+                  pieces);
     const bool drawn = filter.targets == Targets::drawn;
     std::optional<Hit> first;
     for (const Piece& piece : pieces) {
@@ -44,7 +45,7 @@ std::optional<Hit> first_on(const CollisionWorld::State& state, const Stretch& s
             const Place place = ray.at(hit->t);
             if (drawn && !is_drawn(piece, *hit, ray.direction)) continue;
             if (piece.cut != nullptr && piece.cut->height_of(place.position) < 0) continue;
-            if (is_flush(*state.topology, stretch, filter.traveller, place.position, hit->normal)) continue;
+            if (is_flush(world.topology(), stretch, filter.traveller, place.position, hit->normal)) continue;
             first = {piece.object, place, glm::dot(hit->normal, ray.direction) > 0 ? -hit->normal : hit->normal,
                      hit->t};
         }
@@ -84,7 +85,7 @@ std::optional<Hit> CollisionWorld::cast_ray(const Ray& ray, double end, const Qu
     Route route;
     const auto stretches = topology().follow(ray, end, filter.traveller, std::min(filter.depth, max_depth));
     for (const Stretch& stretch : stretches) {
-        std::optional<Hit> hit = first_on(*state_, stretch, filter);
+        std::optional<Hit> hit = first_on(*this, stretch, filter);
         if (!hit && stretch.entry != no_opening && &stretch == &stretches.back()) {
             const Opening& closed = topology()[stretch.entry];
             hit = {closed.portal, stretch.ray.at(stretch.end), closed.normal(), stretch.end};
@@ -103,7 +104,7 @@ bool CollisionWorld::blocked(const Place& from, const dvec3& to, const QueryFilt
     // An end that lies on a surface is not behind it.
     constexpr double clearance = 1e-9;
     const Stretch stretch{.ray = {from, to - from.position}, .begin = clearance, .end = 1 - clearance};
-    return first_on(*state_, stretch, filter).has_value();
+    return first_on(*this, stretch, filter).has_value();
 }
 
 std::optional<Hit> CollisionWorld::sweep(const Volume& volume, const Pose& start, const dvec3& step,
@@ -112,7 +113,7 @@ std::optional<Hit> CollisionWorld::sweep(const Volume& volume, const Pose& start
     if (!shape || !is_finite(step)) return std::nullopt;
     QueryFilter bounded = filter;
     bounded.depth = std::min(filter.depth, max_depth);
-    auto met = sweep_shape(*state_, *shape, start.space, step, bounded);
+    auto met = sweep_shape(*this, *shape, start.space, step, bounded);
     return met ? std::optional(std::move(met->hit)) : std::nullopt;
 }
 
@@ -123,7 +124,7 @@ std::vector<Hit> CollisionWorld::overlap(const Volume& volume, const Pose& pose,
     if (filter.depth > 0) find_straddled(topology(), pose.place(), {&*shape, 1}, 0, {}, straddled, filter.traveller);
     std::vector<Hit> hits;
     std::unordered_map<ObjectId, std::size_t> listed;
-    for (const RoutedTouch& touch : touches_of(*state_, *shape, pose.space, straddled, 0, filter)) {
+    for (const RoutedTouch& touch : touches_of(*this, *shape, pose.space, straddled, 0, filter)) {
         const Patch::Point& point = touch.patch.deepest();
         Hit hit{touch.object, {point.position, pose.space}, touch.patch.normal, 0, -point.distance};
         if (touch.through != nullptr) {

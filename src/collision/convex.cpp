@@ -1,6 +1,7 @@
 #include "collision/convex.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <numbers>
 #include <utility>
@@ -10,6 +11,9 @@ namespace {
 
 constexpr double plane_half_thickness = 1e-7;
 constexpr int cap_corners = 8;
+/// A cylinder shows its cap within about 45° of its axis, and the cap is level within about half a degree.
+constexpr double cap_cosine = 0.7;
+constexpr double level_cap_cosine = 0.99995;
 /// Leaves a polygon room to gain corners as it is clipped.
 constexpr std::size_t max_face_corners = 16;
 
@@ -22,13 +26,21 @@ double sign_of(double value) {
     return value < 0 ? -1 : 1;
 }
 
+int greatest_axis(const dvec3& vector) {
+    if (vector.x >= std::max(vector.y, vector.z)) return 0;
+    return vector.y >= vector.z ? 1 : 2;
+}
+
 void box_face(const Convex& box, const dvec3& direction, Polygon& polygon) {
     int best = 0;
     double best_cosine = 0;
     for (int axis = 0; axis < 3; ++axis) {
         const dvec3 normal = unit_or_zero(glm::cross(box.axes[(axis + 1) % 3], box.axes[(axis + 2) % 3]));
         const double cosine = glm::dot(normal, direction);
-        if (std::abs(cosine) > std::abs(best_cosine)) best = axis, best_cosine = cosine;
+        if (std::abs(cosine) > std::abs(best_cosine)) {
+            best = axis;
+            best_cosine = cosine;
+        }
     }
     const dvec3 u = box.axes[(best + 1) % 3];
     const dvec3 v = box.axes[(best + 2) % 3] * sign_of(best_cosine);
@@ -41,11 +53,11 @@ void cylinder_face(const Convex& cylinder, const dvec3& direction, Polygon& poly
     const dvec3 cap_normal = unit_or_zero(glm::cross(cylinder.axes[2], cylinder.axes[0]));
     const double cosine = glm::dot(cap_normal, direction);
     // A cap's polygon starts at the rim's furthest point, except when so level that this point would wander.
-    const double start = std::abs(cosine) > 0.99995 ? 0 : std::atan2(local.z, local.x);
+    const double start = std::abs(cosine) > level_cap_cosine ? 0 : std::atan2(local.z, local.x);
     const auto rim = [&](double angle) {
         return cylinder.centre + cylinder.axes[0] * std::cos(angle) + cylinder.axes[2] * std::sin(angle);
     };
-    if (std::abs(cosine) < 0.7) {
+    if (std::abs(cosine) < cap_cosine) {
         polygon.add(rim(start) + cylinder.axes[1]);
         polygon.add(rim(start) - cylinder.axes[1]);
         return;
@@ -61,7 +73,10 @@ void hull_face(const Convex& shape, const dvec3& direction, Polygon& polygon) {
     double best_cosine = -infinity;
     for (const Hull::Face& face : shape.hull->faces) {
         const double cosine = glm::dot(glm::normalize(normal_from_local * face.normal), direction);
-        if (cosine > best_cosine) best = &face, best_cosine = cosine;
+        if (cosine > best_cosine) {
+            best = &face;
+            best_cosine = cosine;
+        }
     }
     if (best == nullptr) return;
     const std::size_t all = best->corners.size();
@@ -85,7 +100,10 @@ struct Chord {
     void miss() { enter.t = infinity; }
 
     void within_slab(const dvec3& origin, const dvec3& direction, int axis) {
-        if (direction[axis] == 0) return std::abs(origin[axis]) > 1 ? miss() : void();
+        if (direction[axis] == 0) {
+            if (std::abs(origin[axis]) > 1) miss();
+            return;
+        }
         dvec3 normal(0);
         normal[axis] = sign_of(direction[axis]);
         narrow({(-normal[axis] - origin[axis]) / direction[axis], -normal},
@@ -182,10 +200,11 @@ dvec3 Convex::support(const dvec3& direction) const {
     case Kind::box: return centre + axes * dvec3(sign_of(local.x), sign_of(local.y), sign_of(local.z));
     case Kind::ellipsoid: return centre + axes * unit_or_zero(local);
     case Kind::cylinder: return centre + axes * unit_or_zero({local.x, 0, local.z}) + axes[1] * sign_of(local.y);
-    case Kind::triangle: return centre + axes[local.x >= std::max(local.y, local.z) ? 0 : local.y >= local.z ? 1 : 2];
+    case Kind::triangle: return centre + axes[greatest_axis(local)];
     case Kind::capsule: return centre + axes[1] * sign_of(local.y) + unit_or_zero(direction) * radius;
     case Kind::hull: break;
     }
+    assert(hull != nullptr && !hull->vertices.empty());
     const auto less_far = [&](const dvec3& a, const dvec3& b) { return glm::dot(a, local) < glm::dot(b, local); };
     return centre + axes * *std::max_element(hull->vertices.begin(), hull->vertices.end(), less_far);
 }

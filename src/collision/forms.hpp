@@ -46,6 +46,18 @@ struct ModelForm {
     mutable std::optional<Hull> hull_cache;
 };
 
+/// A primitive's shape, a model's, both or neither.
+struct Form {
+    std::optional<Shape> shape;
+    bool double_sided = false;
+    dvec3 size{1};
+    dvec3 offset{0};
+    std::shared_ptr<const ModelForm> model;
+
+    bool empty() const { return !shape && !model; }
+    dmat4 object_from_shape() const { return to_matrix({.position = offset, .scale = size}); }
+};
+
 /// Shares one form between every instance of a model, for as long as any holds it.
 class ModelForms {
 public:

@@ -8,6 +8,8 @@ namespace {
 
 using State = CollisionWorld::State;
 
+constexpr double pane_half_thickness = 1e-7;
+
 bool is_under(const State& state, const Member* member, ObjectId ancestor) {
     for (; ancestor && member != nullptr; member = state.member(member->parent))
         if (member->object == ancestor) return true;
@@ -48,14 +50,55 @@ void add_windows(const Topology& topology, SpaceId space, const SweptBox& box, s
         const Opening& opening = topology[index];
         if (opening.passes_bodies && !opening.mirror) continue;
         const dmat3 pose(opening.space_from_opening);
-        const Convex pane{opening.shape == OpeningShape::ellipse ? Convex::Kind::cylinder : Convex::Kind::box,
-                          opening.centre(),
-                          dmat3(pose[0] * opening.half_size.x, pose[2] * 1e-7, pose[1] * opening.half_size.y)};
+        const Convex pane{
+            opening.shape == OpeningShape::ellipse ? Convex::Kind::cylinder : Convex::Kind::box, opening.centre(),
+            dmat3(pose[0] * opening.half_size.x, pose[2] * pane_half_thickness, pose[1] * opening.half_size.y)};
         if (box.touches(pane.bounds())) pieces.push_back({.shape = pane, .object = opening.portal});
     }
 }
 
 } // namespace
+
+void gather_pieces(const CollisionWorld& world, SpaceId space, const SweptBox& box, const QueryFilter& filter,
+                   std::vector<Piece>& pieces) {
+    world.state().gather(space, box, filter, pieces);
+}
+
+bool has_triggers(const CollisionWorld& world) {
+    return world.state().trigger_count > 0;
+}
+
+const std::shared_ptr<const Topology>& shared_topology(const CollisionWorld& world) {
+    return world.state().topology;
+}
+
+std::optional<Traits> traits_of(const CollisionWorld& world, ObjectId object) {
+    const Member* member = world.state().member(object);
+    if (member == nullptr) return std::nullopt;
+    const Group& group = world.state().group_of(object);
+    return Traits{.layers = member->layers,
+                  .friction = member->friction,
+                  .restitution = member->restitution,
+                  .group = member->group,
+                  .carrier = group.carrier,
+                  .in_body = group.body,
+                  .shape_version = group.version};
+}
+
+std::vector<CarriedForm> forms_carried_by(const CollisionWorld& world, ObjectId carrier) {
+    const BoundsTree& tree = world.state().group_of(carrier).members;
+    std::vector<std::uint32_t> rows;
+    if (!tree.bounds().empty()) tree.collect(SweptBox::still(tree.bounds()), rows);
+    std::sort(rows.begin(), rows.end());
+    std::vector<CarriedForm> forms;
+    forms.reserve(rows.size());
+    for (const std::uint32_t row : rows) {
+        const Member& member = world.state().members[row];
+        forms.push_back({&member.touched(), member.group_from_object, member.solid});
+    }
+    return forms;
+}
+
 } // namespace collision
 
 using namespace collision;
@@ -91,7 +134,7 @@ void CollisionWorld::State::gather(SpaceId space, const SweptBox& box, const Que
         if (form.shape) {
             const dmat4 space_from_shape(space_from_object[0] * form.size.x, space_from_object[1] * form.size.y,
                                          space_from_object[2] * form.size.z, space_from_object * dvec4(form.offset, 1));
-            pieces.push_back({Convex::primitive(*form.shape, space_from_shape), candidate.object, &candidate, cut,
+            pieces.push_back({Convex::primitive(*form.shape, space_from_shape), candidate.object, true, cut,
                               form.double_sided, form.shape == Shape::plane});
         }
         if (form.model)
@@ -99,7 +142,7 @@ void CollisionWorld::State::gather(SpaceId space, const SweptBox& box, const Que
                 *form.model, space_from_object, box,
                 [&](const dvec3& a, const dvec3& b, const dvec3& c, bool double_sided) {
                     if (glm::cross(b - a, c - a) == dvec3(0)) return;
-                    pieces.push_back({Convex::triangle(a, b, c), candidate.object, &candidate, cut, double_sided});
+                    pieces.push_back({Convex::triangle(a, b, c), candidate.object, true, cut, double_sided});
                 });
     }
 }

@@ -10,6 +10,9 @@ namespace fold::collision {
 namespace {
 
 constexpr int direction_count = 128;
+constexpr double least_hull_size = 1e-3;
+/// Of the diagonal. A flatter hull is thickened by this much to each side.
+constexpr double least_thickness_share = 2e-3;
 
 std::vector<dvec3> furthest_points(std::span<const dvec3> points, const dvec3& size) {
     std::vector<dvec3> furthest;
@@ -71,7 +74,7 @@ Hull wrap(const std::vector<dvec3>& points) {
 Hull make_hull(std::span<const dvec3> points) {
     Bounds bounds;
     for (const dvec3& point : points) bounds.add(point);
-    const double least = std::max(glm::length(bounds.size()), 1e-3) * 2e-3;
+    const double least = std::max(glm::length(bounds.size()), least_hull_size) * least_thickness_share;
     const std::vector<dvec3> furthest = furthest_points(points, glm::max(bounds.size(), least));
     if (Hull hull = wrap(furthest); hull.inner_radius >= least / 2) return hull;
     std::vector<dvec3> thickened;

@@ -19,6 +19,14 @@ constexpr double edge_rounding = 0.01;
 /// A face's normal is preferred to the nearest direction while the overlap along it is at most this much deeper.
 constexpr double face_preference = 2e-3;
 constexpr double touching = 1e-4;
+/// For a small shape, rounding and the preference for a face are held to these shares of its inner radius.
+constexpr double most_rounding_share = 0.2;
+constexpr double most_preference_share = 0.05;
+/// A face within about 11° of square to the normal is one that the other can be clipped against.
+constexpr double square_face_cosine = 0.98;
+/// A face's normal may replace the nearest direction if they are within about 45°.
+constexpr double near_face_cosine = 0.7;
+constexpr int most_cast_rounds = 64;
 
 /// A shape less its rounding, as Bullet's GJK and EPA see it.
 class Core final : public btConvexInternalShape {
@@ -28,7 +36,7 @@ public:
         core_.centre -= origin;
         core_.radius = 0;
         if (rounding == 0 || (shape.kind != Kind::box && shape.kind != Kind::cylinder)) return;
-        radius_ = std::min(rounding, 0.2 * shape.inner_radius());
+        radius_ = std::min(rounding, most_rounding_share * shape.inner_radius());
         for (int axis = 0; axis < 3 && radius_ > 0; ++axis)
             core_.axes[axis] *= 1 - radius_ / glm::length(core_.axes[axis]);
     }
@@ -73,7 +81,9 @@ std::optional<Flat> face_toward(const Convex& shape, const dvec3& point) {
         normal /= glm::dot(normal, offset) < 0 ? -length : length;
         const double height = glm::dot(normal, offset) - std::abs(glm::dot(normal, to_face));
         in_front += height > 0 ? 1 : 0;
-        if (height > best_height) best = {normal}, best_height = height;
+        if (!(height > best_height)) return;
+        best = {normal};
+        best_height = height;
     };
     if (shape.kind == Kind::triangle) consider(glm::cross(axes[1] - axes[0], axes[2] - axes[0]), dvec3(0));
     if (shape.kind == Kind::box)
@@ -119,7 +129,7 @@ bool clip_faces(const Convex& a, const Convex& b, const dvec3& normal, double ma
     const dvec3 normal_b = face_b.normal();
     const double cosine_a = -glm::dot(normal_a, normal);
     const double cosine_b = glm::dot(normal_b, normal);
-    if (std::max(cosine_a, cosine_b) < 0.98) return false;
+    if (std::max(cosine_a, cosine_b) < square_face_cosine) return false;
     const bool onto_b = cosine_b >= cosine_a - 1e-6;
     const Polygon& reference = onto_b ? face_b : face_a;
     Polygon& incident = onto_b ? face_a : face_b;
@@ -142,7 +152,8 @@ bool clip_faces(const Convex& a, const Convex& b, const dvec3& normal, double ma
     patch.normal = normal;
     patch.on_face = cosine_b > flush_cosine;
     patch.choose({points.data(), count});
-    patch.buried = !cuts.empty() && least < std::min(count > 0 ? patch.deepest().distance : 0, 0.0) - face_preference;
+    const double deepest_in_front = count > 0 ? std::min(patch.deepest().distance, 0.0) : 0;
+    patch.buried = !cuts.empty() && least < deepest_in_front - face_preference;
     return true;
 }
 
@@ -174,14 +185,15 @@ void Patch::choose(std::span<const Point> candidates) {
 
 bool collide(const Convex& a, const Convex& b, double margin, Cuts cuts, Patch& patch) {
     const double size = a.inner_radius();
-    const double preference = std::min(face_preference, 0.05 * size);
+    const double preference = std::min(face_preference, most_preference_share * size);
     double least = 0;
     // Most contacts are a shape resting on a flat face, which needs no search.
     const std::optional<Flat> flat = face_toward(b, a.centre);
     const double over_flat = flat ? separation_along(a, b, flat->normal) : -infinity;
     if (over_flat > margin) return false;
-    if (over_flat > -std::min(2 * edge_rounding, 0.2 * size) && flat->under &&
-        clip_faces(a, b, flat->normal, margin, cuts, patch, least) && least <= over_flat + preference)
+    const bool barely_sunk = over_flat > -std::min(2 * edge_rounding, most_rounding_share * size);
+    if (barely_sunk && flat->under && clip_faces(a, b, flat->normal, margin, cuts, patch, least) &&
+        least <= over_flat + preference)
         return patch.count > 0;
 
     Gap gap = measure(a, b, edge_rounding);
@@ -189,7 +201,8 @@ bool collide(const Convex& a, const Convex& b, double margin, Cuts cuts, Patch& 
     Polygon face;
     b.face(gap.normal, face);
     const dvec3 face_normal = face.normal();
-    if (glm::dot(face_normal, gap.normal) > 0.7 && separation_along(a, b, face_normal) >= gap.distance - preference)
+    if (glm::dot(face_normal, gap.normal) > near_face_cosine &&
+        separation_along(a, b, face_normal) >= gap.distance - preference)
         gap.normal = face_normal;
     if (clip_faces(a, b, gap.normal, margin, cuts, patch, least) && least <= gap.distance + preference)
         return patch.count > 0;
@@ -208,7 +221,7 @@ std::optional<Impact> cast(Convex a, const dvec3& step, double begin, double end
     const dvec3 start = a.centre;
     const double least_approach = 1e-6 * glm::length(step);
     double t = begin;
-    for (int round = 0; round < 64 && t <= end; ++round) {
+    for (int round = 0; round < most_cast_rounds && t <= end; ++round) {
         a.centre = start + t * step;
         const Gap gap = measure(a, b, 0);
         const double approach = -glm::dot(step, gap.normal);

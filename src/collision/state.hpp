@@ -1,43 +1,17 @@
 #pragma once
 
-#include "collision/forms.hpp"
-
-#include <foldspace/collision/collision_world.hpp>
+#include "collision/motion.hpp"
+#include "collision/pieces.hpp"
 
 #include <map>
 #include <set>
 
 namespace fold::collision {
 
-/// A rigid velocity in a space.
-struct Twist {
-    dvec3 origin{0};
-    dvec3 linear{0};  ///< Of the origin.
-    dvec3 angular{0}; ///< Radians a second.
-
-    bool still() const { return linear == dvec3(0) && angular == dvec3(0); }
-    dvec3 at(const dvec3& point) const { return linear + glm::cross(angular, point - origin); }
-    Twist operator+(const Twist& other) const { return {origin, linear + other.at(origin), angular + other.angular}; }
-    /// Where a point that has ridden along for the last `seconds` is now, given where it was.
-    dvec3 carry(const dvec3& point, double seconds) const;
-};
-
 /// What `Motion`, its own and its ancestors', gives an object that is at `origin`.
 Twist motion_of(const Scene& scene, ObjectId object, const dvec3& origin);
 
 inline constexpr std::uint32_t no_group = UINT32_MAX;
-
-/// A primitive's shape, a model's, both or neither.
-struct Form {
-    std::optional<Shape> shape;
-    bool double_sided = false;
-    dvec3 size{1};
-    dvec3 offset{0};
-    std::shared_ptr<const ModelForm> model;
-
-    bool empty() const { return !shape && !model; }
-    dmat4 object_from_shape() const { return to_matrix({.position = offset, .scale = size}); }
-};
 
 /// What is known of the object in one row.
 struct Member {
@@ -85,23 +59,6 @@ struct Group {
     Twist velocity() const { return motion + driven; }
 };
 
-/// One convex piece of an object, in a space's coordinates.
-struct Piece {
-    Convex shape;
-    ObjectId object;
-    const Member* member = nullptr; ///< Null for a window.
-    const Opening* cut = nullptr;   ///< Its own object ends in this plane.
-    bool double_sided = true;
-    bool plane = false;              ///< A thin box whose front is along its Y axis.
-    const Opening* rim_of = nullptr; ///< It is what this opening left of a flush face, so that plane hides none of it.
-};
-
-/// A region in which what bodies rest on may have changed.
-struct Disturbance {
-    SpaceId space;
-    Bounds bounds;
-};
-
 } // namespace fold::collision
 
 namespace fold {
@@ -134,20 +91,16 @@ struct CollisionWorld::State {
     /// Where the groups that were moved by hand stood before, and those that have a velocity from that.
     std::map<std::uint32_t, Pose> nudged;
     std::vector<std::uint32_t> driven_groups;
-    /// Kept for a simulation to take. Too many to keep set `all_disturbed` instead.
-    std::vector<collision::Disturbance> disturbances;
-    bool all_disturbed = true;
+    collision::Disturbances disturbances{.everywhere = true}; ///< Kept for a simulation to take.
 
     void update(const Scene& scene);
-    /// Gives what was moved by hand since the last call the velocity that would take it there in `seconds`.
-    void measure_nudges(double seconds);
 
     /// Null for an object that is not in the world.
     const collision::Member* member(ObjectId object) const;
-    collision::Twist velocity_of(ObjectId object) const;
-    dvec3 gravity_in(SpaceId space) const { return space.slot < gravity.size() ? gravity[space.slot] : dvec3(0); }
+    /// The object must be in the world.
+    collision::Group& group_of(ObjectId object) const;
 
-    /// Appends the pieces that a box may touch, in the order of their rows. Flush faces are not cut.
+    /// As `collision::gather_pieces`.
     void gather(SpaceId space, const collision::SweptBox& box, const QueryFilter& filter,
                 std::vector<collision::Piece>& pieces) const;
 };

@@ -8,6 +8,8 @@ namespace fold::collision {
 namespace {
 
 constexpr int ellipse_sides = 24;
+/// About 2°.
+constexpr double same_surface_cosine = 0.9995;
 
 dvec2 across(const Opening& opening, const dvec3& point) {
     const dvec3 offset = point - opening.centre();
@@ -41,7 +43,7 @@ void cut_by(const Opening& opening, bool straddled, const SweptBox& near, std::v
     const dvec3 normal = opening.normal();
     std::vector<Piece> rim;
     std::erase_if(pieces, [&](const Piece& piece) {
-        if (piece.member == nullptr && !straddled) return false;
+        if (!piece.from_collider && !straddled) return false;
         if (opening.height_of(piece.shape.support(normal)) > flush_distance) return false;
         if (!straddled && opening.height_of(piece.shape.support(-normal)) < -flush_distance) return false;
         Polygon face;
@@ -70,7 +72,7 @@ std::vector<Convex> faces_in_front(const Convex& shape, Cuts cuts) {
 }
 
 bool same_surface(const Touch& a, const Touch& b) {
-    return a.object == b.object && glm::dot(a.patch.normal, b.patch.normal) > 0.9995;
+    return a.object == b.object && glm::dot(a.patch.normal, b.patch.normal) > same_surface_cosine;
 }
 
 /// Whether a touch is with an edge that lies in the surface of a touched face, as the seams of a floor do.
@@ -89,8 +91,8 @@ void find_straddled(const Topology& topology, const Place& centre, std::span<con
         const Opening& opening = topology[index];
         const bool was = opening.portal == last;
         const double height = opening.height_of(centre.position);
-        if (height < -1e-9 || !(opening.admits(traveller) || (was && topology.exit_of(index).admits(traveller))))
-            continue;
+        const bool coming_out = was && topology.exit_of(index).admits(traveller);
+        if (height < -1e-9 || !(opening.admits(traveller) || coming_out)) continue;
         dvec3 lowest = centre.position;
         for (const Convex& shape : shapes) {
             const dvec3 point = shape.support(-opening.normal());
@@ -141,7 +143,10 @@ void find_touches(const Convex& shape, std::span<const Piece> pieces, double mar
         std::array<Patch::Point, 8> points;
         auto* end = std::copy_n(same->patch.points.data(), same->patch.count, points.data());
         end = std::copy_n(touch.patch.points.data(), touch.patch.count, end);
-        if (touch.patch.on_face) same->patch.normal = touch.patch.normal, same->patch.on_face = true;
+        if (touch.patch.on_face) {
+            same->patch.normal = touch.patch.normal;
+            same->patch.on_face = true;
+        }
         same->patch.choose({points.data(), end});
     };
     std::vector<const Opening*> own_cuts;
@@ -149,7 +154,7 @@ void find_touches(const Convex& shape, std::span<const Piece> pieces, double mar
         own_cuts.assign(cuts.begin(), cuts.end());
         if (piece.cut != nullptr) own_cuts.push_back(piece.cut);
         std::erase(own_cuts, piece.rim_of);
-        Touch touch{.object = piece.object, .member = piece.member};
+        Touch touch{.object = piece.object};
         const bool touched = collide(shape, piece.shape, margin, own_cuts, touch.patch);
         const bool flat = piece.shape.kind == Convex::Kind::box || piece.shape.kind == Convex::Kind::triangle;
         if (!touch.patch.buried || !flat) {
@@ -167,22 +172,22 @@ void find_touches(const Convex& shape, std::span<const Piece> pieces, double mar
     }
 }
 
-std::vector<RoutedTouch> touches_of(const CollisionWorld::State& state, const Convex& shape, SpaceId space,
-                                    Cuts straddled, double margin, const QueryFilter& filter) {
+std::vector<RoutedTouch> touches_of(const CollisionWorld& world, const Convex& shape, SpaceId space, Cuts straddled,
+                                    double margin, const QueryFilter& filter) {
     std::vector<RoutedTouch> all;
     const auto add_side = [&](const Convex& side, SpaceId side_space, Cuts cuts, const Opening* through) {
         const double side_margin = through != nullptr ? margin * through->scale : margin;
         const SweptBox near = SweptBox::still(grown(side.bounds(), side_margin));
         std::vector<Piece> pieces;
-        state.gather(side_space, near, filter, pieces);
-        cut_pieces(*state.topology, side_space, cuts, near, filter.traveller, pieces);
+        gather_pieces(world, side_space, near, filter, pieces);
+        cut_pieces(world.topology(), side_space, cuts, near, filter.traveller, pieces);
         std::vector<Touch> touches;
         find_touches(side, pieces, side_margin, cuts, touches);
         for (const Touch& touch : touches) all.push_back({touch, through});
     };
     add_side(shape, space, straddled, nullptr);
     for (const Opening* entry : straddled) {
-        const Opening* exit = &(*state.topology)[entry->partner];
+        const Opening* exit = &world.topology()[entry->partner];
         add_side(shape.mapped(entry->exit_from_entry, entry->scale), exit->space, {&exit, 1}, entry);
     }
     return all;
@@ -197,14 +202,14 @@ dvec3 Passage::map_spin(const dvec3& spin) const {
     return rotation() * (spin - entry_velocity.angular) + exit_velocity.angular;
 }
 
-bool carried_by(const CollisionWorld::State& state, const Opening& opening, ObjectId carrier) {
-    const Member* member = state.member(opening.portal);
-    return carrier && member != nullptr && state.groups[member->group]->carrier == carrier;
+bool carried_by(const CollisionWorld& world, const Opening& opening, ObjectId carrier) {
+    const std::optional<Traits> traits = traits_of(world, opening.portal);
+    return carrier && traits && traits->carrier == carrier;
 }
 
-std::vector<Passage> travel(const CollisionWorld::State& state, Place& place, const dvec3& step, double seconds,
+std::vector<Passage> travel(const CollisionWorld& world, Place& place, const dvec3& step, double seconds,
                             ObjectId straddled, ObjectId self) {
-    const Topology& topology = *state.topology;
+    const Topology& topology = world.topology();
     std::vector<Passage> passages;
     dvec3 from = place.position;
     place.position += step;
@@ -216,16 +221,16 @@ std::vector<Passage> travel(const CollisionWorld::State& state, Place& place, co
             const double end_height = opening.height_of(place.position);
             if (end_height >= 0 || !topology.may_enter(index, exit, Traveller::body)) continue;
             // Seen from the opening, the start has ridden along with it.
-            const Twist velocity = state.velocity_of(opening.portal);
+            const Twist velocity = velocity_of(world, opening.portal);
             const dvec3 start = exit == no_opening ? velocity.carry(from, seconds) : from;
             const double start_height = opening.height_of(start);
             if (start_height < -1e-12 && (exit != no_opening || opening.portal != straddled)) continue;
             const double t = start_height > 0 ? start_height / (start_height - end_height) : 0;
             const dvec3 point = glm::mix(start, place.position, t);
-            if (t >= earliest || !opening.outline_holds(across(opening, point)) || carried_by(state, opening, self))
+            if (t >= earliest || !opening.outline_holds(across(opening, point)) || carried_by(world, opening, self))
                 continue;
             earliest = t;
-            first = Passage{&opening, velocity, state.velocity_of(topology.exit_of(index).portal), point};
+            first = Passage{&opening, velocity, velocity_of(world, topology.exit_of(index).portal), point};
         }
         if (!first) return passages;
         if (std::ssize(passages) == max_crossings_in_a_step) {

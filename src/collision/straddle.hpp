@@ -1,7 +1,8 @@
 #pragma once
 
+#include "collision/motion.hpp"
 #include "collision/narrow_phase.hpp"
-#include "collision/state.hpp"
+#include "collision/pieces.hpp"
 
 #include <functional>
 
@@ -21,7 +22,6 @@ void cut_pieces(const Topology& topology, SpaceId space, Cuts cuts, const SweptB
 struct Touch {
     Patch patch;
     ObjectId object;
-    const Member* member = nullptr; ///< Null for a window.
 };
 
 /// Appends where a shape touches pieces that have been cut for it. One object's patches along one normal are merged,
@@ -35,8 +35,8 @@ struct RoutedTouch : Touch {
 };
 
 /// Everything that one shape touches, on each side of the openings that it straddles.
-std::vector<RoutedTouch> touches_of(const CollisionWorld::State& state, const Convex& shape, SpaceId space,
-                                    Cuts straddled, double margin, const QueryFilter& filter);
+std::vector<RoutedTouch> touches_of(const CollisionWorld& world, const Convex& shape, SpaceId space, Cuts straddled,
+                                    double margin, const QueryFilter& filter);
 
 /// What a swept shape met.
 struct SweepHit {
@@ -58,8 +58,8 @@ struct TimedSweep {
     std::vector<SweepHit> touched;
 };
 
-std::optional<SweepHit> sweep_shape(const CollisionWorld::State& state, const Convex& shape, SpaceId space,
-                                    const dvec3& step, const QueryFilter& filter, TimedSweep* timed = nullptr);
+std::optional<SweepHit> sweep_shape(const CollisionWorld& world, const Convex& shape, SpaceId space, const dvec3& step,
+                                    const QueryFilter& filter, TimedSweep* timed = nullptr);
 
 /// One opening crossed by something that moves.
 struct Passage {
@@ -77,10 +77,10 @@ struct Passage {
 /// Moves a place by a step that took `seconds`, through openings that have meanwhile moved to where they are now.
 /// `straddled` is the portal that it was in front of, and half-way through, at the start.
 /// Openings that `self` carries are not entered.
-std::vector<Passage> travel(const CollisionWorld::State& state, Place& place, const dvec3& step, double seconds,
+std::vector<Passage> travel(const CollisionWorld& world, Place& place, const dvec3& step, double seconds,
                             ObjectId straddled, ObjectId self = {});
 
 /// Whether an opening's portal is a member of the group that `carrier` names.
-bool carried_by(const CollisionWorld::State& state, const Opening& opening, ObjectId carrier);
+bool carried_by(const CollisionWorld& world, const Opening& opening, ObjectId carrier);
 
 } // namespace fold::collision

@@ -21,7 +21,7 @@ struct Leg {
 };
 
 struct Sweep {
-    const CollisionWorld::State& state;
+    const CollisionWorld& world;
     const QueryFilter& filter;
     TimedSweep* timed;
     std::optional<SweepHit> first;
@@ -55,23 +55,23 @@ struct Sweep {
         const SweptBox box{bounds.centre() + leg.begin * leg.step, bounds.size() / 2.0 + 1e-6, leg.step,
                            leg.end - leg.begin};
         std::vector<Piece> pieces;
-        state.gather(leg.space, box, filter, pieces);
-        cut_pieces(*state.topology, leg.space, leg.cuts, box, filter.traveller, pieces);
-        for (const Piece& piece : pieces) meet(leg, piece, state.velocity_of(piece.object).at(box.origin), true);
+        gather_pieces(world, leg.space, box, filter, pieces);
+        cut_pieces(world.topology(), leg.space, leg.cuts, box, filter.traveller, pieces);
+        for (const Piece& piece : pieces) meet(leg, piece, velocity_of(world, piece.object).at(box.origin), true);
         if (timed == nullptr || !timed->more) return;
         pieces.clear();
         std::vector<dvec3> velocities;
         timed->more(leg.space, box, pieces, velocities);
         for (std::size_t index = 0; index < pieces.size(); ++index) {
             std::vector<Piece> parts{pieces[index]};
-            cut_pieces(*state.topology, leg.space, leg.cuts, box, filter.traveller, parts);
+            cut_pieces(world.topology(), leg.space, leg.cuts, box, filter.traveller, parts);
             for (const Piece& part : parts) meet(leg, part, velocities[index], false);
         }
     }
 
     /// The leg of the shape's stand-in beyond an opening.
     Leg beyond(const Leg& leg, const Opening& entry) const {
-        const Topology& topology = *state.topology;
+        const Topology& topology = world.topology();
         const Opening& exit = topology[entry.partner];
         return {leg.shape.mapped(entry.exit_from_entry, entry.scale),
                 exit.space,
@@ -85,13 +85,13 @@ struct Sweep {
 
 } // namespace
 
-std::optional<SweepHit> sweep_shape(const CollisionWorld::State& state, const Convex& shape, SpaceId space,
-                                    const dvec3& step, const QueryFilter& filter, TimedSweep* timed) {
-    const Topology& topology = *state.topology;
+std::optional<SweepHit> sweep_shape(const CollisionWorld& world, const Convex& shape, SpaceId space, const dvec3& step,
+                                    const QueryFilter& filter, TimedSweep* timed) {
+    const Topology& topology = world.topology();
     const double length = glm::length(step);
     if (length == 0) return std::nullopt;
     const double ahead = 1 + look_ahead * glm::length(shape.bounds().size()) / length;
-    Sweep sweep{state, filter, timed};
+    Sweep sweep{world, filter, timed};
     const ObjectId straddled = timed != nullptr ? timed->straddled : ObjectId{};
     Leg leg{shape, space, step};
     for (OpeningIndex exit = no_opening;;) {

@@ -4,6 +4,7 @@
 #include <foldspace/scene/simulation_components.hpp>
 
 #include <algorithm>
+#include <cassert>
 #include <map>
 #include <unordered_set>
 #include <utility>
@@ -18,8 +19,10 @@ constexpr std::size_t max_disturbances = 4096;
 constexpr double moving_slack = 0.1;
 
 bool is_carrier(const Scene& scene, ObjectId object) {
-    return scene.runtime_pose(object) != nullptr || scene.get<Motion>(object) != nullptr ||
-           scene.get<Body>(object) != nullptr || (scene.own_frame(object) && scene.get<Space>(object) == nullptr);
+    const bool moves = scene.runtime_pose(object) != nullptr || scene.get<Motion>(object) != nullptr ||
+                       scene.get<Body>(object) != nullptr;
+    const bool is_rigid_frame = scene.own_frame(object) && scene.get<Space>(object) == nullptr;
+    return moves || is_rigid_frame;
 }
 
 Bounds bounds_of(const Form& form, const dmat4& group_from_object) {
@@ -76,11 +79,9 @@ public:
 
 private:
     void disturb(SpaceId space, const Bounds& bounds) {
-        if (state_.all_disturbed || bounds.empty()) return;
-        state_.disturbances.push_back({space, bounds});
-        if (state_.disturbances.size() <= max_disturbances) return;
-        state_.disturbances.clear();
-        state_.all_disturbed = true;
+        if (state_.disturbances.everywhere || bounds.empty()) return;
+        state_.disturbances.regions.push_back({space, bounds});
+        if (state_.disturbances.regions.size() > max_disturbances) state_.disturbances = {.everywhere = true};
     }
 
     void disturb_openings(const Topology& some, const Topology& others) {
@@ -107,7 +108,7 @@ private:
     void read_gravity() {
         std::vector<dvec3> gravity(scene_.frame_count(), dvec3(0));
         for (const SpaceId space : scene_.spaces()) gravity[space.slot] = scene_.environment(space).gravity;
-        if (gravity != state_.gravity) state_.all_disturbed = true;
+        if (gravity != state_.gravity) state_.disturbances.everywhere = true;
         state_.gravity = std::move(gravity);
     }
 
@@ -208,7 +209,7 @@ private:
         if (member.leaf == nullptr || !(member.solid || member.trigger || group.body)) return;
         group.version = ++state_.last_version;
         const Placement& placement = group.placements[0];
-        if (!group.body && !state_.all_disturbed)
+        if (!group.body && !state_.disturbances.everywhere)
             disturb(placement.space,
                     bounds_of(member.touched(), placement.space_from_group * member.group_from_object));
     }
@@ -359,6 +360,11 @@ void CollisionWorld::State::update(const Scene& scene) {
 
 const collision::Member* CollisionWorld::State::member(ObjectId object) const {
     return object.row < members.size() && members[object.row].object == object ? &members[object.row] : nullptr;
+}
+
+collision::Group& CollisionWorld::State::group_of(ObjectId object) const {
+    assert(member(object) != nullptr);
+    return *groups[members[object.row].group];
 }
 
 } // namespace fold

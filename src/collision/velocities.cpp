@@ -5,8 +5,9 @@
 
 #include <foldspace/scene/components.hpp>
 
-namespace fold {
-namespace collision {
+#include <utility>
+
+namespace fold::collision {
 namespace {
 
 /// Anything moved faster than this by hand has jumped, and drags nothing along.
@@ -35,29 +36,53 @@ Twist motion_of(const Scene& scene, ObjectId object, const dvec3& origin) {
     return twist;
 }
 
-} // namespace collision
+Twist velocity_of(const CollisionWorld& world, ObjectId object) {
+    return world.state().member(object) != nullptr ? world.state().group_of(object).velocity() : Twist{};
+}
 
-void CollisionWorld::State::measure_nudges(double seconds) {
-    for (const std::uint32_t index : std::exchange(driven_groups, {})) groups[index]->driven = {};
-    for (const auto& [index, before] : std::exchange(nudged, {})) {
-        const collision::Placement& now = groups[index]->placements[0];
-        const dquat turn = glm::quat_cast(dmat3(rigid_pose(now.space_from_group)) *
-                                          glm::transpose(dmat3(rigid_pose(before.space_from_local))));
+Twist steady_velocity_of(const CollisionWorld& world, ObjectId object) {
+    return world.state().group_of(object).motion;
+}
+
+void drive(CollisionWorld& world, ObjectId object, const Twist& velocity) {
+    world.state().group_of(object).driven = velocity;
+}
+
+dvec3 gravity_in(const CollisionWorld& world, SpaceId space) {
+    const std::vector<dvec3>& gravity = world.state().gravity;
+    return space.slot < gravity.size() ? gravity[space.slot] : dvec3(0);
+}
+
+bool follows(const CollisionWorld& world, const Scene& scene) {
+    return world.state().identity == scene.identity();
+}
+
+void measure_nudges(CollisionWorld& world, double seconds) {
+    CollisionWorld::State& state = world.state();
+    for (const std::uint32_t index : std::exchange(state.driven_groups, {})) state.groups[index]->driven = {};
+    for (const auto& [index, before] : std::exchange(state.nudged, {})) {
+        const Placement& now = state.groups[index]->placements[0];
+        const dmat3 axes_now(rigid_pose(now.space_from_group));
+        const dmat3 axes_before(rigid_pose(before.space_from_local));
+        const dquat turn = glm::quat_cast(axes_now * glm::transpose(axes_before));
         const dquat shortest = turn.w < 0 ? -turn : turn;
         const dvec3 origin(now.space_from_group[3]);
-        const collision::Twist twist{origin, (origin - before.place().position) / seconds,
-                                     glm::axis(shortest) * (glm::angle(shortest) / seconds)};
-        if (now.space != before.space || !(glm::length(twist.linear) <= collision::max_driven_speed) ||
-            !is_finite(twist.angular))
-            continue;
-        groups[index]->driven = twist;
-        driven_groups.push_back(index);
+        const Twist twist{origin, (origin - before.place().position) / seconds,
+                          glm::axis(shortest) * (glm::angle(shortest) / seconds)};
+        const bool jumped = now.space != before.space || !(glm::length(twist.linear) <= max_driven_speed);
+        if (jumped || !is_finite(twist.angular)) continue;
+        state.groups[index]->driven = twist;
+        state.driven_groups.push_back(index);
     }
 }
 
-collision::Twist CollisionWorld::State::velocity_of(ObjectId object) const {
-    const collision::Member* found = member(object);
-    return found != nullptr ? groups[found->group]->velocity() : collision::Twist{};
+Disturbances take_disturbances(CollisionWorld& world) {
+    return std::exchange(world.state().disturbances, {});
 }
 
-} // namespace fold
+void forget_edits(CollisionWorld& world) {
+    world.state().disturbances = {};
+    world.state().nudged.clear();
+}
+
+} // namespace fold::collision

@@ -22,6 +22,8 @@ constexpr double chase_distance = 0.25;
 /// target is probably out of reach on a vast ground, and the agent tries only every `plan_seconds`.
 constexpr int eager_tries = 256;
 constexpr double turn_seconds = 0.12;
+/// An agent this near to the first point of its path is at it.
+constexpr double arrived_share_of_height = 1.0 / 8;
 
 dmat4 space_from_ground(const Scene& scene, ObjectId ground) {
     return scene.contains(ground) ? rigid_pose(scene.pose(ground).space_from_local) : dmat4(1);
@@ -79,7 +81,10 @@ public:
         const auto path = navigation.find_path(
             scene_, world_,
             {.from = now_.pose.place(), .to = goal, .walker = walker_of(agent_), .scale = scale(), .max_new_tiles = 1});
-        if (!path && path.error().code == "path-unfinished") return void(++errand_.unfinished_tries);
+        if (!path && path.error().code == "path-unfinished") {
+            ++errand_.unfinished_tries;
+            return;
+        }
         errand_.unfinished_tries = 0;
         errand_.ahead.clear();
         if (path)
@@ -110,8 +115,7 @@ public:
 
     void publish() {
         const Topology& topology = world_.topology();
-        const Place waist{now_.pose.place().position + up() * (scale() * agent_.height / 2), now_.pose.space};
-        const OpeningIndex opening = straddled_opening(topology, waist, 2 * agent_.radius * scale());
+        const OpeningIndex opening = straddled_opening(topology, waist(), 2 * agent_.radius * scale());
         now_.straddles = opening == no_opening ? ObjectId{} : topology[opening].portal;
         errand_.last_space_from_ground = space_from_ground(scene_, errand_.ground);
         if (const RuntimePose* known = scene_.runtime_pose(object_); known == nullptr || *known != now_)
@@ -128,6 +132,8 @@ private:
                               : navigation::up_in(scene_, now_.pose.space);
     }
 
+    Place waist() const { return {now_.pose.place().position + up() * (scale() * agent_.height / 2), now_.pose.space}; }
+
     double seconds_between_plans(const Place& goal) const {
         if (errand_.unfinished_tries > 0) return errand_.unfinished_tries < eager_tries ? 0 : plan_seconds;
         const bool target_moved =
@@ -140,7 +146,7 @@ private:
         if (!path.found) return;
         errand_.ground = path.points.front().ground;
         const double to_first = glm::distance(path.points.front().place.position, now_.pose.place().position) / scale();
-        const bool at_first = to_first < agent_.height / 8 && !path.points.front().enters;
+        const bool at_first = to_first < agent_.height * arrived_share_of_height && !path.points.front().enters;
         errand_.remaining = path.length + (at_first ? 0 : to_first);
         errand_.ahead.assign(path.points.begin() + (at_first ? 1 : 0), path.points.end());
         for (PathPoint& point : errand_.ahead)
@@ -165,8 +171,7 @@ private:
 
     /// Whether an opening is still where the plan had it.
     bool reached(const Opening& entry) const {
-        const dvec3 waist = now_.pose.place().position + up() * (scale() * agent_.height / 2);
-        const dvec3 local = transform_point(entry.opening_from_space, waist);
+        const dvec3 local = transform_point(entry.opening_from_space, waist().position);
         return entry.admits(Traveller::body) && entry.space == now_.pose.space &&
                std::abs(local.z) <= agent_.radius * scale() && entry.outline_holds(dvec2(local));
     }

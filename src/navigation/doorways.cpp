@@ -14,6 +14,10 @@ constexpr double hole_cosine = 0.7;
 constexpr double threshold_flare = 0.45;
 /// One who stands in an opening's plane is in front of it, so its barrier stands just behind.
 constexpr double barrier_setback = 1e-4;
+constexpr int threshold_spare_voxels = 4;
+constexpr int edge_halvings = 24;
+/// Points nearer than this are one.
+constexpr double same_point = 10 * touching;
 
 bool upright(const Doorway& doorway) {
     return std::abs(doorway.aperture.normal.y) <= upright_sine;
@@ -21,7 +25,7 @@ bool upright(const Doorway& doorway) {
 
 /// Far enough to reach any mesh that stops short of a wall.
 double threshold_depth(const Grid& grid) {
-    return (grid.radius_voxels + 4) * grid.voxel;
+    return (grid.radius_voxels + threshold_spare_voxels) * grid.voxel;
 }
 
 double climb_of(const Grid& grid) {
@@ -41,9 +45,12 @@ Interval open_width(const Doorway& doorway, double floor, const Grid& grid) {
     };
     const auto edge_toward = [&](double closed) {
         double open = 0;
-        for (int halving = 0; halving < 24; ++halving) {
+        for (int halving = 0; halving < edge_halvings; ++halving) {
             const double middle = (open + closed) / 2;
-            (open_at(middle) ? open : closed) = middle;
+            if (open_at(middle))
+                open = middle;
+            else
+                closed = middle;
         }
         return open;
     };
@@ -112,7 +119,7 @@ void open_onto(Cell& way_out, std::span<Cell* const> cells, const Grid& grid) {
         const dvec2 end = plan(way_out.corners[(side + 1) % 4]);
         for (Cell* cell : cells) {
             const Interval part = inside(cell->corners, start, end);
-            if (part.empty() || (part.high - part.low) * glm::distance(start, end) < 10 * touching) continue;
+            if (part.empty() || (part.high - part.low) * glm::distance(start, end) < same_point) continue;
             const double height = cell->height_at(glm::mix(start, end, (part.low + part.high) / 2));
             if (std::abs(height - way_out.corners[0].y) <= 2 * climb_of(grid))
                 way_out.gates.emplace_back(glm::mix(start, end, part.low), glm::mix(start, end, part.high), cell);
@@ -120,7 +127,7 @@ void open_onto(Cell& way_out, std::span<Cell* const> cells, const Grid& grid) {
     }
     for (Gate& gate : way_out.gates)
         for (Gate& next : way_out.gates)
-            if (glm::distance(gate.ends[1], next.ends[0]) < 10 * touching && &gate != &next)
+            if (glm::distance(gate.ends[1], next.ends[0]) < same_point && &gate != &next)
                 gate.turns[1] = next.turns[0] = false;
 }
 
@@ -141,11 +148,11 @@ void add_barrier(Cell& cell, const Aperture& aperture, const dvec2& start, const
     const Interval part = inside(cell.corners, start, end);
     if (part.empty()) return;
     if (!is_in_the_way(aperture, cell, glm::mix(start, end, (part.low + part.high) / 2))) return;
-    const double overlap_share = 10 * touching / glm::distance(start, end);
+    const double overlap_share = same_point / glm::distance(start, end);
     cell.barriers.push_back({glm::mix(start, end, std::max(part.low - overlap_share, 0.0)),
                              glm::mix(start, end, std::min(part.high + overlap_share, 1.0))});
     HalfPlane front = left_of(start, end);
-    front.origin -= front.normal * (10 * touching);
+    front.origin -= front.normal * same_point;
     const dvec2 beyond = (end - start) * overlap_share;
     add_post(cell, start - beyond, front, cell);
     add_post(cell, end + beyond, front, cell);
@@ -203,8 +210,8 @@ void join_doorway(Cell& cell, Doorway& doorway) {
         for (const Gate& outward : threshold.out.gates) {
             if (outward.target != &cell) continue;
             touches = true;
-            cell.gates.emplace_back(outward.ends[1], outward.ends[0], &threshold.in).turns = {outward.turns[1],
-                                                                                              outward.turns[0]};
+            Gate& inward = cell.gates.emplace_back(outward.ends[1], outward.ends[0], &threshold.in);
+            inward.turns = {outward.turns[1], outward.turns[0]};
         }
         if (!touches && std::abs(cell.height_at(doorway.point(0, 0)) - threshold.floor) > climb_of(cell.mesh->grid()))
             continue;
@@ -246,9 +253,9 @@ void join_exit(Cell& way_in, const Opening& entry, WalkMesh& beyond) {
     Doorway* far = beyond.doorway_of(entry.partner);
     if (far == nullptr) return;
     const dvec3 up_in_space = dvec3(way_in.mesh->space_from_mesh()[1]);
-    if (transform_vector(beyond.mesh_from_space(), transform_vector(entry.exit_from_entry, up_in_space)).y <
-        upright_cosine)
-        return;
+    const dvec3 up_beyond =
+        transform_vector(beyond.mesh_from_space(), transform_vector(entry.exit_from_entry, up_in_space));
+    if (up_beyond.y < upright_cosine) return;
     const auto along = [&](const dvec3& corner) {
         return glm::dot(plan(corner - near.aperture.centre), near.across());
     };
@@ -259,8 +266,8 @@ void join_exit(Cell& way_in, const Opening& entry, WalkMesh& beyond) {
         if (right - left < flush_distance ||
             std::abs(threshold.floor - far->aperture.centre.y - sill) > climb_of(beyond.grid()))
             continue;
-        way_in.gates.emplace_back(near.point(right, 0), near.point(left, 0), &threshold.out).far_ends = {
-            far->point(-right, 0), far->point(-left, 0)};
+        Gate& through = way_in.gates.emplace_back(near.point(right, 0), near.point(left, 0), &threshold.out);
+        through.far_ends = {far->point(-right, 0), far->point(-left, 0)};
     }
 }
 

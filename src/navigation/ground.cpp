@@ -51,12 +51,15 @@ std::vector<Triangle> Ground::triangles(const Scene& scene, const CollisionWorld
         bool skipped = false;
         for (const ColliderTriangle& triangle :
              world.triangles(pose.space, member.carrier, transform_bounds(inverse_affine(box_from_group), shared))) {
-            if (triangle.object != object) skipped = roams(scene, object = triangle.object);
+            if (triangle.object != object) skipped = roams(scene, triangle.object);
+            object = triangle.object;
             if (skipped) continue;
             Triangle mapped;
             Bounds bounds;
-            for (int corner = 0; corner < 3; ++corner)
-                bounds.add(mapped[corner] = transform_point(box_from_group, triangle.corners[corner]));
+            for (int corner = 0; corner < 3; ++corner) {
+                mapped[corner] = transform_point(box_from_group, triangle.corners[corner]);
+                bounds.add(mapped[corner]);
+            }
             if (overlaps(bounds, box)) found.push_back(mapped);
         }
     }

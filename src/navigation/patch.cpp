@@ -24,6 +24,13 @@ constexpr float outline_error_voxels = 1.1F;
 constexpr int min_island_voxels = 24;
 constexpr int merge_region_voxels = 4000;
 constexpr double height_sample_voxels = 8;
+constexpr double voxels_a_radius = 4;
+/// Keeps the voxels of a very thin walker from being tiny.
+constexpr double most_voxels_a_height = 64;
+/// Layers of 4 cm for the default walker.
+constexpr double layers_a_height = 42.5;
+constexpr int spare_border_voxels = 3;
+constexpr double voxels_below_storey = 1.95;
 
 template <class T>
 using Owned = std::unique_ptr<T, void (*)(T*)>;
@@ -61,7 +68,7 @@ public:
           headroom_(static_cast<int>(std::ceil(grid.walker.height / grid.voxel_height))),
           climb_(static_cast<int>(std::ceil(grid.walker.step_height / grid.voxel_height))) {
         // Every tile rounds heights alike, and a floor at a round height is just under the top of its voxel.
-        const double base = (std::floor(storey.low / grid.voxel_height) - 1.95) * grid.voxel_height;
+        const double base = (std::floor(storey.low / grid.voxel_height) - voxels_below_storey) * grid.voxel_height;
         origin_ = raised(dvec2(tile) * grid.tile_size(), base);
     }
 
@@ -174,8 +181,10 @@ private:
 } // namespace
 
 Grid::Grid(const Walker& size)
-    : walker(size), voxel(std::max(size.radius / 4, size.height / 64)), voxel_height(size.height / 42.5),
-      radius_voxels(static_cast<int>(std::ceil(size.radius / voxel - 1e-9))), border_voxels(radius_voxels + 3) {}
+    : walker(size), voxel(std::max(size.radius / voxels_a_radius, size.height / most_voxels_a_height)),
+      voxel_height(size.height / layers_a_height),
+      radius_voxels(static_cast<int>(std::ceil(size.radius / voxel - 1e-9))),
+      border_voxels(radius_voxels + spare_border_voxels) {}
 
 ivec2 Grid::tile_of(const dvec2& point) const {
     return ivec2(glm::clamp(glm::floor(point / tile_size()), -1e9, 1e9));

@@ -125,7 +125,8 @@ private:
     }
 
     const Guide::Directions& directions(WalkMesh& mesh) {
-        if (&mesh != last_mesh_) last_directions_ = &guide_.directions(*(last_mesh_ = &mesh));
+        if (&mesh != last_mesh_) last_directions_ = &guide_.directions(mesh);
+        last_mesh_ = &mesh;
         return *last_directions_;
     }
 
@@ -198,9 +199,9 @@ private:
             push({Node::Kind::goal, index, &cell, nullptr, goal, node.distance + glm::distance(node.origin, goal)});
         for (Post& post : cell.posts) {
             const double distance = node.distance + glm::distance(node.origin, post.position);
-            if (post.seen_from.height_of(node.origin) <= 0 ||
-                (post.search == call_ && distance >= post.turned - touching) || !sees(wedge, cell, post.position))
-                continue;
+            const bool from_behind = post.seen_from.height_of(node.origin) <= 0;
+            const bool reached_sooner = post.search == call_ && distance >= post.turned - touching;
+            if (from_behind || reached_sooner || !sees(wedge, cell, post.position)) continue;
             post.search = call_;
             post.turned = distance;
             push({Node::Kind::turn, index, post.target, nullptr, post.position, distance});
@@ -269,8 +270,8 @@ private:
         gate.turned[end] = distance;
         gate.reached[end] = std::min(gate.reached[end], distance);
         const dvec2 corner = gate.far_ends[end];
-        const dvec2 side =
-            outward ? left_of(carried(gate, node.origin), corner).normal * (end == 0 ? -1.0 : 1.0) : dvec2(0);
+        const double away_from_beam = end == 0 ? -1 : 1;
+        const dvec2 side = outward ? left_of(carried(gate, node.origin), corner).normal * away_from_beam : dvec2(0);
         push({Node::Kind::turn, index, gate.target, &gate, corner, distance, side});
     }
 

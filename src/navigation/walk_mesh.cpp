@@ -15,6 +15,7 @@ constexpr double locate_below = 4;
 /// Tiles that are built side by side. All their triangles are in memory at once.
 constexpr std::size_t tiles_a_batch = 32;
 constexpr double locate_height_cost = 0.3;
+constexpr double odd_margin_voxels = 0.37;
 
 /// To a tenth of a millimetre, and in any order.
 std::size_t hash_of(std::span<const Triangle> triangles) {
@@ -48,7 +49,7 @@ WalkMesh::WalkMesh(Site& site, const Ground& ground, const Walker& walker, doubl
     : site_(site), ground_(ground), grid_(walker), scale_(scale) {
     // With tiles counted from the ground's corner, a room fits in one. The odd margin keeps round numbers off voxel
     // faces.
-    const dvec2 corner = plan(ground.bounds().low) / scale - 0.37 * grid_.voxel;
+    const dvec2 corner = plan(ground.bounds().low) / scale - odd_margin_voxels * grid_.voxel;
     mesh_from_ground_ = to_matrix({.position = -raised(corner, 0), .scale = dvec3(1 / scale)});
     bounds_ = transform_bounds(mesh_from_ground_, ground.bounds());
     follow(ground, true);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace fold::network {
@@ -33,13 +34,17 @@ bool same_token(std::string_view given, std::string_view wanted) {
 void InputQueue::add(const Inputs& inputs) {
     std::uint32_t number = inputs.first;
     for (const Input& input : inputs.inputs) {
-        if (number > last_added_) waiting_.emplace_back(last_added_ = number, input);
+        if (number > last_added_) {
+            waiting_.emplace_back(number, input);
+            last_added_ = number;
+        }
         ++number;
     }
     while (waiting_.size() > max_waiting_inputs) skip_one();
 }
 
 void InputQueue::skip_one() {
+    assert(waiting_.size() >= 2);
     // A step can go missing unnoticed. A turn or a jump cannot.
     const Input skipped = waiting_.front().second;
     waiting_.pop_front();

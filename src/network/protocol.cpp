@@ -11,6 +11,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "Numbers travel as little-endian machines hold them.");
 
 constexpr double max_magnitude = 1e15;
+constexpr double unit_tolerance = 0.01;
 constexpr float max_look_degrees = 720;
 
 struct Writer {
@@ -116,8 +117,8 @@ struct Fields {
     void operator()(OwnState& own) {
         all(own.time, own.last_input, own.space, own.centre, own.up, own.heading, own.pitch, own.roll, own.scale,
             own.velocity, own.carried, own.eye_lag, own.grounded, own.ground, own.straddles, own.crossings);
-        stream.require(own.scale > 1 / max_magnitude && std::abs(glm::length(own.up) - 1) < 0.01 &&
-                       std::abs(glm::length(own.heading) - 1) < 0.01);
+        const auto is_unit = [](const auto& value) { return std::abs(glm::length(value) - 1) < unit_tolerance; };
+        stream.require(own.scale > 1 / max_magnitude && is_unit(own.up) && is_unit(own.heading));
     }
 
     void operator()(Sighting& seen) {

@@ -10,7 +10,6 @@ namespace fold {
 namespace {
 
 using namespace physics;
-using World = CollisionWorld::State;
 
 constexpr double least_mass = 1e-9;
 constexpr double max_look_ahead = 0.1;
@@ -33,16 +32,16 @@ bool is_current(const RigidBody& body, const Scene& scene) {
 }
 
 /// Lists the openings that a body's shapes reach into, other than those it carries, and notes the first.
-void find_cuts(const World& world, ObjectId body, std::span<const Convex> shapes, double margin, Kinematics& state,
-               std::vector<const Opening*>& cuts) {
+void find_cuts(const CollisionWorld& world, ObjectId body, std::span<const Convex> shapes, double margin,
+               Kinematics& state, std::vector<const Opening*>& cuts) {
     cuts.clear();
-    collision::find_straddled(*world.topology, state.centre, shapes, margin, state.straddles, cuts);
+    collision::find_straddled(world.topology(), state.centre, shapes, margin, state.straddles, cuts);
     std::erase_if(cuts, [&](const Opening* cut) { return collision::carried_by(world, *cut, body); });
     state.straddles = cuts.empty() ? ObjectId{} : cuts[0]->portal;
 }
 
 /// A body where the scene has the object, moving with whatever carries it. It has no shape yet.
-std::unique_ptr<RigidBody> start(const Scene& scene, const World& world, ObjectId object) {
+std::unique_ptr<RigidBody> start(const Scene& scene, const CollisionWorld& world, ObjectId object) {
     auto body = std::make_unique<RigidBody>();
     body->object = object;
     body->def = *scene.get<Body>(object);
@@ -53,7 +52,7 @@ std::unique_ptr<RigidBody> start(const Scene& scene, const World& world, ObjectI
     body->body_from_object = glm::transpose(axes) * dmat3(pose.space_from_local);
     dmat3 parent_axes = dmat3(pose.space_from_local) * glm::inverse(dmat3(scene.parent_from_object(object)));
     for (int axis = 0; axis < 3; ++axis) parent_axes[axis] = glm::normalize(parent_axes[axis]);
-    const Twist carrier = world.groups[world.member(object)->group]->motion;
+    const Twist carrier = collision::steady_velocity_of(world, object);
     body->now = {.centre = pose.place(),
                  .rotation = glm::normalize(glm::quat_cast(axes)),
                  .velocity = parent_axes * body->def.velocity + carrier.at(pose.place().position),
@@ -80,20 +79,18 @@ void Physics::State::warn(const Scene& scene, ObjectId object, const std::string
     warn_once(code, fmt::format("The body \"{}\" {}", scene.id(object), problem));
 }
 
-void Physics::State::take_edits(Scene& scene, World& world) {
+void Physics::State::take_edits(Scene& scene, CollisionWorld& world) {
     const Changes changes = feed.take();
     const auto matters = [&](const RowChange& change) {
-        const RigidBody* body = find(scene.at_row(change.row));
         if (change.kinds != RowChange::moved) return true;
+        const ObjectId object = scene.at_row(change.row);
+        const std::optional<collision::Traits> traits = collision::traits_of(world, object);
+        if (!traits) return false;
+        const RigidBody* body = find(object);
         // The shape of a body includes its descendants.
-        if (body == nullptr) return world.groups[world.members[change.row].group]->body;
-        return scene.transform(body->object) != body->authored;
+        return body == nullptr ? traits->in_body : scene.transform(object) != body->authored;
     };
-    const auto in_world = [&](const RowChange& change) { return world.member(scene.at_row(change.row)) != nullptr; };
-    if (std::none_of(changes.rows.begin(), changes.rows.end(), [&](const RowChange& change) {
-            return in_world(change) ? matters(change) : change.kinds != RowChange::moved;
-        }))
-        return;
+    if (std::none_of(changes.rows.begin(), changes.rows.end(), matters)) return;
 
     bool removed = false;
     for (RigidBody* body : std::exchange(bodies, {})) {
@@ -110,8 +107,8 @@ void Physics::State::take_edits(Scene& scene, World& world) {
     std::sort(objects.begin(), objects.end());
     if (!objects.empty()) by_row.resize(std::max<std::size_t>(by_row.size(), objects.back().row + 1));
     for (const ObjectId object : objects) {
-        const collision::Member* member = world.member(object);
-        if (member == nullptr) continue;
+        const std::optional<collision::Traits> traits = collision::traits_of(world, object);
+        if (!traits) continue;
         std::unique_ptr<RigidBody>& body = by_row[object.row];
         if (!body && !(scene.get<Body>(object)->mass >= least_mass)) {
             warn(scene, object, "bad-mass",
@@ -120,10 +117,10 @@ void Physics::State::take_edits(Scene& scene, World& world) {
             continue;
         }
         if (!body) body = start(scene, world, object);
-        body->friction = std::max<double>(member->friction ? *member->friction : body->def.friction, 0);
+        body->friction = std::max<double>(traits->friction ? *traits->friction : body->def.friction, 0);
         body->restitution =
-            std::clamp<double>(member->restitution ? *member->restitution : body->def.restitution, 0, 1);
-        const std::uint64_t version = world.groups[member->group]->version;
+            std::clamp<double>(traits->restitution ? *traits->restitution : body->def.restitution, 0, 1);
+        const std::uint64_t version = traits->shape_version;
         if (std::exchange(body->shape_version, version) != version || body->sides.empty()) {
             BodyShape shape = make_shape(world, object, body->body_from_object);
             if (shape.parts.empty()) {
@@ -152,13 +149,12 @@ void Physics::State::unplace(RigidBody& body, std::size_t sides_to_keep) {
         trees[body.sides.back().space.slot].remove(body.sides.back().leaf);
 }
 
-void Physics::State::place(RigidBody& body, const World& world) {
+void Physics::State::place(RigidBody& body, const CollisionWorld& world) {
     if (body.lost) return unplace(body);
-    if (body.topology != world.topology) body.topology = world.topology;
-    const double speed =
-        glm::length(body.now.velocity) + glm::length(body.now.spin) * body.shape.reach * body.now.scale;
-    const double margin = body.margin =
-        contact_margin * body.now.scale + std::min(speed * step_seconds, max_look_ahead * body.now.scale);
+    if (body.topology != collision::shared_topology(world)) body.topology = collision::shared_topology(world);
+    const double look_ahead = std::min(body.fastest_speed() * step_seconds, max_look_ahead * body.now.scale);
+    const double margin = contact_margin * body.now.scale + look_ahead;
+    body.margin = margin;
     const auto enter = [&](std::size_t index, SpaceId space) {
         Side& side = body.sides[index];
         if (side.space != space && side.leaf != nullptr) trees[side.space.slot].remove(side.leaf);
@@ -187,8 +183,8 @@ void Physics::State::place(RigidBody& body, const World& world) {
     for (std::size_t index = 1; index < count; ++index) {
         const Opening& entry = *body.sides[0].cuts[index - 1];
         const Opening& exit = (*body.topology)[entry.partner];
-        const collision::Passage passage{&entry, world.velocity_of(entry.portal), world.velocity_of(exit.portal),
-                                         body.now.centre.position};
+        const collision::Passage passage{&entry, collision::velocity_of(world, entry.portal),
+                                         collision::velocity_of(world, exit.portal), body.now.centre.position};
         Side& side = body.sides[index];
         side.centre = transform_point(entry.exit_from_entry, body.now.centre.position);
         side.side_from_own = dmat3(entry.exit_from_entry);
@@ -217,7 +213,7 @@ void Physics::State::wake_within(SpaceId space, const Bounds& bounds) {
     }
 }
 
-void Physics::State::show(RigidBody& body, Scene& scene, const World& world, double fraction) {
+void Physics::State::show(RigidBody& body, Scene& scene, const CollisionWorld& world, double fraction) {
     if (body.shown_at_rest) return;
     body.shown_at_rest = body.asleep || body.lost;
     Kinematics state = body.now;
@@ -229,7 +225,7 @@ void Physics::State::show(RigidBody& body, Scene& scene, const World& world, dou
         if (near_opening) {
             for (const auto& passage : collision::travel(world, state.centre, body.step * fraction,
                                                          step_seconds * fraction, state.straddles, body.object))
-                state.cross(passage, *world.topology);
+                state.cross(passage, world.topology());
             std::vector<Convex> shapes;
             for (const Convex& part : body.shape.parts)
                 shapes.push_back(part.mapped(state.space_from_body(), state.scale));

@@ -23,6 +23,20 @@ constexpr double upright_rate = 5;
 constexpr double eye_rate = 14;
 constexpr double air_acceleration = 12;
 constexpr int foot_rays = 8;
+/// Of the radius, how far from the middle the rays that find the ground are.
+constexpr double foot_spread = 0.7;
+constexpr double steepest_slope_degrees = 85;
+constexpr double least_character_scale = 1e-3;
+constexpr double greatest_character_scale = 1e3;
+/// A crossing that tips it by more than about 25° takes it off its feet.
+constexpr double footing_cosine = 0.9;
+/// In half heights, how high it rises out of a floor.
+constexpr double floor_exit_rise = 1.3;
+constexpr double flying_speed_factor = 2;
+constexpr double straddle_margin = 0.01;
+/// What slopes by less than about 6° is a floor or a ceiling, and never a wall.
+constexpr double least_wall_sine = 0.1;
+constexpr int push_out_rounds = 4;
 
 dvec3 along(const dvec3& vector, const dvec3& unit) {
     return unit * glm::dot(vector, unit);
@@ -58,8 +72,7 @@ class Walk {
 public:
     Walk(Character& character, const Player& player, const CharacterInput& input, const CollisionWorld& world,
          ObjectId ignore)
-        : self_(character), player_(player), input_(input), world_(world),
-          state_(world.state()), filter_{.ignore = ignore} {}
+        : self_(character), player_(player), input_(input), world_(world), filter_{.ignore = ignore} {}
 
     CharacterStep run(double seconds) {
         face_gravity();
@@ -84,10 +97,10 @@ private:
         return std::clamp(player_.step_height * self_.scale, 0.0, half_height() * 2 - radius() * 2);
     }
     dvec3 vertical() const { return self_.heading * dvec3(0, 1, 0); }
-    dvec3 gravity() const { return state_.gravity_in(self_.centre.space) * self_.scale; }
+    dvec3 gravity() const { return gravity_in(world_, self_.centre.space) * self_.scale; }
     bool walkable(const dvec3& normal) const {
         return glm::dot(normal, vertical()) >=
-               std::cos(glm::radians(std::clamp(player_.max_slope_degrees, 0.0, 85.0))) - 1e-9;
+               std::cos(glm::radians(std::clamp(player_.max_slope_degrees, 0.0, steepest_slope_degrees))) - 1e-9;
     }
 
     Convex capsule() const {
@@ -104,14 +117,15 @@ private:
 
     void move(const dvec3& step, double seconds = 0) {
         const Topology& topology = world_.topology();
-        for (const Passage& passage : travel(state_, self_.centre, step, seconds, self_.straddles)) {
+        for (const Passage& passage : travel(world_, self_.centre, step, seconds, self_.straddles)) {
             const Opening& exit = topology[passage.entry->partner];
             const dquat turn = passage.rotation();
             self_.up = turn * self_.up;
             self_.heading = glm::normalize(turn * self_.heading);
             self_.velocity = turn * self_.velocity * passage.entry->scale;
             self_.carried = passage.map_velocity(self_.carried);
-            self_.scale = std::clamp(self_.scale * passage.entry->scale, 1e-3, 1e3);
+            self_.scale =
+                std::clamp(self_.scale * passage.entry->scale, least_character_scale, greatest_character_scale);
             self_.eye_lag *= passage.entry->scale;
             self_.ground = {};
             self_.straddles = exit.portal;
@@ -119,23 +133,23 @@ private:
             result_.route = topology.extend(std::move(result_.route), exit.partner);
             const dvec3 vertical_before = vertical();
             face_gravity();
-            if (glm::dot(vertical_before, vertical()) < 0.9) self_.grounded = false;
+            if (glm::dot(vertical_before, vertical()) < footing_cosine) self_.grounded = false;
             if (!input_.fly && walkable(exit.normal())) lift_clear_of(exit);
         }
     }
 
     /// Out of a floor it leaves fast enough for its feet to clear the rim, or it could only fall back in.
     void lift_clear_of(const Opening& exit) {
-        const double least = std::sqrt(2 * glm::length(gravity()) * half_height() * 1.3);
+        const double least = std::sqrt(2 * glm::length(gravity()) * half_height() * floor_exit_rise);
         self_.velocity += exit.normal() * std::max(least - glm::dot(self_.velocity, exit.normal()), 0.0);
     }
 
     /// Finds where the ground has taken it. That is added to its first move, so that it crosses a moving opening once.
     void ride(double seconds) {
-        const Twist ground = state_.velocity_of(self_.ground);
+        const Twist ground = velocity_of(world_, self_.ground);
         const dvec3& from = self_.centre.position;
         if (input_.fly) self_.velocity += std::exchange(self_.carried, dvec3(0));
-        const bool standing = self_.grounded && state_.member(self_.ground) != nullptr;
+        const bool standing = self_.grounded && traits_of(world_, self_.ground).has_value();
         if (standing && ground.angular != dvec3(0)) {
             const dquat turn = turn_by(along(ground.angular, vertical()) * seconds);
             self_.heading = glm::normalize(turn * self_.heading);
@@ -152,7 +166,8 @@ private:
         const double grip = 1 - std::exp(-ground_grip * seconds);
         if (input_.fly) {
             const double rise = std::isfinite(input_.rise) ? std::clamp(input_.rise, -1.0, 1.0) : 0;
-            const dvec3 wanted = (view_of(self_) * dvec3(wish.x, 0, -wish.y) + vertical() * rise) * (2 * speed);
+            const dvec3 wanted =
+                (view_of(self_) * dvec3(wish.x, 0, -wish.y) + vertical() * rise) * (flying_speed_factor * speed);
             self_.velocity += (wanted - self_.velocity) * grip;
             self_.grounded = false;
             return;
@@ -187,7 +202,8 @@ private:
     std::vector<const Opening*> find_openings() {
         std::vector<const Opening*> straddled;
         const std::array shapes{capsule(), Convex::sphere(self_.centre.position - self_.up * half_height(), 0)};
-        find_straddled(world_.topology(), self_.centre, shapes, 0.01 * self_.scale, self_.straddles, straddled);
+        find_straddled(world_.topology(), self_.centre, shapes, straddle_margin * self_.scale, self_.straddles,
+                       straddled);
         self_.straddles = straddled.empty() ? ObjectId{} : straddled[0]->portal;
         return straddled;
     }
@@ -206,7 +222,7 @@ private:
 
     /// Returns whether the capsule overlapped anything.
     bool push_out() {
-        const auto touches = touches_of(state_, capsule(), self_.centre.space, find_openings(), 0, filter_);
+        const auto touches = touches_of(world_, capsule(), self_.centre.space, find_openings(), 0, filter_);
         dvec3 shift(0);
         for (const RoutedTouch& touch : touches) {
             const Patch::Point& point = touch.patch.deepest();
@@ -217,13 +233,13 @@ private:
             note_push(touch, normal);
             // On its feet, it meets a steep slope or a high ledge as a wall rather than sliding up it.
             const dvec3 level = normal - along(normal, vertical());
-            if (self_.grounded && glm::length(level) > 0.1) {
+            if (self_.grounded && glm::length(level) > least_wall_sine) {
                 depth /= glm::length(level);
                 normal = glm::normalize(level);
             }
             shift += normal * std::clamp(depth, 0.0, radius());
             const dvec3 surface =
-                touch.through != nullptr ? self_.carried : state_.velocity_of(touch.object).at(point.position);
+                touch.through != nullptr ? self_.carried : velocity_of(world_, touch.object).at(point.position);
             self_.velocity -= normal * std::min(glm::dot(self_.velocity + self_.carried - surface, normal), 0.0);
         }
         move(shift);
@@ -236,7 +252,8 @@ private:
         for (int index = 0; index <= foot_rays; ++index) {
             const double angle = 2 * pi * index / foot_rays;
             const dvec3 aside =
-                index == 0 ? dvec3(0) : self_.heading * dvec3(std::cos(angle), 0, std::sin(angle)) * (0.7 * radius());
+                index == 0 ? dvec3(0)
+                           : self_.heading * dvec3(std::cos(angle), 0, std::sin(angle)) * (foot_spread * radius());
             Pose start{to_matrix({self_.centre.position}), self_.centre.space};
             const Route route = world_.topology().move(start, aside);
             const Ray ray{start.place(), transform_vector(route.end_from_start, -vertical())};
@@ -247,15 +264,15 @@ private:
             if (!walkable(normal)) continue;
             // The height of the surface's plane under the centre, so that the feet are on a slope and not above it.
             const double height = half_height() - hit->t + glm::dot(aside, normal) / glm::dot(vertical(), normal);
-            if (height < -drop || (index > 0 && height > step_height() + 1e-6) ||
-                (best && height <= best->height + 1e-6))
-                continue;
+            const bool too_high = index > 0 && height > step_height() + 1e-6;
+            const bool no_higher = best && height <= best->height + 1e-6;
+            if (height < -drop || too_high || no_higher) continue;
             if (route.entries.empty())
-                best = {height, hit->object, state_.velocity_of(hit->object).at(self_.centre.position)};
+                best = {height, hit->object, velocity_of(world_, hit->object).at(self_.centre.position)};
             else
                 best = {height,
                         {},
-                        state_.velocity_of(world_.topology()[route.entries[0]].portal).at(self_.centre.position)};
+                        velocity_of(world_, world_.topology()[route.entries[0]].portal).at(self_.centre.position)};
         }
         return best;
     }
@@ -265,11 +282,12 @@ private:
         const auto ground = find_ground(was_grounded ? step_height() : 0);
         const dvec3 relative = self_.velocity + self_.carried - (ground ? ground->velocity : dvec3(0));
         self_.grounded = ground && (was_grounded || glm::dot(relative, vertical()) <= 1e-9);
-        const Member* before = state_.member(std::exchange(self_.ground, self_.grounded ? ground->object : ObjectId{}));
+        const std::optional<Traits> before = traits_of(world_, self_.ground);
+        self_.ground = self_.grounded ? ground->object : ObjectId{};
         if (!self_.grounded) return;
         // It keeps its footing when the ground changes speed, and slides to a stop on ground that is new.
-        const Member* now = state_.member(self_.ground);
-        if (before == nullptr || now == nullptr || before->group != now->group) self_.velocity = relative;
+        const std::optional<Traits> now = traits_of(world_, self_.ground);
+        if (!before || !now || before->group != now->group) self_.velocity = relative;
         self_.velocity -= along(self_.velocity, vertical());
         self_.carried = ground->velocity;
         if (std::abs(ground->height) < 1e-12) return;
@@ -285,8 +303,8 @@ private:
             find_openings();
             return;
         }
-        for (int round = 0; round < 4 && push_out(); ++round) {
-        }
+        for (int round = 0; round < push_out_rounds; ++round)
+            if (!push_out()) break;
         stand();
     }
 
@@ -294,7 +312,6 @@ private:
     const Player& player_;
     const CharacterInput& input_;
     const CollisionWorld& world_;
-    const CollisionWorld::State& state_;
     QueryFilter filter_;
     CharacterStep result_;
     dvec3 ride_{0};

@@ -52,13 +52,13 @@ void join_halves(Contact& own, Contact& beyond) {
 
 class ContactSearch {
 public:
-    ContactSearch(Physics::State& state, const CollisionWorld::State& world) : state_(state), world_(world) {}
+    ContactSearch(Physics::State& state, const CollisionWorld& world) : state_(state), world_(world) {}
 
     void add_surroundings(RigidBody& body) {
         const std::size_t first = state_.contacts.size();
         for (const Side& side : body.sides) {
             if (body.shape.solid) add_solids(body, side);
-            if (world_.trigger_count > 0) add_triggers(body, side);
+            if (collision::has_triggers(world_)) add_triggers(body, side);
         }
         const std::span<Contact> added = std::span(state_.contacts).subspan(first);
         for (Contact& beyond : added)
@@ -69,11 +69,14 @@ public:
     void add_pair(RigidBody* body, const Side* side, RigidBody* other, const Side* other_side) {
         if (!body->shape.solid || !other->shape.solid || (body->shape.layers & other->shape.layers) == 0) return;
         // The one that is cut comes first, since the other may be the wall that the opening is on.
-        if (side->cuts.empty() && !other_side->cuts.empty()) std::swap(body, other), std::swap(side, other_side);
+        if (side->cuts.empty() && !other_side->cuts.empty()) {
+            std::swap(body, other);
+            std::swap(side, other_side);
+        }
         pieces_.clear();
         for (const Convex& shape : other_side->shapes) pieces_.push_back({.shape = shape, .object = other->object});
         if (!side->cuts.empty())
-            collision::cut_pieces(*world_.topology, side->space, side->cuts, SweptBox::still(side->bounds),
+            collision::cut_pieces(world_.topology(), side->space, side->cuts, SweptBox::still(side->bounds),
                                   Traveller::body, pieces_);
         cuts_.assign(side->cuts.begin(), side->cuts.end());
         cuts_.insert(cuts_.end(), other_side->cuts.begin(), other_side->cuts.end());
@@ -120,8 +123,8 @@ private:
     void gather(const Side& side, const QueryFilter& filter) {
         const SweptBox box = SweptBox::still(side.bounds);
         pieces_.clear();
-        world_.gather(side.space, box, filter, pieces_);
-        collision::cut_pieces(*world_.topology, side.space, side.cuts, box, Traveller::body, pieces_);
+        collision::gather_pieces(world_, side.space, box, filter, pieces_);
+        collision::cut_pieces(world_.topology(), side.space, side.cuts, box, Traveller::body, pieces_);
     }
 
     const std::vector<Touch>& touches(const Side& side, collision::Cuts cuts, double margin) {
@@ -133,13 +136,12 @@ private:
     void add_solids(RigidBody& body, const Side& side) {
         gather(side, {.layers = body.shape.layers, .bodies = false});
         for (const Touch& touch : touches(side, side.cuts, body.margin * side.scale)) {
-            const collision::Member* member = world_.member(touch.object);
-            const collision::Group& group = *world_.groups[member->group];
-            if (group.carrier == body.object) continue;
-            const double friction = std::max<double>(member->friction.value_or(default_friction), 0);
-            const double restitution = std::min<double>(member->restitution.value_or(0), 1);
-            add({&body, &side, nullptr, nullptr, group.velocity(), touch.patch, std::sqrt(body.friction * friction),
-                 std::max(body.restitution, restitution)},
+            const std::optional<collision::Traits> traits = collision::traits_of(world_, touch.object);
+            if (!traits || traits->carrier == body.object) continue;
+            const double friction = std::max<double>(traits->friction.value_or(default_friction), 0);
+            const double restitution = std::min<double>(traits->restitution.value_or(0), 1);
+            add({&body, &side, nullptr, nullptr, collision::velocity_of(world_, touch.object), touch.patch,
+                 std::sqrt(body.friction * friction), std::max(body.restitution, restitution)},
                 touch.object);
         }
     }
@@ -166,7 +168,7 @@ private:
     }
 
     Physics::State& state_;
-    const CollisionWorld::State& world_;
+    const CollisionWorld& world_;
     std::vector<Piece> pieces_;
     std::vector<Touch> touches_;
     std::vector<const Opening*> cuts_;
@@ -175,20 +177,19 @@ private:
 
 } // namespace
 
-void Physics::State::find_pairs(World& world) {
-    for (const collision::Disturbance& region : std::exchange(world.disturbances, {}))
-        wake_within(region.space, region.bounds);
-    const bool all_disturbed = std::exchange(world.all_disturbed, false);
+void Physics::State::find_pairs(CollisionWorld& world) {
+    const collision::Disturbances disturbed = collision::take_disturbances(world);
+    for (const collision::Disturbances::Region& region : disturbed.regions) wake_within(region.space, region.bounds);
     awake.clear();
     pairs.clear();
     const auto add_awake = [&](RigidBody& body) {
         body.pair_count = 0;
         body.paired = body.has_contact = body.unsettled = false;
-        if (body.topology != world.topology) place(body, world);
+        if (body.topology != collision::shared_topology(world)) place(body, world);
         awake.push_back(&body);
     };
     for (RigidBody* body : bodies) {
-        if (all_disturbed) body->wake();
+        if (disturbed.everywhere) body->wake();
         if (!body->asleep && !body->lost) add_awake(*body);
     }
     std::vector<std::uint32_t> items;
@@ -231,7 +232,7 @@ void Physics::State::find_pairs(World& world) {
     if (!std::is_sorted(awake.begin(), awake.end(), by_rows)) std::sort(awake.begin(), awake.end(), by_rows);
 }
 
-void Physics::State::find_contacts(const World& world) {
+void Physics::State::find_contacts(const CollisionWorld& world) {
     contacts.clear();
     ContactSearch search(*this, world);
     auto pair = pairs.begin();

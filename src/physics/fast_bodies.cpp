@@ -10,6 +10,11 @@ namespace {
 using namespace physics;
 using collision::SweepHit;
 
+/// Of a small body's inner radius, the most that a sweep leaves off.
+constexpr double skin_share = 0.2;
+/// Of its reach, how far a body may tip into what it touches in one step.
+constexpr double tipping_share = 0.25;
+
 /// The body's shape less a skin, so that a sweep ignores what it slides on, and ends where the next step finds a
 /// contact. It is about the centre of mass, which is what crosses openings.
 Convex core_of(const RigidBody& body) {
@@ -19,7 +24,7 @@ Convex core_of(const RigidBody& body) {
         for (const Convex& part : body.shape.parts) bounds.add(part.bounds());
         core = Convex::primitive(Shape::box, to_matrix({.scale = 2.0 * glm::min(-bounds.low, bounds.high)}));
     }
-    const double skin = std::min(0.2 * body.shape.inner_radius, 2 * contact_margin);
+    const double skin = std::min(skin_share * body.shape.inner_radius, 2 * contact_margin);
     if (core.kind == Convex::Kind::capsule)
         core.radius -= skin;
     else if (core.kind == Convex::Kind::hull)
@@ -30,11 +35,11 @@ Convex core_of(const RigidBody& body) {
 }
 
 /// A sweep sees openings where they end the step, so it would take the wall under a moving one for solid.
-bool meets_moving_opening(const RigidBody& body, const CollisionWorld::State& world) {
+bool meets_moving_opening(const RigidBody& body, const CollisionWorld& world) {
     Place end = body.now.centre;
     for (const auto& passage : collision::travel(world, end, body.step, dt, body.now.straddles, body.object))
         if (!passage.entry_velocity.still() || !passage.exit_velocity.still()) return true;
-    return !world.velocity_of(body.now.straddles).still();
+    return !collision::velocity_of(world, body.now.straddles).still();
 }
 
 collision::MorePieces other_bodies(const Physics::State& state, const RigidBody& body) {
@@ -60,7 +65,7 @@ collision::MorePieces other_bodies(const Physics::State& state, const RigidBody&
 
 } // namespace
 
-void Physics::State::limit_step(RigidBody& body, const World& world) const {
+void Physics::State::limit_step(RigidBody& body, const CollisionWorld& world) const {
     const double inner_radius = body.shape.inner_radius * body.now.scale;
     if (!body.shape.solid || !(glm::length(body.step) > inner_radius / 2) || meets_moving_opening(body, world)) return;
     const QueryFilter filter{
@@ -94,9 +99,9 @@ void Physics::State::limit_step(RigidBody& body, const World& world) const {
     // A body that tips over a corner goes on toward what it touches, but its middle must never get there.
     const Convex core = core_of(body);
     const auto sweep_both = [&] {
-        sweep(core, core.is_sphere() ? 0 : 0.25 * body.shape.reach * body.now.scale);
+        sweep(core, core.is_sphere() ? 0 : tipping_share * body.shape.reach * body.now.scale);
         if (!core.is_sphere() && !timed.touched.empty())
-            sweep(Convex::sphere(body.now.centre.position, 0.5 * inner_radius), 0);
+            sweep(Convex::sphere(body.now.centre.position, inner_radius / 2), 0);
     };
     sweep_both();
     if (!met_body) return;

@@ -26,7 +26,7 @@ Physics::Physics(Physics&&) noexcept = default;
 Physics& Physics::operator=(Physics&&) noexcept = default;
 Physics::~Physics() = default;
 
-Result<> Physics::advance(Scene& scene, CollisionWorld& collision, double seconds) {
+Result<> Physics::advance(Scene& scene, CollisionWorld& world, double seconds) {
     const double target = scene.time() + seconds;
     const bool idle = scene.with<Body>().empty() && state_->bodies.empty();
     if (!(seconds >= 0) || !(std::abs(target) <= largest_number) || (!idle && seconds > max_seconds))
@@ -37,21 +37,23 @@ Result<> Physics::advance(Scene& scene, CollisionWorld& collision, double second
         state_->shown_time = std::nan("");
     }
     State& state = *state_;
-    CollisionWorld::State& world = collision.state();
     state.events.clear();
     if (idle) {
         // A world with no bodies may be vast, and is indexed only once something asks about it.
-        if (world.identity == scene.identity() && seconds > 0) {
+        if (collision::follows(world, scene) && seconds > 0) {
             world.update(scene);
-            world.measure_nudges(seconds);
+            collision::measure_nudges(world, seconds);
         }
         scene.set_time(target);
         return {};
     }
     if (!std::exchange(state.subscribed, true)) state.feed = scene.subscribe();
-    if (scene.time() != state.shown_time) state.origin = scene.time(), state.steps = 0;
+    if (scene.time() != state.shown_time) {
+        state.origin = scene.time();
+        state.steps = 0;
+    }
     world.update(scene);
-    if (seconds > 0) world.measure_nudges(seconds);
+    if (seconds > 0) collision::measure_nudges(world, seconds);
     state.take_edits(scene, world);
 
     // The steps run just ahead of the scene's time, so that bodies and what carries them are shown at one instant.
@@ -62,13 +64,13 @@ Result<> Physics::advance(Scene& scene, CollisionWorld& collision, double second
     scene.set_time(target);
     state.shown_time = target;
     world.update(scene);
-    state.topology = world.topology;
+    state.topology = collision::shared_topology(world);
     state.space_count = scene.frame_count();
     for (RigidBody* body : state.bodies) {
         if (body->shown_at_rest) continue;
         state.show(*body, scene, world, ahead < rounding ? 1 : 1 - ahead);
         // A character that stands on it or pushes it goes by this.
-        world.groups[world.member(body->object)->group]->driven = {body->now.centre.position, body->now.velocity};
+        collision::drive(world, body->object, {body->now.centre.position, body->now.velocity});
     }
     return {};
 }
@@ -95,9 +97,9 @@ Result<> Physics::apply_impulse(ObjectId object, const Place& at, const dvec3& i
     RigidBody* body = state_->find(object);
     if (body == nullptr) return not_a_body();
     const Side* nearest = nullptr;
+    const auto distance_to = [&](const Side& side) { return glm::distance(side.centre, at.position); };
     for (const Side& side : body->sides)
-        if (side.space == at.space && (nearest == nullptr || glm::distance(side.centre, at.position) <
-                                                                 glm::distance(nearest->centre, at.position)))
+        if (side.space == at.space && (nearest == nullptr || distance_to(side) < distance_to(*nearest)))
             nearest = &side;
     if (nearest == nullptr) return fail("out-of-reach", "No part of the body is in that space.");
     const dvec3 own = impulse * nearest->side_from_own;
@@ -134,7 +136,9 @@ Result<dmat4> Physics::pull(ObjectId object, const Ray& ray, double t, const dve
     const auto consider = [&](const dmat4& body_from_ray, SpaceId space) {
         const double distance = glm::distance(transform_point(body_from_ray, ray.at(t).position), centre.position) /
                                 glm::length(dvec3(body_from_ray[0]));
-        if (space == centre.space && distance < least) best = body_from_ray, least = distance;
+        if (space != centre.space || !(distance < least)) return;
+        best = body_from_ray;
+        least = distance;
     };
     // The body may lag behind the point on the ray's own route, or be just beyond an opening beside it.
     dmat4 here_from_ray(1);
@@ -150,9 +154,9 @@ Result<dmat4> Physics::pull(ObjectId object, const Ray& ray, double t, const dve
     constexpr double seconds_to_arrive = 0.06;
     const dvec3 offset = transform_point(*best, ray.at(t).position) - centre.position;
     const dvec3 velocity = offset / std::max(seconds_to_arrive, seconds) + transform_vector(*best, carrier_velocity);
-    return set_velocity(object, velocity, glm::degrees(body->now.spin) * std::exp(-10 * seconds)).map([&] {
-        return *best;
-    });
+    constexpr double spin_decay_rate = 10;
+    const dvec3 spin_degrees = glm::degrees(body->now.spin) * std::exp(-spin_decay_rate * seconds);
+    return set_velocity(object, velocity, spin_degrees).map([&] { return *best; });
 }
 
 void Physics::push(const CharacterStep& step, double seconds) {

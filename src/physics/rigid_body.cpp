@@ -8,6 +8,7 @@ namespace {
 
 /// A plane that is a body is a slab this thick, on each side of its middle.
 constexpr double least_half_thickness = 0.005;
+constexpr double needle_inertia_share = 0.001;
 
 /// A part's volume, and the mean of `p * transpose(p)` about its centre.
 std::pair<double, dmat3> moments(const Convex& part) {
@@ -55,24 +56,20 @@ void weigh(BodyShape& shape) {
     }
     // A needle gets a little inertia about its length, or the least touch would spin it wildly.
     const double trace = covariance[0][0] + covariance[1][1] + covariance[2][2];
-    shape.inverse_inertia = glm::inverse(dmat3(trace * 1.001) - covariance);
+    shape.inverse_inertia = glm::inverse(dmat3(trace * (1 + needle_inertia_share)) - covariance);
 }
 
 } // namespace
 
-BodyShape make_shape(const CollisionWorld::State& world, ObjectId object, const dmat3& body_from_object) {
-    const collision::Member& carrier = *world.member(object);
-    const collision::BoundsTree& members = world.groups[carrier.group]->members;
-    std::vector<std::uint32_t> rows;
-    if (!members.bounds().empty()) members.collect(collision::SweptBox::still(members.bounds()), rows);
-    std::sort(rows.begin(), rows.end());
-    BodyShape shape{.layers = carrier.layers};
-    shape.solid = std::any_of(rows.begin(), rows.end(), [&](std::uint32_t row) { return world.members[row].solid; });
-    for (const std::uint32_t row : rows) {
-        const collision::Member& member = world.members[row];
-        if (member.solid == shape.solid)
-            add_parts(member.touched(), dmat4(body_from_object) * member.group_from_object, shape);
-    }
+BodyShape make_shape(const CollisionWorld& world, ObjectId object, const dmat3& body_from_object) {
+    const std::optional<collision::Traits> traits = collision::traits_of(world, object);
+    if (!traits) return {};
+    const std::vector<collision::CarriedForm> forms = collision::forms_carried_by(world, object);
+    BodyShape shape{.layers = traits->layers};
+    shape.solid = std::any_of(forms.begin(), forms.end(), [](const auto& carried) { return carried.solid; });
+    for (const collision::CarriedForm& carried : forms)
+        if (carried.solid == shape.solid)
+            add_parts(*carried.form, dmat4(body_from_object) * carried.carrier_from_object, shape);
     if (!shape.parts.empty()) weigh(shape);
     if (!is_finite(dmat4(shape.inverse_inertia))) return {};
     return shape;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "collision/straddle.hpp"
+#include "physics/kinematics.hpp"
 
 #include <foldspace/physics/physics.hpp>
 #include <foldspace/scene/simulation_components.hpp>
@@ -17,21 +18,6 @@ inline constexpr double contact_margin = 0.01;
 /// The body itself, and a stand-in for each of up to three openings.
 inline constexpr std::uint32_t max_sides = 4;
 
-/// Where a body is and how it moves.
-struct Kinematics {
-    Place centre;
-    dquat rotation{1, 0, 0, 0};
-    double scale = 1;
-    dvec3 velocity{0};
-    dvec3 spin{0}; ///< Radians a second.
-    std::uint32_t crossings = 0;
-    ObjectId straddles;
-
-    dmat4 space_from_body() const;
-    /// Takes everything but the centre through an opening.
-    void cross(const collision::Passage& passage, const Topology& topology);
-};
-
 /// A body's shape and inertia at scale 1, about its centre of mass.
 struct BodyShape {
     std::vector<Convex> parts;
@@ -45,7 +31,7 @@ struct BodyShape {
 };
 
 /// The shape of the group that a body carries. It has no parts where the object has no shape.
-BodyShape make_shape(const CollisionWorld::State& world, ObjectId object, const dmat3& body_from_object);
+BodyShape make_shape(const CollisionWorld& world, ObjectId object, const dmat3& body_from_object);
 
 /// A body as one space has it: itself, or its stand-in beyond an opening.
 struct Side {
@@ -60,49 +46,23 @@ struct Side {
     collision::BoundsTree::Leaf leaf = nullptr;
 };
 
-/// The impulse at a contact in the last step, from which the next one's search starts. All is in the body's own axes.
-struct Impulse {
-    dvec3 point{0};
-    dvec3 normal{0};
-    double pressure = 0;
-    dvec3 friction{0};
-};
-
-struct Touching {
-    ObjectId other;
-    bool trigger = false;
-
-    auto operator<=>(const Touching&) const = default;
-};
-
 /// A run of crossings that the scene has not been shown yet.
 struct Transition {
     std::uint32_t crossings = 0; ///< The body's count after it.
     dmat4 end_from_start{1};
 };
 
-struct RigidBody {
+struct RigidBody : Progress {
     ObjectId object;
 
     // What it was made from.
     Body def;
     Transform authored;
     ObjectId parent;
-    dmat3 body_from_object{1}; ///< The scale and shear that it started with.
     std::uint64_t shape_version = 0;
     BodyShape shape;
     double friction = 0;
     double restitution = 0;
-
-    Kinematics now;
-    Kinematics before; ///< At the start of the last step, which moved it by `step` and turned it by `turn`.
-    dvec3 step{0};
-    dvec3 turn{0};
-    double still_seconds = 0;
-    bool asleep = false;
-    bool lost = false; ///< It passed a limit, and takes no more part.
-    std::vector<Impulse> impulses;
-    std::vector<Touching> touching; ///< Sorted. A pair of bodies is listed by the one in the lower row.
 
     std::shared_ptr<const Topology> topology; ///< What the sides point into.
     std::vector<Side> sides;
@@ -120,7 +80,13 @@ struct RigidBody {
     bool has_contact = false;
     bool unsettled = false;
 
-    void wake() { asleep = shown_at_rest = false, still_seconds = 0; }
+    void wake() {
+        asleep = false;
+        shown_at_rest = false;
+        still_seconds = 0;
+    }
+    /// No point of it moves faster.
+    double fastest_speed() const { return glm::length(now.velocity) + glm::length(now.spin) * shape.reach * now.scale; }
     Pose pose(const Kinematics& state) const;
     dmat3 inverse_inertia() const;
     /// The velocity of a point of one side, in that side's space.

@@ -37,7 +37,11 @@ Impulse take_nearest(std::vector<Impulse>& impulses, const Impulse& at, double w
     double least = within * within;
     for (Impulse& impulse : impulses) {
         const double squared = glm::dot(impulse.point - at.point, impulse.point - at.point);
-        if (squared < least && glm::dot(impulse.normal, at.normal) > 0.95) nearest = &impulse, least = squared;
+        constexpr double same_normal_cosine = 0.95;
+        if (squared < least && glm::dot(impulse.normal, at.normal) > same_normal_cosine) {
+            nearest = &impulse;
+            least = squared;
+        }
     }
     return nearest != nullptr ? std::exchange(*nearest, {}) : Impulse{};
 }
@@ -47,7 +51,7 @@ Impulse take_nearest(std::vector<Impulse>& impulses, const Impulse& at, double w
 class Solver::Rows final : public btSequentialImpulseConstraintSolver {
 public:
     void solve(std::span<RigidBody* const> bodies, std::span<const Contact* const> contacts,
-               const CollisionWorld::State& world) {
+               const CollisionWorld& world) {
         add_bodies(bodies, world);
         m_tmpSolverContactConstraintPool.resizeNoInitialize(0);
         m_tmpSolverContactFrictionConstraintPool.resizeNoInitialize(0);
@@ -105,11 +109,11 @@ private:
     }
 
     /// The last solver body stands for everything that is not a body.
-    void add_bodies(std::span<RigidBody* const> bodies, const CollisionWorld::State& world) {
+    void add_bodies(std::span<RigidBody* const> bodies, const CollisionWorld& world) {
         masses_.clear();
         for (const RigidBody* body : bodies)
-            masses_.push_back(
-                {1 / body->def.mass, body->inverse_inertia(), world.gravity_in(body->now.centre.space) * dt});
+            masses_.push_back({1 / body->def.mass, body->inverse_inertia(),
+                               collision::gravity_in(world, body->now.centre.space) * dt});
         masses_.emplace_back();
         m_tmpSolverBodyPool.resizeNoInitialize(static_cast<int>(masses_.size()));
         for (std::size_t index = 0; index < masses_.size(); ++index) {
@@ -215,7 +219,7 @@ Solver& Solver::operator=(Solver&&) noexcept = default;
 Solver::~Solver() = default;
 
 void Solver::solve(std::span<RigidBody* const> bodies, std::span<const Contact* const> contacts,
-                   const CollisionWorld::State& world) {
+                   const CollisionWorld& world) {
     rows_->solve(bodies, contacts, world);
 }
 

@@ -16,7 +16,7 @@ public:
     /// Applies gravity and the contacts of one island to its bodies' velocities. Sets each body's `step` and `turn` to
     /// what it takes to undo overlaps, which adds no energy. Each `index` must be the body's place in `bodies`.
     void solve(std::span<RigidBody* const> bodies, std::span<const Contact* const> contacts,
-               const CollisionWorld::State& world);
+               const CollisionWorld& world);
 
 private:
     class Rows;

@@ -2,10 +2,11 @@
 
 #include "physics/solver.hpp"
 
+#include <set>
+
 namespace fold {
 
 struct Physics::State {
-    using World = CollisionWorld::State;
     using RigidBody = physics::RigidBody;
 
     std::uint64_t identity = 0;
@@ -42,31 +43,31 @@ struct Physics::State {
     // bodies.cpp
 
     /// Adds, restarts, reshapes and removes bodies to match the scene.
-    void take_edits(Scene& scene, World& world);
+    void take_edits(Scene& scene, CollisionWorld& world);
     /// Works out a body's sides for where it is now.
-    void place(RigidBody& body, const World& world);
+    void place(RigidBody& body, const CollisionWorld& world);
     void unplace(RigidBody& body, std::size_t sides_to_keep = 0);
     void wake_within(SpaceId space, const Bounds& bounds);
     /// Lays the body over the scene, a `fraction` of the way through its last step.
-    void show(RigidBody& body, Scene& scene, const World& world, double fraction);
+    void show(RigidBody& body, Scene& scene, const CollisionWorld& world, double fraction);
 
     // contacts.cpp
 
     /// Fills `awake`, and `pairs` with the sides whose bounds overlap. A body that is awake wakes those near it.
-    void find_pairs(World& world);
+    void find_pairs(CollisionWorld& world);
     /// Fills `contacts`, and reports what has begun or ceased to touch.
-    void find_contacts(const World& world);
+    void find_contacts(const CollisionWorld& world);
 
     // fast_bodies.cpp
 
     /// Cuts a fast body's step short where it would pass through something.
-    void limit_step(RigidBody& body, const World& world) const;
+    void limit_step(RigidBody& body, const CollisionWorld& world) const;
 
     // step.cpp
 
-    void step(Scene& scene, World& world);
-    void solve_islands(const World& world);
-    void move(RigidBody& body, const Scene& scene, const World& world);
+    void step(Scene& scene, CollisionWorld& world);
+    void solve_islands(const CollisionWorld& world);
+    void move(RigidBody& body, const Scene& scene, const CollisionWorld& world);
 };
 
 } // namespace fold

@@ -27,7 +27,10 @@ public:
     explicit Islands(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0U); }
 
     std::uint32_t of(std::uint32_t member) {
-        while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
+        while (parents_[member] != member) {
+            parents_[member] = parents_[parents_[member]];
+            member = parents_[member];
+        }
         return member;
     }
     void join(std::uint32_t a, std::uint32_t b) {
@@ -62,8 +65,7 @@ private:
 };
 
 bool is_resting(const RigidBody& body, const dvec3& gravity) {
-    const double speed =
-        glm::length(body.now.velocity) + glm::length(body.now.spin) * body.shape.reach * body.now.scale;
+    const double speed = body.fastest_speed();
     // What drifts freely never stops, however slow it is.
     if (!body.has_contact) return speed == 0 && gravity == dvec3(0);
     return !body.unsettled && speed < resting_speed * std::min(body.now.scale, 1.0);
@@ -81,7 +83,7 @@ void Physics::State::report(const PhysicsEvent& event) {
     events.back().time = time();
 }
 
-void Physics::State::solve_islands(const World& world) {
+void Physics::State::solve_islands(const CollisionWorld& world) {
     for (std::uint32_t index = 0; index < awake.size(); ++index) awake[index]->index = index;
     Islands islands(awake.size());
     for (const auto& [first, second] : pairs)
@@ -99,14 +101,14 @@ void Physics::State::solve_islands(const World& world) {
             body->index = index++;
             body->step = body->turn = dvec3(0);
             if (!touches[island].empty()) continue;
-            body->now.velocity += world.gravity_in(body->now.centre.space) * dt;
+            body->now.velocity += collision::gravity_in(world, body->now.centre.space) * dt;
             body->impulses.clear();
         }
         if (!touches[island].empty()) solver.solve(members[island], touches[island], world);
 
         bool sleepy = true;
         for (RigidBody* body : members[island]) {
-            const bool resting = is_resting(*body, world.gravity_in(body->now.centre.space));
+            const bool resting = is_resting(*body, collision::gravity_in(world, body->now.centre.space));
             body->still_seconds = resting ? body->still_seconds + dt : 0;
             sleepy = sleepy && body->still_seconds >= seconds_until_asleep;
         }
@@ -120,7 +122,7 @@ void Physics::State::solve_islands(const World& world) {
     }
 }
 
-void Physics::State::move(RigidBody& body, const Scene& scene, const World& world) {
+void Physics::State::move(RigidBody& body, const Scene& scene, const CollisionWorld& world) {
     Kinematics& now = body.now;
     body.before = now;
     if (body.asleep) return;
@@ -129,7 +131,7 @@ void Physics::State::move(RigidBody& body, const Scene& scene, const World& worl
         body.unshown[1].end_from_start *= body.unshown[0].end_from_start;
     now.rotation = glm::normalize(turn_by(body.turn) * now.rotation);
     const auto passages = collision::travel(world, now.centre, body.step, dt, now.straddles, body.object);
-    for (const collision::Passage& passage : passages) now.cross(passage, *world.topology);
+    for (const collision::Passage& passage : passages) now.cross(passage, world.topology());
 
     const bool finite = is_finite(now.velocity + now.spin) && std::isfinite(now.rotation.w);
     if (!finite || !(glm::length(now.centre.position) < max_distance) || now.scale > max_scale ||
@@ -148,16 +150,16 @@ void Physics::State::move(RigidBody& body, const Scene& scene, const World& worl
             {PhysicsEvent::Kind::crossed,
              body.object,
              entry.portal,
-             {transform_point(entry.exit_from_entry, passages[index].point), (*world.topology)[entry.partner].space}});
+             {transform_point(entry.exit_from_entry, passages[index].point), world.topology()[entry.partner].space}});
     }
 }
 
-void Physics::State::step(Scene& scene, World& world) {
+void Physics::State::step(Scene& scene, CollisionWorld& world) {
     // The openings that bodies carry are where the scene has them, so those bodies are shown at every step.
     std::vector<RigidBody*> carriers;
-    for (const Opening& opening : world.topology->openings())
-        if (RigidBody* body = find(world.groups[world.member(opening.portal)->group]->carrier))
-            carriers.push_back(body);
+    for (const Opening& opening : world.topology().openings())
+        if (const auto traits = collision::traits_of(world, opening.portal))
+            if (RigidBody* body = find(traits->carrier)) carriers.push_back(body);
     std::sort(carriers.begin(), carriers.end(),
               [](const RigidBody* a, const RigidBody* b) { return a->object < b->object; });
     carriers.erase(std::unique(carriers.begin(), carriers.end()), carriers.end());
@@ -166,8 +168,7 @@ void Physics::State::step(Scene& scene, World& world) {
         for (RigidBody* body : carriers) show(*body, scene, world, 1);
         world.update(scene);
         for (const RigidBody* body : carriers)
-            world.groups[world.member(body->object)->group]->driven = {body->now.centre.position, body->now.velocity,
-                                                                       body->now.spin};
+            collision::drive(world, body->object, {body->now.centre.position, body->now.velocity, body->now.spin});
     };
 
     bring_world_up();

@@ -118,7 +118,8 @@ Result<> Client::advance(double seconds, const CharacterInput& input) {
     State& state = *state_;
     seconds = std::min(seconds, longest_frame);
     if (!state.failure) state.receive();
-    if (number() == 0 && (state.waited += seconds) > joining_seconds) state.give_up_waiting();
+    if (number() == 0) state.waited += seconds;
+    if (state.waited > joining_seconds) state.give_up_waiting();
     const Result<> ran = !state.failure && number() != 0 ? state.run_frame(seconds, input) : Result<>();
     state.host.flush();
     return state.failure ? fail(*state.failure) : ran;

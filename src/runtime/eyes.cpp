@@ -41,7 +41,10 @@ Eye MovingEye::take() {
 
 void CameraFollower::glide(const Scene& scene, ObjectId camera, Pose pose) {
     const bool restarts = camera != camera_ || scene.time() < glide_time_;
-    if (restarts) glide_time_ = 0, glided_from_authored_ = dmat4(1);
+    if (restarts) {
+        glide_time_ = 0;
+        glided_from_authored_ = dmat4(1);
+    }
     const dmat4 space_from_parent =
         scene.pose(camera).space_from_local * inverse_affine(scene.parent_from_object(camera));
     const dvec3 step =

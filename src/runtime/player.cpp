@@ -1,5 +1,5 @@
 // The player's part of a frame.
-#include "collision/state.hpp"
+#include "collision/motion.hpp"
 #include "runtime/state.hpp"
 #include "scene/glare.hpp"
 
@@ -29,7 +29,7 @@ Character with_eye_at(const Player& player, const Pose& eye, const dvec3& gravit
     const dvec3 vertical = gravity == dvec3(0) ? dvec3(0, 1, 0) : -glm::normalize(gravity);
     const dvec3 forward = -dvec3(pose[2]);
     const double sine = glm::dot(forward, vertical);
-    const dvec3 level = std::abs(sine) < 0.9999 ? forward - vertical * sine : dvec3(pose[1]) * -sine;
+    const dvec3 level = std::abs(sine) < flush_cosine ? forward - vertical * sine : dvec3(pose[1]) * -sine;
     const Transform feet{dvec3(pose[3]) - vertical * player.eye_height, look_rotation(level, vertical)};
     Character character = make_character(player, {to_matrix(feet), eye.space});
     character.pitch = std::asin(std::clamp(sine, -1.0, 1.0));
@@ -61,7 +61,7 @@ void World::State::spawn() {
     // One that starts on a train starts at its speed.
     const Ray down{character->centre, -character->up};
     if (const auto ground = collision.cast_ray(down, player.height, {.ignore = player_object, .depth = 0}))
-        character->carried = collision.state().velocity_of(ground->object).at(down.origin.position);
+        character->carried = collision::velocity_of(collision, ground->object).at(down.origin.position);
     show_player(std::nullopt);
 }
 

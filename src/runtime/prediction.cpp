@@ -1,5 +1,7 @@
 #include "runtime/prediction.hpp"
 
+#include <cassert>
+
 namespace fold {
 namespace {
 
@@ -8,6 +10,8 @@ constexpr std::size_t resent_inputs = 8;
 /// A larger correction is shown at once. A smaller one is eased in.
 constexpr double longest_eased = 1.5;
 constexpr double easing_seconds = 0.1;
+/// Easing never takes the character through an opening, only this share of the way there.
+constexpr double short_of_an_opening = 0.99;
 
 /// Steps a character by `seconds` that end at `time`.
 Route step(World& world, Character& character, const CharacterInput& input, double seconds, double time) {
@@ -30,8 +34,10 @@ std::optional<dmat4> passage(World& world, const Character& from, const Characte
 void Prediction::correct(World& world, const Character& character, double time, std::uint32_t last_input) {
     while (!unanswered_.empty() && next_input_ - unanswered_.size() <= last_input) unanswered_.pop_front();
     Character replayed = character;
-    for (const network::Input& input : unanswered_)
-        step(world, replayed, from_wire(input), network::tick_seconds, time += network::tick_seconds);
+    for (const network::Input& input : unanswered_) {
+        time += network::tick_seconds;
+        step(world, replayed, from_wire(input), network::tick_seconds, time);
+    }
 
     if (const auto now_from_before = predicted_ ? passage(world, *predicted_, replayed) : std::nullopt) {
         // A server that had to wait for an input has moved the time on, and with it whatever carries the player.
@@ -48,17 +54,19 @@ void Prediction::correct(World& world, const Character& character, double time, 
 }
 
 std::optional<network::Inputs> Prediction::advance(World& world, double seconds, const CharacterInput& input) {
+    assert(predicted_);
     gathered_ = {.move = input.move,
                  .look_degrees = gathered_.look_degrees + input.look_degrees,
                  .run = input.run,
                  .jump = gathered_.jump || input.jump};
     std::size_t taken = 0;
-    for (unspent_ += seconds; unspent_ > network::tick_seconds - 1e-9; unspent_ -= network::tick_seconds, ++taken) {
+    for (unspent_ += seconds; unspent_ > network::tick_seconds - 1e-9; unspent_ -= network::tick_seconds) {
+        ++taken;
+        time_ += network::tick_seconds;
         unanswered_.push_back(to_wire(gathered_));
         ++next_input_;
         gathered_ = {.move = input.move, .run = input.run, .jump = input.jump};
-        const Route route = step(world, *predicted_, from_wire(unanswered_.back()), network::tick_seconds,
-                                 time_ += network::tick_seconds);
+        const Route route = step(world, *predicted_, from_wire(unanswered_.back()), network::tick_seconds, time_);
         error_ = transform_vector(route.end_from_start, error_);
     }
     while (unanswered_.size() > max_unanswered) unanswered_.pop_front();
@@ -70,13 +78,14 @@ std::optional<network::Inputs> Prediction::advance(World& world, double seconds,
 }
 
 void Prediction::show(World& world, double seconds) {
+    assert(predicted_);
     Character shown = *predicted_;
     const double part = std::max(unspent_, 0.0);
     const Route route = step(world, shown, from_wire(to_wire(gathered_)), part, time_ + part);
     error_ *= std::exp(-seconds / easing_seconds);
     const Ray eased{shown.centre, transform_vector(route.end_from_start, error_)};
     const auto crossing = world.collision().topology().first_crossing(eased, 0, 1, Traveller::body);
-    shown.centre = eased.at(crossing ? 0.99 * crossing->t : 1);
+    shown.centre = eased.at(crossing ? short_of_an_opening * crossing->t : 1);
     world.place_character(shown, shown_ ? passage(world, *shown_, shown) : std::nullopt);
     shown_ = shown;
 }

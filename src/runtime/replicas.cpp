@@ -26,9 +26,13 @@ std::string coat_material(std::uint32_t number) {
 }
 
 Material coat(int number) {
-    const double hue = 2 * std::numbers::pi * 3 * number / colour_count;
+    // Players who join one after the other are far apart on the colour wheel.
+    constexpr int hues_apart = 3;
+    constexpr double darkest = 0.04;
+    constexpr double range = 0.7;
+    const double hue = 2 * std::numbers::pi * hues_apart * number / colour_count;
     const dvec3 wave = 0.5 + 0.5 * glm::cos(hue + 2 * std::numbers::pi / 3 * dvec3(0, 1, 2));
-    return {.base_color = vec4(0.04 + 0.7 * wave * wave, 1), .roughness = 0.5F};
+    return {.base_color = vec4(darkest + range * wave * wave, 1), .roughness = 0.5F};
 }
 
 /// A pawn of the player's size, with a visor to show where it faces. Nothing touches it.
@@ -39,15 +43,19 @@ ObjectId make_pawn(Scene& scene, std::uint32_t number, const Player& player) {
         (void)scene.set(part, shape);
         (void)scene.set(part, Collider{.solid = false});
     };
-    const double width = 1.7 * player.radius;
-    const double head = std::min(1.2 * player.radius, player.height / 4);
+    constexpr double width_in_radii = 1.7;
+    constexpr double head_in_radii = 1.2;
+    constexpr dvec3 visor_size_in_heads{0.8, 0.4, 0.6};
+    constexpr dvec3 visor_from_crown_in_heads{0, -0.45, -0.25};
+    const double width = width_in_radii * player.radius;
+    const double head = std::min(head_in_radii * player.radius, player.height / 4);
     const double shoulders = std::max(player.height - head - width / 2, player.height / 4);
     const std::string material = coat_material(number);
     add_part({Shape::cylinder, {width, shoulders, width}, material}, {0, shoulders / 2, 0});
     add_part({Shape::sphere, dvec3(width), material}, {0, shoulders, 0});
     add_part({Shape::sphere, dvec3(head), material}, {0, player.height - head / 2, 0});
-    add_part({Shape::sphere, head * dvec3(0.8, 0.4, 0.6), visor_material},
-             {0, player.height - 0.45 * head, -0.25 * head});
+    add_part({Shape::sphere, head * visor_size_in_heads, visor_material},
+             dvec3(0, player.height, 0) + head * visor_from_crown_in_heads);
     return pawn;
 }
 

@@ -1,14 +1,13 @@
 // A running world as JSON. Numbers are written in full, so a resumed world takes the same steps as one that ran on.
 #include "core/files.hpp"
 #include "core/json_field.hpp"
-#include "physics/state.hpp"
+#include "physics/snapshot.hpp"
 #include "runtime/state.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <tuple>
 
 namespace fold {
 namespace {
@@ -58,7 +57,7 @@ void fields(Archive& field, Touching& touching) {
 }
 
 template <class Archive>
-void fields(Archive& field, RigidBody& body) {
+void fields(Archive& field, BodySnapshot& body) {
     field("now", body.now);
     field("before", body.before);
     field("step", body.step);
@@ -173,11 +172,7 @@ struct Reader {
     }
 };
 
-struct Saved {
-    double time = 0;
-    double origin = 0;
-    std::int64_t steps = 0;
-    std::vector<RigidBody> bodies;
+struct Saved : Snapshot {
     std::vector<std::string> unknown;
     std::optional<Character> character;
 };
@@ -201,7 +196,7 @@ Saved read_save(const Scene& scene, std::string_view text) {
         if (scene.get<Body>(object) == nullptr)
             saved.unknown.push_back(id);
         else
-            field.read(body, saved.bodies.emplace_back(RigidBody{object}));
+            field.read(body, saved.bodies.emplace_back(BodySnapshot{{}, object}));
     }
     if (document["player"]) {
         field("player", saved.character.emplace());
@@ -211,38 +206,18 @@ Saved read_save(const Scene& scene, std::string_view text) {
     return saved;
 }
 
-void restore(Physics::State& physics, const CollisionWorld::State& world, RigidBody& saved) {
-    RigidBody* body = physics.find(saved.object);
-    if (body == nullptr) return;
-    if (BodyShape shape = make_shape(world, body->object, saved.body_from_object); !shape.parts.empty()) {
-        body->body_from_object = saved.body_from_object;
-        body->shape = std::move(shape);
-    }
-    std::tie(body->now, body->before, body->step, body->turn) =
-        std::tie(saved.now, saved.before, saved.step, saved.turn);
-    std::tie(body->still_seconds, body->asleep, body->lost) = std::tie(saved.still_seconds, saved.asleep, saved.lost);
-    body->impulses = std::move(saved.impulses);
-    body->touching = std::move(saved.touching);
-    std::sort(body->touching.begin(), body->touching.end());
-    body->shown_at_rest = false;
-    physics.place(*body, world);
-}
-
 } // namespace
 
 std::string World::save() const {
     const Scene& scene = state_->scene;
-    const Physics::State& physics = state_->physics.state();
-    const bool stepping = physics.shown_time == scene.time();
+    Snapshot snapshot = take_snapshot(state_->physics, scene);
     const Writer writer{scene};
     Json document{{"foldspace_save", format_version},
                   {"time", scene.time()},
-                  {"origin", stepping ? physics.origin : scene.time()},
-                  {"steps", stepping ? physics.steps : 0},
+                  {"origin", snapshot.origin},
+                  {"steps", snapshot.steps},
                   {"bodies", Json::object()}};
-    for (RigidBody* body : physics.bodies)
-        if (scene.runtime_pose(body->object) != nullptr)
-            document["bodies"][scene.id(body->object)] = writer.write(*body);
+    for (BodySnapshot& body : snapshot.bodies) document["bodies"][scene.id(body.object)] = writer.write(body);
     if (state_->character) document["player"] = writer.write(*state_->character);
     return document.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
@@ -274,21 +249,8 @@ Result<> World::resume(std::string_view text) {
 
     stop();
     if (state.def.player) state.spawn();
-    if (Result<> started = state.physics.advance(state.scene, state.collision, 0); !started) return started;
-    Physics::State& physics = state.physics.state();
-    physics.origin = saved.origin;
-    physics.steps = saved.steps;
-    physics.shown_time = saved.time;
-    CollisionWorld::State& world = state.collision.state();
-    state.scene.set_time(physics.time());
-    world.update(state.scene);
-    for (RigidBody& body : saved.bodies) restore(physics, world, body);
-    state.scene.set_time(saved.time);
-    world.update(state.scene);
-    // Coming here was no edit, and wakes nothing.
-    world.disturbances.clear();
-    world.nudged.clear();
-    world.all_disturbed = false;
+    if (Result<> restored = restore_snapshot(state.physics, state.scene, state.collision, saved); !restored)
+        return restored;
     if (state.character && saved.character) {
         state.character = saved.character;
         state.show_player(std::nullopt);

@@ -19,13 +19,15 @@ public:
     /// Rounded, since two machines may compute a rotation's last digits differently.
     template <class Vector>
     void add_rounded(const Vector& vector) {
-        for (int index = 0; index < Vector::length(); ++index) add_whole(std::llround(vector[index] * 8191.0));
+        for (int index = 0; index < Vector::length(); ++index) add_whole(std::llround(vector[index] * steps_a_unit));
     }
 
     void add_whole(std::uint64_t number) { add({reinterpret_cast<const char*>(&number), sizeof number}); }
     std::uint64_t value() const { return value_; }
 
 private:
+    /// A prime, so that no round number lies half-way between two steps.
+    static constexpr double steps_a_unit = 8191;
     static constexpr std::uint64_t prime = 0x100000001b3;
     std::uint64_t value_ = 0xcbf29ce484222325;
 };

@@ -1,4 +1,4 @@
-#include "collision/state.hpp"
+#include "core/geometry.hpp"
 #include "runtime/state.hpp"
 #include "scene/values.hpp"
 

@@ -9,6 +9,9 @@ namespace {
 
 constexpr double tolerance = 1e-7;
 constexpr int max_sweeps = 40;
+constexpr double settled_distance = 1e-4;
+constexpr std::size_t rounds_an_aperture = 3;
+constexpr int ellipse_halvings = 16;
 
 /// Across, up, and the distance from the plane.
 dvec3 in_axes_of(const Aperture& aperture, const dvec3& point) {
@@ -54,7 +57,7 @@ dvec2 best_on_ellipse(const dvec2& half, const dvec3& from, const dvec3& to) {
     constexpr int samples = 16;
     double step = 2 * std::numbers::pi / samples;
     for (int sample = 0; sample < samples; ++sample) consider(sample * step);
-    for (int halving = 0; halving < 16; ++halving) {
+    for (int halving = 0; halving < ellipse_halvings; ++halving) {
         step /= 2;
         const double middle = best;
         consider(middle - step);
@@ -77,7 +80,8 @@ Passage pass(const Aperture& aperture, const dvec3& from, const dvec3& to) {
     const dvec2 across = glm::abs(point / aperture.half_size);
     const bool ellipse = aperture.shape == OpeningShape::ellipse;
     const bool bends = (ellipse ? glm::length(across) : std::max(across.x, across.y)) > 1 + tolerance;
-    if (bends) point = (ellipse ? best_on_ellipse : best_on_rectangle)(aperture.half_size, first, last);
+    if (bends && ellipse) point = best_on_ellipse(aperture.half_size, first, last);
+    if (bends && !ellipse) point = best_on_rectangle(aperture.half_size, first, last);
     return {aperture.centre + point.x * aperture.right + point.y * aperture.up, bends};
 }
 
@@ -97,7 +101,8 @@ public:
             const dvec3& from = points_[held_[run]];
             const dvec3& to = points_[held_[run + 1]];
             for (std::size_t index = held_[run] + 1; index < held_[run + 1]; ++index) {
-                const dvec3 point = points_[index] = pass(apertures_[index - 1], from, to).point;
+                const dvec3 point = pass(apertures_[index - 1], from, to).point;
+                points_[index] = point;
                 const double extra = glm::distance(from, point) + glm::distance(point, to) - glm::distance(from, to);
                 if (extra <= worst) continue;
                 worst = extra;
@@ -111,7 +116,7 @@ public:
     /// Slides the held points along their rims, and frees those that no longer bend the string.
     void slide() {
         double moved = infinity;
-        for (int sweep = 0; sweep < max_sweeps && moved > 1e-4; ++sweep) {
+        for (int sweep = 0; sweep < max_sweeps && moved > settled_distance; ++sweep) {
             moved = 0;
             for (std::size_t at = held_.size() - 2; at > 0; --at) {
                 const std::size_t index = held_[at];
@@ -156,7 +161,8 @@ Aperture unfold(const Opening& opening, const dmat4& start_from_space) {
 
 std::optional<std::vector<dvec3>> pull_taut(const dvec3& from, std::span<const Aperture> apertures, const dvec3& to) {
     String string(from, apertures, to);
-    for (std::size_t round = 0; string.hold_worst() && round < 3 * apertures.size(); ++round) string.slide();
+    for (std::size_t round = 0; string.hold_worst() && round < rounds_an_aperture * apertures.size(); ++round)
+        string.slide();
     std::vector<dvec3> points = string.take();
     for (std::size_t index = 0; index < apertures.size(); ++index) {
         const Aperture& aperture = apertures[index];
