@@ -1,6 +1,6 @@
 # The layers, lowest first. A layer may include only from rows above its own.
 set(FOLD_LAYER_ROWS
-    core topology assets scene level gpu collision "render,physics,audio,navigation,network" runtime)
+    core topology assets scene level gpu collision "render,physics,audio,navigation,network" runtime editing)
 string(REPLACE "," ";" FOLD_LAYERS "${FOLD_LAYER_ROWS}")
 
 if(CMAKE_SCRIPT_MODE_FILE)

@@ -6,7 +6,8 @@ foreach(layer IN LISTS FOLD_LAYERS)
     endif()
 endforeach()
 
-file(GLOB_RECURSE layered CONFIGURE_DEPENDS *.[ch]pp CMakeLists.txt ${PROJECT_SOURCE_DIR}/include/*.hpp)
+file(GLOB_RECURSE layered CONFIGURE_DEPENDS *.[ch]pp CMakeLists.txt ${PROJECT_SOURCE_DIR}/include/*.hpp
+    ${PROJECT_SOURCE_DIR}/apps/player/*.[ch]pp)
 add_custom_command(OUTPUT layers.checked
     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake
     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/check_names.cmake

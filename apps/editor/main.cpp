@@ -1,6 +1,6 @@
-#include "look.hpp"
-#include "main_window.hpp"
-#include "text.hpp"
+#include "widgets/look.hpp"
+#include "widgets/text.hpp"
+#include "window/main_window.hpp"
 
 #include <fmt/core.h>
 #include <foldspace/scene/declaration.hpp>

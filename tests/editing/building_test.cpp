@@ -1,9 +1,9 @@
 #include "support/doorway.hpp"
 #include "support/scratch_folder.hpp"
 
-#include <foldspace/runtime/editing/building.hpp>
-#include <foldspace/runtime/editing/graph_draft.hpp>
-#include <foldspace/runtime/editing/recovery.hpp>
+#include <foldspace/editing/building.hpp>
+#include <foldspace/editing/graph_draft.hpp>
+#include <foldspace/editing/recovery.hpp>
 #include <foldspace/scene/history.hpp>
 
 namespace fold::test {

@@ -1,8 +1,8 @@
 #include "support/doorway.hpp"
 #include "support/random.hpp"
 
-#include <foldspace/runtime/editing/building.hpp>
-#include <foldspace/runtime/editing/gizmo.hpp>
+#include <foldspace/editing/building.hpp>
+#include <foldspace/editing/gizmo.hpp>
 
 namespace fold::test {
 namespace {

@@ -1,10 +1,10 @@
 #include "desk.hpp"
 
-#include "file_browser.hpp"
-#include "hierarchy.hpp"
-#include "look.hpp"
+#include "panels/file_browser.hpp"
+#include "panels/hierarchy.hpp"
 #include "support/x_server.hpp"
-#include "text.hpp"
+#include "widgets/look.hpp"
+#include "widgets/text.hpp"
 
 #include <QAbstractButton>
 #include <QFileDialog>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "main_window.hpp"
 #include "support/scratch_folder.hpp"
+#include "window/main_window.hpp"
 
 #include <gmock/gmock.h>
 

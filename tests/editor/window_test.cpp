@@ -1,12 +1,12 @@
 #include "desk.hpp"
-#include "graph_panel.hpp"
-#include "hierarchy.hpp"
+#include "graph/graph_panel.hpp"
+#include "panels/hierarchy.hpp"
 #include "support/doorway.hpp"
 #include "support/faulty_driver.hpp"
 #include "support/wayland_desktop.hpp"
-#include "text.hpp"
+#include "widgets/text.hpp"
 
-#include <foldspace/runtime/editing/building.hpp>
+#include <foldspace/editing/building.hpp>
 #include <foldspace/scene/history.hpp>
 
 #include <QDockWidget>

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "document/document.hpp"
+
+#include <foldspace/editing/recovery.hpp>
+
+#include <QThreadPool>
+#include <QWidget>
+
+namespace fold::editor {
+
+/// The document's life on disk: opening, saving, watching and recovering it, with the questions that those raise.
+class Files : public QObject {
+public:
+    /// Without `interactive` it asks nothing, and keeps neither recent files nor unsaved work.
+    Files(Document& document, QWidget* window, bool interactive);
+
+    /// Called when a load ends, with the reason if it failed.
+    std::function<void(const Result<>&)> loaded = [](const Result<>&) {};
+
+    /// Where saving writes, or the file that the level was imported from. Empty for a new level.
+    std::filesystem::path path() const;
+    QString display_name() const;
+    QStringList recent() const;
+
+    void new_level();
+    void open_chosen();
+    /// Loads in the background, and replaces the document only if that works.
+    void open(const std::filesystem::path& file);
+    void cancel_load();
+    bool save();
+    bool save_as();
+    /// Offers to save what is unsaved. False if the user would rather stay.
+    bool may_leave();
+    /// The user is leaving, and has let any unsaved work go.
+    void close();
+
+    /// Offers what a killed editor left of `file`, or with no file of any level. Returns whether it is being loaded.
+    bool offer_recovery(const std::filesystem::path& file);
+    /// Writes the copy of the unsaved work at once.
+    Result<> keep_unsaved();
+
+private:
+    void load(std::function<Result<Level>()> read, std::function<void()> then);
+    bool save_to(const std::filesystem::path& file);
+    void remember(const std::filesystem::path& file) const;
+    /// Reloads what the level names. Returns whether its own file has changed.
+    bool take_in_changes();
+    void poll();
+
+    Document& document_;
+    QWidget* window_;
+    bool interactive_;
+    editing::Recovery recovery_;
+    std::filesystem::path recovered_path_; ///< Where a recovered level belongs, until it is saved there.
+    std::optional<std::uint64_t> kept_revision_;
+    std::uint64_t load_number_ = 0;
+    QTimer keep_timer_;
+    QTimer poll_timer_;
+    QThreadPool loaders_; ///< Last, so that its threads end before the rest is gone.
+};
+
+} // namespace fold::editor

@@ -1,0 +1,168 @@
+#include "widgets/form.hpp"
+
+#include "widgets/text.hpp"
+
+#include <QCheckBox>
+#include <QFormLayout>
+#include <QJsonArray>
+#include <QLabel>
+
+namespace fold::editor {
+namespace {
+
+/// A larger subject is judged mixed or not by this many. A change still reaches them all.
+constexpr std::size_t most_compared = 200;
+constexpr int label_width = 92;
+
+/// A value to start from when an optional field with nothing to inherit is turned on.
+QJsonValue first_value(const FieldInfo& field) {
+    switch (field.type) {
+    case FieldType::group: return QJsonObject();
+    case FieldType::choice: return qt(field.choices.front());
+    case FieldType::vector3:
+    case FieldType::color: return QJsonArray{1, 1, 1};
+    default: return field.maximum <= 1 ? 0.5 : field.key == "range" ? 10 : 1;
+    }
+}
+
+/// A texture is a group that is there when it has a path.
+bool is_texture(const FieldInfo& field) {
+    return field.type == FieldType::group && !field.optional && field.fields.front().type == FieldType::file;
+}
+
+} // namespace
+
+Form::Form(Document& document, std::span<const FieldInfo> fields, Subject subject)
+    : document_(document), subject_(std::move(subject)), rows_(new QFormLayout(this)) {
+    rows_->setContentsMargins(0, 0, 0, 0);
+    rows_->setSpacing(3);
+    for (const FieldInfo& field : fields) add_row(field);
+    refresh();
+}
+
+void Form::refresh() {
+    QList<QJsonObject> all;
+    for (std::size_t index = 0; index < std::min(subject_.count, most_compared); ++index) all << subject_.read(index);
+    for (const auto& show : shows_) show(all);
+}
+
+QJsonValue Form::in_effect(const FieldInfo& field, const QJsonValue& own) const {
+    return own.isNull() ? subject_.inherited().value(qt(field.key)) : own;
+}
+
+void Form::change(const FieldInfo& field, const Change& changed) {
+    const QString key = qt(field.key);
+    document_.edit_each("Set " + title_of(field.key).toStdString(), subject_.count, [&](std::size_t index) {
+        return subject_.write(index, {{key, changed(in_effect(field, subject_.read(index).value(key)))}});
+    });
+    refresh();
+}
+
+void Form::set(const FieldInfo& field, const QJsonValue& value) {
+    change(field, [&](const QJsonValue&) { return value; });
+}
+
+void Form::on_refresh(const FieldInfo& field, std::function<void(const Values&)> show) {
+    shows_.emplace_back([this, &field, show = std::move(show)](const QList<QJsonObject>& all) {
+        Values values;
+        for (const QJsonObject& one : all) values << in_effect(field, one.value(qt(field.key)));
+        show(values);
+    });
+}
+
+QString Form::name_of(const FieldInfo& field) const {
+    return subject_.name + '.' + qt(field.key);
+}
+
+void Form::add_row(const FieldInfo& field) {
+    if (field.type == FieldType::graph) return;
+    if (is_texture(field)) {
+        auto* path = new Form(document_, std::span(field.fields).first(1), subject_of(field));
+        auto* label = static_cast<QLabel*>(path->rows_->itemAt(0, QFormLayout::LabelRole)->widget());
+        label->setText(title_of(field.key).replace(" texture", " map"));
+        shows_.emplace_back([path](const QList<QJsonObject>&) { path->refresh(); });
+        rows_->addRow(path);
+    } else {
+        QWidget* editor = editor_for(field);
+        editor->setToolTip(tool_tip(qt(field.description)));
+        rows_->addRow(label_for(field, editor), editor);
+    }
+    if (field.type == FieldType::group) add_members(field);
+}
+
+Subject Form::subject_of(const FieldInfo& group) const {
+    const QString key = qt(group.key);
+    return {.name = name_of(group),
+            .count = subject_.count,
+            .read = [this, key](std::size_t index) { return subject_.read(index).value(key).toObject(); },
+            .write =
+                [this, key](std::size_t index, const QJsonObject& patch) {
+                    return subject_.write(index, {{key, patch}});
+                }};
+}
+
+/// A group's own rows are made when they are first shown: most of a material's textures never are.
+void Form::add_members(const FieldInfo& field) {
+    auto* holder = new QWidget;
+    (new QVBoxLayout(holder))->setContentsMargins(14, 0, 0, 4);
+    rows_->addRow(holder);
+    shows_.emplace_back(
+        [this, &field, holder, members = static_cast<Form*>(nullptr)](const QList<QJsonObject>& all) mutable {
+            const bool present = std::all_of(all.begin(), all.end(), [&](const QJsonObject& one) {
+                const QJsonValue group = one.value(qt(field.key));
+                return is_texture(field) ? !group["path"].toString().isEmpty() : group.isObject();
+            });
+            if (present && members == nullptr) {
+                members =
+                    new Form(document_, std::span(field.fields).subspan(is_texture(field) ? 1 : 0), subject_of(field));
+                holder->layout()->addWidget(members);
+            }
+            if (present) members->refresh();
+            rows_->setRowVisible(holder, present);
+        });
+}
+
+QWidget* Form::label_for(const FieldInfo& field, QWidget* editor) {
+    const QString title = title_of(field.key).replace(" degrees", " (°)");
+    if (!field.optional) {
+        QLabel* label = plain_label(title);
+        label->setFixedWidth(label_width);
+        label->setWordWrap(true);
+        label->setToolTip(tool_tip(qt(field.description)));
+        return label;
+    }
+    auto* box = new QCheckBox(title);
+    box->setObjectName(name_of(field) + ".set");
+    box->setMinimumWidth(label_width);
+    box->setToolTip(tool_tip(qt(field.description) + " Unticked, it is not set here."));
+    connect(box, &QCheckBox::clicked, this, [this, &field](bool on) {
+        change(field, [&](const QJsonValue& old) {
+            return !on ? QJsonValue() : old.isUndefined() ? first_value(field) : old;
+        });
+    });
+    shows_.emplace_back([&field, box, editor](const QList<QJsonObject>& all) {
+        const auto is_set = [&](const QJsonObject& one) { return !one.value(qt(field.key)).isNull(); };
+        box->setChecked(std::all_of(all.begin(), all.end(), is_set));
+        editor->setEnabled(box->isChecked());
+    });
+    return box;
+}
+
+QWidget* Form::editor_for(const FieldInfo& field) {
+    switch (field.type) {
+    case FieldType::boolean: return check_box(field);
+    case FieldType::integer:
+    case FieldType::number: return number(field, -1);
+    case FieldType::vector2: return numbers(field, 2);
+    case FieldType::vector3: return numbers(field, 3);
+    case FieldType::color: return numbers(field, 3, swatch(field));
+    case FieldType::color_alpha: return numbers(field, 4, swatch(field));
+    case FieldType::choice:
+    case FieldType::material: return choice(field);
+    case FieldType::file: return file(field);
+    case FieldType::group: return new QWidget;
+    default: return text(field);
+    }
+}
+
+} // namespace fold::editor

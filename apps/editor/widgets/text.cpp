@@ -1,0 +1,83 @@
+#include "widgets/text.hpp"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QPushButton>
+
+namespace fold::editor {
+
+QString menu_text(QString text) {
+    return text.replace('&', "&&").replace('\t', ' ');
+}
+
+QString tool_tip(const QString& text) {
+    return text.isEmpty() ? text : "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+}
+
+QLabel* plain_label(const QString& text) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    return label;
+}
+
+QString title_of(std::string_view key) {
+    const QString words = qt(key).replace('_', ' ');
+    return words.left(1).toUpper() + words.mid(1);
+}
+
+QString file_filter(const QString& name, const std::vector<std::string>& endings) {
+    QStringList patterns;
+    for (const std::string& ending : endings) patterns << "*" + qt(ending);
+    return name + " (" + patterns.join(' ') + ")";
+}
+
+QJsonValue parse_json(const QString& text) {
+    const QJsonArray wrapped = QJsonDocument::fromJson(('[' + text + ']').toUtf8()).array();
+    return wrapped.size() == 1 ? wrapped.first() : QJsonValue(QJsonValue::Undefined);
+}
+
+QString to_json(const QJsonValue& value) {
+    return QString::fromUtf8(QJsonDocument(QJsonArray{value}).toJson(QJsonDocument::Compact)).mid(1).chopped(1);
+}
+
+QLineEdit* line_editor(const QString& name, std::function<void(const QString&)> commit) {
+    auto* editor = new QLineEdit;
+    editor->setObjectName(name);
+    editor->setMaxLength(INT_MAX);
+    editor->setMinimumWidth(30);
+    QObject::connect(editor, &QLineEdit::editingFinished, editor, [editor, commit = std::move(commit)] {
+        if (!editor->isModified()) return;
+        editor->setModified(false);
+        commit(editor->text());
+        // With the focus gone, the next Ctrl+Z undoes the edit and not the typing.
+        editor->clearFocus();
+    });
+    return editor;
+}
+
+void show_text(QLineEdit* editor, const QString& text) {
+    if (editor->isModified() || editor->text() == text) return;
+    editor->setText(text);
+    editor->setCursorPosition(0);
+}
+
+int ask(QWidget* parent, const QString& headline, const QString& detail, const QStringList& buttons) {
+    QMessageBox box(parent);
+    box.setWindowTitle("Foldspace");
+    box.setIcon(QMessageBox::Warning);
+    box.setTextFormat(Qt::PlainText);
+    box.setText(detail.isEmpty() ? headline : headline + "\n\n" + detail);
+    QList<QAbstractButton*> made;
+    for (const QString& button : buttons) made << box.addButton(button, QMessageBox::ActionRole);
+    box.setDefaultButton(static_cast<QPushButton*>(made.front()));
+    box.setEscapeButton(made.back());
+    box.exec();
+    const qsizetype pressed = made.indexOf(box.clickedButton());
+    return static_cast<int>(pressed < 0 ? made.size() - 1 : pressed);
+}
+
+} // namespace fold::editor
