@@ -1,5 +1,7 @@
 #include <foldspace/editing/lens.hpp>
 
+#include "topology/view_tree.hpp"
+
 #include <algorithm>
 
 namespace fold::editing {
@@ -7,6 +9,7 @@ namespace {
 
 constexpr double nearest_depth = 1e-4;
 constexpr double smallest_view_pixels = 64;
+constexpr std::size_t view_budget = 4096;
 constexpr int ellipse_corners = 32;
 
 double height(const dvec4& plane, const dvec3& point) {
@@ -18,6 +21,7 @@ std::vector<dvec3> clip(std::vector<dvec3> corners, std::span<const dvec4> plane
     const bool line = corners.size() == 2;
     std::vector<dvec3> kept;
     for (const dvec4& plane : planes) {
+        if (corners.empty()) break;
         kept.clear();
         for (std::size_t index = 0; index < corners.size(); ++index) {
             const dvec3& from = corners[index];
@@ -40,45 +44,42 @@ std::vector<dvec3> clipped_in_eye(const Vista& view, std::span<const dvec3> corn
     return clip(std::move(in_eye), view.planes);
 }
 
-/// The near plane, and those through the eye and each edge of a convex polygon.
-std::vector<dvec4> pyramid(std::span<const dvec3> corners) {
-    dvec3 inside{0};
-    for (const dvec3& corner : corners) inside += glm::normalize(corner);
-    std::vector<dvec4> planes{{0, 0, -1, -nearest_depth}};
-    for (std::size_t index = 0; index < corners.size(); ++index) {
-        const dvec3 normal =
-            glm::cross(glm::normalize(corners[index]), glm::normalize(corners[(index + 1) % corners.size()]));
-        if (glm::length(normal) > 1e-9) planes.emplace_back(glm::dot(normal, inside) < 0 ? -normal : normal, 0);
+Vista direct_view(const Lens& lens) {
+    const dvec2 slope = lens.size() / (2 * lens.focal_pixels());
+    Vista view{.lens = lens, .planes = {{0, 0, -1, -nearest_depth}}};
+    for (const double side : {-1.0, 1.0}) {
+        view.planes.emplace_back(glm::normalize(dvec3(side, 0, -slope.x)), 0);
+        view.planes.emplace_back(glm::normalize(dvec3(0, side, -slope.y)), 0);
     }
-    return planes;
-}
-
-double area_in_pixels(const Lens& lens, std::span<const dvec3> in_eye) {
-    double twice = 0;
-    for (std::size_t index = 0; index < in_eye.size(); ++index) {
-        const dvec2 from = lens.pixel_of(in_eye[index]);
-        const dvec2 to = lens.pixel_of(in_eye[(index + 1) % in_eye.size()]);
-        twice += from.x * to.y - from.y * to.x;
-    }
-    return std::abs(twice) / 2;
-}
-
-std::optional<Vista> view_through(const Topology& topology, const Lens& eye, const Vista& outer, OpeningIndex entry) {
-    const Opening& opening = topology[entry];
-    if (!topology.may_enter(entry, topology.find(outer.exit), Traveller::sight)) return std::nullopt;
-    if (opening.height_of(outer.lens.pose().place().position) < 0) return std::nullopt;
-    const std::vector<dvec3> corners =
-        clipped_in_eye(outer, outline_corners(opening.space_from_opening, opening.half_size, opening.shape));
-    if (area_in_pixels(eye, corners) < smallest_view_pixels) return std::nullopt;
-
-    const Opening& exit = topology.exit_of(entry);
-    Vista view{.route = topology.extend(outer.route, entry), .portals = outer.portals, .exit = exit.portal};
-    view.portals.push_back(opening.portal);
-    view.lens = eye.through(view.route, exit.space);
-    view.planes = pyramid(corners);
-    const dvec4 exit_plane(exit.normal(), -glm::dot(exit.normal(), exit.centre()));
-    view.planes.push_back(exit_plane * view.lens.pose().space_from_local);
     return view;
+}
+
+Vista view_through(const Topology& topology, const Lens& eye, const Vista& outer, OpeningIndex entry) {
+    const Opening& exit = topology.exit_of(entry);
+    Vista view = outer;
+    view.route = topology.extend(std::move(view.route), entry);
+    view.lens = eye.through(view.route, exit.space);
+    view.portals.push_back(topology[entry].portal);
+    view.exit = exit.portal;
+    return view;
+}
+
+/// The tree's views that are large enough to work in, breadth first.
+std::vector<Vista> list_views(const Topology& topology, const Lens& lens, const ViewTree& tree, std::size_t most) {
+    std::vector<Vista> views{direct_view(lens)};
+    std::vector<std::uint32_t> in_tree{0};
+    for (std::size_t outer = 0; outer < views.size(); ++outer) {
+        const std::uint32_t parent = in_tree[outer];
+        for (std::uint32_t child = parent + 1; child < tree.views[parent].end; child = tree.views[child].end) {
+            if (views.size() >= most) return views;
+            const dvec2 size = tree.views[child].high - tree.views[child].low;
+            if (size.x * size.y < smallest_view_pixels) continue;
+            views.push_back(view_through(topology, lens, views[outer], tree.views[child].entry));
+            add_bounding_planes(topology, tree, child, views.back().planes);
+            in_tree.push_back(child);
+        }
+    }
+    return views;
 }
 
 } // namespace
@@ -116,17 +117,14 @@ std::vector<dvec2> Vista::project(std::span<const dvec3> corners) const {
 }
 
 std::vector<Vista> find_views(const Topology& topology, const Lens& lens, std::size_t most) {
-    std::vector<dvec3> screen;
-    for (const dvec2& corner : {dvec2(0, 0), dvec2(1, 0), dvec2(1, 1), dvec2(0, 1)})
-        screen.push_back(lens.to_eye(lens.ray(corner * lens.size()).at(1).position));
-    std::vector<Vista> views{{.lens = lens, .planes = pyramid(screen)}};
-    for (std::size_t outer = 0; outer < views.size(); ++outer) {
-        for (const OpeningIndex entry : topology.openings_in(views[outer].space())) {
-            if (views.size() >= most) return views;
-            if (auto view = view_through(topology, lens, views[outer], entry)) views.push_back(std::move(*view));
-        }
+    // Each tree goes one opening further, since a whole one may hold thousands of views where a few are wanted.
+    for (int depth = 0;; ++depth) {
+        const ViewTree tree = build_view_tree(
+            topology, lens.pose(), {lens.size(), lens.size() / 2.0, lens.focal_pixels()}, depth, view_budget);
+        std::vector<Vista> views = list_views(topology, lens, tree, most);
+        const bool may_go_on = std::ssize(views.back().portals) > depth;
+        if (views.size() >= most || !may_go_on) return views;
     }
-    return views;
 }
 
 bool sees(const Topology& topology, const Lens& eye, const Vista& view, const dvec3& point) {
@@ -144,12 +142,14 @@ bool sees(const Topology& topology, const Lens& eye, const Vista& view, const dv
 const Vista* view_of(const Topology& topology, std::span<const Vista> views, const Place& place,
                      std::span<const ObjectId> preferred) {
     const Vista* best = nullptr;
-    int best_rank = -1;
+    std::pair best_rank{false, false};
     for (const Vista& view : views) {
         if (view.space() != place.space) continue;
         const bool wanted = std::equal(preferred.begin(), preferred.end(), view.portals.begin(), view.portals.end());
-        const int rank = (sees(topology, views.front().lens, view, place.position) ? 2 : 0) + (wanted ? 1 : 0);
-        if (rank > best_rank) best = &view, best_rank = rank;
+        const std::pair rank{sees(topology, views.front().lens, view, place.position), wanted};
+        if (best != nullptr && rank <= best_rank) continue;
+        best = &view;
+        best_rank = rank;
     }
     return best;
 }

@@ -2,6 +2,7 @@
 
 #include "topology/polygon.hpp"
 
+#include <cassert>
 #include <cmath>
 #include <deque>
 #include <queue>
@@ -13,6 +14,7 @@ namespace {
 constexpr double in_the_plane = 1e-9;
 /// In pixels. It covers the GPU's single precision, and the sliver by which it grows each opening.
 constexpr double bounds_margin = 1.0 / 16;
+constexpr int ellipse_planes = 32;
 
 struct Node {
     View view;
@@ -136,6 +138,24 @@ private:
 
 ViewTree build_view_tree(const Topology& topology, const Pose& eye, const Lens& lens, int depth, std::size_t budget) {
     return Builder(topology, lens).build(eye, depth, std::max<std::size_t>(budget, 1));
+}
+
+void add_bounding_planes(const Topology& topology, const ViewTree& tree, std::uint32_t view,
+                         std::vector<dvec4>& planes) {
+    assert(view != 0);
+    const auto add = [&](const dvec3& normal, double offset) {
+        if (const double length = glm::length(normal); length > 0) planes.push_back(dvec4(normal, offset) / length);
+    };
+    const RayAperture& aperture = tree.views[view].aperture;
+    const int sides = topology[tree.views[view].entry].shape == OpeningShape::ellipse ? ellipse_planes : 4;
+    for (int side = 0; side < sides; ++side) {
+        const double angle = glm::two_pi<double>() * side / sides;
+        add(aperture.nearness - std::cos(angle) * aperture.across_x - std::sin(angle) * aperture.across_y, 0);
+    }
+    // Only the rays that meet the parent's opening first, and only beyond this one.
+    if (const std::uint32_t parent = tree.views[view].parent; parent != 0)
+        add(tree.views[parent].aperture.nearness - aperture.nearness, 0);
+    add(aperture.nearness, -1);
 }
 
 } // namespace fold

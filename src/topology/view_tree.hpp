@@ -42,4 +42,9 @@ struct ViewTree {
 /// The views that any pixel's centre may see along. Within `budget`, the largest in the picture come first.
 ViewTree build_view_tree(const Topology& topology, const Pose& eye, const Lens& lens, int depth, std::size_t budget);
 
+/// Appends the planes, in the eye's axes, that narrow a view's parent to the view. With those of its ancestors, what
+/// is seen through its opening is in front of them all. Their normals are unit vectors. The view must not be the first.
+void add_bounding_planes(const Topology& topology, const ViewTree& tree, std::uint32_t view,
+                         std::vector<dvec4>& planes);
+
 } // namespace fold

@@ -76,6 +76,40 @@ TEST(Views, ShowWhatIsBeyondAnOpeningOnlyInsideItsOutline) {
     EXPECT_LT(glm::distance(line[1], studio.pixel({0, 1, -2})), 1e-6);
 }
 
+TEST(Views, ComeByTheFewestOpeningsAndHoldWhatTheirRaysReach) {
+    const auto mirror = [](OpeningIndex index, const dvec3& position, double yaw, OpeningShape shape) {
+        return Opening{.portal = {index, 1},
+                       .space_from_opening = to_matrix({position, rotation_from_degrees({0, yaw, 0})}),
+                       .half_size = {1.5, 2},
+                       .shape = shape,
+                       .partner = index};
+    };
+    const Topology hall({mirror(0, {0, 0, -2}, 0, OpeningShape::ellipse),
+                         mirror(1, {0, 0, 2}, 180, OpeningShape::rectangle),
+                         mirror(2, {2, 0, -1}, -70, OpeningShape::rectangle)});
+    const Lens eye = lens_at({0.2, 0.1, 1}, {0.6, 0, -2});
+    const std::vector<Vista> views = find_views(hall, eye, 12);
+    ASSERT_EQ(views.size(), 12);
+    const auto fewer = [](const Vista& left, const Vista& right) { return left.portals.size() < right.portals.size(); };
+    EXPECT_TRUE(std::is_sorted(views.begin(), views.end(), fewer));
+
+    Random random(2);
+    int beyond_two = 0;
+    for (int round = 0; round < 500; ++round) {
+        const Ray ray = eye.ray({random.between(0, eye.size().x), random.between(0, eye.size().y)});
+        const double depth = random.between(1, 12);
+        const std::vector<Stretch> stretches = hall.follow(ray, depth, Traveller::sight);
+        if (stretches.size() > views.back().portals.size()) continue;
+        const dvec3 point = stretches.back().ray.at(depth).position;
+        const auto holds = [&](const Vista& view) {
+            return view.portals.size() + 1 == stretches.size() && sees(hall, eye, view, point);
+        };
+        EXPECT_TRUE(std::any_of(views.begin(), views.end(), holds)) << round;
+        beyond_two += stretches.size() > 2 ? 1 : 0;
+    }
+    EXPECT_GT(beyond_two, 10);
+}
+
 TEST(FreeCamera, FliesThroughAnOpeningAndOrbitsWithoutLosingItsFocus) {
     Studio studio;
     FreeCamera camera{.pose = {to_matrix({{0, 1, 2}})}, .focus = 3};

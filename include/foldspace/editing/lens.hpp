@@ -14,6 +14,8 @@ public:
 
     const Pose& pose() const { return pose_; }
     const dvec2& size() const { return size_; }
+    /// How far the picture is from the pinhole.
+    double focal_pixels() const { return focal_; }
     /// The same lens as it stands at the end of a route, which is in `space`.
     Lens through(const Route& route, SpaceId space) const;
 
