@@ -49,7 +49,10 @@ int main(int argc, char** argv) {
     constexpr const char* usage = "Usage: foldspace edit [LEVEL] [--screenshot PNG]";
     if (!parser.parse(arguments)) return complain(fmt::format("{}\n{}", parser.errorText().toStdString(), usage), 2);
     if (parser.positionalArguments().size() > 1) return complain(fmt::format("Name one level.\n{}", usage), 2);
-    if (parser.isSet(help)) return fmt::print("{}\n", usage), 0;
+    if (parser.isSet(help)) {
+        fmt::print("{}\n", usage);
+        return 0;
+    }
     if (const Result<> loaded = load_components(); !loaded) return complain(loaded.error().message, 1);
 
     const auto is_unset = qEnvironmentVariableIsEmpty;

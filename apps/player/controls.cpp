@@ -9,6 +9,8 @@ constexpr double degrees_per_pixel = 0.1;
 constexpr double key_degrees_per_second = 100;
 constexpr double stick_degrees_per_second = 170;
 constexpr double dead_zone = 0.18;
+constexpr int trigger_pulled = 20000;
+constexpr int trigger_released = 8000;
 
 /// Keys are named by where they are on the keyboard, so the layout is the same in every language.
 constexpr std::pair<SDL_Scancode, Action> key_actions[] = {
@@ -47,9 +49,12 @@ constexpr std::array<const char*, 2> help[] = {
 
 /// Right and up are positive.
 dvec2 stick(SDL_GameController* pad, SDL_GameControllerAxis x, SDL_GameControllerAxis y) {
-    const dvec2 raw = dvec2(SDL_GameControllerGetAxis(pad, x), -SDL_GameControllerGetAxis(pad, y)) / 32767.0;
+    const dvec2 raw =
+        dvec2(SDL_GameControllerGetAxis(pad, x), -SDL_GameControllerGetAxis(pad, y)) / double{SDL_JOYSTICK_AXIS_MAX};
     const double length = glm::length(raw);
-    return length > dead_zone ? raw / length * std::min((length - dead_zone) / (1 - dead_zone), 1.0) : dvec2(0);
+    if (length <= dead_zone) return dvec2(0);
+    const double strength = std::min((length - dead_zone) / (1 - dead_zone), 1.0);
+    return raw / length * strength;
 }
 
 } // namespace
@@ -77,7 +82,7 @@ void Controls::handle_pad(const SDL_Event& event) {
         const bool right = event.caxis.axis == SDL_CONTROLLER_AXIS_TRIGGERRIGHT;
         bool& pulled = triggers_[right ? 1 : 0];
         // It must come well back before it fires again.
-        const bool now = event.caxis.value > (pulled ? 8000 : 20000);
+        const bool now = event.caxis.value > (pulled ? trigger_released : trigger_pulled);
         if (now && !pulled) actions_.push_back(right ? Action::primary : Action::orange_portal);
         pulled = now;
     }

@@ -22,14 +22,18 @@ using Clock = std::chrono::steady_clock;
 
 /// After a longer frame the world slows down, rather than falling further behind.
 constexpr double longest_frame = 0.25;
+/// Of the window's size, what the software driver starts by drawing.
+constexpr double first_software_share = 0.4;
+constexpr double status_easing_seconds = 0.25;
 
 class Game {
 public:
     Game(const Options& options, Level& level, World& world, Client* client, Window& window, Renderer& renderer)
         : options_(options), level_(level), window_(window), renderer_(renderer), world_(world), client_(client),
           adapts_(!options.resolution && renderer.is_software()),
-          resolution_(options.resolution.value_or(adapts_ ? 0.4 : 1)), settings_{.depth = options.depth,
-                                                                                 .plain = options.plain} {
+          resolution_(options.resolution.value_or(adapts_ ? first_software_share : 1)), settings_{
+                                                                                            .depth = options.depth,
+                                                                                            .plain = options.plain} {
         level.stream(world_.eye_pose().space, true);
         flying_ = client == nullptr && (options.fly || !has_ground());
         if (flying_ && !options.fly) overlay_.say("There is no ground here, so you are flying");
@@ -49,7 +53,7 @@ public:
                 SDL_WaitEventTimeout(nullptr, 50);
                 continue;
             }
-            frame_ms_ += (1000 * elapsed - frame_ms_) * std::min(4 * elapsed, 1.0);
+            frame_ms_ += (1000 * elapsed - frame_ms_) * std::min(elapsed / status_easing_seconds, 1.0);
             if (adapts_) adapt(elapsed);
             if (Result<> drawn = draw(seconds); !drawn) return drawn;
         }

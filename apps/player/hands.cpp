@@ -34,7 +34,10 @@ Result<> Hands::use(World& world) {
     // It is held far enough away to turn without touching the player.
     const double size = glm::distance(world.physics().body(object)->centre.position, hit->place.position) /
                         (hit->route.scale * world.character()->scale);
-    distance_ = std::max(1.1 + 1.5 * size, 0.6 * (hit->t + size));
+    constexpr double arms_length = 1.1;
+    constexpr double turning_room = 1.5;
+    constexpr double share_of_the_way = 0.6;
+    distance_ = std::max(arms_length + turning_room * size, share_of_the_way * (hit->t + size));
     held_ = object;
     body_from_eye_ = hit->route.end_from_start;
     return {};

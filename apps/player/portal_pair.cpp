@@ -25,6 +25,21 @@ dvec3 on_rim(double turns, double margin) {
     return {(half_size + margin) * dvec2(std::cos(angle), std::sin(angle)), 0};
 }
 
+/// In metres at the portal's own size: how far from the surface it is probed, and its rim and cover are drawn.
+constexpr double probe_lift = 0.02;
+constexpr double rim_lift = 0.006;
+constexpr double cover_lift = 0.004;
+constexpr double cover_thickness = 0.002;
+/// A rim's segments overlap, so that no gap shows at their outer corners.
+constexpr double segment_overlap = 1.08;
+/// Two ends on one surface keep this many half sizes apart.
+constexpr double ends_apart = 2.1;
+constexpr double same_surface_depth = 0.05;
+constexpr double floor_reach = 0.9;
+constexpr double floor_clearance = 0.01;
+/// What slopes by more than about 17° is a wall.
+constexpr double wall_sine = 0.3;
+
 /// Looks for room for an opening on a flat surface.
 struct Fit {
     const CollisionWorld& collision;
@@ -34,21 +49,22 @@ struct Fit {
 
     bool fits(const dmat4& space_from_portal) const {
         const dvec3 normal = glm::normalize(dvec3(space_from_portal[2]));
-        const double lift = 0.02 * glm::length(space_from_portal[2]);
+        const double lift = probe_lift * glm::length(space_from_portal[2]);
         const Place middle{dvec3(space_from_portal[3]) + normal * lift, space};
         if (other_end && other_end->space == space) {
             const dvec3 other = transform_point(inverse_affine(space_from_portal), other_end->place().position);
-            if (std::abs(other.z) < 0.05 && glm::length(dvec2(other) / half_size) < 2.1) return false;
+            if (std::abs(other.z) < same_surface_depth && glm::length(dvec2(other) / half_size) < ends_apart)
+                return false;
         }
         constexpr int samples = 16;
         for (int sample = 0; sample <= samples; ++sample) {
             const dvec3 local = sample < samples ? on_rim(static_cast<double>(sample) / samples, 0) : dvec3(0);
             const Place above{transform_point(space_from_portal, local) + normal * lift, space};
             const auto below = collision.cast_ray({above, -normal}, 2 * lift, filter);
-            if (!below || std::abs(below->t - lift) > flush_distance / 2 ||
-                collision.topology().find(below->object) != no_opening ||
-                collision.blocked(middle, above.position, filter))
-                return false;
+            const bool flat = below && std::abs(below->t - lift) <= flush_distance / 2;
+            if (!flat) return false;
+            const bool on_an_opening = collision.topology().find(below->object) != no_opening;
+            if (on_an_opening || collision.blocked(middle, above.position, filter)) return false;
         }
         return true;
     }
@@ -67,11 +83,11 @@ struct Fit {
 
     /// An opening that nearly reaches the floor is lowered to it, so that it can be walked through.
     dmat4 lowered(const dmat4& space_from_portal) const {
-        const Ray down{{transform_point(space_from_portal, {0, -half_size.y, 0.02}), space},
+        const Ray down{{transform_point(space_from_portal, {0, -half_size.y, probe_lift}), space},
                        -dvec3(space_from_portal[1])};
-        const auto floor = collision.cast_ray(down, 0.9, filter);
+        const auto floor = collision.cast_ray(down, floor_reach, filter);
         const dmat4 space_from_lower =
-            floor ? space_from_portal * to_matrix({{0, 0.01 - floor->t, 0}}) : space_from_portal;
+            floor ? space_from_portal * to_matrix({{0, floor_clearance - floor->t, 0}}) : space_from_portal;
         return fits(space_from_lower) ? space_from_lower : space_from_portal;
     }
 };
@@ -102,13 +118,14 @@ Result<ObjectId> add_markings(Scene& scene, ObjectId portal, PortalPair::End end
     for (int segment = 0; segment < rim_segments; ++segment) {
         const dvec3 from = on_rim(static_cast<double>(segment) / rim_segments, rim_width / 3);
         const dvec3 to = on_rim(static_cast<double>(segment + 1) / rim_segments, rim_width / 3);
-        const Transform transform{(from + to) / 2.0 + dvec3(0, 0, 0.006), look_rotation(to - from, {0, 0, 1})};
-        const auto added = add_marking(scene, portal, transform,
-                                       {Shape::plane, {rim_width, 1, glm::distance(from, to) * 1.08}, material});
+        const Transform transform{(from + to) / 2.0 + dvec3(0, 0, rim_lift), look_rotation(to - from, {0, 0, 1})};
+        const auto added =
+            add_marking(scene, portal, transform,
+                        {Shape::plane, {rim_width, 1, glm::distance(from, to) * segment_overlap}, material});
         if (!added) return added;
     }
-    return add_marking(scene, portal, {{0, 0, 0.004}, rotation_from_degrees({90, 0, 0})},
-                       {Shape::cylinder, {2 * half_size.x, 0.002, 2 * half_size.y}, material});
+    return add_marking(scene, portal, {{0, 0, cover_lift}, rotation_from_degrees({90, 0, 0})},
+                       {Shape::cylinder, {2 * half_size.x, cover_thickness, 2 * half_size.y}, material});
 }
 
 struct Site {
@@ -125,7 +142,7 @@ std::optional<Site> find_site(World& world, ObjectId other_end) {
     const dmat4 space_from_eye = hit->route.end_from_start * world.eye_pose().space_from_local;
     const dvec3 gravity = scene.environment(hit->place.space).gravity;
     // It stands upright on a wall. On a floor or a ceiling its top is the way that the top of the picture is.
-    const bool wall = glm::length(glm::cross(gravity, hit->normal)) > 0.3 * glm::length(gravity);
+    const bool wall = glm::length(glm::cross(gravity, hit->normal)) > wall_sine * glm::length(gravity);
     const dvec3 up = wall ? -gravity : glm::cross(hit->normal, dvec3(space_from_eye[0]));
     filter.depth = 0;
     Fit fit{world.collision(), filter, hit->place.space};

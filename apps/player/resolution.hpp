@@ -25,9 +25,10 @@ public:
         // The median ignores the frame that compiled a pipeline.
         std::sort(recent_.begin(), recent_.end());
         const double load = recent_[recent_.size() / 2] / wanted_seconds;
-        exhausted_ = exhausted_ || (share_ == least_share && load > 3);
-        if (load > 1.4 || load < 0.6)
-            share_ = std::clamp(share_ * std::clamp(1 / std::sqrt(load), 0.5, 1.25), least_share, 1.0);
+        exhausted_ = exhausted_ || (share_ == least_share && load > hopeless_load);
+        // A frame's time goes with its area.
+        const double change = std::clamp(1 / std::sqrt(load), most_shrinking, most_growth);
+        if (load > heavy_load || load < light_load) share_ = std::clamp(share_ * change, least_share, 1.0);
         recent_.clear();
         elapsed_ = 0;
     }
@@ -35,6 +36,12 @@ public:
 private:
     static constexpr double wanted_seconds = 0.05;
     static constexpr double least_share = 0.2;
+    /// A frame's time over that wanted.
+    static constexpr double light_load = 0.6;
+    static constexpr double heavy_load = 1.4;
+    static constexpr double hopeless_load = 3;
+    static constexpr double most_shrinking = 0.5;
+    static constexpr double most_growth = 1.25;
 
     double share_;
     double elapsed_ = 0;

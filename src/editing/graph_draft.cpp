@@ -80,7 +80,10 @@ void lay_out(GraphDraft& draft, const std::set<std::string>& placed) {
     for (std::size_t pass = 0; changed && pass < draft.nodes.size(); ++pass) {
         changed = false;
         for (const GraphDraft::Wire& wire : wires)
-            if (columns[wire.from] <= columns[wire.to]) columns[wire.from] = columns[wire.to] + 1, changed = true;
+            if (columns[wire.from] <= columns[wire.to]) {
+                columns[wire.from] = columns[wire.to] + 1;
+                changed = true;
+            }
     }
     std::map<std::size_t, double> filled;
     for (Node& node : draft.nodes) {

@@ -230,7 +230,10 @@ QString Desk::answer(const QString& button) {
     until(qPrintable("a dialog offered " + button), [&] {
         if (const auto* box = shown_dialog<QMessageBox>())
             for (const QAbstractButton* offered : box->buttons())
-                if (offered->text().remove('&') == button) found = middle_of(*offered), asked = box->text();
+                if (offered->text().remove('&') == button) {
+                    found = middle_of(*offered);
+                    asked = box->text();
+                }
         return !found.isNull();
     });
     key({});

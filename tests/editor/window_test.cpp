@@ -316,7 +316,10 @@ TEST_F(Editor, WorkSurvivesAKill) {
         other.kill();
         other.waitForFinished();
 
-        act([&] { window->show(), QTimer::singleShot(0, [&] { window->begin(file); }); });
+        act([&] {
+            window->show();
+            QTimer::singleShot(0, [&] { window->begin(file); });
+        });
         answer("Recover");
         until("the door was back", [&] { return scene().find("door") && window->isWindowModified(); });
         key("ctrl+s");
@@ -330,7 +333,10 @@ TEST_F(Editor, AHundredThousandObjectsLoadBehindAProgressBarAndCanBeSearchedAndE
     for (int index = 0; index < 100'000; ++index) level += R"(, {"id": "o)" + std::to_string(index) + "\"}";
     const auto file = folder.write("many.level.json", level + "]}");
     run([&] {
-        EXPECT_TRUE(ui([&] { return window->begin(file), widget("progress") != nullptr && scene().size() == 0; }));
+        EXPECT_TRUE(ui([&] {
+            window->begin(file);
+            return widget("progress") != nullptr && scene().size() == 0;
+        }));
         until("it loaded", [&] { return scene().size() == 100'001 && widget("progress") == nullptr; });
         click(at_row("first"));
         key("ctrl+a");

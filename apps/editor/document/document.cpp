@@ -12,6 +12,7 @@ namespace fold::editor {
 namespace {
 
 constexpr int check_delay_ms = 100;
+constexpr int pause_to_check_ratio = 10;
 
 } // namespace
 
@@ -105,7 +106,10 @@ bool Document::edit_each(std::string label, std::size_t count, const std::functi
     Transaction transaction(scene(), std::move(label));
     Result<> result;
     for (std::size_t index = 0; index < count && result; ++index) result = change(index);
-    result ? transaction.commit() : transaction.cancel();
+    if (result)
+        transaction.commit();
+    else
+        transaction.cancel();
     return done(result);
 }
 
@@ -158,7 +162,7 @@ void Document::check() {
     clock.start();
     std::vector<Problem> found = level().check();
     // A level that is slow to check is checked only after a longer pause in the editing.
-    check_timer_.setInterval(check_delay_ms + 10 * static_cast<int>(clock.elapsed()));
+    check_timer_.setInterval(check_delay_ms + pause_to_check_ratio * static_cast<int>(clock.elapsed()));
     const auto same = [](const Problem& a, const Problem& b) { return to_string(a) == to_string(b); };
     const bool differ = !std::equal(found.begin(), found.end(), open_.problems.begin(), open_.problems.end(), same);
     if (differ) open_.problems = std::move(found);

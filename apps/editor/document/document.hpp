@@ -61,7 +61,10 @@ public:
     /// Likewise after an edit, and says why if it failed. Returns whether it worked.
     template <class T>
     bool done(const Result<T>& result) {
-        result ? withdraw_report() : report(result.error());
+        if (result)
+            withdraw_report();
+        else
+            report(result.error());
         changed();
         return result.has_value();
     }

@@ -214,7 +214,10 @@ void GraphCanvas::mousePressEvent(QMouseEvent* event) {
     } else {
         selected_.reset();
         for (const Node& node : draft_.nodes)
-            if (box_of(node).contains(to_graph(cursor_))) selected_ = node.id, gesture_ = Gesture::move_node;
+            if (box_of(node).contains(to_graph(cursor_))) {
+                selected_ = node.id;
+                gesture_ = Gesture::move_node;
+            }
         node_selected();
     }
     update();
@@ -222,7 +225,10 @@ void GraphCanvas::mousePressEvent(QMouseEvent* event) {
 
 void GraphCanvas::mouseMoveEvent(QMouseEvent* event) {
     const QPointF step = event->position() - std::exchange(cursor_, event->position());
-    if (gesture_ == Gesture::pan) origin_ += step, steered_ = true;
+    if (gesture_ == Gesture::pan) {
+        origin_ += step;
+        steered_ = true;
+    }
     if (gesture_ == Gesture::move_node && selected() != nullptr)
         (void)draft_.move(*selected_, selected()->position + dvec2(step.x(), step.y()) / zoom_);
     update();
@@ -251,7 +257,10 @@ void GraphCanvas::mouseReleaseEvent(QMouseEvent* event) {
 
 void GraphCanvas::wheelEvent(QWheelEvent* event) {
     const QPointF fixed = to_graph(event->position());
-    zoom_ = std::clamp(zoom_ * std::pow(1.001, event->angleDelta().y()), 0.2, 2.5);
+    constexpr double zoom_a_wheel_step = 1.001;
+    constexpr double least_zoom = 0.2;
+    constexpr double greatest_zoom = 2.5;
+    zoom_ = std::clamp(zoom_ * std::pow(zoom_a_wheel_step, event->angleDelta().y()), least_zoom, greatest_zoom);
     origin_ = event->position() - fixed * zoom_;
     steered_ = true;
     update();

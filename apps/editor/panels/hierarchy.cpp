@@ -97,8 +97,10 @@ void Hierarchy::show_selection() {
         const QModelIndex index = model_->index_of(object);
         if (!index.isValid()) continue;
         if (runs.size() == most_runs_shown) break;
-        if (!first.isValid() || index.row() != last.row() + 1 || index.parent() != last.parent())
-            end_run(), first = index;
+        if (!first.isValid() || index.row() != last.row() + 1 || index.parent() != last.parent()) {
+            end_run();
+            first = index;
+        }
         last = index;
     }
     end_run();

@@ -110,7 +110,10 @@ void Materials::add() {
 }
 
 void Materials::remove() {
-    document_.edit("Delete Material", [&] { return document_.scene().remove_material(name_), Result<>(); });
+    document_.edit("Delete Material", [&] {
+        document_.scene().remove_material(name_);
+        return Result<>();
+    });
 }
 
 } // namespace fold::editor

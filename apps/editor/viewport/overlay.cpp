@@ -47,11 +47,18 @@ void Overlay::compute(Document& document, const editing::Lens& lens, double focu
     const Scene& scene = document.scene();
     const CollisionWorld& world = document.collision();
     views_ = editing::find_views(world.topology(), lens);
-    markers_.clear(), handles_.clear(), strokes_.clear(), walkable_.clear(), icons_.clear(), labels_.clear();
+    markers_.clear();
+    handles_.clear();
+    strokes_.clear();
+    walkable_.clear();
+    icons_.clear();
+    labels_.clear();
 
     if (options.grid) add_grid(world, focus);
-    if (options.navigation && document.activity() != Document::Activity::dragging)
-        add_walkable(document), add_paths(document);
+    if (options.navigation && document.activity() != Document::Activity::dragging) {
+        add_walkable(document);
+        add_paths(document);
+    }
     if (options.icons) add_icons(document);
     const std::span<const ObjectId> selection = document.selection();
     for (const ObjectId object : selection.last(std::min(selection.size(), most_outlines))) add_selected(scene, object);
@@ -75,9 +82,14 @@ void Overlay::add_grid(const CollisionWorld& world, double focus) {
     const Ray ahead = lens().ray(lens().size() / 2.0);
     const double height = std::abs(ahead.origin.position.y);
     const double to_ground = -ahead.origin.position.y / ahead.direction.y;
-    const double furthest = std::max({focus, 2 * height, 6.0});
-    const dvec3 middle = ahead.at(to_ground > 0 ? std::min(to_ground, furthest) : 6).position;
-    const double cell = std::pow(5.0, std::floor(std::log(std::max(height / 4, 1.0)) / std::log(5.0)));
+    constexpr double usual_distance = 6;
+    const double furthest = std::max({focus, 2 * height, usual_distance});
+    const dvec3 middle = ahead.at(to_ground > 0 ? std::min(to_ground, furthest) : usual_distance).position;
+    // Cells are a metre wide, and five times wider each time that the eye is five times higher.
+    constexpr double cell_growth = 5;
+    constexpr double least_height_in_cells = 4;
+    const double widest_cell = std::max(height / least_height_in_cells, 1.0);
+    const double cell = std::pow(cell_growth, std::floor(std::log(widest_cell) / std::log(cell_growth)));
     const dvec3 centre = glm::round(middle / cell) * dvec3(cell, 0, cell);
 
     for (int line = -grid_reach; line <= grid_reach; ++line) {
@@ -107,8 +119,10 @@ void Overlay::add_portal(Document& document, const Vista& view, ObjectId portal)
     Stroke rim{.color = color, .width = 2, .dashed = outline.height_of(view.lens.pose().place().position) < 0};
     trace(rim, view, editing::outline_corners(outline.space_from_opening, outline.half_size, outline.shape), true);
     if (rim.lines.isEmpty()) return;
-    if (editing::is_covered(document.collision(), lens(), view, outline.centre() + outline.normal() * 0.02))
-        rim.color.setAlpha(90), rim.width = 1;
+    if (editing::is_covered(document.collision(), lens(), view, outline.centre() + outline.normal() * 0.02)) {
+        rim.color.setAlpha(90);
+        rim.width = 1;
+    }
 
     // An arrow lies before its foot, and points the way that it faces.
     const double size = std::min(outline.half_size.x, outline.half_size.y);

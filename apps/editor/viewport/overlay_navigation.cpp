@@ -26,11 +26,13 @@ QPainterPath shape_of(const Vista& view, std::span<const dvec3> corners) {
 bool is_in_sight(const CollisionWorld& world, const editing::Lens& eye, const Vista& view,
                  std::span<const dvec3> corners) {
     const std::vector<dvec2> pixels = view.project(corners);
+    constexpr double share_to_middle = 0.4;
+    constexpr double above_ground = 0.1;
     dvec2 middle{0};
     for (const dvec2& pixel : pixels) middle += pixel / static_cast<double>(pixels.size());
     return std::any_of(pixels.begin(), pixels.end(), [&](const dvec2& pixel) {
-        const Ray ray = view.lens.ray(glm::mix(pixel, middle, 0.4));
-        const double depth = (corners.front().y + 0.1 - ray.origin.position.y) / ray.direction.y;
+        const Ray ray = view.lens.ray(glm::mix(pixel, middle, share_to_middle));
+        const double depth = (corners.front().y + above_ground - ray.origin.position.y) / ray.direction.y;
         return !editing::is_covered(world, eye, view, ray.at(depth).position);
     });
 }

@@ -19,7 +19,14 @@ constexpr int still_ms = 250;
 constexpr double longest_tick = 0.1;
 /// While moving, the picture shrinks until a frame takes less than this.
 constexpr qint64 slowest_frame_ms = 70;
+/// Below this it grows again.
+constexpr qint64 quick_frame_ms = 14;
 constexpr int largest_divisor = 4;
+/// Of a frame, what a pass must take to be listed.
+constexpr double least_listed_share = 0.05;
+constexpr double hurry_factor = 3;
+/// In metres, what a new object's position is rounded to without snapping.
+constexpr double finest_step = 0.01;
 
 QString statistics_text(const FrameStats& stats, const QSize& size, const QString& device) {
     QString text = QString("%1\n%2 × %3\nGPU %4 ms, CPU %5 ms\n%L6 views\n%L7 occurrences\n%L8 triangles\n%L9 lights")
@@ -34,7 +41,7 @@ QString statistics_text(const FrameStats& stats, const QSize& size, const QStrin
                        .arg(stats.lights);
     text += QString("\n%L1 MiB of video memory").arg(stats.video_memory_bytes >> 20);
     for (const PassTime& pass : stats.passes)
-        if (pass.gpu_ms > stats.gpu_ms / 20)
+        if (pass.gpu_ms > stats.gpu_ms * least_listed_share)
             text += QString("\n%1 %2 ms").arg(qt(pass.name)).arg(pass.gpu_ms, 0, 'f', 1);
     return text;
 }
@@ -79,8 +86,14 @@ Viewport::~Viewport() = default;
 void Viewport::set_options(const Options& options) {
     const Options old = std::exchange(options_, options);
     if (options.animate) start_ticking();
-    if (old.animate && !options.animate && !playing_) document_.scene().set_time(0), document_.changed();
-    if (old.debug_view != options.debug_view) cut_ = true, invalidate();
+    if (old.animate && !options.animate && !playing_) {
+        document_.scene().set_time(0);
+        document_.changed();
+    }
+    if (old.debug_view != options.debug_view) {
+        cut_ = true;
+        invalidate();
+    }
     overlay_stale_ = true;
     update();
 }
@@ -95,7 +108,10 @@ void Viewport::catch_up(const Document::Update& update) {
             const Camera fitted = framing_eye(scene, 1).camera;
             optics_ = {.exposure = fitted.exposure, .lift = fitted.lift};
         }
-        camera ? look_through(camera) : jump_to(editing::camera_for(scene, {}));
+        if (camera)
+            look_through(camera);
+        else
+            jump_to(editing::camera_for(scene, {}));
     }
     if (!scene.has_space(camera_.pose.space)) jump_to(editing::camera_for(scene, {}));
     if (update.content) invalidate(gesture_ == Gesture::drag);
@@ -150,7 +166,7 @@ editing::Spot Viewport::spot(ObjectId ignore) {
     const QPoint pixel = pinned_.value_or(underMouse() && rect().contains(cursor) ? cursor : rect().center());
     const editing::Lens& lens = overlay().lens();
     return editing::snapped(editing::spot_at(document_.scene(), document_.collision(), lens, pixel_of(pixel), ignore),
-                            options_.snap ? options_.steps.metres : 0.01);
+                            options_.snap ? options_.steps.metres : finest_step);
 }
 
 void Viewport::place_files(const QStringList& files) {
@@ -174,7 +190,10 @@ void Viewport::place_files(const QStringList& files) {
 void Viewport::invalidate(bool moving) {
     stale_ = true;
     if (moving) moving_.start(still_ms);
-    if (frame_.image.isNull()) overlay_stale_ = true, update();
+    if (frame_.image.isNull()) {
+        overlay_stale_ = true;
+        update();
+    }
     QMetaObject::invokeMethod(
         this, [this] { pump(); }, Qt::QueuedConnection);
 }
@@ -215,7 +234,7 @@ void Viewport::take(Pictures::Drawn frame) {
         shown_eye_ = drawn_eye_;
         if (moving_.isActive() && (coarse_ || divisor_ == 1) && frame.stats.pipelines_compiled == 0) {
             if (since_draw_.elapsed() > slowest_frame_ms) divisor_ = std::min(divisor_ + 1, largest_divisor);
-            if (since_draw_.elapsed() < slowest_frame_ms / 5) divisor_ = std::max(divisor_ - 1, 1);
+            if (since_draw_.elapsed() < quick_frame_ms) divisor_ = std::max(divisor_ - 1, 1);
         }
     }
     frame_ = std::move(frame);
@@ -236,7 +255,7 @@ void Viewport::tick() {
     const bool hurried = keys_.contains(Qt::Key_Shift);
     Scene& scene = document_.scene();
     if (held != dvec3(0)) {
-        camera_.fly(*scene.topology(), glm::normalize(held) * fly_speed_ * (hurried ? 3.0 : 1.0) * seconds);
+        camera_.fly(*scene.topology(), glm::normalize(held) * fly_speed_ * (hurried ? hurry_factor : 1) * seconds);
         travelled_ = true;
         invalidate(true);
     }
@@ -257,7 +276,10 @@ void Viewport::resizeEvent(QResizeEvent*) {
 void Viewport::paintEvent(QPaintEvent*) {
     QPainter painter(this);
     painter.setRenderHint(QPainter::SmoothPixmapTransform);
-    frame_.image.isNull() ? painter.fillRect(rect(), palette().base()) : painter.drawImage(rect(), frame_.image);
+    if (frame_.image.isNull())
+        painter.fillRect(rect(), palette().base());
+    else
+        painter.drawImage(rect(), frame_.image);
     painter.setRenderHint(QPainter::Antialiasing);
     if (!playing_) overlay().paint(painter, lit_);
     paint_captions(painter);

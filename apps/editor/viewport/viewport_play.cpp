@@ -16,7 +16,8 @@ void Viewport::start_playing() {
         // With nowhere authored to start, the player stands on what the middle of the picture shows.
         const editing::Lens& lens = overlay().lens();
         const editing::Spot ground = editing::spot_at(scene, document_.collision(), lens, lens.size() / 2.0);
-        const dvec3 eye = ground.place.position + ground.normal * 0.5 + dvec3(0, Player().eye_height, 0);
+        constexpr double off_the_surface = 0.5;
+        const dvec3 eye = ground.place.position + ground.normal * off_the_surface + dvec3(0, Player().eye_height, 0);
         const dvec3 ahead = ground.toward_eye * dvec3(-1, 0, -1) + dvec3(0, 0, -1e-6);
         def.start = Eye{{to_matrix({eye, look_rotation(ahead)}), ground.place.space}};
     }

@@ -93,7 +93,10 @@ QWidget* Form::number(const FieldInfo& field, int part) {
     const QString name = part < 0 ? name_of(field) : name_of(field) + '.' + QString::number(part);
     QLineEdit* editor = line_editor(name, [this, &field, part](const QString& typed) {
         const Result<double> value = read_number(typed);
-        if (!value) return document_.report(value.error()), refresh();
+        if (!value) {
+            document_.report(value.error());
+            return refresh();
+        }
         change(field, [&](const QJsonValue& old) {
             if (part < 0) return QJsonValue(*value);
             QJsonArray list = old.toArray();

@@ -19,7 +19,10 @@ namespace {
 QPainterPath path_of(Glyph glyph) {
     QPainterPath path;
     const auto line = [&](std::initializer_list<QPointF> points) { path.addPolygon(QList<QPointF>(points)); };
-    const auto loop = [&](std::initializer_list<QPointF> points) { line(points), path.closeSubpath(); };
+    const auto loop = [&](std::initializer_list<QPointF> points) {
+        line(points);
+        path.closeSubpath();
+    };
     const auto circle = [&](double x, double y, double radius) { path.addEllipse({x, y}, radius, radius); };
     switch (glyph) {
     case Glyph::light:
@@ -40,11 +43,14 @@ QPainterPath path_of(Glyph glyph) {
     case Glyph::player:
     case Glyph::agent:
         circle(0, -4.5, 2);
-        line({{-3, 6.5}, {0, 2.5}, {3, 6.5}}), line({{0, 2.5}, {0, -2}}), line({{-4, 0.5}, {0, -1}, {4, 0.5}});
+        line({{-3, 6.5}, {0, 2.5}, {3, 6.5}});
+        line({{0, 2.5}, {0, -2}});
+        line({{-4, 0.5}, {0, -1}, {4, 0.5}});
         break;
     case Glyph::sound:
         loop({{-6, -2}, {-3, -2}, {1, -5.5}, {1, 5.5}, {-3, 2}, {-6, 2}});
-        path.moveTo(4, -3), path.quadTo(7, 0, 4, 3);
+        path.moveTo(4, -3);
+        path.quadTo(7, 0, 4, 3);
         break;
     case Glyph::volume:
     case Glyph::frame:
@@ -56,13 +62,33 @@ QPainterPath path_of(Glyph glyph) {
     case Glyph::mesh:
     case Glyph::model:
         loop({{0, -6.5}, {5.8, -3.2}, {5.8, 3.2}, {0, 6.5}, {-5.8, 3.2}, {-5.8, -3.2}});
-        line({{-5.8, -3.2}, {0, 0}, {5.8, -3.2}}), line({{0, 0}, {0, 6.5}});
+        line({{-5.8, -3.2}, {0, 0}, {5.8, -3.2}});
+        line({{0, 0}, {0, 6.5}});
         break;
-    case Glyph::space: circle(0, 0, 6.3), path.addEllipse({0, 0}, 2.7, 6.3), line({{-6.3, 0}, {6.3, 0}}); break;
-    case Glyph::level: loop({{0, -6}, {6.5, -2.5}, {0, 1}, {-6.5, -2.5}}), line({{-6.5, 2}, {0, 5.5}, {6.5, 2}}); break;
-    case Glyph::warning: loop({{0, -6.5}, {7, 6}, {-7, 6}}), line({{0, -2}, {0, 1.2}}), circle(0, 3.7, 0.2); break;
-    case Glyph::shown: path.moveTo(-6, 0), path.quadTo(0, -7, 6, 0), path.quadTo(0, 7, -6, 0), circle(0, 0, 1.2); break;
-    case Glyph::hidden: path.moveTo(-6, 0), path.quadTo(0, 7, 6, 0); break;
+    case Glyph::space:
+        circle(0, 0, 6.3);
+        path.addEllipse({0, 0}, 2.7, 6.3);
+        line({{-6.3, 0}, {6.3, 0}});
+        break;
+    case Glyph::level:
+        loop({{0, -6}, {6.5, -2.5}, {0, 1}, {-6.5, -2.5}});
+        line({{-6.5, 2}, {0, 5.5}, {6.5, 2}});
+        break;
+    case Glyph::warning:
+        loop({{0, -6.5}, {7, 6}, {-7, 6}});
+        line({{0, -2}, {0, 1.2}});
+        circle(0, 3.7, 0.2);
+        break;
+    case Glyph::shown:
+        path.moveTo(-6, 0);
+        path.quadTo(0, -7, 6, 0);
+        path.quadTo(0, 7, -6, 0);
+        circle(0, 0, 1.2);
+        break;
+    case Glyph::hidden:
+        path.moveTo(-6, 0);
+        path.quadTo(0, 7, 6, 0);
+        break;
     }
     return path;
 }

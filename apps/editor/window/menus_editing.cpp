@@ -74,13 +74,19 @@ void MainWindow::add_edit_menu() {
                            [&](ObjectId object) { return edit(document_.scene(), object).map([](auto&&...) {}); });
         });
     };
-    undo_ = add_action(menu, "Undo", "Ctrl+Z", Needs::editing,
-                       [this] { History(document_.scene()).undo(), document_.changed(); });
-    redo_ = add_action(menu, "Redo", "Ctrl+Shift+Z; Ctrl+Y", Needs::editing,
-                       [this] { History(document_.scene()).redo(), document_.changed(); });
+    undo_ = add_action(menu, "Undo", "Ctrl+Z", Needs::editing, [this] {
+        History(document_.scene()).undo();
+        document_.changed();
+    });
+    redo_ = add_action(menu, "Redo", "Ctrl+Shift+Z; Ctrl+Y", Needs::editing, [this] {
+        History(document_.scene()).redo();
+        document_.changed();
+    });
     menu->addSeparator();
-    add_action(menu, "Cu&t", "Ctrl+X", Needs::selection,
-               [this] { copy(), document_.done(delete_objects(document_.scene(), document_.selection())); });
+    add_action(menu, "Cu&t", "Ctrl+X", Needs::selection, [this] {
+        copy();
+        document_.done(delete_objects(document_.scene(), document_.selection()));
+    });
     add_action(menu, "&Copy", "Ctrl+C", Needs::selection, [this] { copy(); });
     add_action(menu, "&Paste", "Ctrl+V", Needs::editing, [this] { paste(); });
     on_selection("&Duplicate", "Ctrl+D", duplicate);
