@@ -297,6 +297,19 @@ TEST_F(Editor, FilesAreWatchedAndUnsavedWorkIsNeverLostUnasked) {
     });
 }
 
+TEST_F(Editor, ALevelWithAnEmptySoundOpensAndListsIt) {
+    folder.write("empty.ogg", "");
+    const auto file = folder.write("radio.level.json",
+                                   R"({"foldspace": 1, "objects": [{"id": "radio", "sound": {"path": "empty.ogg"}}]})");
+    run([&] {
+        act([&] { window->begin(file); });
+        until("the problem was listed", [&] {
+            const auto problems = window->document().problems_of(scene().find("radio"));
+            return problems.size() == 1 && problems.front()->code == "bad-sound";
+        });
+    });
+}
+
 TEST_F(Editor, WorkSurvivesAKill) {
     const auto file = folder.write("yard.level.json", yard);
     run([&] {
