@@ -3,10 +3,8 @@
 #include "core/pool.hpp"
 
 // Null unless ThreadSanitizer is in the program.
-// NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" __attribute__((weak)) void __tsan_acquire(void* address);
 extern "C" __attribute__((weak)) void __tsan_release(void* address);
-// NOLINTEND(bugprone-reserved-identifier)
 
 namespace fold {
 namespace {
