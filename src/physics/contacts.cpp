@@ -1,4 +1,5 @@
 // What each body touches at the start of a step.
+#include "core/jobs.hpp"
 #include "physics/state.hpp"
 
 #include <algorithm>
@@ -20,6 +21,8 @@ constexpr double default_friction = 0.5;
 constexpr std::uint32_t max_crowding = 48;
 /// A touch begins within this distance, and lasts until the contact margin is passed.
 constexpr double touch_distance = 1e-3;
+/// Fewer pairs are not worth waking another thread for.
+constexpr std::size_t pairs_a_job = 128;
 
 /// Something that a body is near or in.
 struct Near {
@@ -50,6 +53,37 @@ void join_halves(Contact& own, Contact& beyond) {
     beyond.patch.choose(far);
 }
 
+/// Finds where two bodies touch. It changes nothing but the encounters, so several may run at once.
+class PairSearch {
+public:
+    explicit PairSearch(const Topology& topology) : topology_(topology) {}
+
+    void run(Encounter& encounter) {
+        auto& [body, side, other, other_side, found] = encounter;
+        found.clear();
+        if (!body->shape.solid || !other->shape.solid || (body->shape.layers & other->shape.layers) == 0) return;
+        // The one that is cut comes first, since the other may be the wall that the opening is on.
+        if (side->cuts.empty() && !other_side->cuts.empty()) {
+            std::swap(body, other);
+            std::swap(side, other_side);
+        }
+        pieces_.clear();
+        for (const Convex& shape : other_side->shapes) pieces_.push_back({.shape = shape, .object = other->object});
+        if (!side->cuts.empty())
+            collision::cut_pieces(topology_, side->space, side->cuts, SweptBox::still(side->bounds), Traveller::body,
+                                  pieces_);
+        cuts_.assign(side->cuts.begin(), side->cuts.end());
+        cuts_.insert(cuts_.end(), other_side->cuts.begin(), other_side->cuts.end());
+        const double margin = std::max(body->margin * side->scale, other->margin * other_side->scale);
+        for (const Convex& shape : side->shapes) collision::find_touches(shape, pieces_, margin, cuts_, found);
+    }
+
+private:
+    const Topology& topology_;
+    std::vector<Piece> pieces_;
+    std::vector<const Opening*> cuts_;
+};
+
 class ContactSearch {
 public:
     ContactSearch(Physics::State& state, const CollisionWorld& world) : state_(state), world_(world) {}
@@ -66,31 +100,12 @@ public:
                 if (own.side == body.sides.data() && beyond.side != own.side) join_halves(own, beyond);
     }
 
-    void add_pair(RigidBody* body, const Side* side, RigidBody* other, const Side* other_side) {
-        if (!body->shape.solid || !other->shape.solid || (body->shape.layers & other->shape.layers) == 0) return;
-        // The one that is cut comes first, since the other may be the wall that the opening is on.
-        if (side->cuts.empty() && !other_side->cuts.empty()) {
-            std::swap(body, other);
-            std::swap(side, other_side);
-        }
-        pieces_.clear();
-        for (const Convex& shape : other_side->shapes) pieces_.push_back({.shape = shape, .object = other->object});
-        if (!side->cuts.empty())
-            collision::cut_pieces(world_.topology(), side->space, side->cuts, SweptBox::still(side->bounds),
-                                  Traveller::body, pieces_);
-        cuts_.assign(side->cuts.begin(), side->cuts.end());
-        cuts_.insert(cuts_.end(), other_side->cuts.begin(), other_side->cuts.end());
-        for (const Touch& touch :
-             touches(*side, cuts_, std::max(body->margin * side->scale, other->margin * other_side->scale)))
-            add({body,
-                 side,
-                 other,
-                 other_side,
-                 {},
-                 touch.patch,
-                 std::sqrt(body->friction * other->friction),
-                 std::max(body->restitution, other->restitution)},
-                other->object);
+    void add_pair(const Encounter& encounter) {
+        const auto& [body, side, other, other_side, found] = encounter;
+        const double friction = std::sqrt(body->friction * other->friction);
+        const double restitution = std::max(body->restitution, other->restitution);
+        for (const Touch& touch : found)
+            add({body, side, other, other_side, {}, touch.patch, friction, restitution}, other->object);
     }
 
     void report_changes() {
@@ -171,7 +186,6 @@ private:
     const CollisionWorld& world_;
     std::vector<Piece> pieces_;
     std::vector<Touch> touches_;
-    std::vector<const Opening*> cuts_;
     std::vector<Near> near_;
 };
 
@@ -232,17 +246,33 @@ void Physics::State::find_pairs(CollisionWorld& world) {
     if (!std::is_sorted(awake.begin(), awake.end(), by_rows)) std::sort(awake.begin(), awake.end(), by_rows);
 }
 
+void Physics::State::find_encounters(const CollisionWorld& world) {
+    encounters.resize(pairs.size());
+    parallel_for((pairs.size() + pairs_a_job - 1) / pairs_a_job, [&](std::size_t job) {
+        PairSearch search(world.topology());
+        const std::size_t end = std::min((job + 1) * pairs_a_job, pairs.size());
+        for (std::size_t index = job * pairs_a_job; index < end; ++index) {
+            const auto [first, second] = pairs[index];
+            Encounter& encounter = encounters[index];
+            encounter.body = by_row[first / max_sides].get();
+            encounter.side = &encounter.body->sides[first % max_sides];
+            encounter.other = by_row[second / max_sides].get();
+            encounter.other_side = &encounter.other->sides[second % max_sides];
+            search.run(encounter);
+        }
+    });
+}
+
 void Physics::State::find_contacts(const CollisionWorld& world) {
+    find_encounters(world);
     contacts.clear();
+    // They are listed in one order, so the result does not depend on the threads.
     ContactSearch search(*this, world);
-    auto pair = pairs.begin();
+    std::size_t pair = 0;
     for (RigidBody* body : awake) {
         search.add_surroundings(*body);
-        for (; pair != pairs.end() && pair->first / max_sides == body->object.row; ++pair) {
-            RigidBody* other = by_row[pair->second / max_sides].get();
-            search.add_pair(body, &body->sides[pair->first % max_sides], other,
-                            &other->sides[pair->second % max_sides]);
-        }
+        for (; pair < pairs.size() && pairs[pair].first / max_sides == body->object.row; ++pair)
+            search.add_pair(encounters[pair]);
     }
     search.report_changes();
 }

@@ -97,6 +97,15 @@ struct RigidBody : Progress {
     }
 };
 
+/// Sides of two bodies whose bounds overlap, and where they touch.
+struct Encounter {
+    RigidBody* body = nullptr;
+    const Side* side = nullptr;
+    RigidBody* other = nullptr;
+    const Side* other_side = nullptr;
+    std::vector<collision::Touch> touches;
+};
+
 /// Where a side of a body touches something. The normal points toward it.
 struct Contact {
     RigidBody* body = nullptr;

@@ -32,6 +32,7 @@ struct Physics::State {
     // Kept between steps for their memory alone.
     std::vector<RigidBody*> awake;
     std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
+    std::vector<physics::Encounter> encounters; ///< One for each pair.
     std::vector<physics::Contact> contacts;
 
     double time() const { return origin + static_cast<double>(steps) * step_seconds; }
@@ -55,6 +56,7 @@ struct Physics::State {
 
     /// Fills `awake`, and `pairs` with the sides whose bounds overlap. A body that is awake wakes those near it.
     void find_pairs(CollisionWorld& world);
+    void find_encounters(const CollisionWorld& world);
     /// Fills `contacts`, and reports what has begun or ceased to touch.
     void find_contacts(const CollisionWorld& world);
 

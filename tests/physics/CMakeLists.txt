@@ -1,1 +1,1 @@
-fold_test(physics LINKS fold_physics)
+fold_test(physics LINKS fold_physics TBB::tbb)

@@ -1,6 +1,9 @@
 #include "simulation.hpp"
 #include "support/random.hpp"
 
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/task_arena.h>
+
 namespace fold::test {
 namespace {
 
@@ -25,6 +28,27 @@ TEST(Bodies, EveryShapeComesToRestOnBoxesAndOnTriangles) {
             EXPECT_TRUE(world[body].asleep) << body.row << triangles;
         }
     }
+}
+
+TEST(Bodies, AHeapFallsTheSameOnAnyNumberOfThreads) {
+    const auto heap_on = [](int threads) {
+        Simulation world({.cut = false});
+        world.add_floors();
+        std::vector<ObjectId> bodies;
+        Random random(3);
+        for (int index = 0; index < 200; ++index) {
+            const dvec3 cell(glm::ivec3(index % 6, index / 36, index / 6 % 6));
+            const Transform place{0.39 * cell + dvec3(random.between(0, 0.05), 0.2, 1)};
+            bodies.push_back(world.add_body(index % 2 == 0 ? Shape::box : Shape::sphere, dvec3(0.4), place));
+        }
+        const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, threads);
+        tbb::task_arena(threads).execute([&] { world.run(0.25); });
+        std::vector<dvec3> positions(bodies.size());
+        std::transform(bodies.begin(), bodies.end(), positions.begin(),
+                       [&](ObjectId body) { return world.position(body); });
+        return positions;
+    };
+    EXPECT_TRUE(heap_on(1) == heap_on(4));
 }
 
 TEST(Bodies, AStackStandsAndFallsWhenItsFloorGoes) {
