@@ -24,20 +24,21 @@ layout(push_constant, scalar) uniform Push {
     uint radiance;
     uint velocity;
     uint target;
+    uint velocity_target;
     uint portal_row;
 };
 
 void main() {
     uvec2 own = gl_GlobalInvocationID.xy, pixel = corner + own;
-    if (any(greaterThanEqual(own, size)) || any(greaterThanEqual(pixel, frame.size))) return;
-    uint index = sample_of_pixel(pixel), flags = frame.surfaces.at[index].view_and_flags;
-    if (!has(flags, surface_closed) || frame.sights.at[flags & 0xFFFFu].portal_row != portal_row) return;
+    if (any(greaterThanEqual(own, size)) || any(greaterThanEqual(pixel, viewport.size))) return;
+    uint index = sample_of_pixel(pixel), flags = pass.surfaces.at[index].view_and_flags;
+    if (!has(flags, surface_closed) || viewport.sights.at[flags & 0xFFFFu].portal_row != portal_row) return;
     imageStore(targets[target], ivec2(pixel), texelFetch(textures[radiance], ivec2(own), 0));
-    imageStore(targets[frame.velocity_target], ivec2(pixel), texelFetch(textures[velocity], ivec2(own), 0));
+    imageStore(targets[velocity_target], ivec2(pixel), texelFetch(textures[velocity], ivec2(own), 0));
     uint from = (own.y / 8u * (size.x / 8u) + own.x / 8u) * group_size + sample_of_pixel(own & 7u);
-    frame.surfaces.at[index].depth = surfaces.at[from].depth;
-    frame.surfaces.at[index].normal = surfaces.at[from].normal;
-    frame.surfaces.at[index].view_and_flags = flags & 0xFFFFu;
+    pass.surfaces.at[index].depth = surfaces.at[from].depth;
+    pass.surfaces.at[index].normal = surfaces.at[from].normal;
+    pass.surfaces.at[index].view_and_flags = flags & 0xFFFFu;
 }
 )";
 
@@ -45,7 +46,7 @@ struct Paste {
     std::uint64_t surfaces;
     uvec2 corner;
     uvec2 size;
-    uint radiance, velocity, target, portal_row;
+    uint radiance, velocity, target, velocity_target, portal_row;
 };
 
 class CameraPerPortal final : public Contender {
@@ -58,7 +59,7 @@ public:
 
     FrameStats finish() override {
         while (!collect_all()) draw_cameras(nullptr, Continuity::redrawn);
-        return {.video_memory_bytes = device_.allocated_bytes()};
+        return {.video_memory_bytes = device_.allocator().used_bytes()};
     }
 
     Image picture() override {
@@ -67,7 +68,7 @@ public:
         gpu::Commands commands(device_);
         commands.begin();
         commands.copy(post_.picture(), host);
-        commands.submit({});
+        commands.submit();
         commands.wait();
         const auto* bytes = reinterpret_cast<const std::uint8_t*>(host.mapped());
         return {settings_.width, settings_.height, {bytes, bytes + host.size()}};
@@ -75,7 +76,9 @@ public:
 
 private:
     struct PortalCamera {
-        Targets targets;
+        DepthPyramids depths;
+        Lit lit;
+        uvec2 corner{0};
         uvec2 size{0};
     };
 
@@ -86,19 +89,19 @@ private:
                  .previous_topology = scene.topology(),
                  .eye = eye.pose,
                  .previous_space_from_eye = first ? eye.pose.space_from_local : shot_.eye.space_from_local};
-        constants_.sample_index = first ? 0 : constants_.sample_index + 1;
+        sample_index_ = first ? 0 : sample_index_ + 1;
         draw_cameras(&scene, first ? Continuity::cut : Continuity::next);
     }
 
     void draw_cameras(const Scene* scene, Continuity continuity) {
         const dvec2 size(settings_.width, settings_.height);
         const double focal = size.y / 2 / std::tan(glm::radians(shot_.fov_degrees) / 2);
-        const vec2 jitter = Post::jitter(settings_, constants_.sample_index);
+        const vec2 jitter = Post::jitter(settings_, sample_index_);
         const ViewTree tree = build_view_tree(*shot_.topology, shot_.eye, {size, size / 2.0, focal}, 0, 4096);
         // Two frames are in flight, as in the library.
         while (submissions_.size() < 2 * tree.views.size()) submissions_.emplace_back(device_);
 
-        std::vector<Paste> pastes;
+        for (auto& [portal, camera] : cameras_) camera.lit = {};
         for (const View& view : std::span(tree.views).subspan(1)) {
             const Opening& entry = (*shot_.topology)[view.entry];
             PortalCamera& camera = cameras_[entry.portal];
@@ -112,41 +115,50 @@ private:
             settings.width = camera.size.x;
             settings.height = camera.size.y;
             // The offset of a sample within its pixel also shifts the lens onto the rectangle.
-            const vec2 shift = jitter + vec2(corner) + (vec2(camera.size) - vec2(size)) / 2.0F;
-            submit(std::exchange(scene, nullptr), [&](const Recording& recording, FrameStats& stats) {
-                const gpu::Image radiance = passes_->draw(recording, shot, settings, shift, camera.targets, stats);
-                pastes.push_back({constants_.surfaces, corner, camera.size, radiance.sampled(),
-                                  camera.targets.velocity.sampled(), 0, entry.portal.row});
+            shot.jitter = jitter + vec2(corner) + (vec2(camera.size) - vec2(size)) / 2.0F;
+            shot.sample_index = sample_index_;
+            camera.corner = corner;
+            submit(std::exchange(scene, nullptr), [&](Recording& recording, FrameStats& stats) {
+                camera.lit = passes_->draw(recording, shot, settings, camera.depths, stats);
             });
         }
-        submit(scene, [&](const Recording& recording, FrameStats& stats) {
-            const gpu::Image radiance = passes_->draw(recording, shot_, settings_, jitter, targets_, stats);
-            for (Paste& paste : pastes) {
-                paste.target = radiance.storage();
-                recording.commands.dispatch(programs_.compute("graph", "", &paste_), paste, paste.size.x / 8,
-                                            paste.size.y / 8);
+        submit(scene, [&](Recording& recording, FrameStats& stats) {
+            shot_.jitter = jitter;
+            shot_.sample_index = sample_index_;
+            const Lit lit = passes_->draw(recording, shot_, settings_, depths_, stats);
+            for (const auto& [portal, camera] : cameras_) {
+                if (!camera.lit.radiance) continue;
+                Pass pass = Pass(recording).writes(lit.surfaces);
+                const Paste paste{pass.input(camera.lit.surfaces.buffer),
+                                  camera.corner,
+                                  camera.size,
+                                  pass.input(camera.lit.radiance),
+                                  pass.input(camera.lit.velocity),
+                                  pass.output(lit.radiance),
+                                  pass.output(lit.velocity),
+                                  portal.row};
+                pass.run_over(camera.size, programs_.compute("graph", "", &paste_), paste);
             }
-            recording.commands.barrier();
-            post_.run(recording, radiance, {}, settings_, continuity, passes_->edited());
+            post_.run(recording, lit, {}, settings_, continuity, passes_->edited());
         });
     }
 
-    void submit(const Scene* scene, const std::function<void(const Recording&, FrameStats&)>& record) {
+    void submit(const Scene* scene, const std::function<void(Recording&, FrameStats&)>& record) {
         Submission& submission = submissions_[next_++ % submissions_.size()];
         collect(submission);
-        const Recording recording{submission.commands, programs_, constants_};
+        Recording recording{submission.commands, programs_, scratch_};
         FrameStats stats;
         submission.commands.begin();
         passes_->begin(recording, scene, stats);
         record(recording, stats);
-        passes_->end(recording, submission.results);
-        submission.start(recording);
+        passes_->end(recording, submission.receipt);
+        submission.start();
     }
 
     void collect(Submission& submission) {
         if (!submission.finish()) return;
         FrameStats stats;
-        whole_ &= passes_->review(submission.results, submission.constants, stats);
+        whole_ &= passes_->review(submission.receipt, stats);
     }
 
     bool collect_all() {
@@ -161,10 +173,11 @@ private:
     GraphProgram paste_{paste_shader};
     std::deque<Submission> submissions_;
     std::size_t next_ = 0;
-    shader::Constants constants_{};
+    gpu::Scratch scratch_;
+    uint sample_index_ = 0;
     std::unique_ptr<Passes> passes_;
     std::map<ObjectId, PortalCamera> cameras_;
-    Targets targets_;
+    DepthPyramids depths_;
     Post post_;
     Shot shot_;
     bool whole_ = true;

@@ -55,13 +55,19 @@ VkBufferImageCopy first_level(const Image& image, VkDeviceSize offset) {
             .imageExtent = {image.def().width, image.def().height, 1}};
 }
 
+void begin_recording(VkCommandBuffer commands) {
+    const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    check(vkBeginCommandBuffer(commands, &info), "recording a frame");
+}
+
 VkOffset3D far_corner(const ImageDef& def, std::uint32_t level) {
     return {static_cast<int>(std::max(def.width >> level, 1U)), static_cast<int>(std::max(def.height >> level, 1U)), 1};
 }
 
 } // namespace
 
-Commands::Commands(Device& device) : device_(device), constants_(device, max_constants_bytes) {
+Commands::Commands(Device& device) : device_(device), constants_(device) {
     constexpr const char* doing = "making a command buffer";
     VkDevice handle = device.handle();
     const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
@@ -69,6 +75,7 @@ Commands::Commands(Device& device) : device_(device), constants_(device, max_con
     check(vkCreateCommandPool(handle, &pool, nullptr, &pool_), doing);
     const VkCommandBufferAllocateInfo buffer{
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool_, .commandBufferCount = 1};
+    check(vkAllocateCommandBuffers(handle, &buffer, &prologue_), doing);
     check(vkAllocateCommandBuffers(handle, &buffer, &commands_), doing);
     const VkFenceCreateInfo fence{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     check(vkCreateFence(handle, &fence, nullptr, &fence_), doing);
@@ -76,29 +83,12 @@ Commands::Commands(Device& device) : device_(device), constants_(device, max_con
                                        .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                        .queryCount = max_marks + 1};
     check(vkCreateQueryPool(handle, &timers, nullptr, &timers_), doing);
-
-    const VkDescriptorPoolSize one{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1};
-    const VkDescriptorPoolCreateInfo descriptors{
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1, .poolSizeCount = 1, .pPoolSizes = &one};
-    check(vkCreateDescriptorPool(handle, &descriptors, nullptr, &descriptors_), doing);
-    VkDescriptorSetLayout layout = device.constants_layout();
-    const VkDescriptorSetAllocateInfo set{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, descriptors_, 1,
-                                          &layout};
-    check(vkAllocateDescriptorSets(handle, &set, &constants_set_), doing);
-    const VkDescriptorBufferInfo whole{constants_.handle(), 0, max_constants_bytes};
-    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                     .dstSet = constants_set_,
-                                     .descriptorCount = 1,
-                                     .descriptorType = one.type,
-                                     .pBufferInfo = &whole};
-    vkUpdateDescriptorSets(handle, 1, &write, 0, nullptr);
 }
 
 Commands::~Commands() {
     VkDevice handle = device_.handle();
     if (submission_ != 0) vkWaitForFences(handle, 1, &fence_, VK_TRUE, UINT64_MAX);
     vkDestroyCommandPool(handle, pool_, nullptr);
-    vkDestroyDescriptorPool(handle, descriptors_, nullptr);
     vkDestroyQueryPool(handle, timers_, nullptr);
     vkDestroyFence(handle, fence_, nullptr);
 }
@@ -109,30 +99,27 @@ void Commands::begin() {
     if (!staging_.empty() && staging_.back().size() > max_kept_staging_bytes) staging_.clear();
     staged_ = 0;
     marks_.clear();
+    constants_.clear();
 
     check(vkResetCommandPool(device_.handle(), pool_, 0), "recording a frame");
-    const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    check(vkBeginCommandBuffer(commands_, &info), "recording a frame");
+    begin_recording(commands_);
     vkCmdResetQueryPool(commands_, timers_, 0, max_marks + 1);
-    const std::array sets{device_.resources(), constants_set_};
+    VkDescriptorSet resources = device_.resources();
     for (const auto point : {VK_PIPELINE_BIND_POINT_COMPUTE, VK_PIPELINE_BIND_POINT_GRAPHICS})
-        vkCmdBindDescriptorSets(commands_, point, device_.layout(), 0, sets.size(), sets.data(), 0, nullptr);
-    // The first staged bytes are the constants, which `submit` fills in.
-    const VkBufferCopy region{stage(max_constants_bytes).offset, 0, max_constants_bytes};
-    vkCmdCopyBuffer(commands_, staging_.front().handle(), constants_.handle(), 1, &region);
+        vkCmdBindDescriptorSets(commands_, point, device_.layout(), 0, 1, &resources, 0, nullptr);
     barrier();
 }
 
-void Commands::submit(std::span<const std::byte> constants) {
-    assert(constants.size() <= max_constants_bytes);
-    std::copy(constants.begin(), constants.end(), staging_.front().mapped());
+void Commands::submit() {
+    begin_recording(prologue_);
+    constants_.record_copies(prologue_);
+    check(vkEndCommandBuffer(prologue_), "recording a frame");
     vkCmdWriteTimestamp2(commands_, all_stages, timers_, marks_.size());
     memory_barrier(commands_, VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT);
     check(vkEndCommandBuffer(commands_), "recording a frame");
     device_.check_validation();
     check(vkResetFences(device_.handle(), 1, &fence_), "starting a frame");
-    submission_ = device_.submit(commands_, fence_);
+    submission_ = device_.submit(std::array{prologue_, commands_}, fence_);
 }
 
 bool Commands::done() const {
@@ -176,11 +163,32 @@ std::vector<Timing> Commands::timings() const {
 }
 
 void Commands::barrier() {
+    device_.hazards().note_barrier();
     memory_barrier(commands_, all_stages, all_access);
 }
 
+void Commands::order(std::span<const Use> uses) {
+    if (device_.hazards().admit(uses)) memory_barrier(commands_, all_stages, all_access);
+}
+
+void Commands::prepare(std::span<const Use> uses, std::span<const std::byte> constants) {
+    order(uses);
+    block_ = constants_.add(constants);
+}
+
+void Commands::take_over(const Buffer& buffer) {
+    // Whatever had the memory may have been used in this epoch, so the buffer's first use must wait.
+    device_.hazards().note(buffer.use(Access::write));
+    if (device_.allocator().spoils()) fill(buffer, ~0U);
+}
+
+void Commands::take_over(const Image& image) {
+    barrier();
+    change_layout(commands_, image, VK_IMAGE_LAYOUT_UNDEFINED, general);
+}
+
 Staged Commands::stage(std::size_t size) {
-    size = (size + staging_alignment - 1) / staging_alignment * staging_alignment;
+    size = round_up(size, staging_alignment);
     if (staging_.empty() || staged_ + size > staging_.back().size()) {
         const VkDeviceSize doubled = staging_.empty() ? min_staging_bytes : staging_.back().size() * 2;
         staging_.emplace_back(device_, std::max<VkDeviceSize>(size, std::min(doubled, max_kept_staging_bytes)),
@@ -198,20 +206,24 @@ Staged Commands::stage_bytes(std::span<const std::byte> bytes) {
     return staged;
 }
 
-void Commands::upload_bytes(const Buffer& to, VkDeviceSize offset, std::span<const std::byte> bytes) {
+void Commands::upload_bytes(const Buffer& to, VkDeviceSize offset, std::span<const std::byte> bytes, Access access) {
     if (bytes.empty()) return;
+    order(std::array{to.use(access)});
     const Staged staged = stage_bytes(bytes);
-    const VkBufferCopy region{staged.offset, offset, bytes.size()};
+    const VkBufferCopy region{staged.offset, to.offset() + offset, bytes.size()};
     vkCmdCopyBuffer(commands_, staged.buffer, to.handle(), 1, &region);
 }
 
 void Commands::copy(const Buffer& from, const Buffer& to, VkDeviceSize size, VkDeviceSize to_offset) {
-    const VkBufferCopy region{0, to_offset, size};
-    if (size > 0) vkCmdCopyBuffer(commands_, from.handle(), to.handle(), 1, &region);
+    if (size == 0) return;
+    order(std::array{from.use(Access::read), to.use(Access::write)});
+    const VkBufferCopy region{from.offset(), to.offset() + to_offset, size};
+    vkCmdCopyBuffer(commands_, from.handle(), to.handle(), 1, &region);
 }
 
-void Commands::fill(const Buffer& buffer, std::uint32_t word, VkDeviceSize offset, VkDeviceSize size) {
-    if (size > 0) vkCmdFillBuffer(commands_, buffer.handle(), offset, size, word);
+void Commands::fill(const Buffer& buffer, std::uint32_t word, VkDeviceSize offset) {
+    order(std::array{buffer.use(Access::write)});
+    vkCmdFillBuffer(commands_, buffer.handle(), buffer.offset() + offset, buffer.size() - offset, word);
 }
 
 Image Commands::make_image(const ImageDef& def) {
@@ -243,7 +255,8 @@ void Commands::upload(const Image& to, std::span<const std::byte> pixels) {
 }
 
 void Commands::copy(const Image& from, const Buffer& to) {
-    const VkBufferImageCopy region = first_level(from, 0);
+    order(std::array{to.use(Access::write)});
+    const VkBufferImageCopy region = first_level(from, to.offset());
     change_layout(commands_, from, general, copy_source);
     vkCmdCopyImageToBuffer(commands_, from.handle(), copy_source, to.handle(), 1, &region);
     change_layout(commands_, from, copy_source, general);
@@ -251,6 +264,7 @@ void Commands::copy(const Image& from, const Buffer& to) {
 
 void Commands::bind(VkPipelineBindPoint point, const Pipeline& pipeline, Push push) {
     vkCmdBindPipeline(commands_, point, pipeline.handle());
+    vkCmdBindDescriptorSets(commands_, point, device_.layout(), 1, 1, &block_.set, 1, &block_.offset);
     if (push.size > 0) vkCmdPushConstants(commands_, device_.layout(), VK_SHADER_STAGE_ALL, 0, push.size, push.data);
 }
 
@@ -261,7 +275,7 @@ void Commands::dispatch(const Pipeline& pipeline, Push push, std::uint32_t x, st
 
 void Commands::dispatch_indirect(const Pipeline& pipeline, Push push, const Buffer& arguments, VkDeviceSize offset) {
     bind(VK_PIPELINE_BIND_POINT_COMPUTE, pipeline, push);
-    vkCmdDispatchIndirect(commands_, arguments.handle(), offset);
+    vkCmdDispatchIndirect(commands_, arguments.handle(), arguments.offset() + offset);
 }
 
 void Commands::begin_drawing(std::uint32_t width, std::uint32_t height) {
@@ -275,7 +289,7 @@ void Commands::begin_drawing(std::uint32_t width, std::uint32_t height) {
 
 void Commands::draw_indirect(const Pipeline& pipeline, Push push, const Buffer& arguments, VkDeviceSize offset) {
     bind(VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline, push);
-    vkCmdDrawIndirect(commands_, arguments.handle(), offset, 1, sizeof(VkDrawIndirectCommand));
+    vkCmdDrawIndirect(commands_, arguments.handle(), arguments.offset() + offset, 1, sizeof(VkDrawIndirectCommand));
 }
 
 void Commands::end_drawing() {

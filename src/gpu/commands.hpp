@@ -1,9 +1,7 @@
 #pragma once
 
+#include "gpu/constant_pages.hpp"
 #include "gpu/pipeline.hpp"
-#include "gpu/resources.hpp"
-
-#include <span>
 
 namespace fold::gpu {
 
@@ -32,11 +30,10 @@ struct Timing {
     double milliseconds = 0;
 };
 
-/// One submission's commands, staging memory and timers. Nothing is ordered unless `barrier` stands between.
+/// One submission's commands, staging memory and timers. Copies and fills wait for earlier uses of their
+/// buffers by themselves. A shader's uses must be given to `prepare`.
 class Commands {
 public:
-    static constexpr std::size_t max_constants_bytes = 4096;
-
     explicit Commands(Device& device);
     Commands(const Commands&) = delete;
     Commands& operator=(const Commands&) = delete;
@@ -46,8 +43,7 @@ public:
 
     /// Waits for the last submission, then starts recording after all earlier work.
     void begin();
-    /// `constants` is what every shader of the submission sees in set 1.
-    void submit(std::span<const std::byte> constants);
+    void submit();
     bool done() const;
     void wait();
 
@@ -56,14 +52,19 @@ public:
     /// Of the last submission, which must be done. Spans of one name are added up.
     std::vector<Timing> timings() const;
 
-    /// Makes all earlier writes visible to all later commands.
-    void barrier();
+    /// Comes before each dispatch, and before `begin_drawing`. It waits for the earlier commands that these uses
+    /// conflict with, and gives the shaders their set 1.
+    void prepare(std::span<const Use> uses, std::span<const std::byte> constants);
+    /// Makes a resource ready whose memory others have used. Its content is undefined.
+    void take_over(const Buffer& buffer);
+    void take_over(const Image& image);
 
     Staged stage(std::size_t size);
     Staged stage_bytes(std::span<const std::byte> bytes);
-    void upload_bytes(const Buffer& to, VkDeviceSize offset, std::span<const std::byte> bytes);
+    void upload_bytes(const Buffer& to, VkDeviceSize offset, std::span<const std::byte> bytes,
+                      Access access = Access::write);
     void copy(const Buffer& from, const Buffer& to, VkDeviceSize size, VkDeviceSize to_offset = 0);
-    void fill(const Buffer& buffer, std::uint32_t word, VkDeviceSize offset = 0, VkDeviceSize size = VK_WHOLE_SIZE);
+    void fill(const Buffer& buffer, std::uint32_t word, VkDeviceSize offset = 0);
 
     /// A storage image starts as zeros, and a texture undefined.
     Image make_image(const ImageDef& def);
@@ -79,18 +80,20 @@ public:
     void end_drawing();
 
 private:
+    void order(std::span<const Use> uses);
+    void barrier();
     void bind(VkPipelineBindPoint point, const Pipeline& pipeline, Push push);
 
     Device& device_;
-    Buffer constants_;
+    ConstantPages constants_;
+    ConstantPages::Block block_; ///< Of the last `prepare`.
     std::vector<Buffer> staging_;
     VkDeviceSize staged_ = 0; ///< Of the last staging buffer.
     VkCommandPool pool_ = VK_NULL_HANDLE;
+    VkCommandBuffer prologue_ = VK_NULL_HANDLE; ///< It is recorded last, and copies the constants.
     VkCommandBuffer commands_ = VK_NULL_HANDLE;
     VkFence fence_ = VK_NULL_HANDLE;
     VkQueryPool timers_ = VK_NULL_HANDLE;
-    VkDescriptorPool descriptors_ = VK_NULL_HANDLE;
-    VkDescriptorSet constants_set_ = VK_NULL_HANDLE;
     std::vector<const char*> marks_;
     std::uint64_t submission_ = 0; ///< Zero when none is pending.
 };

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <cstring>
 
 namespace fold::gpu {
 namespace {
@@ -21,19 +20,10 @@ std::filesystem::path cache_file(const VkPhysicalDeviceProperties& device) {
     return cache_folder() / fmt::format("pipelines-{:x}-{:x}.bin", device.vendorID, device.deviceID);
 }
 
-/// Fresh memory is often zero, which hides a read of what nothing wrote. This makes it a NaN, or a huge index.
-void spoil(VkDevice device, VkDeviceMemory memory, VkDeviceSize size) {
-    void* bytes = nullptr;
-    if (vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &bytes) != VK_SUCCESS) return;
-    std::memset(bytes, 0xFF, size);
-    vkUnmapMemory(device, memory);
-}
-
 } // namespace
 
-Device::Device(const std::string& wanted, bool validate) : instance_(wanted, validate), spoils_(validate) {
+Device::Device(const std::string& wanted, bool validate) : instance_(wanted, validate) {
     vkGetPhysicalDeviceProperties(instance_.physical(), &properties_);
-    vkGetPhysicalDeviceMemoryProperties(instance_.physical(), &memory_);
     name_ = properties_.deviceName;
 
     Features features;
@@ -49,6 +39,10 @@ Device::Device(const std::string& wanted, bool validate) : instance_(wanted, val
                                   .pQueueCreateInfos = &queue};
     check(vkCreateDevice(instance_.physical(), &info, nullptr, &device_), "opening the device");
     vkGetDeviceQueue(device_, queue_family(), 0, &queue_);
+    Allocator::Def memory{
+        .device = device_, .granularity = properties_.limits.bufferImageGranularity, .spoils = validate};
+    vkGetPhysicalDeviceMemoryProperties(instance_.physical(), &memory.memory);
+    allocator_.emplace(memory);
     make_layout();
     open_pipeline_cache();
 }
@@ -86,7 +80,7 @@ void Device::make_layout() {
                                                     .pBindings = bindings.data()};
     check(vkCreateDescriptorSetLayout(device_, &resources, nullptr, &resources_layout_), doing);
 
-    const VkDescriptorSetLayoutBinding uniform{0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_ALL};
+    const VkDescriptorSetLayoutBinding uniform{0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, 1, VK_SHADER_STAGE_ALL};
     const VkDescriptorSetLayoutCreateInfo constants{
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 1, .pBindings = &uniform};
     check(vkCreateDescriptorSetLayout(device_, &constants, nullptr, &constants_layout_), doing);
@@ -131,34 +125,6 @@ void Device::save_pipeline_cache() const {
     (void)write_file(cache_file(properties_), bytes);
 }
 
-VkDeviceMemory Device::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
-                                VkMemoryPropertyFlags preferred) {
-    const VkMemoryAllocateFlagsInfo addressable{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
-                                                .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-    for (const VkMemoryPropertyFlags flags : {required | preferred, required}) {
-        for (std::uint32_t type = 0; type < memory_.memoryTypeCount; ++type) {
-            if ((needs.memoryTypeBits >> type & 1) == 0 || (memory_.memoryTypes[type].propertyFlags & flags) != flags ||
-                needs.size > memory_.memoryHeaps[memory_.memoryTypes[type].heapIndex].size)
-                continue;
-            const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &addressable, needs.size, type};
-            VkDeviceMemory memory = VK_NULL_HANDLE;
-            check(vkAllocateMemory(device_, &info, nullptr, &memory), "allocating a buffer or an image");
-            allocated_ += needs.size;
-            if (spoils_ && (memory_.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) != 0)
-                spoil(device_, memory, needs.size);
-            return memory;
-        }
-    }
-    check(VK_ERROR_OUT_OF_DEVICE_MEMORY, "allocating a buffer or an image");
-    return VK_NULL_HANDLE;
-}
-
-void Device::free(VkDeviceMemory memory, VkDeviceSize size) {
-    if (memory == VK_NULL_HANDLE) return;
-    vkFreeMemory(device_, memory, nullptr);
-    allocated_ -= size;
-}
-
 void Device::write_descriptor(Binding binding, std::uint32_t index, const VkDescriptorImageInfo& info) {
     const auto number = static_cast<std::uint32_t>(binding);
     if (index >= arrays[number].descriptorCount)
@@ -201,9 +167,10 @@ void Device::retire(std::function<void()> destroy) {
     retired_.emplace_back(submitted_ + 1, std::move(destroy));
 }
 
-std::uint64_t Device::submit(VkCommandBuffer commands, VkFence fence) {
-    const VkSubmitInfo info{
-        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+std::uint64_t Device::submit(std::span<const VkCommandBuffer> commands, VkFence fence) {
+    const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                            .commandBufferCount = static_cast<std::uint32_t>(commands.size()),
+                            .pCommandBuffers = commands.data()};
     check(vkQueueSubmit(queue_, 1, &info, fence), "starting a frame");
     return ++submitted_;
 }

@@ -1,9 +1,12 @@
 #pragma once
 
+#include "gpu/allocator.hpp"
+#include "gpu/hazards.hpp"
 #include "gpu/instance.hpp"
 
 #include <deque>
 #include <functional>
+#include <optional>
 
 namespace fold::gpu {
 
@@ -12,7 +15,7 @@ inline constexpr std::uint32_t max_storage_images = 4096;
 inline constexpr std::uint32_t max_samplers = 64;
 inline constexpr std::uint32_t max_push_bytes = 128;
 
-/// The arrays of descriptor set 0, by binding. Set 1 holds one uniform buffer: a submission's constants.
+/// The arrays of descriptor set 0, by binding. Set 1 holds one uniform buffer: a command's constants.
 enum class Binding : std::uint32_t { sampled_images, storage_images, samplers };
 
 /// A device with one queue, and the one pipeline layout that every shader shares.
@@ -36,10 +39,11 @@ public:
     VkPipelineCache pipeline_cache() const { return pipeline_cache_; }
     void check_validation() { instance_.check_validation(); }
 
-    VkDeviceMemory allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
-                            VkMemoryPropertyFlags preferred);
-    void free(VkDeviceMemory memory, VkDeviceSize size);
-    std::uint64_t allocated_bytes() const { return allocated_; }
+    Allocator& allocator() { return *allocator_; }
+    const Allocator& allocator() const { return *allocator_; }
+    Hazards& hazards() { return hazards_; }
+    /// Stands for every buffer in `Memory::table` at once.
+    Usage& tables() { return tables_; }
 
     std::uint32_t bind(Binding binding, VkImageView view);
     void unbind(Binding binding, std::uint32_t index);
@@ -49,7 +53,7 @@ public:
     /// Runs `destroy` once the GPU has finished all that is submitted or being recorded.
     void retire(std::function<void()> destroy);
     /// Returns the submission's number.
-    std::uint64_t submit(VkCommandBuffer commands, VkFence fence);
+    std::uint64_t submit(std::span<const VkCommandBuffer> commands, VkFence fence);
     void finished(std::uint64_t submission);
 
     /// Makes the destructor write the pipeline cache to disk.
@@ -67,9 +71,7 @@ private:
     void save_pipeline_cache() const;
 
     Instance instance_;
-    bool spoils_; ///< Whether new memory is filled with rubbish.
     VkPhysicalDeviceProperties properties_{};
-    VkPhysicalDeviceMemoryProperties memory_{};
     std::string name_;
     VkDevice device_ = VK_NULL_HANDLE;
     VkQueue queue_ = VK_NULL_HANDLE;
@@ -82,7 +84,9 @@ private:
     bool has_new_pipelines_ = false;
     std::vector<VkSampler> samplers_;
     Slots slots_[2];
-    std::uint64_t allocated_ = 0;
+    std::optional<Allocator> allocator_;
+    Hazards hazards_;
+    Usage tables_;
     std::uint64_t submitted_ = 0;
     std::deque<std::pair<std::uint64_t, std::function<void()>>> retired_;
 };

@@ -1,6 +1,7 @@
 #include "gpu/resources.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace fold::gpu {
 namespace {
@@ -25,60 +26,101 @@ VkImageUsageFlags usage_of(const ImageDef& def) {
     return def.use == ImageUse::storage ? always | VK_IMAGE_USAGE_STORAGE_BIT : always;
 }
 
+VkBufferCreateInfo buffer_info(VkDeviceSize size) {
+    return {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+            .size = std::max(size, Buffer::min_size) + read_slack,
+            .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                     VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                     VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+}
+
+VkImageCreateInfo image_info(const ImageDef& def) {
+    return {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+            .imageType = VK_IMAGE_TYPE_2D,
+            .format = def.format,
+            .extent = {def.width, def.height, 1},
+            .mipLevels = def.levels,
+            .arrayLayers = 1,
+            .samples = VK_SAMPLE_COUNT_1_BIT,
+            .usage = usage_of(def)};
+}
+
 } // namespace
 
+VkMemoryRequirements Buffer::needs(const Device& device, VkDeviceSize size) {
+    const VkBufferCreateInfo info = buffer_info(size);
+    const VkDeviceBufferMemoryRequirements query{VK_STRUCTURE_TYPE_DEVICE_BUFFER_MEMORY_REQUIREMENTS, nullptr, &info};
+    VkMemoryRequirements2 answer{VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};
+    vkGetDeviceBufferMemoryRequirements(device.handle(), &query, &answer);
+    return answer.memoryRequirements;
+}
+
 Buffer::Buffer(Device& device, VkDeviceSize size, Memory memory)
-    : state_(retiring<State>(device, [&device](const State& state) {
-          vkDestroyBuffer(device.handle(), state.buffer, nullptr);
-          device.free(state.memory, state.allocated);
-      })) {
+    : Buffer(device, size, Site{device.allocator().allocate(needs(device, size), memory)}) {
+    if (memory == Memory::table) state_->usage.group = &device.tables();
+}
+
+Buffer::Buffer(Device& device, VkDeviceSize size, const Site& site)
+    : state_(retiring<State>(
+          device, [&device](const State& state) { vkDestroyBuffer(device.handle(), state.buffer, nullptr); })) {
     constexpr const char* doing = "making a buffer";
     state_->size = std::max(size, min_size);
-    const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                                  .size = state_->size + read_slack,
-                                  .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
-                                           VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                                           VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                                           VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+    state_->site = site;
+    const Allocation& allocation = *site.allocation;
+    const VkBufferCreateInfo info = buffer_info(size);
     check(vkCreateBuffer(device.handle(), &info, nullptr, &state_->buffer), doing);
-    VkMemoryRequirements needs{};
-    vkGetBufferMemoryRequirements(device.handle(), state_->buffer, &needs);
-    constexpr VkMemoryPropertyFlags host = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-    state_->memory = memory == Memory::device ? device.allocate(needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT)
-                                              : device.allocate(needs, host, VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
-    state_->allocated = needs.size;
-    check(vkBindBufferMemory(device.handle(), state_->buffer, state_->memory, 0), doing);
+    VkMemoryRequirements own{};
+    vkGetBufferMemoryRequirements(device.handle(), state_->buffer, &own);
+    assert(site.offset + own.size <= allocation.size);
+    check(vkBindBufferMemory(device.handle(), state_->buffer, allocation.memory, allocation.offset + site.offset),
+          doing);
     const VkBufferDeviceAddressInfo query{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr, state_->buffer};
     state_->address = vkGetBufferDeviceAddress(device.handle(), &query);
-    if (memory == Memory::device) return;
-    void* mapped = nullptr;
-    check(vkMapMemory(device.handle(), state_->memory, 0, VK_WHOLE_SIZE, 0, &mapped), doing);
-    state_->mapped = static_cast<std::byte*>(mapped);
+    if (allocation.mapped != nullptr) state_->mapped = allocation.mapped + site.offset;
+}
+
+Buffer Buffer::slice(VkDeviceSize offset, VkDeviceSize size) const {
+    size = std::max(size, min_size);
+    assert(offset + size <= state_->size);
+    Buffer part;
+    part.state_ =
+        std::make_shared<State>(State{.buffer = state_->buffer,
+                                      .whole = state_,
+                                      .offset = state_->offset + offset,
+                                      .size = size,
+                                      .address = state_->address + offset,
+                                      .mapped = state_->mapped != nullptr ? state_->mapped + offset : nullptr});
+    return part;
+}
+
+VkMemoryRequirements Image::needs(const Device& device, const ImageDef& def) {
+    const VkImageCreateInfo info = image_info(def);
+    const VkDeviceImageMemoryRequirements query{VK_STRUCTURE_TYPE_DEVICE_IMAGE_MEMORY_REQUIREMENTS, nullptr, &info};
+    VkMemoryRequirements2 answer{VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};
+    vkGetDeviceImageMemoryRequirements(device.handle(), &query, &answer);
+    return answer.memoryRequirements;
 }
 
 Image::Image(Device& device, const ImageDef& def)
+    : Image(device, def, Site{device.allocator().allocate(needs(device, def), Memory::device)}) {}
+
+Image::Image(Device& device, const ImageDef& def, const Site& site)
     : state_(retiring<State>(device, [&device](const State& state) {
           for (const std::uint32_t index : state.sampled) device.unbind(Binding::sampled_images, index);
           for (const std::uint32_t index : state.storage) device.unbind(Binding::storage_images, index);
           for (VkImageView view : state.views) vkDestroyImageView(device.handle(), view, nullptr);
           vkDestroyImage(device.handle(), state.image, nullptr);
-          device.free(state.memory, state.allocated);
       })) {
+    constexpr const char* doing = "making an image";
     state_->def = def;
-    const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                                 .imageType = VK_IMAGE_TYPE_2D,
-                                 .format = def.format,
-                                 .extent = {def.width, def.height, 1},
-                                 .mipLevels = def.levels,
-                                 .arrayLayers = 1,
-                                 .samples = VK_SAMPLE_COUNT_1_BIT,
-                                 .usage = usage_of(def)};
-    check(vkCreateImage(device.handle(), &info, nullptr, &state_->image), "making an image");
-    VkMemoryRequirements needs{};
-    vkGetImageMemoryRequirements(device.handle(), state_->image, &needs);
-    state_->memory = device.allocate(needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-    state_->allocated = needs.size;
-    check(vkBindImageMemory(device.handle(), state_->image, state_->memory, 0), "making an image");
+    state_->site = site;
+    const Allocation& allocation = *site.allocation;
+    const VkImageCreateInfo info = image_info(def);
+    check(vkCreateImage(device.handle(), &info, nullptr, &state_->image), doing);
+    VkMemoryRequirements own{};
+    vkGetImageMemoryRequirements(device.handle(), state_->image, &own);
+    assert(site.offset + own.size <= allocation.size);
+    check(vkBindImageMemory(device.handle(), state_->image, allocation.memory, allocation.offset + site.offset), doing);
     state_->sampled.push_back(device.bind(Binding::sampled_images, add_view(device, 0, def.levels)));
     if (def.use != ImageUse::storage) return;
     for (std::uint32_t level = 0; level < def.levels; ++level)

@@ -7,7 +7,11 @@
 /// Buffers and images are shared handles. The last copy retires the resource, so it may be dropped while in use.
 namespace fold::gpu {
 
-enum class Memory { device, host };
+/// Where in an allocation a resource lies that shares it with others.
+struct Site {
+    std::shared_ptr<const Allocation> allocation;
+    VkDeviceSize offset = 0;
+};
 
 class Buffer {
 public:
@@ -16,20 +20,33 @@ public:
 
     Buffer() = default;
     Buffer(Device& device, VkDeviceSize size, Memory memory = Memory::device);
+    Buffer(Device& device, VkDeviceSize size, const Site& site);
+    static VkMemoryRequirements needs(const Device& device, VkDeviceSize size);
+    /// Some of its bytes as a buffer of their own, whose uses are noted apart.
+    Buffer slice(VkDeviceSize offset, VkDeviceSize size) const;
+
+    explicit operator bool() const { return state_ != nullptr; }
+    /// Whether there is another copy of this handle.
+    bool is_shared() const { return state_.use_count() > 1; }
+    Use use(Access access) const { return {&state_->usage, access}; }
 
     VkBuffer handle() const { return state_->buffer; }
+    /// Where it starts in its handle.
+    VkDeviceSize offset() const { return state_->offset; }
     VkDeviceSize size() const { return state_ ? state_->size : 0; }
     /// Zero for an empty handle.
     VkDeviceAddress address() const { return state_ ? state_->address : 0; }
-    /// Null in device memory.
+    /// For a buffer in `Memory::host`.
     std::byte* mapped() const { return state_->mapped; }
 
 private:
     struct State {
         VkBuffer buffer = VK_NULL_HANDLE;
-        VkDeviceMemory memory = VK_NULL_HANDLE;
+        Site site;
+        std::shared_ptr<const State> whole; ///< Of a slice.
+        Usage usage;
+        VkDeviceSize offset = 0;
         VkDeviceSize size = 0;
-        VkDeviceSize allocated = 0;
         VkDeviceAddress address = 0;
         std::byte* mapped = nullptr;
     };
@@ -54,8 +71,13 @@ class Image {
 public:
     Image() = default;
     Image(Device& device, const ImageDef& def);
+    Image(Device& device, const ImageDef& def, const Site& site);
+    static VkMemoryRequirements needs(const Device& device, const ImageDef& def);
 
     explicit operator bool() const { return state_ != nullptr; }
+    /// Whether there is another copy of this handle.
+    bool is_shared() const { return state_.use_count() > 1; }
+    Use use(Access access) const { return {&state_->usage, access}; }
     VkImage handle() const { return state_->image; }
     const ImageDef& def() const { return state_->def; }
 
@@ -68,8 +90,8 @@ private:
     struct State {
         ImageDef def;
         VkImage image = VK_NULL_HANDLE;
-        VkDeviceMemory memory = VK_NULL_HANDLE;
-        VkDeviceSize allocated = 0;
+        Site site;
+        Usage usage;
         std::vector<VkImageView> views;
         std::vector<std::uint32_t> sampled;
         std::vector<std::uint32_t> storage;

@@ -1,5 +1,7 @@
 #include "render/frame_queue.hpp"
 
+#include "render/common/changed.hpp"
+
 #include <chrono>
 #include <utility>
 
@@ -71,28 +73,40 @@ void FrameQueue::submit(const Scene* scene, std::optional<Continuity> continuity
         stats.pipelines_compiled = latest_.pipelines_compiled;
         stats.probe_faces_drawn = latest_.probe_faces_drawn;
     } else {
-        constants_.sample_index = continuity == Continuity::cut ? 0 : constants_.sample_index + 1;
+        sample_index_ = continuity == Continuity::cut ? 0 : sample_index_ + 1;
     }
 
-    const Recording recording{submission.commands, programs_, constants_};
+    Recording recording{submission.commands, programs_, scratch_};
     submission.commands.begin();
     passes_->begin(recording, scene, stats);
-    if (continuity) {
-        if (continuity == Continuity::cut) targets_.forget_depth();
-        const vec2 jitter = Post::jitter(settings_, constants_.sample_index);
-        post_.run(recording, passes_->draw(recording, shot_, settings_, jitter, targets_, stats), camera_, settings_,
-                  *continuity, passes_->edited());
-    }
-    passes_->end(recording, submission.results);
-    submission.start(recording);
+    if (continuity) record_picture(recording, *continuity, stats);
+    passes_->end(recording, submission.receipt);
+    submission.start();
+    scratch_.age();
 
     stats.pipelines_compiled += programs_.compiled() - compiled;
     stats.probe_faces_drawn += captures_.take_count();
-    stats.video_memory_bytes = device_.allocated_bytes();
+    stats.video_memory_bytes = device_.allocator().used_bytes();
+    if (device_.allocator().spilled_bytes() > 0)
+        stats.warnings.emplace_back("Video memory is full, so frames are slowed by using the host's. Use a smaller "
+                                    "picture or smaller textures, or close other programs.");
     stats.cpu_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
     submission.stats = std::move(stats);
     submission.has_picture = continuity.has_value();
     oldest_ = 1 - oldest_;
+}
+
+void FrameQueue::record_picture(Recording& recording, Continuity continuity, FrameStats& stats) {
+    lit_ = {};
+    const uvec2 size(settings_.width, settings_.height);
+    if (changed(scratch_sizes_, std::pair(size, passes_->lists().capacity_of(shader::list_fragments))))
+        scratch_.clear();
+    if (continuity == Continuity::cut) depths_.forget();
+    shot_.sample_index = sample_index_;
+    shot_.jitter = Post::jitter(settings_, sample_index_);
+    Lit lit = passes_->draw(recording, shot_, settings_, depths_, stats);
+    lit_ = post_.run(recording, std::move(lit), camera_, settings_, continuity, passes_->edited());
+    viewport_ = recording.viewport;
 }
 
 void FrameQueue::collect(Queued& submission) {
@@ -102,7 +116,7 @@ void FrameQueue::collect(Queued& submission) {
         latest_.passes.push_back({timing.name, timing.milliseconds});
         latest_.gpu_ms += timing.milliseconds;
     }
-    whole_ = passes_->review(submission.results, submission.constants, latest_);
+    whole_ = passes_->review(submission.receipt, latest_);
     if (!whole_) latest_.warnings.emplace_back("The frame ran out of room in a list, which has been made larger.");
     if (!device_.warning().empty()) latest_.warnings.push_back(device_.warning());
     finished_.push_back(latest_);
@@ -131,10 +145,11 @@ const std::byte* FrameQueue::read_back(std::size_t bytes, Patience patience,
     settle(patience);
     if (host_.size() != std::max<VkDeviceSize>(bytes, gpu::Buffer::min_size))
         host_ = gpu::Buffer(device_, bytes, gpu::Memory::host);
-    const Recording recording{submissions_[oldest_].commands, programs_, constants_};
+    const Recording recording{submissions_[oldest_].commands, programs_, scratch_,
+                              passes_->scene_tables(),        {},        viewport_};
     recording.commands.begin();
     record(recording, host_);
-    recording.submit();
+    recording.commands.submit();
     recording.commands.wait();
     return host_.mapped();
 }
@@ -152,11 +167,12 @@ Image FrameQueue::picture() {
 Layers FrameQueue::layers() {
     const std::size_t count = std::size_t{settings_.width} * settings_.height;
     const auto gather = [&](const Recording& recording, const gpu::Buffer& to) {
-        const struct {
-            std::uint64_t pixels;
-            uint radiance;
-        } push{to.address(), post_.radiance().sampled()};
-        recording.run_over(constants_.size, programs_.compute("shading/layers.comp"), push);
+        const Lists& lists = passes_->lists();
+        Pass pass = Pass(recording).reads(lit_.surfaces, lit_.visible, lists.items, lists.occurrences);
+        const shader::LayersPush push{.pixels = pass.output(to),
+                                      .radiance = pass.input(lit_.radiance),
+                                      .velocity_image = pass.input(lit_.velocity)};
+        pass.run_over(viewport_.size, programs_.compute("shading/layers.comp"), push);
     };
     const auto* pixels = reinterpret_cast<const shader::LayerPixel*>(
         read_back(count * sizeof(shader::LayerPixel), Patience::for_all, gather));

@@ -39,6 +39,7 @@ private:
     void follow(const Scene& scene, const Eye& eye);
     /// With no continuity, only the scene is sent.
     void submit(const Scene* scene, std::optional<Continuity> continuity);
+    void record_picture(Recording& recording, Continuity continuity, FrameStats& stats);
     void collect(Queued& submission);
     void collect_all();
     /// Waits until the last frame is finished and whole.
@@ -51,16 +52,21 @@ private:
     Programs programs_{device_};
     std::array<Queued, 2> submissions_{Queued(device_), Queued(device_)};
     std::size_t oldest_ = 0;
-    shader::Constants constants_{};
+    gpu::Scratch scratch_;
     std::unique_ptr<Passes> passes_;
-    Captures captures_{device_, programs_, constants_};
-    Targets targets_;
+    Captures captures_{device_, programs_, scratch_};
+    DepthPyramids depths_;
     Post post_;
+    /// Of the last picture, for `layers`.
+    Lit lit_;
+    shader::ViewportConstants viewport_{};
     gpu::Buffer host_;
 
     Shot shot_;
     Camera camera_;
     RenderSettings settings_;
+    std::pair<uvec2, uint> scratch_sizes_; ///< The picture's, and how many fragments it has room for.
+    uint sample_index_ = 0;
     bool continues_ = false; ///< Whether the shot follows on from a picture.
     bool has_picture_ = false;
     bool whole_ = true;

@@ -1,10 +1,13 @@
 #include "render/passes.hpp"
 
 #include "render/common/changed.hpp"
+#include "render/occlusion/occlusion.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cassert>
+#include <utility>
 
 namespace fold::render {
 namespace {
@@ -49,6 +52,26 @@ double focal_length(double fov_degrees, uint height) {
     return height / 2.0 / std::tan(glm::radians(fov_degrees) / 2);
 }
 
+/// All but the views.
+shader::ViewportConstants describe_lens(const Shot& shot, const RenderSettings& settings, uint fragment_capacity) {
+    const uvec2 size(settings.width, settings.height);
+    const uvec2 tiles = (size + shader::tile_side - 1U) / shader::tile_side;
+    shader::ViewportConstants viewport{
+        .block_capacity = tiles.x * tiles.y + shader::groups_for(fragment_capacity),
+        .size = size,
+        .tiles = tiles,
+        .centre = vec2(size) / 2.0F - shot.jitter,
+        .focal = static_cast<float>(focal_length(shot.fov_degrees, size.y)),
+        .previous_focal = static_cast<float>(focal_length(shot.previous_fov_degrees, size.y)),
+        .near = static_cast<float>(shot.near),
+        .options = options_of(settings) | (shot.capture ? shader::option_capture : 0),
+        .debug_view = static_cast<uint>(settings.debug_view),
+        .texture_bias = settings.plain || !settings.anti_aliasing ? 1 : jittered_texture_bias,
+        .sample_index = shot.sample_index};
+    lay_out_pyramids(viewport);
+    return viewport;
+}
+
 std::vector<ViewStats> describe(const ViewTree& tree, const Topology& topology) {
     std::vector<ViewStats> table(tree.views.size());
     for (std::size_t index = 0; index < table.size(); ++index) {
@@ -62,59 +85,46 @@ std::vector<ViewStats> describe(const ViewTree& tree, const Topology& topology) 
 
 } // namespace
 
-gpu::Image Passes::draw(const Recording& recording, const Shot& shot, const RenderSettings& settings, vec2 jitter,
-                        Targets& targets, FrameStats& stats) {
-    gpu::Commands& commands = recording.commands;
+Lit Passes::draw(Recording& recording, const Shot& shot, const RenderSettings& settings, DepthPyramids& depths,
+                 FrameStats& stats) {
+    assert(recording.viewport.view_count == 0);
+    recording.commands.mark("routes");
+    recording.viewport = describe_lens(shot, settings, lists_.capacity_of(shader::list_fragments));
+    find_views(recording, shot, settings, stats);
     const Geometry geometry{recording, lists_, scene_};
     const Shading shading{recording, lists_, scene_.materials()};
 
-    commands.mark("routes");
-    set_up(recording, shot, settings, jitter, targets);
-    find_views(recording, shot, settings, stats);
-    if (recording.option(shader::option_counting)) start_counting(recording, targets);
-    commands.barrier();
-    if (stats.views > 1 || settings.view_table) {
-        recording.run_over(recording.constants.size, recording.programs.compute("views/routes.comp"));
-        targets.build_route_pyramid(recording);
-    }
+    const Counts counts = start_counting(recording);
+    Routes routes = find_routes(recording, counts);
+    const PassBuffer visible = geometry.draw_opaque(routes, depths, counts);
+    const PassBuffer fragment_heads = geometry.draw_blended(routes, visible, counts);
+    const Samples samples = shading.evaluate_materials(visible, std::exchange(routes, {}));
+    decals_.paint(recording, samples);
+    const gpu::Image radiance = light(geometry, samples, settings);
+    surroundings_.draw_background(recording, samples.surfaces, radiance);
+    shading.composite(samples, fragment_heads, zones_.any_fog(), radiance);
 
-    commands.mark("cull");
-    geometry.cull(shader::early_phase);
-    commands.mark("draw");
-    geometry.draw(shader::early_phase);
-    if (recording.option(shader::option_occlusion_culling)) {
-        commands.mark("late cull");
-        targets.build_depth_pyramid(recording);
-        geometry.cull(shader::late_phase);
-        commands.mark("late draw");
-        geometry.draw(shader::late_phase);
-    } else {
-        targets.forget_depth();
-    }
-    if (scene_.materials().any_blended()) {
-        commands.mark("blended");
-        geometry.draw_blended(targets);
-    }
-
-    commands.mark("surfaces");
-    shading.fill_surfaces(program_blocks_);
-    decals_.paint(recording);
-    occlusion_.find(recording, settings, targets.occlusion);
-    shadows_drawn_ = zones_.any_shadows();
-    if (shadows_drawn_) shadows_.keep_pages(recording, settings.plain);
-    commands.mark("light");
-    shading.light(shadows_drawn_, surroundings_.any_domes());
-    if (shadows_drawn_) {
-        shadows_.draw_missing(geometry);
-        commands.mark("late light");
-        shading.light_waiting(surroundings_.any_domes());
-    }
-    surroundings_.draw_background(recording);
-    commands.mark("composite");
-    return shading.composite(targets, zones_.any_fog());
+    view_counts_ = counts.by_view;
+    return {radiance, samples.velocity, visible, samples.surfaces, counts.by_pixel};
 }
 
-void Passes::begin(const Recording& recording, const Scene* scene, FrameStats& stats) {
+gpu::Image Passes::light(const Geometry& geometry, const Samples& samples, const RenderSettings& settings) {
+    const Recording& recording = geometry.recording;
+    const Shading shading{recording, lists_, scene_.materials()};
+    Shading::Lighting lighting{.occlusion = find_occlusion(recording, settings, samples.surfaces),
+                               .domes = surroundings_.any_domes()};
+    if (!zones_.any_shadows()) return shading.light(samples, lighting);
+
+    if (changed(cached_lods_, recording.option(shader::option_lods)) || !settings.optimisations.shadow_cache)
+        shadows_.forget_pages();
+    lighting.pages = pages_ = shadows_.keep_pages(recording, lists_);
+    gpu::Image radiance = shading.light(samples, lighting);
+    shadows_.draw_missing(geometry, lighting.pages);
+    shading.light_waiting(samples, lighting, radiance);
+    return radiance;
+}
+
+void Passes::begin(Recording& recording, const Scene* scene, FrameStats& stats) {
     recording.commands.mark("scene");
     if (scene != nullptr) {
         const Changes changes = feed_.take();
@@ -127,36 +137,26 @@ void Passes::begin(const Recording& recording, const Scene* scene, FrameStats& s
     }
     shadows_.prepare(lists_, scene_);
     lists_.begin(recording, static_cast<uint>(scene_.materials().programs().size()));
-    shadows_drawn_ = false;
-    if (scene == nullptr) return;
-    scene_.send(recording, lists_);
-    stats.rows_uploaded = scene_.hierarchy().rows_uploaded();
-    stats.scene_upload_bytes = scene_.bytes_sent();
+    if (scene != nullptr) {
+        scene_.send(recording, lists_);
+        stats.rows_uploaded = scene_.hierarchy().rows_uploaded();
+        stats.scene_upload_bytes = scene_.bytes_sent();
+    }
+    recording.scene = scene_.tables();
 }
 
-void Passes::set_up(const Recording& recording, const Shot& shot, const RenderSettings& settings, vec2 jitter,
-                    Targets& targets) {
-    targets.begin(recording, {settings.width, settings.height}, lists_.start_of(shader::list_fragments).capacity);
-    shader::Constants& constants = recording.constants;
-    constants.centre = vec2(constants.size) / 2.0F - jitter;
-    constants.focal = static_cast<float>(focal_length(shot.fov_degrees, settings.height));
-    constants.previous_focal = static_cast<float>(focal_length(shot.previous_fov_degrees, settings.height));
-    constants.near = static_cast<float>(shot.near);
-    constants.options = options_of(settings) | (shot.capture ? shader::option_capture : 0);
-    constants.debug_view = static_cast<uint>(settings.debug_view);
-    constants.texture_bias = settings.plain || !settings.anti_aliasing ? 1 : jittered_texture_bias;
-    if (changed(cached_lods_, recording.option(shader::option_lods)) || !settings.optimisations.shadow_cache)
-        shadows_.forget_pages();
-}
-
-void Passes::find_views(const Recording& recording, const Shot& shot, const RenderSettings& settings,
-                        FrameStats& stats) {
-    shader::Constants& constants = recording.constants;
-    const Lens lens{constants.size, constants.centre, constants.focal};
+void Passes::find_views(Recording& recording, const Shot& shot, const RenderSettings& settings, FrameStats& stats) {
+    shader::ViewportConstants& viewport = recording.viewport;
+    const Lens lens{viewport.size, viewport.centre, viewport.focal};
     const ViewTree tree = build_view_tree(*shot.topology, shot.eye, lens, settings.depth, settings.view_budget);
     const std::vector<ZoneOfView> zones = zones_.upload(recording, tree, settings.light_depth);
-    sights_.upload(recording, shot, tree, zones);
-    surroundings_.upload(recording, tree, zones, zones_, stats);
+    const Sights::Tables tables = sights_.upload(recording, shot, tree, zones);
+    viewport.views = tables.views;
+    viewport.sights = tables.sights;
+    viewport.cells = tables.cells;
+    viewport.view_count = static_cast<uint>(tree.views.size());
+    recording.lights = surroundings_.upload(recording, tree, zones, zones_, stats);
+
     stats.views = tree.views.size();
     stats.lights = zones_.beam_count();
     if (tree.over_budget)
@@ -169,28 +169,23 @@ void Passes::find_views(const Recording& recording, const Shot& shot, const Rend
     if (settings.view_table) stats.view_table = describe(tree, *shot.topology);
 }
 
-void Passes::start_counting(const Recording& recording, Targets& targets) {
-    shader::Constants& constants = recording.constants;
-    constants.view_counts = view_counts_.make_room(recording, constants.view_count * sizeof(shader::ViewCounts));
-    constants.overdraw =
-        targets.overdraw.make_room(recording, std::size_t{constants.size.x} * constants.size.y * sizeof(uint));
-    recording.commands.fill(view_counts_.buffer(), 0);
-    recording.commands.fill(targets.overdraw.buffer(), 0);
-}
-
-void Passes::end(const Recording& recording, gpu::Buffer& results) {
+void Passes::end(const Recording& recording, Receipt& receipt) {
+    const ShadowPages pages = std::exchange(pages_, {});
     // Pages that did not see this submission's disturbances can no longer be trusted.
-    if (!shadows_drawn_) shadows_.forget_pages();
-    const bool counted = recording.option(shader::option_counting) && view_counts_.buffer().size() > 0;
-    const std::size_t view_bytes = counted ? recording.constants.view_count * sizeof(shader::ViewCounts) : 0;
-    if (results.size() < counter_bytes + view_bytes)
-        results = gpu::Buffer(recording.device(), counter_bytes + view_bytes, gpu::Memory::host);
-    recording.commands.barrier();
-    recording.commands.copy(lists_.counters(), results, counter_bytes);
-    if (counted) recording.commands.copy(view_counts_.buffer(), results, view_bytes, counter_bytes);
+    if (!pages) shadows_.forget_pages();
+    receipt.page_count = pages.count;
+    receipt.shadow_texel = pages.texel;
+    receipt.capture = recording.option(shader::option_capture);
+
+    const gpu::Buffer view_counts = std::exchange(view_counts_, {}).buffer;
+    const std::size_t bytes = counter_bytes + view_counts.size();
+    if (receipt.counters.size() < bytes) receipt.counters = gpu::Buffer(recording.device(), bytes, gpu::Memory::host);
+    recording.commands.copy(lists_.counters.buffer, receipt.counters, counter_bytes);
+    recording.commands.copy(view_counts, receipt.counters, view_counts.size(), counter_bytes);
 }
 
-bool Passes::review(const gpu::Buffer& results, const shader::Constants& constants, FrameStats& stats) {
+bool Passes::review(const Receipt& receipt, FrameStats& stats) {
+    const gpu::Buffer& results = receipt.counters;
     const std::span counters(reinterpret_cast<const shader::List*>(results.mapped()), shader::list_programs);
     stats.occurrences = counters[shader::tally_occurrences].count;
     stats.triangles = counters[shader::tally_triangles].count;
@@ -212,9 +207,8 @@ bool Passes::review(const gpu::Buffer& results, const shader::Constants& constan
     const bool geometry_fitted = lists_.review(counters);
     if (!geometry_fitted) shadows_.forget_pages();
     // The few pages of a capture say nothing about how sharp the picture's can be.
-    if ((constants.options & shader::option_capture) != 0 && stats.shadow_pages <= constants.page_count)
-        return geometry_fitted;
-    const bool pages_fitted = shadows_.review(counters, constants);
+    if (receipt.capture && stats.shadow_pages <= receipt.page_count) return geometry_fitted;
+    const bool pages_fitted = shadows_.review(counters, receipt);
     if (shadows_.dropping())
         stats.warnings.emplace_back("The shadow atlas is full, and some shadows are missing. Turn some lights' shadows "
                                     "off, or give the lights a range.");

@@ -4,7 +4,6 @@
 #include "render/decals/decals.hpp"
 #include "render/lighting/shadows.hpp"
 #include "render/lighting/zones.hpp"
-#include "render/occlusion/occlusion.hpp"
 #include "render/shading/shading.hpp"
 #include "render/surroundings/surroundings.hpp"
 
@@ -21,42 +20,44 @@ public:
 
     bool holds(const Scene& scene) const { return scene.identity() == identity_; }
 
-    /// Every submission starts with this. With a scene it is a new instant, and without one the last again.
-    void begin(const Recording& recording, const Scene* scene, FrameStats& stats);
-    /// At most once a submission.
-    gpu::Image draw(const Recording& recording, const Shot& shot, const RenderSettings& settings, vec2 jitter,
-                    Targets& targets, FrameStats& stats);
-    /// Copies the GPU's counters to the host, and makes `results` larger if need be.
-    void end(const Recording& recording, gpu::Buffer& results);
+    /// Every submission starts with this, which gives the recording the scene's tables. With a scene it is a new
+    /// instant, and without one the last again.
+    void begin(Recording& recording, const Scene* scene, FrameStats& stats);
+    /// At most once after each `begin`. It gives the recording the viewport's constants and lights.
+    Lit draw(Recording& recording, const Shot& shot, const RenderSettings& settings, DepthPyramids& depths,
+             FrameStats& stats);
+    /// Copies the GPU's counters to the host.
+    void end(const Recording& recording, Receipt& receipt);
 
-    /// Takes in a finished submission's results. Returns false if it ran out of room, and must be drawn again.
-    bool review(const gpu::Buffer& results, const shader::Constants& constants, FrameStats& stats);
+    /// Takes in a finished submission's receipt. Returns false if it ran out of room, and must be drawn again.
+    bool review(const Receipt& receipt, FrameStats& stats);
 
+    const shader::SceneTables& scene_tables() const { return scene_.tables(); }
+    /// Those of the last `draw`.
+    const Lists& lists() const { return lists_; }
     /// Whether anything appeared, went or was set at the last instant, beyond moving.
     bool edited() const { return edited_; }
     ObjectId object_at(uint row) const { return scene_.hierarchy().object_at(row); }
     Probes& probes() { return surroundings_.probes(); }
 
 private:
-    void set_up(const Recording& recording, const Shot& shot, const RenderSettings& settings, vec2 jitter,
-                Targets& targets);
-    void find_views(const Recording& recording, const Shot& shot, const RenderSettings& settings, FrameStats& stats);
-    void start_counting(const Recording& recording, Targets& targets);
+    /// Completes a recording that has the viewport's lens, with its views and their lights.
+    void find_views(Recording& recording, const Shot& shot, const RenderSettings& settings, FrameStats& stats);
+    gpu::Image light(const Geometry& geometry, const Samples& samples, const RenderSettings& settings);
 
     std::uint64_t identity_;
     ChangeFeed feed_;
     GpuScene scene_;
     Decals decals_;
-    Occlusion occlusion_;
     Zones zones_;
     Surroundings surroundings_;
     Sights sights_;
     Lists lists_;
     Shadows shadows_;
-    Store program_blocks_;
-    Store view_counts_;
+    /// These two are of the viewport being drawn, until `end`.
+    PassBuffer view_counts_;
+    ShadowPages pages_;
     bool edited_ = false;
-    bool shadows_drawn_ = false;
     bool cached_lods_ = false; ///< Whether the shadow pages were drawn with LODs.
 };
 

@@ -1,5 +1,6 @@
 #include "house.hpp"
 
+#include "gpu/device.hpp"
 #include "support/faulty_driver.hpp"
 #include <foldspace/render/renderer.hpp>
 
@@ -45,7 +46,24 @@ int strike_everywhere(void (*fault)(int), int stride, const char* code, const ch
 }
 
 TEST(Faults, RunningOutOfVideoMemoryAnywhereIsAnErrorThatANewRendererGetsOver) {
-    EXPECT_GT(strike_everywhere(faulty_driver::run_out_of_memory, 7, "out-of-video-memory", "smaller picture"), 5);
+    EXPECT_GT(strike_everywhere(faulty_driver::run_out_of_memory, 1, "out-of-video-memory", "smaller picture"), 2);
+}
+
+TEST(Faults, FullVideoMemorySpillsIntoTheHosts) {
+    const gpu::Device device("llvmpipe", false);
+    // The driver's one type of memory stands for the host's, beside a device's that is full.
+    const VkPhysicalDeviceMemoryProperties memory{.memoryTypeCount = 2,
+                                                  .memoryTypes = {{0, 0}, {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0}},
+                                                  .memoryHeapCount = 1,
+                                                  .memoryHeaps = {{.size = 1 << 30}}};
+    gpu::Allocator allocator({.device = device.handle(), .memory = memory});
+    faulty_driver::fill_memory_type(1);
+    auto allocation = allocator.allocate({1000, 4, ~0U}, gpu::Memory::device);
+    faulty_driver::mend();
+    EXPECT_EQ(allocation->type, 0U);
+    EXPECT_EQ(allocator.spilled_bytes(), 1000U);
+    allocation.reset();
+    EXPECT_EQ(allocator.spilled_bytes(), 0U);
 }
 
 TEST(Faults, ARefusedGpuIsNamedWithWhyUnlessAnotherDeviceWasAskedFor) {

@@ -48,9 +48,13 @@ Eye eye_at(const Transform& transform, SpaceId space) {
     return {.pose = {to_matrix(transform), space}};
 }
 
+std::string device_name() {
+    const char* const named = std::getenv("FOLDSPACE_DEVICE");
+    return named != nullptr ? named : "llvmpipe";
+}
+
 Renderer make_renderer() {
-    return must(
-        Renderer::create({.device = std::getenv("FOLDSPACE_DEVICE") != nullptr ? "" : "llvmpipe", .validate = true}));
+    return must(Renderer::create({.device = device_name(), .validate = true}));
 }
 
 namespace {

@@ -41,7 +41,9 @@ struct Stage {
 Transform at(double x, double y, double z, dvec3 degrees = dvec3(0));
 Eye eye_at(const Transform& transform, SpaceId space = {});
 
-/// On the software driver, or on the device that $FOLDSPACE_DEVICE names.
+/// The software driver's, or $FOLDSPACE_DEVICE.
+std::string device_name();
+/// On that device.
 Renderer make_renderer();
 Renderer& renderer();
 

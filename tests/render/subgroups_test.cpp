@@ -1,5 +1,5 @@
 #include "pictures.hpp"
-#include "render/common/recording.hpp"
+#include "render/common/lists.hpp"
 #include "support/random.hpp"
 
 #include <gtest/gtest.h>
@@ -13,21 +13,22 @@ namespace {
 
 /// Runs one group of a shader, which may write to 64 words of `results`.
 std::vector<std::uint32_t> run_one_group(const std::string& code) {
-    const char* const wanted = std::getenv("FOLDSPACE_DEVICE");
-    gpu::Device device(wanted != nullptr ? wanted : "llvmpipe", true);
+    gpu::Device device(device_name(), true);
     render::Programs programs(device);
     render::GraphProgram program{"layout(local_size_x = 64) in;\n"
                                  "layout(push_constant, scalar) uniform Push { Uints results; };\n" +
                                  code};
     const gpu::Buffer results(device, shader::group_size * sizeof(std::uint32_t), gpu::Memory::host);
     gpu::Commands commands(device);
-    shader::Constants constants{};
-    const render::Recording recording{commands, programs, constants};
+    gpu::Scratch scratch;
+    const render::Recording recording{commands, programs, scratch};
     commands.begin();
     commands.fill(results, 0);
-    commands.barrier();
-    commands.dispatch(programs.compute("graph", "", &program), results.address(), 1);
-    recording.submit();
+    render::Lists lists;
+    lists.begin(recording, 0);
+    render::Pass pass = render::Pass(recording).writes(lists.counters);
+    pass.run(programs.compute("graph", "", &program), pass.output(results), 1);
+    commands.submit();
     commands.wait();
     const auto* words = reinterpret_cast<const std::uint32_t*>(results.mapped());
     return {words, words + shader::group_size};
@@ -40,6 +41,23 @@ TEST(Subgroups, HaveTheWidthThatTheTestsAskFor) {
     if (bits != nullptr && std::getenv("FOLDSPACE_DEVICE") == nullptr) {
         EXPECT_EQ(std::to_string(lanes * 32), bits);
     }
+}
+
+TEST(Subgroups, TakePlacesInAListWithNoGapAndNoneTwice) {
+    const std::vector<std::uint32_t> results = run_one_group(R"(
+#include "common/lists.glsl"
+        void main() {
+            uint count = gl_LocalInvocationIndex % 3u;
+            uint first = reserve(list_items, count, 0u, 0u);
+            FOR(uint place = first; place < first + count; ++place) atomicAdd(results.at[place], 1u);
+            uint own = append(list_occurrences, count == 1u, 0u, 0u);
+            if (own != none) atomicAdd(results.at[own], 10u);
+        })");
+    // A third of the lanes append, and each three reserve three places.
+    std::vector<std::uint32_t> expected(results.size(), 0);
+    std::fill_n(expected.begin(), 63, 1);
+    std::fill_n(expected.begin(), 21, 11);
+    EXPECT_EQ(results, expected);
 }
 
 TEST(Subgroups, ASieveLosesNoCandidateWhenLanesAreMissingOrDisagree) {

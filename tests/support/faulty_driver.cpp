@@ -15,6 +15,7 @@ constexpr std::int64_t never = INT64_MAX;
 std::atomic<std::int64_t> allocations_left = never;
 std::atomic<std::int64_t> calls_left = never;
 std::atomic<int> live = 0;
+std::atomic<std::uint32_t> full_type = UINT32_MAX;
 std::atomic<bool> lists_old_gpu = false;
 
 /// No driver ever sees this handle: nothing more is asked of a device that lacks Vulkan 1.3.
@@ -41,7 +42,12 @@ void plug_in_old_gpu() {
     lists_old_gpu = true;
 }
 
+void fill_memory_type(unsigned type) {
+    full_type = type;
+}
+
 void mend() {
+    full_type = UINT32_MAX;
     lists_old_gpu = false;
     allocations_left = never;
     calls_left = never;
@@ -59,7 +65,7 @@ using namespace fold::test::faulty_driver;
 
 VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo* info, const VkAllocationCallbacks* allocator,
                           VkDeviceMemory* memory) {
-    if (allocations_left-- <= 0) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    if (info->memoryTypeIndex == full_type || allocations_left-- <= 0) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     ++live;
     return real<PFN_vkAllocateMemory>("vkAllocateMemory")(device, info, allocator, memory);
 }

@@ -6,6 +6,8 @@ namespace fold::test::faulty_driver {
 
 /// Lets this many allocations through, and refuses every one after them.
 void run_out_of_memory(int after = 0);
+/// Refuses every allocation of one type of memory.
+void fill_memory_type(unsigned type);
 /// Lets this many submissions and waits through. The device is then lost until it is destroyed.
 void lose_device(int after = 0);
 /// Adds "Old GPU", which has only Vulkan 1.1, to the devices.

@@ -41,8 +41,8 @@ struct FrameStats {
     std::uint64_t shadow_pages_drawn = 0;
     std::uint64_t probe_faces_drawn = 0; ///< Small pictures of their own, which the other figures leave out.
     std::uint64_t pipelines_compiled = 0;
-    std::uint64_t video_memory_bytes = 0;
-    std::vector<std::string> warnings; ///< Each names a limit that the frame met, or a GPU that was refused.
+    std::uint64_t video_memory_bytes = 0; ///< In use. Small things share blocks of 8 MiB, whose spare room is left out.
+    std::vector<std::string> warnings;    ///< Each names a limit that the frame met, or a GPU that was refused.
     std::vector<ViewStats> view_table;
 };
 

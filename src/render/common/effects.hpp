@@ -24,7 +24,7 @@ inline bool has_history(const RenderSettings& settings) {
 
 /// What varies an effect's noise. Without a history to average it, noise stands still.
 inline uint noise_turn(const Recording& recording, const RenderSettings& settings) {
-    return has_history(settings) ? recording.constants.sample_index : 0;
+    return has_history(settings) ? recording.viewport.sample_index : 0;
 }
 
 } // namespace fold::render

@@ -4,9 +4,9 @@
 
 namespace fold::render {
 
-/// Makes the image anew unless it has this size already.
+/// For an image that lasts from frame to frame. Makes it anew unless it has this size already.
 inline const gpu::Image& fit(const Recording& recording, gpu::Image& image, uvec2 size,
-                             VkFormat format = VK_FORMAT_R16G16B16A16_SFLOAT) {
+                             VkFormat format = radiance_format) {
     const gpu::ImageDef def{size.x, size.y, format};
     if (!image || image.def() != def) image = recording.commands.make_image(def);
     return image;

@@ -23,12 +23,19 @@ using glm::ivec3;
 
 #include "render/layouts/light.h"
 
-#include "render/layouts/frame.h"
+#include "render/layouts/decals.h"
+#include "render/layouts/samples.h"
+
+#include "render/layouts/constants.h"
+#include "render/layouts/push.h"
 #undef FOLD_ARRAY
 
 static_assert(sizeof(Precise) == 96 && sizeof(Placement) == 160 && sizeof(Attributes) == 32 && sizeof(Part) == 144);
-static_assert(sizeof(Instance) == 32 && sizeof(Triangle) == 48 && sizeof(Surface) == 64 && sizeof(Projection) == 156);
+static_assert(sizeof(Instance) == 32 && sizeof(Triangle) == 48 && sizeof(Surface) == 16 && sizeof(Projection) == 156);
 static_assert(sizeof(Beam) == 96 && sizeof(Material) == 140 && sizeof(Occurrence) == 136 && sizeof(Sight) == 188);
+static_assert(sizeof(Finish) == 24 && sizeof(Coating) == 16 && sizeof(Fragment) == 20);
+static_assert(sizeof(DecalRecord) == 80 && sizeof(DecalNode) == 32);
+static_assert(sizeof(SceneTables) == 200 && sizeof(LightTables) == 56 && sizeof(ViewportConstants) == 144);
 static_assert(triangles_in_an_item == cluster_triangles && triangles_in_an_item == group_size);
 
 /// Everything is in front of it.

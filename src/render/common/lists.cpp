@@ -33,31 +33,29 @@ Lists::Lists()
     : rooms_{{"occurrences",
               {shader::list_occurrences},
               sizeof(shader::Occurrence),
-              &shader::Constants::occurrences,
+              &Lists::occurrences,
               1 << 14,
               1 << 23},
-             {"clusters", {shader::list_items}, sizeof(uvec2), &shader::Constants::items, 1 << 16, 1 << 25},
-             {"chunks", in_each_phase(shader::phase_chunks), sizeof(uvec2), &shader::Constants::visible_chunks, 1 << 16,
-              1 << 26},
-             {"clusters", in_each_phase(shader::phase_candidates), sizeof(uvec2), &shader::Constants::candidates,
-              1 << 17, 1 << 27},
-             {"clusters", in_each_phase(shader::phase_work), sizeof(uint), &shader::Constants::work, 1 << 16, 1 << 25},
-             {"triangles", in_each_phase(shader::phase_large), sizeof(shader::Triangle),
-              &shader::Constants::large_triangles, 1 << 16, 1 << 25},
-             {"regions of triangles", in_each_phase(shader::phase_regions), sizeof(shader::Region),
-              &shader::Constants::regions, 1 << 18, 1 << 27},
+             {"clusters", {shader::list_items}, sizeof(uvec2), &Lists::items, 1 << 16, 1 << 25},
+             {"chunks", in_each_phase(shader::phase_chunks), sizeof(uvec2), &Lists::chunks, 1 << 16, 1 << 26},
+             {"clusters", in_each_phase(shader::phase_candidates), sizeof(uvec2), &Lists::candidates, 1 << 17, 1 << 27},
+             {"clusters", in_each_phase(shader::phase_work), sizeof(uint), &Lists::work, 1 << 16, 1 << 25},
+             {"triangles", in_each_phase(shader::phase_large), sizeof(shader::Triangle), &Lists::large_triangles,
+              1 << 16, 1 << 25},
+             {"regions of triangles", in_each_phase(shader::phase_regions), sizeof(shader::Region), &Lists::regions,
+              1 << 18, 1 << 27},
              {"masked triangles", in_each_phase(shader::phase_masked), sizeof(shader::Triangle),
-              &shader::Constants::masked_triangles, 1 << 12, 1 << 25},
+              &Lists::masked_triangles, 1 << 12, 1 << 25},
              {"blended triangles",
               {shader::list_blended},
               sizeof(shader::Triangle),
-              &shader::Constants::blended_triangles,
+              &Lists::blended_triangles,
               1 << 12,
               1 << 25},
              {"blended fragments",
               {shader::list_fragments},
               sizeof(shader::Fragment),
-              &shader::Constants::fragments,
+              &Lists::fragments,
               1 << 14,
               1 << 25}},
       starts_(shader::list_programs, empty_list) {
@@ -67,36 +65,36 @@ Lists::Lists()
 }
 
 void Lists::begin(const Recording& recording, uint programs) {
-    for (Room& room : rooms_) {
-        if (room.buffer.size() != room.capacity * room.record_bytes)
-            room.buffer = gpu::Buffer(recording.device(), room.capacity * room.record_bytes);
-        recording.constants.*room.address = room.buffer.address();
+    const auto resize = [&](PassBuffer& records, std::size_t bytes) {
+        if (records.buffer.size() != bytes) records.buffer = gpu::Buffer(recording.device(), bytes);
+    };
+    for (const Room& room : rooms_) {
+        resize(this->*room.records, room.capacity * room.record_bytes);
         for (const uint list : room.lists) starts_[list].capacity = room.capacity;
     }
+    resize(disturbances, max_disturbances * sizeof(shader::Disturbance));
     starts_.resize(shader::list_programs + programs, empty_list);
-    recording.constants.lists = counters_.assign(recording, starts_);
-    recording.constants.disturbances =
-        disturbances_.make_room(recording, max_disturbances * sizeof(shader::Disturbance));
+    resize(counters, starts_.size() * sizeof(shader::List));
+    recording.commands.upload_bytes(counters.buffer, 0, std::as_bytes(std::span(starts_)));
 }
 
-void Lists::dispatch(const Recording& recording, uint list, const gpu::Pipeline& pipeline, gpu::Push push) const {
-    recording.commands.dispatch_indirect(pipeline, push, counters(), list * sizeof(shader::List));
-    recording.commands.barrier();
+void Lists::run(Pass& pass, uint list, const gpu::Pipeline& pipeline, gpu::Push push) const {
+    pass.writes(counters).run_indirect(pipeline, push, counters.buffer, list * sizeof(shader::List));
 }
 
 void Lists::draw(const Recording& recording, uint list, const gpu::Pipeline& pipeline, gpu::Push push) const {
-    recording.commands.draw_indirect(pipeline, push, counters(),
+    recording.commands.draw_indirect(pipeline, push, counters.buffer,
                                      list * sizeof(shader::List) + offsetof(shader::List, vertex_count));
 }
 
-bool Lists::review(std::span<const shader::List> counters) {
+bool Lists::review(std::span<const shader::List> finished) {
     const bool may_shrink = ++reviews_ % frames_before_shrinking == 0;
     bool complete = true;
     for (Room& room : rooms_) {
         std::uint64_t needed = 0;
         for (const uint list : room.lists) {
-            needed = std::max<std::uint64_t>(needed, counters[list].count);
-            complete = complete && counters[list].count <= counters[list].capacity;
+            needed = std::max<std::uint64_t>(needed, finished[list].count);
+            complete = complete && finished[list].count <= finished[list].capacity;
         }
         if (needed > room.most)
             throw Failure("frame-too-large",

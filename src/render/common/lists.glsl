@@ -5,10 +5,10 @@
 // lane may have left the others by a `continue` or a `return` that it is still inside.
 
 uint list_length(uint list) {
-    return min(frame.lists.at[list].count, frame.lists.at[list].capacity);
+    return min(pass.lists.at[list].count, pass.lists.at[list].capacity);
 }
 bool fits(uint list, uint place) {
-    return place < frame.lists.at[list].capacity;
+    return place < pass.lists.at[list].capacity;
 }
 
 // Takes `total` places for the subgroup, and returns the first. With `per_group` above zero, the list also sizes a
@@ -17,13 +17,13 @@ uint take_places(uint list, uint total, uint per_group, uint corners) {
     bool leads = subgroupElect();
     uint first = 0u;
     if (leads && total > 0u) {
-        first = atomicAdd(frame.lists.at[list].count, total);
-        uint end = min(first + total, frame.lists.at[list].capacity);
+        first = atomicAdd(pass.lists.at[list].count, total);
+        uint end = min(first + total, pass.lists.at[list].capacity);
         if (per_group > 0u) {
             uint groups = (end + per_group - 1u) / per_group;
-            atomicMax(frame.lists.at[list].groups_x, min(groups, max_groups));
+            atomicMax(pass.lists.at[list].groups_x, min(groups, max_groups));
         }
-        if (corners > 0u) atomicMax(frame.lists.at[list].vertex_count, end * corners);
+        if (corners > 0u) atomicMax(pass.lists.at[list].vertex_count, end * corners);
     }
     return subgroupBroadcastFirst(first);
 }
@@ -46,5 +46,5 @@ uint append(uint list, bool wanted, uint per_group, uint corners) {
 void tally(uint list, uint count) {
     bool leads = subgroupElect();
     uint total = subgroupAdd(count);
-    if (leads && total > 0u) atomicAdd(frame.lists.at[list].count, total);
+    if (leads && total > 0u) atomicAdd(pass.lists.at[list].count, total);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/common/tables.hpp"
+#include "render/common/pass.hpp"
 
 namespace fold::render {
 
@@ -18,31 +18,43 @@ public:
     /// Changes a counter's starting state. It must come before `begin`.
     shader::List& start_of(uint list) { return starts_[list]; }
 
-    /// Runs a shader over a list, and orders what follows after it.
-    void dispatch(const Recording& recording, uint list, const gpu::Pipeline& pipeline, gpu::Push push = {}) const;
-    void draw(const Recording& recording, uint list, const gpu::Pipeline& pipeline, gpu::Push push = {}) const;
-    const gpu::Buffer& counters() const { return counters_.buffer(); }
+    uint capacity_of(uint list) const { return starts_[list].capacity; }
+
+    /// Runs a pass with as many groups as a list asks for. Any pass that does so may also add to the lists.
+    void run(Pass& pass, uint list, const gpu::Pipeline& pipeline, gpu::Push push = {}) const;
+    /// The pass that has begun drawing must name `counters`.
+    void draw(const Recording& recording, uint list, const gpu::Pipeline& pipeline, gpu::Push push) const;
 
     /// Learns from a finished frame's counters. Returns false if it ran out of room, and so lacks geometry.
-    bool review(std::span<const shader::List> counters);
+    bool review(std::span<const shader::List> finished);
+
+    PassBuffer counters{&shader::PassBuffers::lists};
+    PassBuffer disturbances{&shader::PassBuffers::disturbances};
+    PassBuffer chunks{&shader::PassBuffers::visible_chunks};
+    PassBuffer occurrences{&shader::PassBuffers::occurrences};
+    PassBuffer candidates{&shader::PassBuffers::candidates};
+    PassBuffer items{&shader::PassBuffers::items};
+    PassBuffer work{&shader::PassBuffers::work};
+    PassBuffer large_triangles{&shader::PassBuffers::large_triangles};
+    PassBuffer regions{&shader::PassBuffers::regions};
+    PassBuffer masked_triangles{&shader::PassBuffers::masked_triangles};
+    PassBuffer blended_triangles{&shader::PassBuffers::blended_triangles};
+    PassBuffer fragments{&shader::PassBuffers::fragments};
 
 private:
     struct Room {
         const char* what;
         std::vector<uint> lists; ///< They take turns in it.
         std::size_t record_bytes;
-        std::uint64_t shader::Constants::*address;
+        PassBuffer Lists::*records;
         uint least;
         uint most;
         uint capacity = 0;
         uint recent_peak = 0;
-        gpu::Buffer buffer;
     };
 
     std::vector<Room> rooms_;
     std::vector<shader::List> starts_;
-    Store counters_;
-    Store disturbances_;
     uint reviews_ = 0;
 };
 

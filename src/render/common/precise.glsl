@@ -50,14 +50,14 @@ Pair map_point(Precise m, Pair p) {
 }
 
 Precise previous_of(Placement placement) {
-    if (placement.stamp != frame.stamp) return placement.now;
+    if (placement.stamp != scene.stamp) return placement.now;
     Affine lo = with_translation(Affine(vec4(0), vec4(0), vec4(0)), placement.previous_translation_lo);
     return Precise(placement.previous, lo);
 }
 
 Placement rigid_frame_at(uint index) {
-    Placements table = frame.rigid_frames;
-    if (has(index, stand_in_bit)) table = frame.stand_ins;
+    Placements table = scene.rigid_frames;
+    if (has(index, stand_in_bit)) table = scene.stand_ins;
     return table.at[index & ~stand_in_bit];
 }
 

@@ -31,7 +31,11 @@
 
 #include "layouts/light.h"
 
-#include "layouts/frame.h"
+#include "layouts/decals.h"
+#include "layouts/samples.h"
+
+#include "layouts/constants.h"
+#include "layouts/push.h"
 
 layout(set = 0, binding = 0) uniform texture2D textures[];
 layout(set = 0, binding = 2) uniform sampler samplers[];
@@ -39,8 +43,15 @@ layout(set = 0, binding = 2) uniform sampler samplers[];
 layout(set = 0, binding = 1) writeonly uniform image2D targets[];
 #endif
 layout(set = 1, binding = 0, scalar) uniform ConstantsBlock {
-    Constants frame;
+    SceneTables scene;
+    LightTables lights;
+    ViewportConstants viewport;
+    PassBuffers pass;
 };
+#define PUSH(Type)                                                                                                     \
+    layout(push_constant, scalar) uniform PushBlock {                                                                  \
+        Type push;                                                                                                     \
+    }
 
 const float pi = 3.14159265359;
 const float huge = 3e38;
@@ -48,6 +59,20 @@ const float max_half = 65000.0;
 // A bound on the relative error of a few operations on floats.
 const float rounding = 1e-6;
 #define infinity uintBitsToFloat(0x7F800000u)
+
+// Loops whose bounds are not constant. Mesa's software driver runs a body once more after the last lane has left, and
+// does not mask a load whose address is the same in every lane, so it would read past the end of a list. It does skip a
+// branch that no lane takes. So there the body is under a condition that always holds, and that differs from loop to
+// loop so that none is folded away. An `else` after such a loop would belong to that condition: use braces.
+#ifdef SOFTWARE
+#define IF_ANY_LANE if (viewport.debug_view != FILE_NUMBER * 10000 + __LINE__)
+#else
+#define IF_ANY_LANE
+#endif
+// clang-format off
+#define FOR(header) for (header) IF_ANY_LANE
+#define WHILE(condition) while (condition) IF_ANY_LANE
+// clang-format on
 
 // Runs the next statement with `name` equal to `value`. A CPU pays for each lane of a load unless it can tell that they
 // share an address, so there the statement runs once for each distinct value, in the lanes that hold it.
@@ -62,7 +87,7 @@ bool takes_turn(uint value, out uint alike, out bool waits) {
 #endif
 #define WITH_ALIKE(name, value)                                                                                        \
     uint name;                                                                                                         \
-    for (bool waits = true; waits;)                                                                                    \
+    FOR(bool waits = true; waits;)                                                                                     \
         if (takes_turn(value, name, waits))
 #define ALIKE(value) subgroupBroadcastFirst(value)
 #else
@@ -74,7 +99,7 @@ bool has(uint flags, uint flag) {
     return (flags & flag) != 0u;
 }
 bool option(uint flag) {
-    return has(frame.options, flag);
+    return has(viewport.options, flag);
 }
 float max3(vec3 v) {
     return max(v.x, max(v.y, v.z));
@@ -165,13 +190,13 @@ float fraction_of(uint bits) {
 
 // The ray through a point of the picture, in the eye's axes. Its parameter is the depth.
 vec3 ray_through(vec2 point) {
-    return vec3((point - frame.centre) * vec2(1, -1) / frame.focal, -1);
+    return vec3((point - viewport.centre) * vec2(1, -1) / viewport.focal, -1);
 }
 vec3 pixel_ray(uvec2 pixel) {
     return ray_through(vec2(pixel) + 0.5);
 }
 uint pixel_index(uvec2 pixel) {
-    return pixel.y * frame.size.x + pixel.x;
+    return pixel.y * viewport.size.x + pixel.x;
 }
 uint pack_pixel(uvec2 pixel) {
     return pixel.y << 16 | pixel.x;
@@ -185,9 +210,9 @@ uint atlas_index(uint page, uvec2 texel) {
 
 // The near plane's distance over the opaque surface's, or zero.
 float depth_at(uvec2 pixel) {
-    return uintBitsToFloat(frame.visible.at[pixel_index(pixel)].y);
+    return uintBitsToFloat(pass.visible.at[pixel_index(pixel)].y);
 }
 uint triangle_at(uvec2 pixel) {
-    uvec2 visible = frame.visible.at[pixel_index(pixel)];
+    uvec2 visible = pass.visible.at[pixel_index(pixel)];
     return visible.y == 0u ? none : visible.x;
 }

@@ -1,20 +1,17 @@
 // Builds four levels of the depth pyramid or, with ROUTES, of the route pyramid.
 #include "common/pyramid.glsl"
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(push_constant, scalar) uniform Push {
-    uint level;
-    uint level_count;
-};
+PUSH(PyramidPush);
 
 #ifdef ROUTES
 const bool routes = true;
-#define pyramid frame.route_pyramid
+#define pyramid pass.route_pyramid
 uint read_pixel(uvec2 pixel) {
-    return frame.routes.at[pixel_index(pixel)] * 0x10001u;
+    return pass.routes.at[pixel_index(pixel)] * 0x10001u;
 }
 #else
 const bool routes = false;
-#define pyramid frame.depth_pyramid
+#define pyramid pass.depth_pyramid
 uint read_pixel(uvec2 pixel) {
     return floatBitsToUint(depth_at(pixel));
 }
@@ -26,15 +23,15 @@ shared uint texels[side][side];
 // A texel of the group's first level, from the pixels or from the level below.
 uint gather_texel(uvec2 texel) {
     uint merged = no_texels(routes);
-    if (level == 0u) {
+    if (push.level == 0u) {
         for (int tap = 0; tap < pyramid_tile * pyramid_tile; ++tap) {
             uvec2 pixel = texel * pyramid_tile + uvec2(tap % pyramid_tile, tap / pyramid_tile);
-            merged = merge_texels(merged, read_pixel(min(pixel, frame.size - 1u)), routes);
+            merged = merge_texels(merged, read_pixel(min(pixel, viewport.size - 1u)), routes);
         }
     } else {
         for (int tap = 0; tap < 4; ++tap) {
-            uvec2 below = min(texel * 2u + uvec2(tap % 2, tap / 2), pyramid_size(level - 1u) - 1u);
-            merged = merge_texels(merged, pyramid.at[pyramid_index(level - 1u, below)], routes);
+            uvec2 below = min(texel * 2u + uvec2(tap % 2, tap / 2), pyramid_size(push.level - 1u) - 1u);
+            merged = merge_texels(merged, pyramid.at[pyramid_index(push.level - 1u, below)], routes);
         }
     }
     return merged;
@@ -45,20 +42,20 @@ void reduce(uint up, uint place) {
     uint across = side >> up;
     uvec2 own = uvec2(place % across, place / across);
     uvec2 texel = gl_WorkGroupID.xy * across + own;
-    if (level + up >= level_count || any(greaterThanEqual(texel, pyramid_size(level + up)))) return;
+    if (push.level + up >= push.level_count || any(greaterThanEqual(texel, pyramid_size(push.level + up)))) return;
     uint span = 1u << up;
     uint merged = no_texels(routes);
-    for (uint tap = 0u; tap < span * span; ++tap) {
+    FOR(uint tap = 0u; tap < span * span; ++tap) {
         uvec2 below = own * span + uvec2(tap & (span - 1u), tap >> up);
         merged = merge_texels(merged, texels[below.y][below.x], routes);
     }
-    pyramid.at[pyramid_index(level + up, texel)] = merged;
+    pyramid.at[pyramid_index(push.level + up, texel)] = merged;
 }
 
 void main() {
-    uvec2 texel = min(gl_GlobalInvocationID.xy, pyramid_size(level) - 1u);
+    uvec2 texel = min(gl_GlobalInvocationID.xy, pyramid_size(push.level) - 1u);
     uint merged = gather_texel(texel);
-    pyramid.at[pyramid_index(level, texel)] = merged;
+    pyramid.at[pyramid_index(push.level, texel)] = merged;
     texels[gl_LocalInvocationID.y][gl_LocalInvocationID.x] = merged;
     barrier();
 

@@ -2,11 +2,11 @@
 // bits. The route pyramid holds the lowest last view, and in its top half the highest.
 
 uvec2 pyramid_size(uint level) {
-    return (frame.size + (pyramid_tile << level) - 1u) / (pyramid_tile << level);
+    return (viewport.size + (pyramid_tile << level) - 1u) / (pyramid_tile << level);
 }
 
 uint pyramid_index(uint level, uvec2 texel) {
-    return frame.pyramid_offsets[level] + texel.y * pyramid_size(level).x + texel.x;
+    return viewport.pyramid_offsets[level] + texel.y * pyramid_size(level).x + texel.x;
 }
 
 // Merging this with a texel gives the texel.
@@ -27,11 +27,11 @@ uint read_pyramid(Uints pyramid, uvec4 rectangle, int fineness, bool routes) {
     uint extent = max(texels.z - texels.x, texels.w - texels.y);
     uint level = uint(max(findMSB(max(extent, 1u) - 1u) + 1 - fineness, 0));
     texels >>= level;
-    uint offset = frame.pyramid_offsets[level];
+    uint offset = viewport.pyramid_offsets[level];
     uint width = pyramid_size(level).x;
     uint merged = no_texels(routes);
-    for (uint y = texels.y; y <= texels.w; ++y)
-        for (uint x = texels.x; x <= texels.z; ++x)
+    FOR(uint y = texels.y; y <= texels.w; ++y)
+        FOR(uint x = texels.x; x <= texels.z; ++x)
             merged = merge_texels(merged, pyramid.at[offset + y * width + x], routes);
     return merged;
 }

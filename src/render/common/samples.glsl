@@ -7,14 +7,14 @@ uint view_in(uint word) {
 }
 
 uint tile_count() {
-    return frame.tiles.x * frame.tiles.y;
+    return viewport.tiles.x * viewport.tiles.y;
 }
 
 // A tile's pixels are in Morton order, so that a subgroup of any size covers a compact patch.
 uint sample_of_pixel(uvec2 pixel) {
     uvec2 spread = (pixel & 1u) | (pixel & 2u) << 1 | (pixel & 4u) << 2;
     uvec2 tile = pixel / tile_side;
-    return (tile.y * frame.tiles.x + tile.x) * group_size + (spread.x | spread.y << 1);
+    return (tile.y * viewport.tiles.x + tile.x) * group_size + (spread.x | spread.y << 1);
 }
 
 uint sample_of_fragment(uint fragment) {
@@ -34,13 +34,13 @@ Sample locate_sample(uint block) {
     if (found.blended) {
         uint fragment = found.index - sample_of_fragment(0u);
         found.exists = fragment < list_length(list_fragments);
-        found.pixel = unpack_pixel(found.exists ? frame.fragments.at[fragment].pixel : 0u);
+        found.pixel = unpack_pixel(found.exists ? pass.fragments.at[fragment].pixel : 0u);
     } else {
         uvec2 bits = uvec2(lane, lane >> 1);
         uvec2 in_tile = (bits & 1u) | (bits >> 1 & 2u) | (bits >> 2 & 4u);
-        uvec2 tile = uvec2(block % frame.tiles.x, block / frame.tiles.x);
+        uvec2 tile = uvec2(block % viewport.tiles.x, block / viewport.tiles.x);
         found.pixel = tile * tile_side + in_tile;
-        found.exists = all(lessThan(found.pixel, frame.size));
+        found.exists = all(lessThan(found.pixel, viewport.size));
     }
     return found;
 }
@@ -48,9 +48,9 @@ Sample locate_sample(uint block) {
 // Adds a block to a list, once. From `first` on, `blocks` has a flag for each block and then the list's entries.
 void list_block(Uints blocks, uint first, uint list, uint block) {
     if (blocks.at[first + block] != 0u || atomicExchange(blocks.at[first + block], 1u) != 0u) return;
-    uint place = atomicAdd(frame.lists.at[list].count, 1u);
-    atomicMax(frame.lists.at[list].groups_x, min(place + 1u, max_groups));
-    blocks.at[first + frame.block_capacity + place] = block;
+    uint place = atomicAdd(pass.lists.at[list].count, 1u);
+    atomicMax(pass.lists.at[list].groups_x, min(place + 1u, max_groups));
+    blocks.at[first + viewport.block_capacity + place] = block;
 }
 
 // A dispatch covers the tiles, or with `blended` the fragments.

@@ -1,16 +1,10 @@
 // Copies records to scattered indices of a table.
 layout(local_size_x = 64) in;
-layout(push_constant, scalar) uniform Push {
-    Uints table;
-    Uints indices;
-    Uints records;
-    uint words_each;
-    uint words;
-};
+PUSH(ScatterPush);
 
 void main() {
-    for (uint word = gl_GlobalInvocationID.x; word < words; word += gl_NumWorkGroups.x * group_size) {
-        uint first_word = indices.at[word / words_each] * words_each;
-        table.at[first_word + word % words_each] = records.at[word];
+    FOR(uint word = gl_GlobalInvocationID.x; word < push.words; word += gl_NumWorkGroups.x * group_size) {
+        uint first_word = push.indices.at[word / push.words_each] * push.words_each;
+        push.table.at[first_word + word % push.words_each] = push.records.at[word];
     }
 }

@@ -2,20 +2,24 @@
 
 #include "render/common/recording.hpp"
 
-#include <cassert>
 #include <utility>
 
 namespace fold::render {
 
-/// A frame's commands, and what reviewing it needs once the GPU is done.
+/// What reviewing one viewport's passes needs, once the GPU is done with them.
+struct Receipt {
+    gpu::Buffer counters; ///< On the host.
+    uint page_count = 0;
+    float shadow_texel = 0;
+    bool capture = false;
+};
+
+/// A frame's commands, and its receipt.
 struct Submission {
     explicit Submission(gpu::Device& device) : commands(device) {}
 
-    /// `recording` must have recorded into `commands`.
-    void start(const Recording& recording) {
-        assert(&recording.commands == &commands);
-        recording.submit();
-        constants = recording.constants;
+    void start() {
+        commands.submit();
         pending = true;
     }
 
@@ -27,8 +31,7 @@ struct Submission {
     }
 
     gpu::Commands commands;
-    gpu::Buffer results;
-    shader::Constants constants{};
+    Receipt receipt;
     bool pending = false;
 };
 

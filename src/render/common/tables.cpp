@@ -33,16 +33,16 @@ void recycle(std::vector<T>& list) {
 
 std::uint64_t Store::grow(const Recording& recording, std::size_t bytes) {
     if (buffer_.size() > 0 && bytes <= buffer_.size()) return buffer_.address();
-    const gpu::Buffer larger(recording.device(), with_headroom(bytes));
+    const gpu::Buffer larger(recording.device(), with_headroom(bytes), gpu::Memory::table);
     if (buffer_.size() > 0) recording.commands.copy(buffer_, larger, buffer_.size());
     recording.commands.fill(larger, 0, buffer_.size());
-    recording.commands.barrier();
     buffer_ = larger;
     return buffer_.address();
 }
 
 std::uint64_t Store::make_room(const Recording& recording, std::size_t bytes) {
-    if (buffer_.size() == 0 || bytes > buffer_.size()) buffer_ = gpu::Buffer(recording.device(), with_headroom(bytes));
+    if (buffer_.size() == 0 || bytes > buffer_.size())
+        buffer_ = gpu::Buffer(recording.device(), with_headroom(bytes), gpu::Memory::table);
     return buffer_.address();
 }
 
@@ -66,13 +66,14 @@ void Ranges::free(uint first, std::size_t count) {
 std::size_t scatter(const Recording& recording, const Scatter& copy) {
     if (copy.count == 0) return 0;
     const std::size_t words_each = copy.record_bytes / sizeof(uint);
-    const struct {
-        std::uint64_t table, indices, records;
-        uint words_each, words;
-    } push{copy.table, copy.indices, copy.records, static_cast<uint>(words_each),
-           static_cast<uint>(copy.count * words_each)};
-    recording.commands.dispatch(recording.programs.compute("common/scatter.comp"), push,
-                                std::min(shader::groups_for(push.words), shader::max_groups));
+    Pass pass(recording);
+    const shader::ScatterPush push{.table = pass.ignores_tables().output(copy.table),
+                                   .indices = copy.indices,
+                                   .records = copy.records,
+                                   .words_each = static_cast<uint>(words_each),
+                                   .words = static_cast<uint>(copy.count * words_each)};
+    pass.run(recording.programs.compute("common/scatter.comp"), push,
+             std::min(shader::groups_for(push.words), shader::max_groups));
     return copy.count * (copy.record_bytes + sizeof(uint));
 }
 
@@ -100,15 +101,15 @@ std::uint64_t RawTable::flush(const Recording& recording, std::uint64_t& sent) {
     std::size_t written_to = 0;
     for (const auto& [first, bytes] : runs_) {
         // A range can be freed and handed out again within one update.
-        if (first * record_bytes_ < written_to) recording.commands.barrier();
-        recording.commands.upload_bytes(store_.buffer(), first * record_bytes_, bytes);
+        const gpu::Access access = first * record_bytes_ < written_to ? gpu::Access::write : gpu::Access::write_part;
+        recording.commands.upload_bytes(store_.buffer(), first * record_bytes_, bytes, access);
         written_to = first * record_bytes_ + bytes.size();
         sent += bytes.size();
     }
     runs_.clear();
     if (indices_.empty()) return address;
 
-    sent += scatter(recording, {.table = address,
+    sent += scatter(recording, {.table = store_.buffer(),
                                 .indices = recording.stage(indices_),
                                 .records = recording.stage(records_),
                                 .count = indices_.size(),

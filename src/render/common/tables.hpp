@@ -1,12 +1,12 @@
 #pragma once
 
-#include "render/common/recording.hpp"
+#include "render/common/pass.hpp"
 
 #include <unordered_map>
 
 namespace fold::render {
 
-/// A buffer that grows.
+/// A table that grows: a buffer that any pass may read.
 class Store {
 public:
     /// Keeps the content, and zeroes what is new. Returns the address.
@@ -38,9 +38,9 @@ private:
     std::unordered_map<std::size_t, std::vector<uint>> free_;
 };
 
-/// Records to copy to scattered indices of a table. The first three members are addresses.
+/// Records to copy to scattered indices of a table. The indices and the records are staged.
 struct Scatter {
-    std::uint64_t table = 0;
+    gpu::Buffer table;
     std::uint64_t indices = 0;
     std::uint64_t records = 0;
     std::size_t count = 0;
@@ -55,7 +55,7 @@ class RawTable {
 public:
     explicit RawTable(std::size_t record_bytes) : record_bytes_(record_bytes) {}
 
-    /// Sends what was written, adds its size to `sent`, and returns the address. A barrier must follow.
+    /// Sends what was written, adds its size to `sent`, and returns the address.
     std::uint64_t flush(const Recording& recording, std::uint64_t& sent);
 
     Ranges ranges;

@@ -1,14 +1,8 @@
 // Paints each opaque surface with the decals of its own space whose boxes hold it, lowest first.
 #include "common/samples.glsl"
-#include "decals/records.h"
 #include "shading/material.glsl"
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(push_constant, scalar) uniform Push {
-    DecalRecords decals;
-    DecalNodes nodes;
-    Uvec2s trees; // by space: its first node, and its end
-    uint tree_count;
-};
+PUSH(DecalsPush);
 
 // The cosines between which a decal fades out, on a face that turns away from it.
 const vec2 fade = vec2(0.1, 0.3);
@@ -23,8 +17,8 @@ float depth;
 // The four lowest decals from `first` on whose bounds hold a point, in order. Missing ones are none.
 uvec4 find_decals(uvec2 tree, vec3 point, uint first) {
     uvec4 found = uvec4(none);
-    for (uint at = tree.x; at < tree.y;) {
-        DecalNode node = nodes.at[at];
+    FOR(uint at = tree.x; at < tree.y;) {
+        DecalNode node = push.nodes.at[at];
         bool holds = all(greaterThanEqual(point, node.low)) && all(lessThanEqual(point, node.high));
         if (holds && node.decal >= first) found = min(found, max(uvec4(0, found.xyz), node.decal));
         at = holds ? at + 1u : node.end;
@@ -35,7 +29,7 @@ uvec4 find_decals(uvec2 tree, vec3 point, uint first) {
 SurfaceInputs decal_inputs(vec2 uv, vec2 dx, vec2 dy) {
     SurfaceInputs s = plain_inputs();
     uint use = MATERIAL.first_texture;
-    for (uint slots = MATERIAL.slots; slots != 0u; slots &= slots - 1u)
+    FOR(uint slots = MATERIAL.slots; slots != 0u; slots &= slots - 1u)
         apply_texture(findLSB(slots), sample_texture(use++, uv, dx, dy), s);
     return s;
 }
@@ -50,9 +44,9 @@ void cover_look(SurfaceInputs s, float alpha) {
     vec3 glow = unlit ? base : max(s.emissive, 0.0) + (has(flags, surface_unlit) ? base : vec3(0));
     float lit = unlit ? 0.0 : 1.0;
     vec3 diffuse = base * (1.0 - saturate(s.metallic)) * lit;
-    cover(frame.surfaces.at[index].diffuse_and_roughness, vec4(diffuse, saturate(s.roughness)), alpha);
-    cover(frame.surfaces.at[index].f0_and_f90, f0_and_f90_of(s) * lit, alpha);
-    cover(frame.surfaces.at[index].emissive_and_occlusion, vec4(glow, saturate(s.occlusion)), alpha);
+    cover(pass.finishes.at[index].diffuse_and_roughness, vec4(diffuse, saturate(s.roughness)), alpha);
+    cover(pass.finishes.at[index].f0_and_f90, f0_and_f90_of(s) * lit, alpha);
+    cover(pass.finishes.at[index].emissive_and_occlusion, vec4(glow, saturate(s.occlusion)), alpha);
 }
 
 vec3 square_to(vec3 normal, vec3 axis) {
@@ -61,9 +55,9 @@ vec3 square_to(vec3 normal, vec3 axis) {
 
 // `tilt` is in the decal's own axes.
 void tilt_normal(Affine box_from_eye, vec3 tilt, float alpha) {
-    vec3 normal = unpack_direction(frame.surfaces.at[index].normal);
+    vec3 normal = unpack_direction(pass.surfaces.at[index].normal);
     mat3 axes = mat3(square_to(normal, box_from_eye.x.xyz), square_to(normal, box_from_eye.y.xyz), normal);
-    frame.surfaces.at[index].normal = pack_direction(unit_or(mix(normal, axes * tilt, alpha), normal));
+    pass.surfaces.at[index].normal = pack_direction(unit_or(mix(normal, axes * tilt, alpha), normal));
 }
 
 const vec2 uv_from_box = vec2(1, -1);
@@ -71,17 +65,17 @@ const vec2 uv_from_box = vec2(1, -1);
 // How far the texture moves for a step of some pixels over the face.
 vec2 uv_step(Affine box_from_eye, vec3 face, vec2 pixels) {
     const float least_slant = 1e-4;
-    vec3 shift = vec3(pixels.x, -pixels.y, 0) / frame.focal;
+    vec3 shift = vec3(pixels.x, -pixels.y, 0) / viewport.focal;
     vec3 slide = (shift - ray * dot(shift, face) / min(dot(ray, face), -least_slant)) * depth;
     return map_vector(box_from_eye, slide).xy * uv_from_box;
 }
 
 void paint(uint which) {
-    DecalRecord decal = decals.at[which];
+    DecalRecord decal = push.decals.at[which];
     vec3 eye_offset = (anchor - decal.centre_hi) + translation(zone_from_eye) - decal.centre_lo;
     Affine box_from_eye = compose(decal.box_from_offset, with_translation(zone_from_eye, eye_offset));
     vec3 point = map_point(box_from_eye, ray * depth);
-    vec3 face = unpack_direction(frame.surfaces.at[index].face_normal);
+    vec3 face = unpack_direction(pass.surfaces.at[index].face_normal);
     float alpha = smoothstep(fade.x, fade.y, dot(face, normalize(box_from_eye.z.xyz)));
     if (max3(abs(point)) <= 0.5 && alpha > 0.0) {
         material = decal.material;
@@ -96,23 +90,23 @@ void paint(uint which) {
 
 void main() {
     uvec2 pixel = gl_GlobalInvocationID.xy;
-    if (any(greaterThanEqual(pixel, frame.size))) return;
+    if (any(greaterThanEqual(pixel, viewport.size))) return;
     index = sample_of_pixel(pixel);
-    flags = frame.surfaces.at[index].view_and_flags;
+    flags = pass.surfaces.at[index].view_and_flags;
     uint view = view_in(flags);
-    uint zone = frame.sights.at[view].zone;
-    uint space = frame.zones.at[zone].space;
-    uvec2 tree = trees.at[min(space, tree_count - 1u)];
-    if (has(flags, surface_empty) || space >= tree_count || tree.x == tree.y) return;
-    zone_from_eye = frame.sights.at[view].zone_from_eye;
-    anchor = frame.zones.at[zone].anchor;
+    uint zone = viewport.sights.at[view].zone;
+    uint space = lights.zones.at[zone].space;
+    uvec2 tree = push.trees.at[min(space, push.tree_count - 1u)];
+    if (has(flags, surface_empty) || space >= push.tree_count || tree.x == tree.y) return;
+    zone_from_eye = viewport.sights.at[view].zone_from_eye;
+    anchor = lights.zones.at[zone].anchor;
     ray = pixel_ray(pixel);
-    depth = frame.surfaces.at[index].depth;
+    depth = pass.surfaces.at[index].depth;
 
     vec3 point = anchor + map_point(zone_from_eye, ray * depth);
-    for (uint first = 0u; first != none;) {
+    FOR(uint first = 0u; first != none;) {
         uvec4 found = find_decals(tree, point, first);
         first = found.w == none ? none : found.w + 1u;
-        for (; found.x != none; found = uvec4(found.yzw, none)) paint(found.x);
+        FOR(; found.x != none; found = uvec4(found.yzw, none)) paint(found.x);
     }
 }

@@ -5,16 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-namespace fold::shader {
-
-#define FOLD_ARRAY(name, element)
-#include "render/decals/records.h"
-#undef FOLD_ARRAY
-
-static_assert(sizeof(DecalRecord) == 80 && sizeof(DecalNode) == 32);
-
-} // namespace fold::shader
-
 namespace fold::render {
 namespace {
 
@@ -130,14 +120,14 @@ void Decals::upload(const Recording& recording, const Scene& scene) {
     trees_.assign(recording, trees);
 }
 
-void Decals::paint(const Recording& recording) const {
-    if (tree_count_ == 0 || recording.constants.debug_view != 0) return;
-    const struct {
-        std::uint64_t decals, nodes, trees;
-        uint tree_count;
-    } push{records_.buffer().address(), nodes_.buffer().address(), trees_.buffer().address(), tree_count_};
+void Decals::paint(const Recording& recording, const Samples& samples) const {
+    if (tree_count_ == 0 || recording.viewport.debug_view != 0) return;
     recording.commands.mark("decals");
-    recording.run_over(recording.constants.size, recording.programs.compute("decals/decals.comp"), push);
+    Pass pass(recording);
+    pass.writes(samples.surfaces, samples.finishes);
+    const shader::DecalsPush push{pass.input(records_.buffer()), pass.input(nodes_.buffer()),
+                                  pass.input(trees_.buffer()), tree_count_};
+    pass.run_over(recording.viewport.size, recording.programs.compute("decals/decals.comp"), push);
 }
 
 } // namespace fold::render

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/shading/samples.hpp"
 #include "render/world/materials.hpp"
 
 namespace fold::render {
@@ -10,8 +11,8 @@ class Decals {
 public:
     /// `materials` must outlive this, and be flushed afterwards.
     void update(const Recording& recording, const Scene& scene, const Changes& changes, Materials& materials);
-    /// Changes the opaque surfaces, which must be filled.
-    void paint(const Recording& recording) const;
+    /// Changes the opaque samples.
+    void paint(const Recording& recording, const Samples& samples) const;
 
 private:
     struct Placed {

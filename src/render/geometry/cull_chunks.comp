@@ -6,21 +6,21 @@ void main() {
     uint view_index = gl_WorkGroupID.x;
     Projection view = all_views.at[view_index];
     if (view.space == none) return;
-    uvec2 range = frame.spaces.at[view.space];
-    for (uint first = gl_WorkGroupID.y * group_size; first < range.y; first += gl_NumWorkGroups.y * group_size) {
+    uvec2 range = scene.spaces.at[view.space];
+    FOR(uint first = gl_WorkGroupID.y * group_size; first < range.y; first += gl_NumWorkGroups.y * group_size) {
         uint chunk = 0u;
         bool kept = false;
         bool early = true;
         if (first + gl_LocalInvocationIndex < range.y) {
-            chunk = frame.space_chunks.at[range.x + first + gl_LocalInvocationIndex];
-            Precise space_from_frame = rigid_frame_at(frame.chunks.at[chunk].rigid_frame).now;
+            chunk = scene.space_chunks.at[range.x + first + gl_LocalInvocationIndex];
+            Precise space_from_frame = rigid_frame_at(scene.chunks.at[chunk].rigid_frame).now;
             vec3 origin = to_eye(view, column(space_from_frame, 3));
             Affine eye_from_frame = with_translation(compose(view.eye_from_offset, space_from_frame.hi), origin);
-            ChunkBounds bounds = frame.chunk_bounds.at[chunk];
+            ChunkBounds bounds = scene.chunk_bounds.at[chunk];
             vec3 half_size = map_half_size(eye_from_frame, bounds.half_size) + rounding * max3(abs(origin));
             kept = survives(view_index, view, map_point(eye_from_frame, bounds.centre), half_size, early);
         }
         uint place = append(own_list(phase_chunks), kept, 1u, 0u);
-        if (place != none) frame.visible_chunks.at[place] = uvec2(view_index | (early ? early_bit : 0u), chunk);
+        if (place != none) pass.visible_chunks.at[place] = uvec2(view_index | (early ? early_bit : 0u), chunk);
     }
 }

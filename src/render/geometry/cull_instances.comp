@@ -19,52 +19,52 @@ float longest_axis(Affine m) {
 }
 
 Lod choose_lod(Projection view, uint part, Affine eye_from_mesh, float nearest) {
-    uint first = frame.parts.at[part].first_lod;
-    uint count = option(option_lods) ? frame.parts.at[part].lod_count : 1u;
+    uint first = scene.parts.at[part].first_lod;
+    uint count = option(option_lods) ? scene.parts.at[part].lod_count : 1u;
     float divisor = view.parallel != 0u ? 1.0 : nearest;
     float allowed = max_lod_error * divisor / (view.scale.x * longest_axis(eye_from_mesh));
     uint level = 0u;
-    while (level + 1u < count && frame.lods.at[first + level + 1u].error < allowed) ++level;
-    return frame.lods.at[first + level];
+    WHILE(level + 1u < count && scene.lods.at[first + level + 1u].error < allowed) ++level;
+    return scene.lods.at[first + level];
 }
 
 vec4 cut_plane(Projection view, uint index) {
-    Cut cut = frame.cuts.at[index];
+    Cut cut = scene.cuts.at[index];
     vec3 normal = normalize(map_vector(view.eye_from_offset, cut.normal));
     return vec4(normal, -dot(normal, to_eye(view, Pair(vec4(cut.point_hi, 0), vec4(cut.point_lo, 0)))));
 }
 
 void write_occurrence(uint place, uint view_index, Projection view, uint member, Instance instance,
                       Placement placed_frame, Affine eye_from_mesh, bool early) {
-    bool part_moved = frame.parts.at[instance.part].stamp == frame.stamp;
+    bool part_moved = scene.parts.at[instance.part].stamp == scene.stamp;
     uint flags = (determinant_of(eye_from_mesh) < 0.0 ? occurrence_mirrored : 0u) |
                  (early ? occurrence_drawn_early : 0u) |
-                 (frame.parts.at[instance.part].deformed != 0u ? occurrence_deformed : 0u);
+                 (scene.parts.at[instance.part].deformed != 0u ? occurrence_deformed : 0u);
     if (instance.cut != none) {
         flags |= occurrence_has_cut;
-        frame.occurrences.at[place].cut = cut_plane(view, instance.cut);
+        pass.occurrences.at[place].cut = cut_plane(view, instance.cut);
     }
-    frame.occurrences.at[place].eye_from_mesh = eye_from_mesh;
-    frame.occurrences.at[place].view = view_index;
-    frame.occurrences.at[place].instance = member;
-    frame.occurrences.at[place].material = instance.material;
-    frame.occurrences.at[place].flags = flags;
-    uint first_vertex = frame.parts.at[instance.part].first_vertex;
-    frame.occurrences.at[place].first_vertex = first_vertex;
+    pass.occurrences.at[place].eye_from_mesh = eye_from_mesh;
+    pass.occurrences.at[place].view = view_index;
+    pass.occurrences.at[place].instance = member;
+    pass.occurrences.at[place].material = instance.material;
+    pass.occurrences.at[place].flags = flags;
+    uint first_vertex = scene.parts.at[instance.part].first_vertex;
+    pass.occurrences.at[place].first_vertex = first_vertex;
     if (shadow) return;
 
     Affine eye_from_previous_mesh = eye_from_mesh;
-    if (part_moved || placed_frame.stamp == frame.stamp || frame.placements.at[instance.row].stamp == frame.stamp) {
-        Affine object_from_mesh = frame.parts.at[instance.part].object_from_mesh;
-        if (part_moved) object_from_mesh = frame.parts.at[instance.part].previous_object_from_mesh;
+    if (part_moved || placed_frame.stamp == scene.stamp || scene.placements.at[instance.row].stamp == scene.stamp) {
+        Affine object_from_mesh = scene.parts.at[instance.part].object_from_mesh;
+        if (part_moved) object_from_mesh = scene.parts.at[instance.part].previous_object_from_mesh;
         eye_from_previous_mesh =
-            compose_eye_from_mesh(view, previous_of(placed_frame), previous_of(frame.placements.at[instance.row]),
+            compose_eye_from_mesh(view, previous_of(placed_frame), previous_of(scene.placements.at[instance.row]),
                                   instance.size, object_from_mesh);
     }
-    frame.occurrences.at[place].previous_eye_from_mesh =
-        compose(frame.sights.at[view_index].previous_eye_from_eye, eye_from_previous_mesh);
-    frame.occurrences.at[place].previous_first_vertex =
-        part_moved ? frame.parts.at[instance.part].previous_first_vertex : first_vertex;
+    pass.occurrences.at[place].previous_eye_from_mesh =
+        compose(viewport.sights.at[view_index].previous_eye_from_eye, eye_from_previous_mesh);
+    pass.occurrences.at[place].previous_first_vertex =
+        part_moved ? scene.parts.at[instance.part].previous_first_vertex : first_vertex;
 }
 
 // An instance of a visible chunk, as one view shows it.
@@ -78,48 +78,48 @@ struct Member {
 };
 
 bool drawn_before(Member member) {
-    return member.early && phase == late_phase;
+    return member.early && push.phase == late_phase;
 }
 
 // Fills in the rest of a member from its `index` and `early`. Returns whether this phase has anything of it to draw.
 bool test_member(uint view_index, Projection view, Placement placed_frame, inout Member member) {
-    Instance instance = frame.instances.at[member.index];
+    Instance instance = scene.instances.at[member.index];
     member.instance = instance;
-    member.eye_from_mesh = compose_eye_from_mesh(view, placed_frame.now, frame.placements.at[instance.row].now,
-                                                 instance.size, frame.parts.at[instance.part].object_from_mesh);
-    vec3 centre = map_point(member.eye_from_mesh, frame.parts.at[instance.part].centre);
-    vec3 half_size = map_half_size(member.eye_from_mesh, frame.parts.at[instance.part].half_size);
-    if (counting() && !drawn_before(member)) atomicAdd(frame.view_counts.at[view_index].candidates, 1u);
+    member.eye_from_mesh = compose_eye_from_mesh(view, placed_frame.now, scene.placements.at[instance.row].now,
+                                                 instance.size, scene.parts.at[instance.part].object_from_mesh);
+    vec3 centre = map_point(member.eye_from_mesh, scene.parts.at[instance.part].centre);
+    vec3 half_size = map_half_size(member.eye_from_mesh, scene.parts.at[instance.part].half_size);
+    if (counting() && !drawn_before(member)) atomicAdd(pass.view_counts.at[view_index].candidates, 1u);
     if (!survives(view_index, view, centre, half_size, member.early)) return false;
-    if (shadow && has(frame.materials.at[instance.material].flags, material_shadowless)) return false;
+    if (shadow && has(scene.materials.at[instance.material].flags, material_shadowless)) return false;
 
     member.lod = choose_lod(view, instance.part, member.eye_from_mesh, -centre.z - half_size.z);
     // A lone cluster is not tested again, so it shares its instance's fate.
-    member.tested_whole = member.lod.cluster_count == 1u || frame.parts.at[instance.part].deformed != 0u;
+    member.tested_whole = member.lod.cluster_count == 1u || scene.parts.at[instance.part].deformed != 0u;
     return !(drawn_before(member) && member.tested_whole);
 }
 
 void offer_clusters(Member member, uint occurrence, uint first_place) {
-    uint room = frame.lists.at[own_list(phase_candidates)].capacity;
+    uint room = pass.lists.at[own_list(phase_candidates)].capacity;
     uint mark = member.tested_whole ? tested_bit : 0u;
-    for (uint index = 0u; index < member.lod.cluster_count && first_place + index < room; ++index)
-        frame.candidates.at[first_place + index] = uvec2(occurrence, (member.lod.first_cluster + index) | mark);
+    FOR(uint index = 0u; index < member.lod.cluster_count && first_place + index < room; ++index)
+        pass.candidates.at[first_place + index] = uvec2(occurrence, (member.lod.first_cluster + index) | mark);
 }
 
 void cull_chunk(uint chunk_index, uint view_index, bool early) {
-    Chunk chunk = frame.chunks.at[chunk_index];
+    Chunk chunk = scene.chunks.at[chunk_index];
     Projection view = all_views.at[view_index];
     Placement placed_frame = rigid_frame_at(chunk.rigid_frame);
     Member member;
     member.early = early;
     bool kept = false;
     if (gl_LocalInvocationIndex < chunk.count) {
-        member.index = frame.chunk_members.at[chunk_index * group_size + gl_LocalInvocationIndex];
+        member.index = scene.chunk_members.at[chunk_index * group_size + gl_LocalInvocationIndex];
         kept = test_member(view_index, view, placed_frame, member);
     }
     bool is_new = kept && !drawn_before(member);
     if (!shadow) tally(tally_occurrences, uint(is_new));
-    if (counting() && is_new) atomicAdd(frame.view_counts.at[view_index].occurrences, 1u);
+    if (counting() && is_new) atomicAdd(pass.view_counts.at[view_index].occurrences, 1u);
 
     uint place = append(list_occurrences, kept, 0u, 0u);
     uint first_candidate = reserve(own_list(phase_candidates), kept ? member.lod.cluster_count : 0u, group_size, 0u);
@@ -131,8 +131,8 @@ void cull_chunk(uint chunk_index, uint view_index, bool early) {
 
 void main() {
     uint end = list_length(own_list(phase_chunks));
-    for (uint entry = gl_WorkGroupID.x; entry < end; entry += gl_NumWorkGroups.x) {
-        uvec2 visible = frame.visible_chunks.at[entry];
+    FOR(uint entry = gl_WorkGroupID.x; entry < end; entry += gl_NumWorkGroups.x) {
+        uvec2 visible = pass.visible_chunks.at[entry];
         cull_chunk(visible.y, visible.x & ~early_bit, has(visible.x, early_bit));
     }
 }

@@ -10,7 +10,7 @@ const uint cut = 2u;
 const uint max_small_pixels = 64u;
 
 vec3 corner(Affine m, uint first_vertex, uint index) {
-    vec3 p = frame.positions.at[first_vertex + frame.indices.at[index]];
+    vec3 p = scene.positions.at[first_vertex + scene.indices.at[index]];
     // Precise, so that triangles that share a vertex agree on it to the bit.
     precise vec3 moved = vec3(m.x.x, m.y.x, m.z.x) * p.x + vec3(m.x.y, m.y.y, m.z.y) * p.y +
                          vec3(m.x.z, m.y.z, m.z.z) * p.z + translation(m);
@@ -64,8 +64,8 @@ bool find_pixels(Triangle t, Projection view, out uvec4 pixels) {
 bool is_clear_of_exit(Triangle t) {
     const float share_of_depth = 1e-3;
     const float metres = 2e-3;
-    vec3 exit = frame.sights.at[t.view].nearness;
-    float clear = 1.0 + share_of_depth + metres * length(exit) / frame.sights.at[t.view].scale;
+    vec3 exit = viewport.sights.at[t.view].nearness;
+    float clear = 1.0 + share_of_depth + metres * length(exit) / viewport.sights.at[t.view].scale;
     return min3(vec3(dot(exit, t.a), dot(exit, t.b), dot(exit, t.c))) > clear;
 }
 
@@ -100,23 +100,23 @@ uint put(uint list, Triangles triangles, bool wanted, Triangle triangle) {
 
 void share_out(bool wanted, Triangle t, bool may_be_cut, uvec4 pixels) {
     t.view |= may_be_cut ? cut_bit : 0u;
-    uint place = put(own_list(phase_large), frame.large_triangles, wanted, t);
+    uint place = put(own_list(phase_large), pass.large_triangles, wanted, t);
     uvec2 regions = (pixels.zw - pixels.xy) / region_size + 1u;
     uint count = wanted ? regions.x * regions.y : 0u;
     uint first = reserve(own_list(phase_regions), count, 1u, 0u);
-    uint room = frame.lists.at[own_list(phase_regions)].capacity;
-    for (uint index = 0u; index < count && first + index < room; ++index) {
+    uint room = pass.lists.at[own_list(phase_regions)].capacity;
+    FOR(uint index = 0u; index < count && first + index < room; ++index) {
         uvec2 low = pixels.xy + uvec2(index % regions.x, index / regions.x) * region_size;
         uvec2 high = min(low + region_size - 1u, pixels.zw);
-        frame.regions.at[first + index] = Region(place, pack_pixel(low), pack_pixel(high));
+        pass.regions.at[first + index] = Region(place, pack_pixel(low), pack_pixel(high));
     }
 }
 
 // Fills in the corners and the id of this lane's triangle.
 void load_triangle(uint item, uint occurrence, uint cluster, inout Triangle t) {
-    uint index = frame.clusters.at[cluster].first_index + gl_LocalInvocationIndex * 3u;
-    Affine eye_from_mesh = frame.occurrences.at[occurrence].eye_from_mesh;
-    uint first_vertex = frame.occurrences.at[occurrence].first_vertex;
+    uint index = scene.clusters.at[cluster].first_index + gl_LocalInvocationIndex * 3u;
+    Affine eye_from_mesh = pass.occurrences.at[occurrence].eye_from_mesh;
+    uint first_vertex = pass.occurrences.at[occurrence].first_vertex;
     t.a = corner(eye_from_mesh, first_vertex, index);
     t.b = corner(eye_from_mesh, first_vertex, index + 1u);
     t.c = corner(eye_from_mesh, first_vertex, index + 2u);
@@ -127,7 +127,7 @@ void rasterise_small(Triangle t, Projection view, bool may_be_cut, uvec4 pixels)
     Raster r = set_up(t, view, may_be_cut);
     // One loop for both ways, so that lanes whose rectangles differ in shape do not wait for each other's rows.
     uvec2 pixel = pixels.xy;
-    while (pixel.y <= pixels.w) {
+    WHILE(pixel.y <= pixels.w) {
         rasterise(r, view, pixel);
         pixel = pixel.x < pixels.z ? pixel + uvec2(1, 0) : uvec2(pixels.x, pixel.y + 1u);
     }
@@ -135,29 +135,29 @@ void rasterise_small(Triangle t, Projection view, bool may_be_cut, uvec4 pixels)
 
 void cull_item(uint item) {
     if (item == none) return;
-    uint occurrence = frame.items.at[item].x;
-    uint cluster = frame.items.at[item].y;
-    uint material = frame.materials.at[frame.occurrences.at[occurrence].material].flags;
-    uint view_index = frame.occurrences.at[occurrence].view;
+    uint occurrence = pass.items.at[item].x;
+    uint cluster = pass.items.at[item].y;
+    uint material = scene.materials.at[pass.occurrences.at[occurrence].material].flags;
+    uint view_index = pass.occurrences.at[occurrence].view;
     Projection view = all_views.at[view_index];
     Triangle t = Triangle(vec3(0), 0u, vec3(0), view_index, vec3(0), occurrence);
     uint kind = dropped;
     uvec4 pixels = uvec4(0);
-    if (gl_LocalInvocationIndex < frame.clusters.at[cluster].triangle_count) {
+    if (gl_LocalInvocationIndex < scene.clusters.at[cluster].triangle_count) {
         load_triangle(item, occurrence, cluster, t);
-        kind = classify(t, view, frame.occurrences.at[occurrence].flags, material, pixels);
+        kind = classify(t, view, pass.occurrences.at[occurrence].flags, material, pixels);
     }
     bool kept = kind != dropped;
-    if (counting() && kept) atomicAdd(frame.view_counts.at[view_index].triangles, 1u);
+    if (counting() && kept) atomicAdd(pass.view_counts.at[view_index].triangles, 1u);
     if (!shadow) tally(tally_rasterised, uint(kept));
 
     // An item has one material, so the whole group takes the same branch.
     if (!shadow && has(material, material_blended)) {
-        put(list_blended, frame.blended_triangles, kept, t);
+        put(list_blended, pass.blended_triangles, kept, t);
     } else if (has(material, material_masked | material_blended)) {
-        put(own_list(phase_masked), frame.masked_triangles, kept, t);
+        put(own_list(phase_masked), pass.masked_triangles, kept, t);
     } else if (!option(option_compute_raster)) {
-        put(own_list(phase_large), frame.large_triangles, kept, t);
+        put(own_list(phase_large), pass.large_triangles, kept, t);
     } else {
         uvec2 size = pixels.zw - pixels.xy + 1u;
         bool small = size.x * size.y <= max_small_pixels;
@@ -168,5 +168,5 @@ void cull_item(uint item) {
 
 void main() {
     uint end = list_length(own_list(phase_work));
-    for (uint entry = gl_WorkGroupID.x; entry < end; entry += gl_NumWorkGroups.x) cull_item(frame.work.at[entry]);
+    FOR(uint entry = gl_WorkGroupID.x; entry < end; entry += gl_NumWorkGroups.x) cull_item(pass.work.at[entry]);
 }

@@ -2,16 +2,14 @@
 #include "common/lists.glsl"
 #include "common/pyramid.glsl"
 layout(local_size_x = 64) in;
-layout(push_constant, scalar) uniform Push {
-    uint phase;
-};
+PUSH(CullPush);
 
 #ifdef SHADOW
 const bool shadow = true;
-#define all_views frame.shadow_views
+#define all_views pass.shadow_views
 #else
 const bool shadow = false;
-#define all_views frame.views
+#define all_views viewport.views
 #endif
 
 // Marks a visible chunk as having passed the early phase's tests so far.
@@ -20,7 +18,7 @@ const uint early_bit = 0x80000000u;
 const uint tested_bit = 0x80000000u;
 
 uint own_list(uint list) {
-    return list_phases + phase * phase_lists + list;
+    return list_phases + push.phase * phase_lists + list;
 }
 // Only a sun's views are.
 bool is_parallel(Projection view) {
@@ -45,22 +43,22 @@ const uint route_may_cut = 1u;
 const uint route_ends_here = 2u;
 
 uint test_routes(uint view, uvec4 pixels, int fineness, vec3 centre, vec3 half_size) {
-    if (frame.view_count == 1u) return route_ends_here;
+    if (viewport.view_count == 1u) return route_ends_here;
     if (!option(option_route_culling)) return route_may_cut;
-    uint range = read_pyramid(frame.route_pyramid, pixels, fineness, true);
+    uint range = read_pyramid(pass.route_pyramid, pixels, fineness, true);
     uint lowest = range & 0xFFFFu;
     uint highest = range >> 16;
     if (lowest == view && highest == view) return route_ends_here;
-    uint end = frame.sights.at[view].end;
+    uint end = viewport.sights.at[view].end;
     if (highest < view || lowest >= end) return route_hides;
     if (lowest <= view || highest >= end) return route_may_cut;
     uint next = lowest;
-    while (frame.sights.at[next].parent != view) next = frame.sights.at[next].parent;
-    vec3 nearness = frame.sights.at[next].nearness;
+    WHILE(viewport.sights.at[next].parent != view) next = viewport.sights.at[next].parent;
+    vec3 nearness = viewport.sights.at[next].nearness;
     // As a multiple of the opening's depth. What is nearer than this may overhang it.
     const float well_behind = 1.02;
     bool behind = dot(nearness, centre) - dot(abs(nearness), half_size) > well_behind;
-    return behind && highest < frame.sights.at[next].end ? route_hides : route_may_cut;
+    return behind && highest < viewport.sights.at[next].end ? route_hides : route_may_cut;
 }
 
 bool behind(vec4 plane, vec3 centre, vec3 half_size) {
@@ -72,7 +70,7 @@ bool behind(vec4 plane, vec3 centre, vec3 half_size) {
 // The early phase draws what the last frame's depth does not hide. The late phase draws what this frame's depth does
 // not hide, but for what was drawn early: `early` stays set only while the early phase's test passes too.
 bool survives(uint view_index, Projection view, vec3 centre, vec3 half_size, inout bool early) {
-    if (!option(option_frustum_culling)) return phase != late_phase;
+    if (!option(option_frustum_culling)) return push.phase != late_phase;
     half_size += rounding * max3(abs(centre));
     if (behind(view.enter_plane, centre, half_size) || behind(view.leave_plane, centre, half_size)) return false;
     if (centre.z + half_size.z < view.reach) return false;
@@ -96,8 +94,8 @@ bool survives(uint view_index, Projection view, vec3 centre, vec3 half_size, ino
     // A little nearer than the box, so that its own faces cannot hide it.
     const float depth_margin = 1.001;
     float depth = view.depth_scale / nearest * depth_margin;
-    if (phase == late_phase && depth < uintBitsToFloat(read_pyramid(frame.depth_pyramid, pixels, 2, false)))
+    if (push.phase == late_phase && depth < uintBitsToFloat(read_pyramid(pass.depth_pyramid, pixels, 2, false)))
         return false;
-    early = early && depth >= uintBitsToFloat(read_pyramid(frame.old_depth_pyramid, pixels, 2, false));
-    return early || phase == late_phase;
+    early = early && depth >= uintBitsToFloat(read_pyramid(pass.old_depth_pyramid, pixels, 2, false));
+    return early || push.phase == late_phase;
 }

@@ -7,12 +7,12 @@
 #endif
 
 void list_fragment(uvec2 pixel) {
-    uint place = atomicAdd(frame.lists.at[list_fragments].count, 1u);
-    if (place >= frame.lists.at[list_fragments].capacity) return;
+    uint place = atomicAdd(pass.lists.at[list_fragments].count, 1u);
+    if (place >= pass.lists.at[list_fragments].capacity) return;
     if (place % group_size == 0u)
-        atomicMax(frame.lists.at[list_fragments].groups_x, min(place / group_size + 1u, max_groups));
-    uint next = atomicExchange(frame.fragment_heads.at[pixel_index(pixel)], place);
-    frame.fragments.at[place] = Fragment(id_and_view.x, pack_pixel(pixel), next);
+        atomicMax(pass.lists.at[list_fragments].groups_x, min(place / group_size + 1u, max_groups));
+    uint next = atomicExchange(pass.fragment_heads.at[pixel_index(pixel)], place);
+    pass.fragments.at[place] = Fragment(id_and_view.x, pack_pixel(pixel), next, uvec2(0));
 }
 
 void main() {
@@ -27,7 +27,7 @@ void main() {
 #else
     vec3 ray = pixel_ray(pixel);
     float nearness = clamp(dot(plane, ray), nearness_range.x, nearness_range.y);
-    float depth = nearness * frame.near;
+    float depth = nearness * viewport.near;
     uint fate = fate_on_route(id_and_view.y, pixel, plane, ray, nearness, depth);
     if (fate == fragment_cut_away) return;
 #endif

@@ -1,9 +1,6 @@
 // Projects a list of triangles for the hardware's rasteriser, clipped to their views. With MASKED it draws only the
 // materials of one program. With SHADOW every page is drawn at the origin, and the fragments go each to their own.
-layout(push_constant, scalar) uniform Push {
-    Triangles triangles;
-    uint program;
-};
+PUSH(DrawPush);
 
 out gl_PerVertex {
     vec4 gl_Position;
@@ -14,18 +11,18 @@ out gl_PerVertex {
 
 void main() {
     uint corner = uint(gl_VertexIndex) % 3u;
-    Triangle t = triangles.at[gl_VertexIndex / 3];
+    Triangle t = push.triangles.at[gl_VertexIndex / 3];
     vec3 p = corner == 0u ? t.a : corner == 1u ? t.b : t.c;
 #ifdef SHADOW
-    Projection view = frame.shadow_views.at[t.view];
+    Projection view = pass.shadow_views.at[t.view];
     vec2 target_size = vec2(page_size);
     id_and_view = uvec2(t.id, view.page);
 #else
-    Projection view = frame.views.at[t.view];
-    vec2 target_size = vec2(frame.size);
+    Projection view = viewport.views.at[t.view];
+    vec2 target_size = vec2(viewport.size);
     id_and_view = uvec2(t.id, t.view);
     vec3 normal = cross(t.b - t.a, t.c - t.a);
-    vec3 depths = max(-vec3(t.a.z, t.b.z, t.c.z), frame.near);
+    vec3 depths = max(-vec3(t.a.z, t.b.z, t.c.z), viewport.near);
     plane = normal / dot(normal, t.a);
     nearness_range = 1.0 / vec2(max3(depths), min3(depths));
 #endif
@@ -44,12 +41,12 @@ void main() {
     gl_ClipDistance[3] = inside.w;
     gl_ClipDistance[4] = height_over(view.enter_plane, p);
     gl_ClipDistance[5] = height_over(view.leave_plane, p);
-    bool has_cut = has(frame.occurrences.at[t.occurrence].flags, occurrence_has_cut);
-    gl_ClipDistance[6] = has_cut ? height_over(frame.occurrences.at[t.occurrence].cut, p) : 1.0;
+    bool has_cut = has(pass.occurrences.at[t.occurrence].flags, occurrence_has_cut);
+    gl_ClipDistance[6] = has_cut ? height_over(pass.occurrences.at[t.occurrence].cut, p) : 1.0;
 
 #ifdef MASKED
     weights = vec2(corner == 1u, corner == 2u);
-    uint material = frame.occurrences.at[t.occurrence].material;
-    if (frame.materials.at[material].program != program) gl_Position = vec4(0, 0, 0, -1);
+    uint material = pass.occurrences.at[t.occurrence].material;
+    if (scene.materials.at[material].program != push.program) gl_Position = vec4(0, 0, 0, -1);
 #endif
 }

@@ -7,11 +7,11 @@ const float flush_cosine = 0.9999;
 
 #ifdef SHADOW
 bool hidden(uint page, uvec2 pixel, float depth) {
-    return frame.atlas.at[atlas_index(page, pixel)] >= floatBitsToUint(depth);
+    return pass.atlas.at[atlas_index(page, pixel)] >= floatBitsToUint(depth);
 }
 
 void keep_fragment(uint page, uvec2 pixel, float depth, uint id) {
-    atomicMax(frame.atlas.at[atlas_index(page, pixel)], floatBitsToUint(depth));
+    atomicMax(pass.atlas.at[atlas_index(page, pixel)], floatBitsToUint(depth));
 }
 #else
 layout(buffer_reference, scalar, buffer_reference_align = 8) buffer Words {
@@ -23,7 +23,7 @@ bool hidden(uint page, uvec2 pixel, float depth) {
 }
 
 void keep_fragment(uint page, uvec2 pixel, float depth, uint id) {
-    atomicMax(Words(frame.visible).at[pixel_index(pixel)], pack64(uvec2(id, floatBitsToUint(depth))));
+    atomicMax(Words(pass.visible).at[pixel_index(pixel)], pack64(uvec2(id, floatBitsToUint(depth))));
 }
 
 // Both sides reach a sliver of a pixel past an opening's plane, so that a floor that runs through has no pinholes. A
@@ -40,7 +40,7 @@ const float max_overhang = 0.01; // of the depth
 uint fate_at(vec3 opening, float side, vec3 plane, vec3 ray, float nearness, float skin) {
     float lead = nearness - dot(opening, ray);
     vec2 slope = abs(plane.xy - opening.xy);
-    float sliver = (slope.x + slope.y) * overhang_pixels / frame.focal + 2.0 * rounding * nearness;
+    float sliver = (slope.x + slope.y) * overhang_pixels / viewport.focal + 2.0 * rounding * nearness;
     if (lead * side < -min(sliver, max_overhang * nearness)) return fragment_cut_away;
     float size = length(opening);
     bool touches = abs(lead) <= (skin * nearness + rounding) * size;
@@ -49,17 +49,17 @@ uint fate_at(vec3 opening, float side, vec3 plane, vec3 ray, float nearness, flo
 }
 
 uint test_route(uint view, uvec2 pixel, vec3 plane, vec3 ray, float nearness) {
-    if (frame.view_count == 1u) return fragment_counts;
-    uint last = frame.routes.at[pixel_index(pixel)];
-    if (last < view || last >= frame.sights.at[view].end) return fragment_cut_away;
+    if (viewport.view_count == 1u) return fragment_counts;
+    uint last = pass.routes.at[pixel_index(pixel)];
+    if (last < view || last >= viewport.sights.at[view].end) return fragment_cut_away;
     if (last == 0u) return fragment_counts;
-    float skin = flush_gap / frame.sights.at[view].scale;
+    float skin = flush_gap / viewport.sights.at[view].scale;
     uint fate =
-        view == 0u ? fragment_counts : fate_at(frame.sights.at[view].nearness, -1.0, plane, ray, nearness, skin);
+        view == 0u ? fragment_counts : fate_at(viewport.sights.at[view].nearness, -1.0, plane, ray, nearness, skin);
     if (fate == fragment_cut_away || last == view) return fate;
-    for (uint parent = frame.sights.at[last].parent; parent != view; parent = frame.sights.at[last].parent)
+    FOR(uint parent = viewport.sights.at[last].parent; parent != view; parent = viewport.sights.at[last].parent)
         last = parent;
-    return min(fate, fate_at(frame.sights.at[last].nearness, 1.0, plane, ray, nearness, skin));
+    return min(fate, fate_at(viewport.sights.at[last].nearness, 1.0, plane, ray, nearness, skin));
 }
 
 // A fragment counts if its view lies on its pixel's route, and it is between that view's exit and the next opening.
@@ -68,11 +68,11 @@ uint fate_on_route(uint view, uvec2 pixel, vec3 plane, vec3 ray, float nearness,
     uint fate = test_route(view, pixel, plane, ray, nearness);
     if (fate == fragment_overhangs) depth *= overhang_setback;
     if (option(option_counting)) {
-        atomicAdd(frame.overdraw.at[pixel_index(pixel)], 1u);
+        atomicAdd(pass.overdraw.at[pixel_index(pixel)], 1u);
         if (fate != fragment_cut_away)
-            atomicAdd(frame.view_counts.at[view].fragments_kept, 1u);
+            atomicAdd(pass.view_counts.at[view].fragments_kept, 1u);
         else
-            atomicAdd(frame.view_counts.at[view].fragments_rejected, 1u);
+            atomicAdd(pass.view_counts.at[view].fragments_rejected, 1u);
     }
     return fate;
 }

@@ -50,8 +50,8 @@ Raster set_up(Triangle t, Projection view, bool may_be_cut) {
     r.view = t.view;
     r.may_be_cut = may_be_cut;
     r.cut = vec4(0, 0, 0, 1);
-    if (may_be_cut && has(frame.occurrences.at[t.occurrence].flags, occurrence_has_cut))
-        r.cut = frame.occurrences.at[t.occurrence].cut;
+    if (may_be_cut && has(pass.occurrences.at[t.occurrence].flags, occurrence_has_cut))
+        r.cut = pass.occurrences.at[t.occurrence].cut;
     return r;
 }
 

@@ -11,7 +11,7 @@ uvec2 tile_corner(uvec2 region_corner, uint tile) {
 
 void draw_region(Region region) {
     if (region.triangle == none) return;
-    Triangle t = frame.large_triangles.at[region.triangle];
+    Triangle t = pass.large_triangles.at[region.triangle];
     bool may_be_cut = has(t.view, cut_bit);
     t.view &= ~cut_bit;
     Projection view = all_views.at[t.view];
@@ -22,11 +22,11 @@ void draw_region(Region region) {
     uvec2 pixel_in_tile = uvec2(gl_LocalInvocationIndex % tile_side, gl_LocalInvocationIndex / tile_side);
     uint rows = (last.y - first.y) / tile_side + 1u;
     uint tile_count = rows * tiles_across;
-    for (uint batch = 0u; batch < tile_count; batch += batch_size()) {
+    FOR(uint batch = 0u; batch < tile_count; batch += batch_size()) {
         uvec2 corner = tile_corner(first, own_candidate(batch));
         bool may_be_covered =
             all(lessThanEqual(corner, last)) && may_cover(r, view, corner, min(corner + tile_side - 1u, last));
-        for (uint tiles = sift(batch, tile_count, !may_be_covered); tiles != 0u; tiles &= tiles - 1u) {
+        FOR(uint tiles = sift(batch, tile_count, !may_be_covered); tiles != 0u; tiles &= tiles - 1u) {
             uvec2 pixel = tile_corner(first, batch + uint(findLSB(tiles))) + pixel_in_tile;
             if (all(lessThanEqual(pixel, last))) rasterise(r, view, pixel);
         }
@@ -35,5 +35,5 @@ void draw_region(Region region) {
 
 void main() {
     uint end = list_length(own_list(phase_regions));
-    for (uint entry = gl_WorkGroupID.x; entry < end; entry += gl_NumWorkGroups.x) draw_region(frame.regions.at[entry]);
+    FOR(uint entry = gl_WorkGroupID.x; entry < end; entry += gl_NumWorkGroups.x) draw_region(pass.regions.at[entry]);
 }

@@ -20,7 +20,7 @@ Receiver receiver;
 void visit_beam(uint beam, vec3 toward, float strength);
 
 vec3 to_zone(vec3 direction) {
-    return normalize(map_vector(frame.sights.at[receiver.view].zone_from_eye, direction));
+    return normalize(map_vector(viewport.sights.at[receiver.view].zone_from_eye, direction));
 }
 
 void load_receiver(Sample at, uint flags) {
@@ -29,30 +29,30 @@ void load_receiver(Sample at, uint flags) {
     receiver.lit = !has(flags, surface_empty | surface_unlit);
     Affine zone_from_eye;
     float scale;
-    WITH_ALIKE (view, receiver.view) {
-        receiver.zone = frame.sights.at[view].zone;
-        zone_from_eye = frame.sights.at[view].zone_from_eye;
-        scale = frame.sights.at[view].scale;
+    WITH_ALIKE(view, receiver.view) {
+        receiver.zone = viewport.sights.at[view].zone;
+        zone_from_eye = viewport.sights.at[view].zone_from_eye;
+        scale = viewport.sights.at[view].scale;
     }
     vec3 ray = pixel_ray(at.pixel);
     receiver.toward_eye = -normalize(map_vector(zone_from_eye, ray));
     receiver.position = receiver.normal = receiver.face_normal = vec3(0);
     if (!receiver.lit) return;
-    float depth = frame.surfaces.at[at.index].depth;
+    float depth = pass.surfaces.at[at.index].depth;
     receiver.position = map_point(zone_from_eye, ray * depth);
-    vec3 normal = unpack_direction(frame.surfaces.at[at.index].normal);
-    vec3 face_normal = unpack_direction(frame.surfaces.at[at.index].face_normal);
+    vec3 normal = unpack_direction(pass.surfaces.at[at.index].normal);
+    vec3 face_normal = unpack_direction(pass.surfaces.at[at.index].face_normal);
     receiver.normal = normalize(map_vector(zone_from_eye, normal));
     receiver.face_normal = normalize(map_vector(zone_from_eye, face_normal));
-    receiver.footprint = depth * scale / frame.focal;
+    receiver.footprint = depth * scale / viewport.focal;
 }
 
 // How far inside a gate's outline the light passed, in half widths. It is negative outside.
 float margin_in(uint gate, vec3 point, float earliness, bool parallel) {
     vec2 across =
-        vec2(height_over(frame.gates.at[gate].across_x, point), height_over(frame.gates.at[gate].across_y, point));
+        vec2(height_over(lights.gates.at[gate].across_x, point), height_over(lights.gates.at[gate].across_y, point));
     across = abs(across) / (parallel ? 1.0 : earliness + 1.0);
-    return 1.0 - (frame.gates.at[gate].ellipse != 0u ? length(across) : max(across.x, across.y));
+    return 1.0 - (lights.gates.at[gate].ellipse != 0u ? length(across) : max(across.x, across.y));
 }
 
 // A wall that is flush with an opening is not behind it.
@@ -65,10 +65,10 @@ vec3 lifted_point() {
 bool passes_gates(uint beam, bool parallel) {
     vec3 point = lifted_point();
     float before = huge;
-    uint first = frame.beams.at[beam].first_gate;
-    uint end = first + frame.beams.at[beam].hops;
-    for (uint gate = first; gate < end; ++gate) {
-        float earliness = height_over(frame.gates.at[gate].earliness, point);
+    uint first = lights.beams.at[beam].first_gate;
+    uint end = first + lights.beams.at[beam].hops;
+    FOR(uint gate = first; gate < end; ++gate) {
+        float earliness = height_over(lights.gates.at[gate].earliness, point);
         if (earliness <= 0.0 || earliness > before || margin_in(gate, point, earliness, parallel) < 0.0) return false;
         before = earliness;
     }
@@ -78,11 +78,11 @@ bool passes_gates(uint beam, bool parallel) {
 // Whether another opening takes the light away during one of the beam's stretches.
 bool is_blocked(uint beam, uint blocker, bool parallel) {
     vec3 point = lifted_point();
-    uint stretch = frame.gates.at[blocker].stretch;
-    uint gate = frame.beams.at[beam].first_gate + stretch;
-    float earliness = height_over(frame.gates.at[blocker].earliness, point);
-    float least = stretch == frame.beams.at[beam].hops ? 0.0 : height_over(frame.gates.at[gate].earliness, point);
-    float most = stretch == 0u ? huge : height_over(frame.gates.at[max(gate, 1u) - 1u].earliness, point);
+    uint stretch = lights.gates.at[blocker].stretch;
+    uint gate = lights.beams.at[beam].first_gate + stretch;
+    float earliness = height_over(lights.gates.at[blocker].earliness, point);
+    float least = stretch == lights.beams.at[beam].hops ? 0.0 : height_over(lights.gates.at[gate].earliness, point);
+    float most = stretch == 0u ? huge : height_over(lights.gates.at[max(gate, 1u) - 1u].earliness, point);
     return earliness > least && earliness <= most && margin_in(blocker, point, earliness, parallel) >= 0.0;
 }
 
@@ -92,9 +92,9 @@ bool outside(vec4 plane, vec4 ball) {
 
 // Whether any light that reaches a ball may have come through an opening.
 bool may_pass(uint gate, vec4 ball, bool parallel) {
-    vec4 earliness = frame.gates.at[gate].earliness;
-    vec4 x = frame.gates.at[gate].across_x;
-    vec4 y = frame.gates.at[gate].across_y;
+    vec4 earliness = lights.gates.at[gate].earliness;
+    vec4 x = lights.gates.at[gate].across_x;
+    vec4 y = lights.gates.at[gate].across_y;
     vec4 unit = (parallel ? vec4(0) : earliness) + vec4(0, 0, 0, 1);
     return !(outside(earliness, ball) || outside(unit - x, ball) || outside(unit + x, ball) ||
              outside(unit - y, ball) || outside(unit + y, ball));
@@ -102,17 +102,17 @@ bool may_pass(uint gate, vec4 ball, bool parallel) {
 
 // The lanes share out the blockers as they do the beams.
 bool misses_blockers(uint beam, bool wanted, bool culling, vec4 ball, bool parallel) {
-    uint run = frame.beams.at[beam].first_gate + frame.beams.at[beam].hops;
-    uint end = run + frame.beams.at[beam].blocker_count;
-    while (run < end) {
-        uint coplanar = frame.gates.at[run].coplanar;
+    uint run = lights.beams.at[beam].first_gate + lights.beams.at[beam].hops;
+    uint end = run + lights.beams.at[beam].blocker_count;
+    WHILE(run < end) {
+        uint coplanar = lights.gates.at[run].coplanar;
         uint run_end = coplanar == 0u ? end : run + coplanar;
-        bool behind_plane = wanted && height_over(frame.gates.at[run].earliness, lifted_point()) > 0.0;
+        bool behind_plane = wanted && height_over(lights.gates.at[run].earliness, lifted_point()) > 0.0;
         bool matters = coplanar == 0u || subgroupAny(behind_plane);
-        for (uint batch = matters ? run : run_end; batch < run_end; batch += batch_size()) {
+        FOR(uint batch = matters ? run : run_end; batch < run_end; batch += batch_size()) {
             uint own = own_candidate(batch);
             bool misses = culling && own < run_end && !may_pass(own, ball, parallel);
-            for (uint blockers = sift_against(ball, batch, run_end, misses); blockers != 0u; blockers &= blockers - 1u)
+            FOR(uint blockers = sift_against(ball, batch, run_end, misses); blockers != 0u; blockers &= blockers - 1u)
                 wanted = wanted && !is_blocked(beam, batch + uint(findLSB(blockers)), parallel);
         }
         run = run_end;
@@ -121,43 +121,43 @@ bool misses_blockers(uint beam, bool wanted, bool culling, vec4 ball, bool paral
 }
 
 void try_beam(uint beam, bool wanted, bool culling, vec4 ball) {
-    bool parallel = has(frame.beams.at[beam].flags, beam_parallel);
-    vec3 toward = frame.beams.at[beam].z_axis;
+    bool parallel = has(lights.beams.at[beam].flags, beam_parallel);
+    vec3 toward = lights.beams.at[beam].z_axis;
     float strength = 1.0;
     if (!parallel) {
-        vec3 offset = frame.beams.at[beam].position - receiver.position;
+        vec3 offset = lights.beams.at[beam].position - receiver.position;
         float squared = max(dot(offset, offset), 1e-8);
         vec3 axis = toward;
         toward = offset * inversesqrt(squared);
-        float cone = saturate(dot(toward, axis) * frame.beams.at[beam].cone_scale + frame.beams.at[beam].cone_offset);
-        float window = saturate(1.0 - square(squared / square(frame.beams.at[beam].range)));
+        float cone = saturate(dot(toward, axis) * lights.beams.at[beam].cone_scale + lights.beams.at[beam].cone_offset);
+        float window = saturate(1.0 - square(squared / square(lights.beams.at[beam].range)));
         strength = window * cone * cone / squared;
     }
     bool faces = dot(toward, receiver.normal) > 0.0 || has(receiver.flags, surface_layered);
     wanted = wanted && strength > 0.0 && faces && passes_gates(beam, parallel);
-    if (frame.beams.at[beam].blocker_count > 0u && subgroupAny(wanted))
+    if (lights.beams.at[beam].blocker_count > 0u && subgroupAny(wanted))
         wanted = misses_blockers(beam, wanted, culling, ball, parallel);
     if (wanted) visit_beam(beam, toward, strength);
 }
 
 bool may_reach(uint beam, vec4 ball) {
-    bool parallel = has(frame.beams.at[beam].flags, beam_parallel);
+    bool parallel = has(lights.beams.at[beam].flags, beam_parallel);
     if (!parallel) {
-        vec3 offset = frame.beams.at[beam].position - ball.xyz;
+        vec3 offset = lights.beams.at[beam].position - ball.xyz;
         float gap = length(offset);
-        if (gap > frame.beams.at[beam].range + ball.w) return false;
-        float cone_scale = frame.beams.at[beam].cone_scale;
+        if (gap > lights.beams.at[beam].range + ball.w) return false;
+        float cone_scale = lights.beams.at[beam].cone_scale;
         if (cone_scale > 0.0) {
-            float cosine = -frame.beams.at[beam].cone_offset / cone_scale;
-            float along = dot(offset, frame.beams.at[beam].z_axis);
+            float cosine = -lights.beams.at[beam].cone_offset / cone_scale;
+            float along = dot(offset, lights.beams.at[beam].z_axis);
             float aside = sqrt(max(gap * gap - along * along, 0.0));
             const float angle_margin = 1e-3; // radians
             float beyond_cone = aside * cosine - along * sqrt(saturate(1.0 - cosine * cosine));
             if (beyond_cone > ball.w + angle_margin * gap) return false;
         }
     }
-    uint hops = frame.beams.at[beam].hops;
-    return hops == 0u || may_pass(frame.beams.at[beam].first_gate + max(hops, 1u) - 1u, ball, parallel);
+    uint hops = lights.beams.at[beam].hops;
+    return hops == 0u || may_pass(lights.beams.at[beam].first_gate + max(hops, 1u) - 1u, ball, parallel);
 }
 
 // Up to this many beams and blockers, culling them costs more than trying each.
@@ -173,12 +173,12 @@ vec4 ball_round_receivers(bool included) {
 }
 
 void visit_group(uint group, bool wanted, bool culling, vec4 ball) {
-    uint first = frame.beam_groups.at[group].first_beam;
-    uint end = first + frame.beam_groups.at[group].count;
-    for (uint batch = first; batch < end; batch += batch_size()) {
+    uint first = lights.beam_groups.at[group].first_beam;
+    uint end = first + lights.beam_groups.at[group].count;
+    FOR(uint batch = first; batch < end; batch += batch_size()) {
         uint own = own_candidate(batch);
         bool misses = culling && own < end && !may_reach(own, ball);
-        for (uint beams = sift_against(ball, batch, end, misses); beams != 0u; beams &= beams - 1u)
+        FOR(uint beams = sift_against(ball, batch, end, misses); beams != 0u; beams &= beams - 1u)
             try_beam(batch + uint(findLSB(beams)), wanted, culling, ball);
     }
 }
@@ -188,15 +188,15 @@ bool are_apart(vec4 ball, vec4 other) {
 }
 
 void visit_zone(uint zone, bool wanted) {
-    bool culling = option(option_light_culling) && frame.zones.at[zone].tests > few_tests;
+    bool culling = option(option_light_culling) && lights.zones.at[zone].tests > few_tests;
     vec4 ball = vec4(0);
     if (culling) ball = ball_round_receivers(wanted);
-    uint first = frame.zones.at[zone].first_group;
-    uint end = first + frame.zones.at[zone].group_count;
-    for (uint batch = first; batch < end; batch += batch_size()) {
+    uint first = lights.zones.at[zone].first_group;
+    uint end = first + lights.zones.at[zone].group_count;
+    FOR(uint batch = first; batch < end; batch += batch_size()) {
         uint own = own_candidate(batch);
-        bool misses = culling && own < end && are_apart(frame.beam_groups.at[own].ball, ball);
-        for (uint groups = sift_against(ball, batch, end, misses); groups != 0u; groups &= groups - 1u)
+        bool misses = culling && own < end && are_apart(lights.beam_groups.at[own].ball, ball);
+        FOR(uint groups = sift_against(ball, batch, end, misses); groups != 0u; groups &= groups - 1u)
             visit_group(batch + uint(findLSB(groups)), wanted, culling, ball);
     }
 }
@@ -206,7 +206,7 @@ void visit_zone(uint zone, bool wanted) {
 // too, to take their share.
 void visit_beams() {
     uint pending = receiver.lit ? receiver.zone : none;
-    for (uint zone = subgroupMin(pending); zone != none; zone = subgroupMin(pending)) {
+    FOR(uint zone = subgroupMin(pending); zone != none; zone = subgroupMin(pending)) {
         visit_zone(zone, pending == zone);
         if (pending == zone) pending = none;
     }

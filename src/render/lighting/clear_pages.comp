@@ -2,8 +2,8 @@
 layout(local_size_x = 64) in;
 
 void main() {
-    uint page = frame.missing_pages.at[gl_WorkGroupID.x];
+    uint page = pass.missing_pages.at[gl_WorkGroupID.x];
     if (page == none) return;
-    for (uint texel = gl_LocalInvocationIndex; texel < page_texels; texel += group_size)
-        frame.atlas.at[page * page_texels + texel] = 0u;
+    FOR(uint texel = gl_LocalInvocationIndex; texel < page_texels; texel += group_size)
+        pass.atlas.at[page * page_texels + texel] = 0u;
 }

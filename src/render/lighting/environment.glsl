@@ -39,10 +39,10 @@ Ambience ambience_at(uint zone, vec3 position, vec3 normal, vec4 reflection, vec
     Ambience sum = Ambience(vec3(0), vec3(0), vec3(0));
     float left = 1.0;
 #ifdef DOMES
-    uint first = frame.outlooks.at[zone].first_dome;
-    uint end = first + frame.outlooks.at[zone].dome_count;
-    for (uint index = first; index < end && left > 0.0; ++index) {
-        Dome dome = frame.domes.at[index];
+    uint first = lights.outlooks.at[zone].first_dome;
+    uint end = first + lights.outlooks.at[zone].dome_count;
+    FOR(uint index = first; index < end && left > 0.0; ++index) {
+        Dome dome = lights.domes.at[index];
         vec3 local = map_point(dome.dome_from_zone, position);
         vec3 start = clamp(local, -dome.half_size, dome.half_size);
         float outside = smoothstep(box_skin.x, box_skin.y + dome.blend, distance(local, start));
@@ -58,6 +58,6 @@ Ambience ambience_at(uint zone, vec3 position, vec3 normal, vec4 reflection, vec
         }
     }
 #endif
-    vec3 rest = left * frame.zones.at[zone].ambient;
+    vec3 rest = left * lights.zones.at[zone].ambient;
     return Ambience(sum.diffuse + rest, sum.specular + rest, sum.coat + rest);
 }

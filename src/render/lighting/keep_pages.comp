@@ -17,16 +17,16 @@ bool touches(Projection view, vec4 ball) {
 
 void main() {
     uint page = gl_WorkGroupID.x;
-    uvec2 hash = frame.pages.at[page].hash;
+    uvec2 hash = pass.pages.at[page].hash;
     if (hash.y == 0u) return;
-    uint count = frame.lists.at[list_disturbances].count;
+    uint count = pass.lists.at[list_disturbances].count;
     bool too_many = !fits(list_disturbances, count);
     if (gl_LocalInvocationIndex == 0u) disturbed = uint(too_many);
     barrier();
-    for (uint stretch = 0u; count > 0u && !too_many && stretch < frame.pages.at[page].stretch_count; ++stretch) {
-        Projection view = frame.page_views.at[page * max_stretches + stretch];
-        for (uint index = gl_LocalInvocationIndex; index < count; index += group_size) {
-            Disturbance disturbance = frame.disturbances.at[index];
+    FOR(uint stretch = 0u; count > 0u && !too_many && stretch < pass.pages.at[page].stretch_count; ++stretch) {
+        Projection view = pass.page_views.at[page * max_stretches + stretch];
+        FOR(uint index = gl_LocalInvocationIndex; index < count; index += group_size) {
+            Disturbance disturbance = pass.disturbances.at[index];
             if (disturbance.space == view.space && touches(view, disturbance.ball)) disturbed = 1u;
         }
     }
@@ -35,9 +35,9 @@ void main() {
     bool made = false;
     uint entry = disturbed != 0u ? none : find_entry(hash, made);
     if (made) {
-        frame.page_table.at[entry].slot = page + 1u;
-        frame.pages.at[page].entry = entry;
+        pass.page_table.at[entry].slot = page + 1u;
+        pass.pages.at[page].entry = entry;
     } else {
-        frame.pages.at[page].hash = uvec2(0);
+        pass.pages.at[page].hash = uvec2(0);
     }
 }

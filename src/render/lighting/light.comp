@@ -7,10 +7,7 @@
 #include "lighting/shadow_filter.glsl"
 #endif
 layout(local_size_x = 64) in;
-layout(push_constant, scalar) uniform Push {
-    uint blended;
-    uint again;
-};
+PUSH(LightPush);
 
 Look look;
 vec3 radiance;
@@ -20,16 +17,16 @@ bool waiting;
 void visit_beam(uint beam, vec3 toward, float strength) {
     ++beams_met;
 #ifdef SHADOWS
-    if (has(frame.beams.at[beam].flags, beam_shadows)) {
-        Spot spot = find_spot(beam, toward);
+    if (has(lights.beams.at[beam].flags, beam_shadows)) {
+        Spot spot = find_spot(beam, toward, push.shadow_texel);
         uint page = find_page(beam, spot.key);
-        waiting = waiting || (page == none && again == 0u);
+        waiting = waiting || (page == none && push.again == 0u);
         if (page != none && !waiting) strength *= unshadowed(spot, page);
     }
 #endif
     if (strength > 0.0 && !waiting) {
         vec3 reflected = reflect_light(look, receiver.normal, receiver.toward_eye, toward);
-        radiance += reflected * frame.beams.at[beam].intensity * strength;
+        radiance += reflected * lights.beams.at[beam].intensity * strength;
     }
 }
 
@@ -39,13 +36,13 @@ Look unlayered_look(vec4 diffuse_and_roughness, vec4 f0_and_f90) {
 }
 
 void load_look(uint index) {
-    look = unlayered_look(unpack_halves(frame.surfaces.at[index].diffuse_and_roughness),
-                          unpack_halves(frame.surfaces.at[index].f0_and_f90));
+    look = unlayered_look(unpack_halves(pass.finishes.at[index].diffuse_and_roughness),
+                          unpack_halves(pass.finishes.at[index].f0_and_f90));
     look.layered = has(receiver.flags, surface_layered);
     if (!look.layered) return;
-    vec4 sheen = unpackUnorm4x8(frame.surfaces.at[index].sheen_and_anisotropy);
-    vec4 subsurface = unpackUnorm4x8(frame.surfaces.at[index].subsurface_and_sheen_roughness);
-    vec4 coat = unpackUnorm4x8(frame.surfaces.at[index].coat_and_tangent);
+    vec4 sheen = unpackUnorm4x8(pass.coatings.at[index].sheen_and_anisotropy);
+    vec4 subsurface = unpackUnorm4x8(pass.coatings.at[index].subsurface_and_sheen_roughness);
+    vec4 coat = unpackUnorm4x8(pass.coatings.at[index].coat_and_tangent);
     look.sheen = sheen.rgb * sheen.rgb;
     look.anisotropy = sheen.a;
     look.subsurface = subsurface.rgb * subsurface.rgb;
@@ -53,7 +50,7 @@ void load_look(uint index) {
     look.coat = coat.x;
     look.coat_roughness = coat.y;
     look.tangent = to_zone(unfold_octahedron(coat.zw * 2.0 - 1.0));
-    look.coat_normal = to_zone(unpack_direction(frame.surfaces.at[index].coat_normal));
+    look.coat_normal = to_zone(unpack_direction(pass.coatings.at[index].coat_normal));
 }
 
 // The direction in which the surface mirrors its surroundings.
@@ -98,16 +95,16 @@ vec3 reflect_environment(float occlusion) {
 // A closed opening shows as a dim matte patch, lit as its exit is.
 void load_closed_opening(Sample at) {
     const vec3 albedo = vec3(0.25);
-    vec3 point = pixel_ray(at.pixel) * frame.surfaces.at[at.index].depth;
-    receiver.position = map_point(frame.sights.at[receiver.view].zone_from_eye, point);
+    vec3 point = pixel_ray(at.pixel) * pass.surfaces.at[at.index].depth;
+    receiver.position = map_point(viewport.sights.at[receiver.view].zone_from_eye, point);
     receiver.normal = receiver.toward_eye;
     look = unlayered_look(vec4(albedo, 1), vec4(0));
 }
 
 void light_block(uint block) {
     Sample at = locate_sample(block);
-    uint flags = at.exists ? frame.surfaces.at[at.index].view_and_flags : 0u;
-    at.exists = at.exists && (again == 0u || has(flags, surface_waiting));
+    uint flags = at.exists ? pass.surfaces.at[at.index].view_and_flags : 0u;
+    at.exists = at.exists && (push.again == 0u || has(flags, surface_waiting));
     if (!subgroupAny(at.exists)) return;
     load_receiver(at, at.exists ? flags : surface_empty);
     beams_met = 0u;
@@ -115,35 +112,35 @@ void light_block(uint block) {
     bool closed = has(receiver.flags, surface_closed);
     float occlusion = 1.0;
     if (has(receiver.flags, surface_empty)) {
-        radiance = closed ? vec3(0) : frame.zones.at[receiver.zone].background;
+        radiance = closed ? vec3(0) : lights.zones.at[receiver.zone].background;
         if (closed) load_closed_opening(at);
     } else {
-        vec4 own = unpack_halves(frame.surfaces.at[at.index].emissive_and_occlusion);
+        vec4 own = unpack_halves(pass.finishes.at[at.index].emissive_and_occlusion);
         radiance = own.rgb;
         if (receiver.lit) {
             load_look(at.index);
-            if (!at.blended && frame.occlusion_image != none)
-                own.a *= texelFetch(textures[frame.occlusion_image], ivec2(at.pixel), 0).x;
+            if (!at.blended && push.occlusion_image != none)
+                own.a *= texelFetch(textures[push.occlusion_image], ivec2(at.pixel), 0).x;
             occlusion = own.a;
         }
     }
     visit_beams();
     if (waiting) {
-        frame.surfaces.at[at.index].view_and_flags = flags | surface_waiting;
-        list_block(frame.waiting_blocks, 0u, list_waiting_blocks, block);
+        pass.surfaces.at[at.index].view_and_flags = flags | surface_waiting;
+        list_block(pass.waiting_blocks, 0u, list_waiting_blocks, block);
     }
     if (!at.exists || waiting) return;
     if (receiver.lit || closed) radiance += reflect_environment(occlusion);
     if (any(isnan(radiance))) radiance = vec3(0);
-    if (frame.debug_view == debug_light_count) radiance = vec3(beams_met);
+    if (viewport.debug_view == debug_light_count) radiance = vec3(beams_met);
     if (at.blended)
-        frame.surfaces.at[at.index].emissive_and_occlusion = pack_halves(vec4(radiance, 0));
+        pass.finishes.at[at.index].emissive_and_occlusion = pack_halves(vec4(radiance, 0));
     else
-        imageStore(targets[frame.radiance_target], ivec2(at.pixel), vec4(min(radiance, max_half), 0));
+        imageStore(targets[push.radiance_target], ivec2(at.pixel), vec4(min(radiance, max_half), 0));
 }
 
 void main() {
-    uint end = again != 0u ? frame.lists.at[list_waiting_blocks].count : end_block(blended != 0u);
-    for (uint entry = first_block(blended != 0u); entry < end; entry += gl_NumWorkGroups.x)
-        light_block(again != 0u ? frame.waiting_blocks.at[frame.block_capacity + entry] : entry);
+    uint end = push.again != 0u ? pass.lists.at[list_waiting_blocks].count : end_block(push.blended != 0u);
+    FOR(uint entry = first_block(push.blended != 0u); entry < end; entry += gl_NumWorkGroups.x)
+        light_block(push.again != 0u ? pass.waiting_blocks.at[viewport.block_capacity + entry] : entry);
 }

@@ -27,11 +27,11 @@ const uint max_attempts = 64u;
 // Finds a page's entry in the table, or makes one. None if the table is full there.
 uint find_entry(uvec2 hash, out bool made) {
     made = false;
-    for (uint attempt = 0u; attempt < max_attempts; ++attempt) {
+    FOR(uint attempt = 0u; attempt < max_attempts; ++attempt) {
         uint entry = (hash.x + attempt) % page_table_size;
-        uint tag = frame.page_table.at[entry].tag;
+        uint tag = pass.page_table.at[entry].tag;
         if (tag == 0u) {
-            tag = atomicCompSwap(frame.page_table.at[entry].tag, 0u, hash.y);
+            tag = atomicCompSwap(pass.page_table.at[entry].tag, 0u, hash.y);
             made = tag == 0u;
         }
         if (made || tag == hash.y) return entry;
@@ -45,7 +45,7 @@ vec4 face_plane(uint face, vec4 plane) {
 
 // Narrows one stretch of a beam to a page.
 Projection page_view(uint beam, uint stretch, PageKey key, uint page) {
-    Projection view = frame.stretches.at[frame.beams.at[beam].first_stretch + stretch];
+    Projection view = lights.stretches.at[lights.beams.at[beam].first_stretch + stretch];
     vec2 corner = vec2(key.cell.xy) * float(page_inner);
     view.page = page;
     view.bounds = vec4(0, 0, page_size, page_size);
@@ -74,7 +74,7 @@ Projection page_view(uint beam, uint stretch, PageKey key, uint page) {
         view.scale = vec2(half_face(key.level));
         view.centre += half_face(key.level) - corner;
         view.depth_scale = lamp_near;
-        view.reach = -frame.beams.at[beam].range;
+        view.reach = -lights.beams.at[beam].range;
     }
     return view;
 }

@@ -4,7 +4,7 @@
 // Whether the texel at `offset` from the receiver is lit. It is compared with the receiver's plane under it, but never
 // with less than the receiver: in a corner that plane goes on inside the wall.
 float is_lit(Spot spot, uint texel, vec2 offset) {
-    return step(uintBitsToFloat(frame.atlas.at[texel]), spot.depth + max(dot(offset, spot.slope), 0.0));
+    return step(uintBitsToFloat(pass.atlas.at[texel]), spot.depth + max(dot(offset, spot.slope), 0.0));
 }
 
 vec4 spline_weights(float t) {
@@ -14,17 +14,17 @@ vec4 spline_weights(float t) {
 
 // The page that holds a spot, or none. It notes that the page is in use, or that it must be drawn.
 uint find_page(uint beam, PageKey key) {
-    uvec2 hash = hash_page(frame.beams.at[beam].identity, key);
+    uvec2 hash = hash_page(lights.beams.at[beam].identity, key);
     uint slot = 0u;
-    WITH_ALIKE (tag, hash.y) {
+    WITH_ALIKE(tag, hash.y) {
         bool made;
         uint entry = ALIKE(find_entry(uvec2(ALIKE(hash.x), tag), made));
         if (made) {
-            frame.page_table.at[entry].beam = beam;
-            frame.page_table.at[entry].key = key;
+            pass.page_table.at[entry].beam = beam;
+            pass.page_table.at[entry].key = key;
         }
-        if (entry != none) slot = frame.page_table.at[entry].slot;
-        if (slot != 0u && frame.page_table.at[entry].used == 0u) frame.page_table.at[entry].used = 1u;
+        if (entry != none) slot = pass.page_table.at[entry].slot;
+        if (slot != 0u && pass.page_table.at[entry].used == 0u) pass.page_table.at[entry].used = 1u;
     }
     return slot - 1u;
 }

@@ -13,18 +13,19 @@ const int max_lamp_level = 12;
 // A receiver's plane counts as turned no further from the light than this.
 const float least_cosine = 0.1;
 
-Spot find_spot(uint beam, vec3 toward) {
-    mat3 axes = mat3(frame.beams.at[beam].x_axis, frame.beams.at[beam].y_axis, frame.beams.at[beam].z_axis);
-    vec3 point = (receiver.position - frame.beams.at[beam].position) * axes;
+// A texel spans at least `texel_pixels` of the picture.
+Spot find_spot(uint beam, vec3 toward, float texel_pixels) {
+    mat3 axes = mat3(lights.beams.at[beam].x_axis, lights.beams.at[beam].y_axis, lights.beams.at[beam].z_axis);
+    vec3 point = (receiver.position - lights.beams.at[beam].position) * axes;
     // Light that shines through a thin surface is judged on the side that it falls on.
     bool lit_from_behind = dot(toward, receiver.face_normal) < 0.0 && dot(toward, receiver.normal) <= 0.0;
     vec3 normal = receiver.face_normal * axes * (lit_from_behind ? -1.0 : 1.0);
     float finest = 2.0 * rounding * max3(abs(receiver.position)) + least_texel;
-    float wanted = max(receiver.footprint * frame.shadow_texel, finest);
+    float wanted = max(receiver.footprint * texel_pixels, finest);
     const float lift = 1.25; // texels
     Spot spot;
     vec2 texels;
-    if (has(frame.beams.at[beam].flags, beam_parallel)) {
+    if (has(lights.beams.at[beam].flags, beam_parallel)) {
         spot.key.level = int(ceil(log2(wanted)));
         spot.key.face = 0u;
         float size = exp2(float(spot.key.level));

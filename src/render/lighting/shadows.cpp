@@ -32,55 +32,64 @@ void Shadows::prepare(Lists& lists, const GpuScene& scene) const {
     lists.start_of(shader::list_shadow_views).groups_y = Geometry::chunk_slices(scene);
 }
 
-void Shadows::keep_pages(const Recording& recording, bool plain) {
-    const uint count = capacity_;
-    if (const std::size_t bytes = std::size_t{count} * shader::page_texels * sizeof(uint); atlas_.size() != bytes) {
-        atlas_ = gpu::Buffer(recording.device(), bytes);
+ShadowPages Shadows::keep_pages(const Recording& recording, const Lists& lists) {
+    recording.commands.mark("shadow cache");
+    const std::size_t count = capacity_;
+    if (const std::size_t bytes = count * shader::page_texels * sizeof(uint); atlas_.buffer.size() != bytes) {
+        atlas_.buffer = gpu::Buffer(recording.device(), bytes);
+        pages_.buffer = gpu::Buffer(recording.device(), count * sizeof(shader::Page));
+        page_views_.buffer =
+            gpu::Buffer(recording.device(), count * shader::max_stretches * sizeof(shader::Projection));
         has_pages_ = false;
     }
-    plain_ = plain;
-    shader::Constants& constants = recording.constants;
-    constants.atlas = atlas_.address();
-    constants.page_count = count;
-    constants.shadow_texel = texel_size(plain, halvings_);
-    constants.page_table = table_.make_room(recording, shader::page_table_size * sizeof(shader::PageEntry));
-    constants.pages = pages_.make_room(recording, count * sizeof(shader::Page));
-    constants.page_views = page_views_.make_room(recording, count * shader::max_stretches * sizeof(shader::Projection));
-    constants.missing_pages = missing_.make_room(recording, count * sizeof(uint));
-    constants.free_pages = free_.make_room(recording, 2 * count * sizeof(uint));
-    constants.shadow_views = views_.make_room(recording, count * shader::max_stretches * sizeof(shader::Projection));
-    constants.waiting_blocks = waiting_.make_room(recording, 2 * std::size_t{constants.block_capacity} * sizeof(uint));
-
-    recording.commands.mark("shadow cache");
-    recording.commands.fill(table_.buffer(), 0);
-    recording.commands.fill(waiting_.buffer(), 0, 0, constants.block_capacity * sizeof(uint));
-    if (!std::exchange(has_pages_, true)) recording.commands.fill(pages_.buffer(), 0);
-    recording.commands.barrier();
-    recording.commands.dispatch(recording.programs.compute("lighting/keep_pages.comp"), {}, count);
-    recording.commands.barrier();
+    if (!std::exchange(has_pages_, true)) recording.commands.fill(pages_.buffer, 0);
+    plain_ = recording.option(shader::option_plain);
+    const std::size_t waiting_bytes = 2 * sizeof(uint) * recording.viewport.block_capacity;
+    ShadowPages pages{.atlas = atlas_,
+                      .table = recording.filled_buffer(&shader::PassBuffers::page_table,
+                                                       shader::page_table_size * sizeof(shader::PageEntry), 0),
+                      .waiting_blocks = recording.filled_buffer(&shader::PassBuffers::waiting_blocks, waiting_bytes, 0),
+                      .count = capacity_,
+                      .texel = texel_size(plain_, halvings_)};
+    Pass(recording)
+        .reads(lists.counters, lists.disturbances, page_views_)
+        .writes(pages_, pages.table)
+        .run(recording.programs.compute("lighting/keep_pages.comp"), {}, pages.count);
+    return pages;
 }
 
-void Shadows::draw_missing(const Geometry& geometry) const {
+void Shadows::draw_missing(const Geometry& geometry, const ShadowPages& pages) const {
     const Recording& recording = geometry.recording;
+    const Lists& lists = geometry.lists;
+    const std::size_t count = pages.count;
     recording.commands.mark("shadow cull");
-    recording.commands.dispatch(recording.programs.compute("lighting/offer_pages.comp"), {},
-                                shader::groups_for(capacity_));
-    recording.commands.barrier();
-    recording.commands.dispatch(recording.programs.compute("lighting/assign_pages.comp"), {},
-                                shader::groups_for(shader::page_table_size));
-    recording.commands.barrier();
-    geometry.cull(shader::shadow_phase);
+    const PassBuffer free = recording.scratch_buffer(&shader::PassBuffers::free_pages, 2 * count * sizeof(uint));
+    Pass(recording)
+        .reads(pages_, pages.table)
+        .writes(lists.counters, free)
+        .run(recording.programs.compute("lighting/offer_pages.comp"), shader::PagesPush{pages.count},
+             shader::groups_for(count));
+
+    const PassBuffer missing = recording.scratch_buffer(&shader::PassBuffers::missing_pages, count * sizeof(uint));
+    const PassBuffer views = recording.scratch_buffer(&shader::PassBuffers::shadow_views,
+                                                      count * shader::max_stretches * sizeof(shader::Projection));
+    Pass(recording)
+        .reads(free)
+        .writes(lists.counters, pages.table, pages_, page_views_, missing, views)
+        .run(recording.programs.compute("lighting/assign_pages.comp"), shader::PagesPush{pages.count},
+             shader::groups_for(shader::page_table_size));
+
     recording.commands.mark("shadow draw");
-    geometry.lists.dispatch(recording, shader::list_missing_pages,
-                            recording.programs.compute("lighting/clear_pages.comp"));
-    geometry.draw(shader::shadow_phase);
+    lists.run(Pass(recording).reads(missing).writes(atlas_), shader::list_missing_pages,
+              recording.programs.compute("lighting/clear_pages.comp"));
+    geometry.draw_casters(views, atlas_);
 }
 
-bool Shadows::review(std::span<const shader::List> counters, const shader::Constants& constants) {
+bool Shadows::review(std::span<const shader::List> counters, const Receipt& receipt) {
     const uint requests = counters[shader::list_page_requests].count;
-    const bool fitted = requests <= constants.page_count;
+    const bool fitted = requests <= receipt.page_count;
     // A frame that was in flight while the atlas changed says nothing about the new one.
-    if (requests == 0 || constants.page_count != capacity_ || constants.shadow_texel != texel_size(plain_, halvings_))
+    if (requests == 0 || receipt.page_count != capacity_ || receipt.shadow_texel != texel_size(plain_, halvings_))
         return fitted;
 
     dropping_ = !fitted && capacity_ == max_pages && halvings_ == max_halvings;

@@ -1,8 +1,20 @@
 #pragma once
 
+#include "render/common/submission.hpp"
 #include "render/geometry/geometry.hpp"
 
 namespace fold::render {
+
+/// The pages as one viewport's lighting finds them.
+struct ShadowPages {
+    PassBuffer atlas;
+    PassBuffer table;          ///< Lighting adds the pages that it misses.
+    PassBuffer waiting_blocks; ///< And the samples that missed them.
+    uint count = 0;
+    float texel = 0; ///< The least size of one, in pixels of the picture.
+
+    explicit operator bool() const { return count > 0; }
+};
 
 /// The atlas of shadow pages, which every light and every view shares. pages.glsl describes the maps.
 class Shadows {
@@ -10,13 +22,13 @@ public:
     /// Sizes the lists. It must come before they begin.
     void prepare(Lists& lists, const GpuScene& scene) const;
     /// Before lighting: lists the pages that still hold.
-    void keep_pages(const Recording& recording, bool plain);
+    ShadowPages keep_pages(const Recording& recording, const Lists& lists);
     /// After lighting: draws the pages that it asked for.
-    void draw_missing(const Geometry& geometry) const;
+    void draw_missing(const Geometry& geometry, const ShadowPages& pages) const;
     void forget_pages() { has_pages_ = false; }
 
     /// Learns from a finished frame. Returns false if the atlas was too small for it.
-    bool review(std::span<const shader::List> counters, const shader::Constants& constants);
+    bool review(std::span<const shader::List> counters, const Receipt& receipt);
     /// By how many times the shadows are blurrier than asked, since the atlas is full.
     int coarsening() const { return 1 << halvings_; }
     /// Whether even that leaves some shadows out.
@@ -31,14 +43,9 @@ private:
     bool dropping_ = false;
     bool has_pages_ = false;
     bool plain_ = false;
-    gpu::Buffer atlas_;
-    Store table_;
-    Store pages_;
-    Store missing_;
-    Store free_;
-    Store views_;
-    Store page_views_;
-    Store waiting_;
+    PassBuffer atlas_{&shader::PassBuffers::atlas};
+    PassBuffer pages_{&shader::PassBuffers::pages};
+    PassBuffer page_views_{&shader::PassBuffers::page_views};
 };
 
 } // namespace fold::render

@@ -172,11 +172,11 @@ void Zones::rebuild(const Recording& recording) {
     for (std::size_t zone = 0; zone < records.size(); ++zone) add_groups(of_zone[zone], records[zone], beams, groups);
     beam_count_ = beams.size();
     any_shadows_ = !tables.stretches.empty();
-    recording.constants.zones = zone_store_.assign(recording, records);
-    recording.constants.beam_groups = group_store_.assign(recording, groups);
-    recording.constants.beams = beam_store_.assign(recording, beams);
-    recording.constants.gates = gate_store_.assign(recording, tables.gates);
-    recording.constants.stretches = stretch_store_.assign(recording, tables.stretches);
+    tables_.zones = zone_store_.assign(recording, records);
+    tables_.beam_groups = group_store_.assign(recording, groups);
+    tables_.beams = beam_store_.assign(recording, beams);
+    tables_.gates = gate_store_.assign(recording, tables.gates);
+    tables_.stretches = stretch_store_.assign(recording, tables.stretches);
 }
 
 } // namespace fold::render

@@ -18,6 +18,8 @@ public:
     const Environment& environment(SpaceId space) { return environments_[space]; }
     std::span<const Emitter> emitters_in(SpaceId space) { return emitters_.in(space); }
 
+    /// As of the last upload. The outlooks and the domes are not filled in.
+    const shader::LightTables& tables() const { return tables_; }
     std::size_t beam_count() const { return beam_count_; }
     bool any_shadows() const { return any_shadows_; }
     bool any_fog() const { return any_fog_; }
@@ -41,6 +43,7 @@ private:
     bool any_shadows_ = false;
     bool any_fog_ = false;
     bool over_budget_ = false;
+    shader::LightTables tables_{};
     Store zone_store_;
     Store group_store_;
     Store beam_store_;

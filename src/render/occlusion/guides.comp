@@ -5,8 +5,8 @@ void main() {
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(cell, cell_count()))) return;
     uint index = sample_of_pixel(pixel_of_cell(cell));
-    uint flags = frame.surfaces.at[index].view_and_flags;
-    uint normal = packSnorm4x8(vec4(0, 0, unpackSnorm2x16(frame.surfaces.at[index].face_normal)));
-    uint depth = has(flags, surface_empty) ? 0u : floatBitsToUint(frame.surfaces.at[index].depth);
-    guides.at[cell_index(cell)] = uvec2(depth, normal | view_in(flags));
+    uint flags = pass.surfaces.at[index].view_and_flags;
+    uint normal = packSnorm4x8(vec4(0, 0, unpackSnorm2x16(pass.surfaces.at[index].face_normal)));
+    uint depth = has(flags, surface_empty) ? 0u : floatBitsToUint(pass.surfaces.at[index].depth);
+    push.guides.at[cell_index(cell)] = uvec2(depth, normal | view_in(flags));
 }

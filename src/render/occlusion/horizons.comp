@@ -35,7 +35,7 @@ float horizon_toward(ivec2 cell, vec2 reach, float along, float level) {
     for (int step = 0; step < steps; ++step) {
         float share = square((float(step) + along) / float(steps));
         ivec2 other = nearest_cell(cell + ivec2(round(normalize(reach) + reach * share)));
-        uvec2 found = guides.at[cell_index(other)];
+        uvec2 found = push.guides.at[cell_index(other)];
         vec3 point = position_of(other, found);
         float span = max(distance(point, position), 1e-20);
         vec3 way = (point - position) / span;
@@ -58,11 +58,11 @@ float open_share(ivec2 cell, uvec2 guide) {
     position = position_of(cell, guide);
     normal = normal_of(guide);
     toward_eye = normalize(-position);
-    radius = min(radius_in_space / frame.sights.at[view].scale, widest * -position.z);
-    float cells = radius * frame.focal / (-2.0 * position.z);
+    radius = min(radius_in_space / viewport.sights.at[view].scale, widest * -position.z);
+    float cells = radius * viewport.focal / (-2.0 * position.z);
     int place = cell.x % 3 + cell.y % 3 * 3;
     // The fractions of the golden ratio and of the root of two.
-    vec2 drift = vec2(fraction_of(0x9E3779B9u * turn), fraction_of(0x6A09E667u * turn));
+    vec2 drift = vec2(fraction_of(0x9E3779B9u * push.turn), fraction_of(0x6A09E667u * push.turn));
     float angle = fract(float(place * 4 % 9) / 9.0 + drift.x) * pi / float(slices);
     float along = fract((float(place * 2 + place / 3 * 3) + 0.5) / 9.0 + drift.y);
     vec2 heading = vec2(cos(angle), sin(angle));
@@ -87,8 +87,8 @@ float open_share(ivec2 cell, uvec2 guide) {
 void main() {
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(cell, cell_count()))) return;
-    uvec2 guide = guides.at[cell_index(cell)];
+    uvec2 guide = push.guides.at[cell_index(cell)];
     float open = 1.0;
     if (guide.x != 0u) open = open_share(cell, guide);
-    results.at[cell_index(cell)] = uvec2(guide.x, packUnorm2x16(vec2(0, open)) | view_in(guide.y));
+    push.results.at[cell_index(cell)] = uvec2(guide.x, packUnorm2x16(vec2(0, open)) | view_in(guide.y));
 }

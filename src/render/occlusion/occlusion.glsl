@@ -1,15 +1,10 @@
 // Ambient occlusion is found for one pixel of each 2 by 2 cell.
 #include "common/samples.glsl"
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(push_constant, scalar) uniform Push {
-    Uvec2s guides;  // depth, or zero where nothing is hit; then the face's normal << 16 | the view
-    Uvec2s results; // the same, with the share that is open in place of the normal
-    uint target;
-    uint turn;
-};
+PUSH(OcclusionPush);
 
 ivec2 cell_count() {
-    return ivec2(frame.size + 1u) / 2;
+    return ivec2(viewport.size + 1u) / 2;
 }
 int cell_index(ivec2 cell) {
     return cell.y * cell_count().x + cell.x;
@@ -18,7 +13,7 @@ ivec2 nearest_cell(ivec2 cell) {
     return clamp(cell, ivec2(0), cell_count() - 1);
 }
 uvec2 pixel_of_cell(ivec2 cell) {
-    return min(uvec2(cell) * 2u + (uvec2(turn, turn + turn / 2u) & 1u), frame.size - 1u);
+    return min(uvec2(cell) * 2u + (uvec2(push.turn, push.turn + push.turn / 2u) & 1u), viewport.size - 1u);
 }
 vec3 position_of(ivec2 cell, uvec2 record) {
     return pixel_ray(pixel_of_cell(cell)) * uintBitsToFloat(record.x);
@@ -35,18 +30,18 @@ bool joined(vec3 a, uint view_a, vec3 b, uint view_b) {
     // With the eye nearer to the plane than this, in metres, floats cannot place the crossing.
     const float in_the_plane = 1e-4;
     bool through = true;
-    while (view_a != view_b && through) {
+    WHILE(view_a != view_b && through) {
         // A view comes after its parent.
         uint view = max(view_a, view_b);
-        uint parent = frame.sights.at[view].parent;
-        vec3 nearness = frame.sights.at[view].nearness;
+        uint parent = viewport.sights.at[view].parent;
+        vec3 nearness = viewport.sights.at[view].nearness;
         float beyond_a = dot(nearness, a) - 1.0;
         float beyond_b = dot(nearness, b) - 1.0;
         float change = abs(beyond_a - beyond_b) > 1e-20 ? beyond_a - beyond_b : 1.0;
         vec3 crossing = mix(a, b, saturate(beyond_a / change));
-        vec2 across =
-            abs(vec2(dot(frame.sights.at[view].across_x, crossing), dot(frame.sights.at[view].across_y, crossing)));
-        float out_by = has(frame.sights.at[view].flags, sight_ellipse) ? length(across) : max(across.x, across.y);
+        vec2 across = abs(
+            vec2(dot(viewport.sights.at[view].across_x, crossing), dot(viewport.sights.at[view].across_y, crossing)));
+        float out_by = has(viewport.sights.at[view].flags, sight_ellipse) ? length(across) : max(across.x, across.y);
         bool reaches_plane = min(beyond_a, beyond_b) <= plane_margin * length(nearness);
         through = reaches_plane && (out_by <= outline_margin || length(nearness) * in_the_plane > 1.0);
         if (view == view_a)

@@ -1,21 +1,13 @@
 #pragma once
 
-#include "render/common/tables.hpp"
+#include "render/common/pass.hpp"
 
 #include <foldspace/render/settings.hpp>
 
 namespace fold::render {
 
-/// Ambient occlusion, from the opaque surfaces in the picture.
-class Occlusion {
-public:
-    /// Fills `open` and makes it the constants' `occlusion_image`, if the settings ask for it. The surfaces must be
-    /// filled.
-    void find(const Recording& recording, const RenderSettings& settings, gpu::Image& open);
-
-private:
-    Store guides_;
-    Store results_;
-};
+/// Returns the share of ambient light that reaches each pixel past the opaque surfaces in the picture. It is empty
+/// unless the settings ask for it.
+gpu::Image find_occlusion(const Recording& recording, const RenderSettings& settings, const PassBuffer& surfaces);
 
 } // namespace fold::render

@@ -2,15 +2,7 @@
 #include "post/exposure.glsl"
 #include "post/image.glsl"
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(push_constant, scalar) uniform Push {
-    Exposure exposure;
-    uvec2 size;
-    vec2 spread; // of the four taps
-    uint source;
-    uint target;
-    uint wider;
-    float wider_share;
-};
+PUSH(BloomPush);
 
 // Exposed. Without a limit, a glint of the sun in one pixel would flash over the whole picture.
 const float brightest = 150.0;
@@ -18,7 +10,7 @@ const float brightest = 150.0;
 vec3 tap(uint image, vec2 uv) {
     vec3 color = filtered(image, uv).rgb;
 #ifdef FIRST
-    color /= 1.0 + max3(color) * factor_of(exposure) / brightest;
+    color /= 1.0 + max3(color) * factor_of(push.exposure) / brightest;
 #endif
     return color;
 }
@@ -31,11 +23,11 @@ vec3 blurred(uint image, vec2 uv, vec2 by) {
 
 void main() {
     uvec2 pixel = gl_GlobalInvocationID.xy;
-    if (any(greaterThanEqual(pixel, size))) return;
-    vec2 uv = (vec2(pixel) + 0.5) / vec2(size);
-    vec3 color = blurred(source, uv, spread);
+    if (any(greaterThanEqual(pixel, push.size))) return;
+    vec2 uv = (vec2(pixel) + 0.5) / vec2(push.size);
+    vec3 color = blurred(push.source, uv, push.spread);
 #ifdef UP
-    color = mix(color, blurred(wider, uv, 2.0 * spread), wider_share);
+    color = mix(color, blurred(push.wider, uv, 2.0 * push.spread), push.wider_share);
 #endif
-    imageStore(targets[target], ivec2(pixel), vec4(color, 0));
+    imageStore(targets[push.target], ivec2(pixel), vec4(color, 0));
 }

@@ -18,51 +18,48 @@ constexpr float first_spread = 0.25F;
 constexpr float down_spread = 0.375F;
 constexpr float up_spread = 0.6F;
 
-struct Step {
-    Exposure exposure;
-    uvec2 size;
-    vec2 spread;
-    uint source = 0;
-    uint target = 0;
-    uint wider = 0;
+/// What one step blurs.
+struct BloomSources {
+    gpu::Image own;
+    gpu::Image wider; ///< Only on the way up.
     float wider_share = 0;
 };
 
+gpu::Image bloom_step(const Recording& recording, const char* defines, const BloomSources& sources, uvec2 size,
+                      float spread, const Exposure& exposure) {
+    gpu::Image target = recording.scratch_image(size);
+    Pass pass(recording);
+    const shader::BloomPush push{.exposure = exposure.as_input_of(pass),
+                                 .size = size,
+                                 .spread = spread / vec2(size),
+                                 .source = pass.input(sources.own),
+                                 .target = pass.output(target),
+                                 .wider = pass.input(sources.wider),
+                                 .wider_share = sources.wider_share};
+    pass.run_over(size, recording.programs.compute("post/bloom.comp", defines), push);
+    return target;
+}
+
 } // namespace
 
-const gpu::Image& Bloom::scatter(const Recording& recording, const gpu::Image& radiance, const Exposure& exposure) {
-    const std::size_t levels = std::max<uint>(std::bit_width(recording.constants.size.y / rows_for_one_level), 2);
-    halved_.resize(levels);
-    mixed_.resize(levels - 1);
+gpu::Image scatter_light(const Recording& recording, const gpu::Image& radiance, const Exposure& exposure) {
     recording.commands.mark("bloom");
+    const std::size_t levels = std::max<uint>(std::bit_width(recording.viewport.size.y / rows_for_one_level), 2);
+    std::vector halved{
+        bloom_step(recording, "FIRST", {radiance}, (size_of(radiance) + 3U) / 4U, first_spread, exposure)};
+    while (halved.size() < levels) {
+        const uvec2 size = (size_of(halved.back()) + 1U) / 2U;
+        halved.push_back(bloom_step(recording, "", {halved.back()}, size, down_spread, exposure));
+    }
 
-    const gpu::Image* last = &radiance;
-    for (std::size_t level = 0; level < levels; ++level) {
-        const uvec2 size = level == 0 ? (size_of(*last) + 3U) / 4U : (size_of(*last) + 1U) / 2U;
-        const gpu::Image& target = fit(recording, halved_[level], size);
-        recording.run_over(size, recording.programs.compute("post/bloom.comp", level == 0 ? "FIRST" : ""),
-                           Step{.exposure = exposure,
-                                .size = size,
-                                .spread = (level == 0 ? first_spread : down_spread) / vec2(size),
-                                .source = last->sampled(),
-                                .target = target.storage()});
-        last = &target;
-    }
+    gpu::Image mixed = halved.back();
     float wider_weight = falloff;
-    for (std::size_t level = levels - 1; level-- > 0; wider_weight = (1 + wider_weight) * falloff) {
-        const uvec2 size = size_of(halved_[level]);
-        const gpu::Image& target = fit(recording, mixed_[level], size);
-        recording.run_over(size, recording.programs.compute("post/bloom.comp", "UP"),
-                           Step{.exposure = exposure,
-                                .size = size,
-                                .spread = up_spread / vec2(size),
-                                .source = halved_[level].sampled(),
-                                .target = target.storage(),
-                                .wider = last->sampled(),
-                                .wider_share = wider_weight / (1 + wider_weight)});
-        last = &target;
+    for (halved.pop_back(); !halved.empty(); halved.pop_back()) {
+        const BloomSources sources{halved.back(), mixed, wider_weight / (1 + wider_weight)};
+        mixed = bloom_step(recording, "UP", sources, size_of(halved.back()), up_spread, exposure);
+        wider_weight = (1 + wider_weight) * falloff;
     }
-    return *last;
+    return mixed;
 }
 
 } // namespace fold::render

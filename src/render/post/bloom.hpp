@@ -4,15 +4,8 @@
 
 namespace fold::render {
 
-/// The light that a lens scatters.
-class Bloom {
-public:
-    /// Returns a mix of blurs of every width, at a quarter of the size. It is as bright as the picture.
-    const gpu::Image& scatter(const Recording& recording, const gpu::Image& radiance, const Exposure& exposure);
-
-private:
-    std::vector<gpu::Image> halved_;
-    std::vector<gpu::Image> mixed_;
-};
+/// The light that a lens scatters: a mix of blurs of every width, at a quarter of the size. It is as bright as the
+/// picture.
+gpu::Image scatter_light(const Recording& recording, const gpu::Image& radiance, const Exposure& exposure);
 
 } // namespace fold::render

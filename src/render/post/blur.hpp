@@ -1,22 +1,12 @@
 #pragma once
 
-#include "render/common/recording.hpp"
+#include "render/shading/samples.hpp"
 
 #include <foldspace/assets/optics.hpp>
 
 namespace fold::render {
 
-/// Depth of field and motion blur.
-class Blur {
-public:
-    /// Returns `radiance` itself if the camera has neither.
-    gpu::Image apply(const Recording& recording, gpu::Image radiance, const Camera& camera, uint turn);
-
-private:
-    gpu::Image tiles_;
-    gpu::Image reaches_;
-    gpu::Image defocused_;
-    gpu::Image streaked_;
-};
+/// Returns the radiance with depth of field and motion blur, or as it is if the camera has neither.
+gpu::Image blur_by_camera(const Recording& recording, const Lit& lit, const Camera& camera, uint turn);
 
 } // namespace fold::render

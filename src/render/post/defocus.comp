@@ -13,13 +13,13 @@ float disc_covers(float disc, float radius) {
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThanEqual(pixel, frame.size))) return;
-    vec4 result = fetch(source, pixel);
-    float reach = fetch(reaches, pixel / tile).z;
+    if (any(greaterThanEqual(pixel, viewport.size))) return;
+    vec4 result = fetch(push.source, pixel);
+    float reach = fetch(push.reaches, pixel / push.tile).z;
     if (reach > 0.5) {
         float own = disc_at(pixel);
-        float along = even_noise(pixel, turn);
-        float angle = 2.0 * pi * white_noise(pixel, turn);
+        float along = even_noise(pixel, push.turn);
+        float angle = 2.0 * pi * white_noise(pixel, push.turn);
         // The pixel stands for the half pixel round its centre, and the taps for rings from there out. Areas omit pi.
         float ring = reach / float(taps);
         vec4 behind = vec4(result.rgb, 1) * 0.25;
@@ -28,7 +28,7 @@ void main() {
             float radius = 0.5 + (float(tap) + along) * ring;
             float area = 2.0 * radius * ring;
             ivec2 other = inside(pixel + ivec2(round(radius * vec2(cos(angle), sin(angle)))));
-            vec4 color = vec4(fetch(source, other).rgb, 1) * area;
+            vec4 color = vec4(fetch(push.source, other).rgb, 1) * area;
             float disc = disc_at(other);
             float nearer = saturate(disc - own - 0.5 - same_surface * abs(own));
             float is_blurred = ramp(0.5, 1.0, abs(own));
@@ -38,5 +38,5 @@ void main() {
         }
         result.rgb = mix(behind.rgb / behind.a, before.rgb / max(before.a, 1e-6), saturate(before.a));
     }
-    imageStore(targets[target], pixel, result);
+    imageStore(targets[push.target], pixel, result);
 }

@@ -15,17 +15,15 @@ Exposure Meter::measure(const Recording& recording, const gpu::Image& radiance, 
         adapting_ = std::exchange(measured_, camera.auto_exposure) && continuity == Continuity::next;
     }
     if (camera.auto_exposure && !refining_) {
-        const struct {
-            std::uint64_t earlier, adapted;
-            uint source;
-            float seconds;
-        } push{stops_[1].address(), stops_[0].address(), radiance.sampled(),
-               adapting_ ? static_cast<float>(std::max(0.0, seconds)) : -1};
         recording.commands.mark("exposure");
-        recording.commands.dispatch(recording.programs.compute("post/meter.comp"), push, 1);
-        recording.commands.barrier();
+        Pass pass(recording);
+        const shader::MeterPush push{.earlier = pass.input(stops_[1]),
+                                     .adapted = pass.output(stops_[0]),
+                                     .source = pass.input(radiance),
+                                     .seconds = adapting_ ? static_cast<float>(std::max(0.0, seconds)) : -1};
+        pass.run(recording.programs.compute("post/meter.comp"), push, 1);
     }
-    return {stops_[0].address(), static_cast<float>(std::clamp(camera.exposure, 0.0, 1e20)), camera.auto_exposure};
+    return {stops_[0], static_cast<float>(std::clamp(camera.exposure, 0.0, 1e20)), camera.auto_exposure};
 }
 
 } // namespace fold::render

@@ -1,10 +1,4 @@
 // What radiance is multiplied by before the tone map.
-struct Exposure {
-    Uints adapted; // a float: the stops that automatic exposure adds
-    float factor;
-    uint automatic;
-};
-
 float factor_of(Exposure exposure) {
     return exposure.factor * exp2(exposure.automatic != 0u ? uintBitsToFloat(exposure.adapted.at[0]) : 0.0);
 }

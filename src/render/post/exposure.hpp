@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/common/effects.hpp"
+#include "render/common/pass.hpp"
 
 #include <foldspace/assets/optics.hpp>
 
@@ -8,11 +9,13 @@
 
 namespace fold::render {
 
-/// As in exposure.glsl.
+/// What radiance is multiplied by before the tone map.
 struct Exposure {
-    std::uint64_t adapted = 0;
+    gpu::Buffer adapted;
     float factor = 1;
-    uint automatic = 0;
+    bool automatic = false;
+
+    shader::Exposure as_input_of(Pass& pass) const { return {pass.input(adapted), factor, automatic ? 1U : 0U}; }
 };
 
 /// Keeps automatic exposure on the GPU, so that no frame waits for it.

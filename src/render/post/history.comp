@@ -3,23 +3,14 @@
 #include "post/exposure.glsl"
 #include "post/image.glsl"
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(push_constant, scalar) uniform Push {
-    Exposure exposure;
-    uint source;
-    uint old_history;
-    uint old_trace;
-    uint history;
-    uint trace;
-    float most;  // the old history counts for no more samples than this
-    uint edited; // something has appeared, gone or been set since the old history
-};
+PUSH(HistoryPush);
 
 // Rounds to a half at random, since always rounding one way would make a long mean drift.
 void store_history(ivec2 pixel, vec3 color, float count) {
     const uint dropped_bits = (1u << 13) - 1u;
-    uint noise = uint(white_noise(pixel, frame.sample_index) * float(dropped_bits + 1u));
+    uint noise = uint(white_noise(pixel, viewport.sample_index) * float(dropped_bits + 1u));
     uvec3 bits = floatBitsToUint(clamp(color, 0.0, max_half)) + noise;
-    imageStore(targets[history], pixel, vec4(uintBitsToFloat(bits & ~dropped_bits), count));
+    imageStore(targets[push.history], pixel, vec4(uintBitsToFloat(bits & ~dropped_bits), count));
 }
 
 // Depth in stops, which fits a half at any distance.
@@ -41,7 +32,7 @@ vec3 expand(vec3 blended) {
 }
 
 void set_gain() {
-    gain = clamp(factor_of(exposure), 1e-9, 1e9) * 0.5;
+    gain = clamp(factor_of(push.exposure), 1e-9, 1e9) * 0.5;
 }
 
 // Of a pixel's unrest, from one sample to the next. See `Watch`.
@@ -50,20 +41,20 @@ const float unrest_kept = 0.97;
 #ifndef FOLLOW
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThanEqual(pixel, frame.size))) return;
-    vec3 present = fetch(source, pixel).rgb;
+    if (any(greaterThanEqual(pixel, viewport.size))) return;
+    vec3 present = fetch(push.source, pixel).rgb;
     vec4 old = vec4(0);
     float unrest = 0.0;
-    if (most > 0.0) {
-        old = fetch(old_history, pixel);
+    if (push.most > 0.0) {
+        old = fetch(push.old_history, pixel);
         set_gain();
         float gap = max3(abs(compress(present) - compress(old.rgb)));
-        unrest = max(abs(fetch(old_trace, pixel).w) * unrest_kept, gap);
+        unrest = max(abs(fetch(push.old_trace, pixel).w) * unrest_kept, gap);
     }
-    float count = min(old.a, most) + 1.0;
+    float count = min(old.a, push.most) + 1.0;
     store_history(pixel, mix(old.rgb, present, 1.0 / count), count);
     float depth = 1.0 / max(nearness_at(pixel), 1e-9);
-    imageStore(targets[trace], pixel, vec4(fetch(frame.velocity_image, pixel).xy, stops_of(depth), unrest));
+    imageStore(targets[push.trace], pixel, vec4(fetch(push.velocity_image, pixel).xy, stops_of(depth), unrest));
 }
 #else
 // A Catmull-Rom filter without its corners, from five bilinear taps.
@@ -75,17 +66,17 @@ vec4 resample(vec2 point) {
     vec2 middle = 1.0 - before - after;
     vec2 second_of_middle = t * (0.5 + t * (2.0 - 1.5 * t));
 
-    vec2 texel = 1.0 / vec2(frame.size);
+    vec2 texel = 1.0 / vec2(viewport.size);
     vec2 centre = (base + second_of_middle / middle) * texel;
     vec2 low = (base - 1.0) * texel;
     vec2 high = (base + 2.0) * texel;
     vec4 weights = vec4(before.x, after.x, before.y, after.y) * middle.yyxx;
-    vec4 inner = filtered(old_history, centre);
+    vec4 inner = filtered(push.old_history, centre);
     vec3 sum = inner.rgb * middle.x * middle.y;
-    sum += filtered(old_history, vec2(low.x, centre.y)).rgb * weights.x;
-    sum += filtered(old_history, vec2(high.x, centre.y)).rgb * weights.y;
-    sum += filtered(old_history, vec2(centre.x, low.y)).rgb * weights.z;
-    sum += filtered(old_history, vec2(centre.x, high.y)).rgb * weights.w;
+    sum += filtered(push.old_history, vec2(low.x, centre.y)).rgb * weights.x;
+    sum += filtered(push.old_history, vec2(high.x, centre.y)).rgb * weights.y;
+    sum += filtered(push.old_history, vec2(centre.x, low.y)).rgb * weights.z;
+    sum += filtered(push.old_history, vec2(centre.x, high.y)).rgb * weights.w;
     float total = middle.x * middle.y + dot(weights, vec4(1));
     return vec4(max(sum / total, 0.0), inner.a);
 }
@@ -96,8 +87,8 @@ float revealed(vec2 from, vec3 old, vec2 velocity, vec3 position) {
     // From where each begins to count, to where it is sure.
     const vec2 stops_apart = vec2(0.05, 0.1);
     const vec2 pixels_apart = vec2(1.0 / 6.0, 5.0 / 6.0);
-    if (any(lessThan(from, vec2(0))) || any(greaterThanEqual(from, vec2(frame.size)))) return 1.0;
-    float expected = stops_of(-map_point(frame.sights.at[0].previous_eye_from_eye, position).z);
+    if (any(lessThan(from, vec2(0))) || any(greaterThanEqual(from, vec2(viewport.size)))) return 1.0;
+    float expected = stops_of(-map_point(viewport.sights.at[0].previous_eye_from_eye, position).z);
     float other_depth = ramp(stops_apart.x, stops_apart.y, abs(old.z - expected));
     return other_depth * ramp(pixels_apart.x, pixels_apart.y, distance(old.xy, velocity));
 }
@@ -117,7 +108,7 @@ struct Neighbours {
 Neighbours survey(ivec2 pixel) {
     const float filter_sharpness = 4.0;
     const float clearly_nearer = 1.002;
-    vec2 jitter = vec2(frame.size) / 2.0 - frame.centre;
+    vec2 jitter = vec2(viewport.size) / 2.0 - viewport.centre;
     Neighbours around = Neighbours(vec3(0), vec3(0), vec3(0), vec3(huge), vec3(-huge), 0.0, pixel, nearness_at(pixel));
     vec3 sum = vec3(0);
     vec3 squares = vec3(0);
@@ -125,7 +116,7 @@ Neighbours survey(ivec2 pixel) {
     for (int tap = 0; tap < 9; ++tap) {
         ivec2 offset = ivec2(tap % 3, tap / 3) - 1;
         ivec2 other = inside(pixel + offset);
-        vec4 texel = fetch(source, other);
+        vec4 texel = fetch(push.source, other);
         vec3 color = compress(texel.rgb);
         sum += color;
         squares += color * color;
@@ -159,7 +150,7 @@ vec3 pull_in(vec3 past, Neighbours around, float moving) {
 float most_samples(float moving, float glass) {
     const float lost_in_motion = 0.5;
     const float lost_behind_glass = 0.7;
-    return most * (1.0 - lost_in_motion * moving) * (1.0 - lost_behind_glass * glass * moving);
+    return push.most * (1.0 - lost_in_motion * moving) * (1.0 - lost_behind_glass * glass * moving);
 }
 
 // Beside a thin thing the colours round a pixel span both it and its background, so they cannot show that the history
@@ -190,7 +181,7 @@ bool shows_change(inout Watch watch, vec3 past, vec3 present, float count, bool 
     float gap = max3(abs(present - past));
     float usual = usual_unrests * watch.unrest + least_change + least_share_of_brightness * max(past.x, present.x);
     bool strays = count >= samples_to_learn && gap > usual;
-    if (strays && (edited != 0u || (still && watch.suspicious))) {
+    if (strays && (push.edited != 0u || (still && watch.suspicious))) {
         watch = Watch(0.0, false);
         return true;
     }
@@ -202,19 +193,19 @@ bool shows_change(inout Watch watch, vec3 past, vec3 present, float count, bool 
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThanEqual(pixel, frame.size))) return;
+    if (any(greaterThanEqual(pixel, viewport.size))) return;
     set_gain();
     Neighbours around = survey(pixel);
     // An edge moves with what is in front.
-    vec2 velocity = fetch(frame.velocity_image, around.nearest).xy;
+    vec2 velocity = fetch(push.velocity_image, around.nearest).xy;
     float depth = 1.0 / max(around.nearness, 1e-9);
     vec2 from = vec2(pixel) + 0.5 - velocity;
     const float least_speed = 1e-3; // pixels a frame
     bool still = length(velocity) < least_speed;
     float moving = saturate(length(velocity));
 
-    vec4 traced = fetch(old_trace, inside(ivec2(from)));
-    vec4 old = still ? fetch(old_history, pixel) : resample(from);
+    vec4 traced = fetch(push.old_trace, inside(ivec2(from)));
+    vec4 old = still ? fetch(push.old_history, pixel) : resample(from);
     vec3 past = pull_in(compress(old.rgb), around, moving);
     float kept = min(old.a, most_samples(moving, around.glass));
     kept *= 1.0 - revealed(from, traced.xyz, velocity, pixel_ray(uvec2(around.nearest)) * depth);
@@ -223,6 +214,6 @@ void main() {
 
     float count = kept + 1.0;
     store_history(pixel, expand(mix(past, around.present, 1.0 / count)), count);
-    imageStore(targets[trace], pixel, vec4(velocity, stops_of(depth), pack_watch(watch)));
+    imageStore(targets[push.trace], pixel, vec4(velocity, stops_of(depth), pack_watch(watch)));
 }
 #endif

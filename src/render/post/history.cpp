@@ -21,9 +21,9 @@ float samples_kept(Continuity last, Continuity step) {
 
 } // namespace
 
-const gpu::Image& History::add(const Recording& recording, const gpu::Image& radiance, const Exposure& exposure,
+const gpu::Image& History::add(const Recording& recording, const Lit& lit, const Exposure& exposure,
                                Continuity continuity, bool edited) {
-    const uvec2 size = recording.constants.size;
+    const uvec2 size = recording.viewport.size;
     if (!records_[0].mean || size_of(records_[0].mean) != size) continuity = Continuity::cut;
     if (continuity != Continuity::redrawn) {
         std::swap(records_[0], records_[1]);
@@ -34,22 +34,19 @@ const gpu::Image& History::add(const Recording& recording, const gpu::Image& rad
         fit(recording, record.trace, size);
     }
     const auto& [now, before] = records_;
-    const struct {
-        Exposure exposure;
-        uint source, old_history, old_trace, history, trace;
-        float most;
-        uint edited;
-    } push{exposure,
-           radiance.sampled(),
-           before.mean.sampled(),
-           before.trace.sampled(),
-           now.mean.storage(),
-           now.trace.storage(),
-           most_,
-           edited ? 1U : 0U};
     recording.commands.mark("anti-aliasing");
-    recording.run_over(size, recording.programs.compute("post/history.comp", step_ == Continuity::next ? "FOLLOW" : ""),
-                       push);
+    Pass pass = Pass(recording).reads(lit.visible);
+    const shader::HistoryPush push{.exposure = exposure.as_input_of(pass),
+                                   .source = pass.input(lit.radiance),
+                                   .velocity_image = pass.input(lit.velocity),
+                                   .old_history = pass.input(before.mean),
+                                   .old_trace = pass.input(before.trace),
+                                   .history = pass.output(now.mean),
+                                   .trace = pass.output(now.trace),
+                                   .most = most_,
+                                   .edited = edited ? 1U : 0U};
+    pass.run_over(size, recording.programs.compute("post/history.comp", step_ == Continuity::next ? "FOLLOW" : ""),
+                  push);
     return now.mean;
 }
 

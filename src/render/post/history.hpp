@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/post/exposure.hpp"
+#include "render/shading/samples.hpp"
 
 namespace fold::render {
 
@@ -8,8 +9,8 @@ namespace fold::render {
 class History {
 public:
     /// Returns the mean with this sample in it. `edited` is `Passes::edited`.
-    const gpu::Image& add(const Recording& recording, const gpu::Image& radiance, const Exposure& exposure,
-                          Continuity continuity, bool edited);
+    const gpu::Image& add(const Recording& recording, const Lit& lit, const Exposure& exposure, Continuity continuity,
+                          bool edited);
     void forget() { records_ = {}; }
 
 private:

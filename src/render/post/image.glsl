@@ -7,7 +7,7 @@ vec4 filtered(uint image, vec2 uv) {
     return textureLod(sampler2D(textures[image], samplers[sampler_linear]), uv, 0.0);
 }
 ivec2 inside(ivec2 pixel) {
-    return clamp(pixel, ivec2(0), ivec2(frame.size) - 1);
+    return clamp(pixel, ivec2(0), ivec2(viewport.size) - 1);
 }
 float luminance(vec3 color) {
     return dot(color, vec3(0.2126, 0.7152, 0.0722));
@@ -15,7 +15,7 @@ float luminance(vec3 color) {
 
 // One over the unfolded depth. It is zero where nothing is hit.
 float nearness_at(ivec2 pixel) {
-    return depth_at(uvec2(inside(pixel))) / frame.near;
+    return depth_at(uvec2(inside(pixel))) / viewport.near;
 }
 
 // From 0 to 1, spread evenly over any few neighbouring pixels, and over any few turns at one pixel.

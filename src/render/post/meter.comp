@@ -1,12 +1,7 @@
 // Measures the picture's brightness and moves the exposure toward it. One group does it all.
 #include "post/image.glsl"
 layout(local_size_x = 128) in;
-layout(push_constant, scalar) uniform Push {
-    Uints earlier;
-    Uints adapted;
-    uint source;
-    float seconds; // negative to adapt at once
-};
+PUSH(MeterPush);
 
 const int bins = 128;
 const int rows = 64;
@@ -22,7 +17,7 @@ const float seconds_to_darken = 0.3;
 shared uint histogram[bins + 1];
 
 void count(vec2 uv) {
-    float seen = luminance(filtered(source, uv).rgb);
+    float seen = luminance(filtered(push.source, uv).rgb);
     float place = clamp((log2(max(seen, 1e-9)) - darkest) * bins_a_stop, 0.0, float(bins) - 0.001);
     // The middle counts most, and an empty black background not at all.
     const float weight_in_middle = 256.0;
@@ -51,8 +46,9 @@ void main() {
         sum += (clamp(above, range.x, range.y) - clamp(below, range.x, range.y)) * float(bin);
         below = above;
     }
-    float before = seconds < 0.0 ? 0.0 : uintBitsToFloat(earlier.at[0]);
+    float before = push.seconds < 0.0 ? 0.0 : uintBitsToFloat(push.earlier.at[0]);
     float goal = total > 0.0 ? log2(middle_grey) - darkest - sum / (range.y - range.x) / bins_a_stop : before;
-    float left = seconds < 0.0 ? 0.0 : exp(-seconds / (goal > before ? seconds_to_brighten : seconds_to_darken));
-    adapted.at[0] = floatBitsToUint(mix(goal, before, left));
+    float left =
+        push.seconds < 0.0 ? 0.0 : exp(-push.seconds / (goal > before ? seconds_to_brighten : seconds_to_darken));
+    push.adapted.at[0] = floatBitsToUint(mix(goal, before, left));
 }

@@ -1,6 +1,8 @@
 #include "render/post/post.hpp"
 
 #include "render/common/images.hpp"
+#include "render/post/bloom.hpp"
+#include "render/post/blur.hpp"
 
 #include <algorithm>
 
@@ -17,6 +19,30 @@ double mirrored_digits(uint number, uint base) {
     return fraction;
 }
 
+void paint_debug_view(const Recording& recording, const Lit& lit, const gpu::Image& picture) {
+    recording.commands.mark("present");
+    Pass pass = Pass(recording).reads(lit.surfaces, lit.overdraw);
+    const shader::DebugViewPush push{.radiance_image = pass.input(lit.radiance),
+                                     .velocity_image = pass.input(lit.velocity),
+                                     .target = pass.output(picture)};
+    pass.run_over(recording.viewport.size, recording.programs.compute("shading/debug_view.comp"), push);
+}
+
+void present(const Recording& recording, const gpu::Image& radiance, const Exposure& exposure, const Camera& camera,
+             const gpu::Image& picture) {
+    const auto bloom_share = static_cast<float>(std::min(camera.bloom, 1.0));
+    const gpu::Image bloom = bloom_share > 0 ? scatter_light(recording, radiance, exposure) : radiance;
+    recording.commands.mark("present");
+    Pass pass(recording);
+    const shader::PresentPush push{.exposure = exposure.as_input_of(pass),
+                                   .source = pass.input(radiance),
+                                   .target = pass.output(picture),
+                                   .bloom = pass.input(bloom),
+                                   .bloom_share = bloom_share,
+                                   .lift = static_cast<float>(std::max(camera.lift, 0.0))};
+    pass.run_over(recording.viewport.size, recording.programs.compute("post/present.comp"), push);
+}
+
 } // namespace
 
 vec2 Post::jitter(const RenderSettings& settings, uint sample_index) {
@@ -25,34 +51,23 @@ vec2 Post::jitter(const RenderSettings& settings, uint sample_index) {
     return glm::fract(vec2(mirrored_digits(sample_index, 2), mirrored_digits(sample_index, 3)) + 0.5F) - 0.5F;
 }
 
-void Post::run(const Recording& recording, const gpu::Image& radiance, const Camera& camera,
-               const RenderSettings& settings, Continuity continuity, bool edited) {
-    const uvec2 size = recording.constants.size;
-    fit(recording, picture_, size, VK_FORMAT_R8G8B8A8_UNORM);
-    radiance_ = radiance;
+Lit Post::run(const Recording& recording, Lit lit, const Camera& camera, const RenderSettings& settings,
+              Continuity continuity, bool edited) {
+    fit(recording, picture_, recording.viewport.size, VK_FORMAT_R8G8B8A8_UNORM);
     if (!has_history(settings)) history_.forget();
     if (settings.debug_view != DebugView::none) {
         meter_ = {};
-        recording.commands.mark("present");
-        recording.run_over(size, recording.programs.compute("shading/debug_view.comp"), picture_.storage());
-        return;
+        paint_debug_view(recording, lit, picture_);
+        return lit;
     }
 
-    const Exposure exposure = meter_.measure(recording, radiance, camera, settings.frame_seconds, continuity);
+    const Exposure exposure = meter_.measure(recording, lit.radiance, camera, settings.frame_seconds, continuity);
     // The blurs come first, so that the history averages their noise.
-    if (has_effects(settings)) radiance_ = blur_.apply(recording, radiance_, camera, noise_turn(recording, settings));
-    if (has_history(settings)) radiance_ = history_.add(recording, radiance_, exposure, continuity, edited);
-    const float bloom_share = has_effects(settings) ? static_cast<float>(std::min(camera.bloom, 1.0)) : 0;
-    const gpu::Image& bloom = bloom_share > 0 ? bloom_.scatter(recording, radiance_, exposure) : radiance_;
-
-    const struct {
-        Exposure exposure;
-        uint source, target, bloom;
-        float bloom_share, lift;
-    } push{exposure,        radiance_.sampled(), picture_.storage(),
-           bloom.sampled(), bloom_share,         static_cast<float>(std::max(camera.lift, 0.0))};
-    recording.commands.mark("present");
-    recording.run_over(size, recording.programs.compute("post/present.comp"), push);
+    if (has_effects(settings)) lit.radiance = blur_by_camera(recording, lit, camera, noise_turn(recording, settings));
+    if (has_history(settings)) lit.radiance = history_.add(recording, lit, exposure, continuity, edited);
+    present(recording, lit.radiance, exposure, {.bloom = has_effects(settings) ? camera.bloom : 0, .lift = camera.lift},
+            picture_);
+    return lit;
 }
 
 } // namespace fold::render

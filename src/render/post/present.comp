@@ -2,14 +2,7 @@
 #include "post/exposure.glsl"
 #include "post/image.glsl"
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(push_constant, scalar) uniform Push {
-    Exposure exposure;
-    uint source;
-    uint target;
-    uint bloom;
-    float bloom_share;
-    float lift;
-};
+PUSH(PresentPush);
 
 const float contrast = 1.4;
 const float grey_in = 0.18;
@@ -41,11 +34,12 @@ vec3 tone_map(vec3 color) {
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThanEqual(pixel, frame.size))) return;
-    vec3 color = fetch(source, pixel).rgb;
-    vec3 lifted = lift * color / (1.0 + max3(color));
-    if (bloom_share > 0.0) color = mix(color, filtered(bloom, (vec2(pixel) + 0.5) / vec2(frame.size)).rgb, bloom_share);
+    if (any(greaterThanEqual(pixel, viewport.size))) return;
+    vec3 color = fetch(push.source, pixel).rgb;
+    vec3 lifted = push.lift * color / (1.0 + max3(color));
+    if (push.bloom_share > 0.0)
+        color = mix(color, filtered(push.bloom, (vec2(pixel) + 0.5) / vec2(viewport.size)).rgb, push.bloom_share);
     float dither = option(option_plain) ? 0.0 : (even_noise(pixel, 0u) - 0.5) * dither_range;
-    vec3 exposed = clamp(color * factor_of(exposure) + lifted, 0.0, 1e6);
-    imageStore(targets[target], pixel, vec4(tone_map(exposed) + dither, 1));
+    vec3 exposed = clamp(color * factor_of(push.exposure) + lifted, 0.0, 1e6);
+    imageStore(targets[push.target], pixel, vec4(tone_map(exposed) + dither, 1));
 }

@@ -1,27 +1,24 @@
 // Gathers what each pixel's ray reached, for the CPU.
 #include "common/samples.glsl"
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(push_constant, scalar) uniform Push {
-    LayerPixels pixels;
-    uint radiance;
-};
+PUSH(LayersPush);
 
 void main() {
     uvec2 pixel = gl_GlobalInvocationID.xy;
-    if (any(greaterThanEqual(pixel, frame.size))) return;
-    Surface surface = frame.surfaces.at[sample_of_pixel(pixel)];
+    if (any(greaterThanEqual(pixel, viewport.size))) return;
+    Surface surface = pass.surfaces.at[sample_of_pixel(pixel)];
     uint view = view_in(surface.view_and_flags);
-    vec3 color = texelFetch(textures[radiance], ivec2(pixel), 0).rgb;
-    vec2 velocity = texelFetch(textures[frame.velocity_image], ivec2(pixel), 0).xy;
-    LayerPixel layers = LayerPixel(color, surface.depth, vec3(0), none, velocity, frame.sights.at[view].hops);
+    vec3 color = texelFetch(textures[push.radiance], ivec2(pixel), 0).rgb;
+    vec2 velocity = texelFetch(textures[push.velocity_image], ivec2(pixel), 0).xy;
+    LayerPixel layers = LayerPixel(color, surface.depth, vec3(0), none, velocity, viewport.sights.at[view].hops);
     if (has(surface.view_and_flags, surface_closed)) {
-        layers.row = frame.sights.at[view].portal_row;
-        layers.normal = -normalize(frame.sights.at[view].nearness);
+        layers.row = viewport.sights.at[view].portal_row;
+        layers.normal = -normalize(viewport.sights.at[view].nearness);
         --layers.hops;
     } else if (!has(surface.view_and_flags, surface_empty)) {
-        uint occurrence = frame.items.at[triangle_at(pixel) / triangles_in_an_item].x;
-        layers.row = frame.instances.at[frame.occurrences.at[occurrence].instance].row;
+        uint occurrence = pass.items.at[triangle_at(pixel) / triangles_in_an_item].x;
+        layers.row = scene.instances.at[pass.occurrences.at[occurrence].instance].row;
         layers.normal = unpack_direction(surface.normal);
     }
-    pixels.at[pixel_index(pixel)] = layers;
+    push.pixels.at[pixel_index(pixel)] = layers;
 }

@@ -41,25 +41,25 @@ mat3 positions;
 mat3 normals;
 vec3 coat_normal; // in tangent space
 
-#define MATERIAL frame.materials.at[material]
+#define MATERIAL scene.materials.at[material]
 
 void find_triangle(uint id) {
-    uvec2 item = frame.items.at[id / triangles_in_an_item];
+    uvec2 item = pass.items.at[id / triangles_in_an_item];
     occurrence = item.x;
-    material = frame.occurrences.at[occurrence].material;
-    uint index = frame.clusters.at[item.y].first_index + id % triangles_in_an_item * 3u;
-    corners = uvec3(frame.indices.at[index], frame.indices.at[index + 1u], frame.indices.at[index + 2u]);
-    vertices = corners + frame.occurrences.at[occurrence].first_vertex;
+    material = pass.occurrences.at[occurrence].material;
+    uint index = scene.clusters.at[item.y].first_index + id % triangles_in_an_item * 3u;
+    corners = uvec3(scene.indices.at[index], scene.indices.at[index + 1u], scene.indices.at[index + 2u]);
+    vertices = corners + pass.occurrences.at[occurrence].first_vertex;
 }
 
 mat3 corner_positions(uvec3 at) {
-    return mat3(frame.positions.at[at.x], frame.positions.at[at.y], frame.positions.at[at.z]);
+    return mat3(scene.positions.at[at.x], scene.positions.at[at.y], scene.positions.at[at.z]);
 }
 
 void load_corners() {
     positions = corner_positions(vertices);
     for (int corner = 0; corner < 3; ++corner)
-        normals[corner] = unpack_direction(frame.attributes.at[vertices[corner]].normal);
+        normals[corner] = unpack_direction(scene.attributes.at[vertices[corner]].normal);
 }
 
 vec3 all_weights(vec2 weights) {
@@ -69,14 +69,14 @@ vec3 all_weights(vec2 weights) {
 mat3x2 corner_uvs(bool second) {
     mat3x2 uvs;
     for (int corner = 0; corner < 3; ++corner)
-        uvs[corner] = second ? frame.attributes.at[vertices[corner]].uv1 : frame.attributes.at[vertices[corner]].uv0;
+        uvs[corner] = second ? scene.attributes.at[vertices[corner]].uv1 : scene.attributes.at[vertices[corner]].uv0;
     return uvs;
 }
 
 vec4 vertex_color(vec3 weights) {
     vec4 color = vec4(0);
     for (int corner = 0; corner < 3; ++corner)
-        color += unpack_halves(frame.attributes.at[vertices[corner]].color) * weights[corner];
+        color += unpack_halves(scene.attributes.at[vertices[corner]].color) * weights[corner];
     return color;
 }
 
@@ -88,11 +88,11 @@ vec3 map_normal(Affine m, vec3 n) {
 }
 
 vec4 sample_texture(uint index, vec2 uv, vec2 dx, vec2 dy) {
-    TextureUse use = frame.texture_uses.at[index];
+    TextureUse use = scene.texture_uses.at[index];
     mat2 axes = mat2(use.u_from_uv.xy, use.v_from_uv.xy);
     uv = uv * axes + vec2(use.u_from_uv.z, use.v_from_uv.z);
-    dx = dx * axes * frame.texture_bias;
-    dy = dy * axes * frame.texture_bias;
+    dx = dx * axes * viewport.texture_bias;
+    dy = dy * axes * viewport.texture_bias;
 #define SAMPLED                                                                                                        \
     nonuniformEXT(sampler2D(textures[nonuniformEXT(use.image)], samplers[nonuniformEXT(use.sampler_and_flags & 0xFFu)]))
 #ifdef SOFTWARE
@@ -105,8 +105,7 @@ vec4 sample_texture(uint index, vec2 uv, vec2 dx, vec2 dy) {
     float taps = has(use.sampler_and_flags, texture_anisotropic) ? clamp(round(elongation), 1.0, max_taps) : 1.0;
     along /= taps;
     vec4 sum = vec4(0);
-    for (float tap = 0.5; tap < taps; ++tap)
-        sum += textureGrad(SAMPLED, uv + along * (tap - 0.5 * taps), along, across);
+    FOR(float tap = 0.5; tap < taps; ++tap) sum += textureGrad(SAMPLED, uv + along * (tap - 0.5 * taps), along, across);
     return sum / taps;
 #else
     return textureGrad(SAMPLED, uv, dx, dy);
@@ -115,7 +114,7 @@ vec4 sample_texture(uint index, vec2 uv, vec2 dx, vec2 dy) {
 
 #ifdef GRAPH
 vec4 graph_parameter(uint index) {
-    return frame.parameters.at[MATERIAL.first_parameter + index];
+    return scene.parameters.at[MATERIAL.first_parameter + index];
 }
 
 vec4 graph_texture(uint index, vec2 uv, vec2 dx, vec2 dy) {
@@ -125,22 +124,22 @@ vec4 graph_texture(uint index, vec2 uv, vec2 dx, vec2 dy) {
 #include "graph"
 
 SurfacePoint surface_point(vec3 weights) {
-    Instance instance = frame.instances.at[frame.occurrences.at[occurrence].instance];
-    Affine object_from_mesh = frame.parts.at[instance.part].object_from_mesh;
-    Affine eye_from_mesh = frame.occurrences.at[occurrence].eye_from_mesh;
-    uint view = frame.occurrences.at[occurrence].view;
+    Instance instance = scene.instances.at[pass.occurrences.at[occurrence].instance];
+    Affine object_from_mesh = scene.parts.at[instance.part].object_from_mesh;
+    Affine eye_from_mesh = pass.occurrences.at[occurrence].eye_from_mesh;
+    uint view = pass.occurrences.at[occurrence].view;
     vec3 position = positions * weights;
     vec3 normal = normals * weights;
 #ifdef SHADOW
     // The linear part is a rotation times a scale, so its transpose undoes it but for the scale.
-    Affine eye_from_offset = frame.shadow_views.at[view].eye_from_offset;
+    Affine eye_from_offset = pass.shadow_views.at[view].eye_from_offset;
     mat3 space_from_eye = mat3(eye_from_offset.x.xyz, eye_from_offset.y.xyz, eye_from_offset.z.xyz) /
                           dot(eye_from_offset.x.xyz, eye_from_offset.x.xyz);
-    vec3 origin = frame.shadow_views.at[view].anchor_hi - space_from_eye * translation(eye_from_offset);
+    vec3 origin = pass.shadow_views.at[view].anchor_hi - space_from_eye * translation(eye_from_offset);
 #else
-    Affine zone_from_eye = frame.sights.at[view].zone_from_eye;
+    Affine zone_from_eye = viewport.sights.at[view].zone_from_eye;
     mat3 space_from_eye = transpose(mat3(zone_from_eye.x.xyz, zone_from_eye.y.xyz, zone_from_eye.z.xyz));
-    vec3 origin = frame.zones.at[frame.sights.at[view].zone].anchor + translation(zone_from_eye);
+    vec3 origin = lights.zones.at[viewport.sights.at[view].zone].anchor + translation(zone_from_eye);
 #endif
     vec3 offset = space_from_eye * map_point(eye_from_mesh, position);
     const vec3 up = vec3(0, 1, 0);
@@ -148,7 +147,7 @@ SurfacePoint surface_point(vec3 weights) {
                         map_point(object_from_mesh, position) * instance.size,
                         unit_or(map_normal(object_from_mesh, normal) / instance.size, up), origin + offset,
                         unit_or(space_from_eye * map_normal(eye_from_mesh, normal), up), unit_or(-offset, up),
-                        frame.time);
+                        scene.time);
 }
 #endif
 
@@ -210,8 +209,8 @@ SurfaceInputs evaluate_material(vec3 here, vec3 right, vec3 down, uint wanted_sl
         s.subsurface_color = MATERIAL.subsurface_color;
     }
     uint index = MATERIAL.first_texture;
-    for (uint slots = MATERIAL.slots & wanted_slots; slots != 0u; slots &= slots - 1u) {
-        mat3x2 uvs = corner_uvs(has(frame.texture_uses.at[index].sampler_and_flags, texture_second_uvs));
+    FOR(uint slots = MATERIAL.slots & wanted_slots; slots != 0u; slots &= slots - 1u) {
+        mat3x2 uvs = corner_uvs(has(scene.texture_uses.at[index].sampler_and_flags, texture_second_uvs));
         vec4 texel = sample_texture(index, uvs * here, uvs * (right - here), uvs * (down - here));
         apply_texture(findLSB(slots), texel, s);
         ++index;

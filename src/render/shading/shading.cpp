@@ -5,54 +5,95 @@
 namespace fold::render {
 namespace {
 
+using shader::PassBuffers;
+
 uint tile_groups(const Recording& recording) {
-    return std::min(recording.constants.tiles.x * recording.constants.tiles.y, shader::max_groups);
+    return std::min(recording.viewport.tiles.x * recording.viewport.tiles.y, shader::max_groups);
 }
 
-const gpu::Pipeline& lighting(const Recording& recording, bool shadows, bool domes) {
-    return recording.programs.compute("lighting/light.comp",
-                                      std::string(shadows ? "SHADOWS " : "") + (domes ? "DOMES" : ""));
+/// Runs a pass over the tiles, and again over the blended fragments.
+template <class Push>
+void run_over_samples(const Shading& shading, Pass& pass, const gpu::Pipeline& pipeline, Push push) {
+    pass.run(pipeline, push, tile_groups(shading.recording));
+    push.blended = 1;
+    if (shading.materials.any_blended()) shading.lists.run(pass, shader::list_fragments, pipeline, push);
 }
+
+struct LightPass {
+    LightPass(const Shading& shading, const Samples& samples, const Shading::Lighting& lighting,
+              const gpu::Image& radiance)
+        : pass(shading.recording),
+          pipeline(shading.recording.programs.compute(
+              "lighting/light.comp", std::string(lighting.pages ? "SHADOWS " : "") + (lighting.domes ? "DOMES" : ""))),
+          push{.occlusion_image = pass.input(lighting.occlusion),
+               .radiance_target = pass.output(radiance),
+               .shadow_texel = lighting.pages.texel} {
+        pass.reads(shading.lists.fragments, samples.coatings, lighting.pages.atlas);
+        pass.writes(shading.lists.counters, samples.surfaces, samples.finishes, lighting.pages.table,
+                    lighting.pages.waiting_blocks);
+    }
+
+    Pass pass;
+    const gpu::Pipeline& pipeline;
+    shader::LightPush push;
+};
 
 } // namespace
 
-void Shading::over_samples(const gpu::Pipeline& pipeline) const {
-    recording.commands.dispatch(pipeline, uvec2(0, 0), tile_groups(recording));
-    recording.commands.barrier();
-    if (materials.any_blended()) lists.dispatch(recording, shader::list_fragments, pipeline, uvec2(1, 0));
-}
-
-void Shading::fill_surfaces(Store& program_blocks) const {
+Samples Shading::evaluate_materials(const PassBuffer& visible, const Routes& routes) const {
+    recording.commands.mark("surfaces");
+    const std::size_t blocks = recording.viewport.block_capacity;
+    const std::size_t count = blocks * shader::group_size;
+    Samples samples{.surfaces = recording.scratch_buffer(&PassBuffers::surfaces, count * sizeof(shader::Surface)),
+                    .finishes = recording.scratch_buffer(&PassBuffers::finishes, count * sizeof(shader::Finish)),
+                    .velocity = recording.scratch_image(recording.viewport.size, VK_FORMAT_R16G16_SFLOAT)};
+    if (materials.any_layered())
+        samples.coatings = recording.scratch_buffer(&PassBuffers::coatings, count * sizeof(shader::Coating));
     const auto graphs = materials.programs().subspan(1);
-    if (!graphs.empty()) {
-        const std::size_t bytes = graphs.size() * 2 * recording.constants.block_capacity * sizeof(uint);
-        recording.constants.program_blocks = program_blocks.make_room(recording, bytes);
-        recording.commands.fill(program_blocks.buffer(), 0, 0, bytes);
-        recording.commands.barrier();
-    }
-    over_samples(recording.programs.compute("shading/surfaces.comp"));
+    PassBuffer program_blocks;
+    if (!graphs.empty())
+        program_blocks =
+            recording.filled_buffer(&PassBuffers::program_blocks, graphs.size() * 2 * blocks * sizeof(uint), 0);
+
+    Pass pass(recording);
+    pass.reads(visible, routes.last_views, lists.items, lists.occurrences);
+    pass.writes(samples.surfaces, samples.finishes, samples.coatings, lists.fragments, lists.counters, program_blocks);
+    shader::SurfacesPush push{.velocity_target = pass.output(samples.velocity)};
+    run_over_samples(*this, pass, recording.programs.compute("shading/surfaces.comp"), push);
     for (Materials::Program* program : graphs) {
         if (program == nullptr) continue;
-        lists.dispatch(recording, shader::list_programs + program->index,
-                       recording.programs.compute("shading/surfaces.comp", "", &program->graph),
-                       uvec2(0, program->index));
+        push.program = program->index;
+        const gpu::Pipeline& pipeline = recording.programs.compute("shading/surfaces.comp", "", &program->graph);
+        lists.run(pass, shader::list_programs + program->index, pipeline, push);
     }
+    return samples;
 }
 
-void Shading::light(bool shadows, bool domes) const {
-    over_samples(lighting(recording, shadows, domes));
+gpu::Image Shading::light(const Samples& samples, const Lighting& lighting) const {
+    recording.commands.mark("light");
+    gpu::Image radiance = recording.scratch_image(recording.viewport.size);
+    LightPass first(*this, samples, lighting, radiance);
+    run_over_samples(*this, first.pass, first.pipeline, first.push);
+    return radiance;
 }
 
-void Shading::light_waiting(bool domes) const {
-    lists.dispatch(recording, shader::list_waiting_blocks, lighting(recording, true, domes), uvec2(0, 1));
+void Shading::light_waiting(const Samples& samples, const Lighting& lighting, const gpu::Image& radiance) const {
+    recording.commands.mark("late light");
+    LightPass late(*this, samples, lighting, radiance);
+    late.push.again = 1;
+    lists.run(late.pass, shader::list_waiting_blocks, late.pipeline, late.push);
 }
 
-gpu::Image Shading::composite(const Targets& targets, bool fog) const {
-    if (!fog && !materials.any_blended()) return targets.radiance;
-    recording.commands.dispatch(recording.programs.compute("shading/composite.comp"),
-                                uvec2(targets.composited.storage(), materials.any_blended()), tile_groups(recording));
-    recording.commands.barrier();
-    return targets.composited;
+void Shading::composite(const Samples& samples, const PassBuffer& fragment_heads, bool fog,
+                        const gpu::Image& radiance) const {
+    recording.commands.mark("composite");
+    if (!fog && !fragment_heads.buffer) return;
+    Pass pass(recording);
+    pass.reads(samples.surfaces, samples.finishes, lists.counters, lists.fragments, fragment_heads);
+    const shader::CompositePush push{.radiance_image = pass.input(radiance),
+                                     .target = pass.output(radiance),
+                                     .has_fragments = fragment_heads.buffer ? 1U : 0U};
+    pass.run(recording.programs.compute("shading/composite.comp"), push, tile_groups(recording));
 }
 
 } // namespace fold::render

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/common/targets.hpp"
-#include "render/world/gpu_scene.hpp"
+#include "render/lighting/shadows.hpp"
+#include "render/shading/samples.hpp"
 
 namespace fold::render {
 
@@ -11,16 +11,21 @@ struct Shading {
     const Lists& lists;
     const Materials& materials;
 
-    /// Runs a shader over the tiles and over the blended fragments. Its first push constant says which.
-    void over_samples(const gpu::Pipeline& pipeline) const;
+    /// What lights the samples, besides the tables.
+    struct Lighting {
+        gpu::Image occlusion; ///< Empty for none.
+        ShadowPages pages;    ///< Empty for none.
+        bool domes = false;
+    };
 
-    /// Evaluates the materials, and writes velocity. `program_blocks` is scratch memory.
-    void fill_surfaces(Store& program_blocks) const;
-    /// A sample whose shadow pages are missing asks for them, and is left for `light_waiting`.
-    void light(bool shadows, bool domes) const;
-    void light_waiting(bool domes) const;
-    /// Adds fog and blended surfaces, and returns the radiance that reaches the eye.
-    gpu::Image composite(const Targets& targets, bool fog) const;
+    Samples evaluate_materials(const PassBuffer& visible, const Routes& routes) const;
+    /// Returns the radiance of the opaque surfaces. A sample whose shadow pages are missing asks for them, and is left
+    /// for `light_waiting`.
+    gpu::Image light(const Samples& samples, const Lighting& lighting) const;
+    void light_waiting(const Samples& samples, const Lighting& lighting, const gpu::Image& radiance) const;
+    /// Adds fog and blended fragments to the radiance.
+    void composite(const Samples& samples, const PassBuffer& fragment_heads, bool fog,
+                   const gpu::Image& radiance) const;
 };
 
 } // namespace fold::render

@@ -3,26 +3,23 @@
 #include "common/samples.glsl"
 #include "shading/material.glsl"
 layout(local_size_x = 64) in;
-layout(push_constant, scalar) uniform Push {
-    uint blended;
-    uint program;
-};
+PUSH(SurfacesPush);
 
 void write_velocity(uvec2 pixel, vec3 ray, vec3 previous) {
     float previous_depth = max(-previous.z, rounding * length(previous) + 1e-30);
-    vec2 moved = ray.xy * frame.focal - previous.xy * frame.previous_focal / previous_depth;
+    vec2 moved = ray.xy * viewport.focal - previous.xy * viewport.previous_focal / previous_depth;
     vec2 velocity = clamp(moved * vec2(1, -1), -max_half, max_half);
-    imageStore(targets[frame.velocity_target], ivec2(pixel), vec4(velocity, 0, 0));
+    imageStore(targets[push.velocity_target], ivec2(pixel), vec4(velocity, 0, 0));
 }
 
 void write_empty(Sample at) {
-    uint view = frame.view_count == 1u ? 0u : frame.routes.at[pixel_index(at.pixel)];
+    uint view = viewport.view_count == 1u ? 0u : pass.routes.at[pixel_index(at.pixel)];
     vec3 ray = pixel_ray(at.pixel);
-    bool closed = has(frame.sights.at[view].flags, sight_closed);
-    float depth = closed ? 1.0 / dot(frame.sights.at[view].nearness, ray) : infinity;
-    frame.surfaces.at[at.index].depth = depth;
-    frame.surfaces.at[at.index].view_and_flags = view | surface_empty | (closed ? surface_closed : 0u);
-    Affine previous_eye_from_eye = frame.sights.at[view].previous_eye_from_eye;
+    bool closed = has(viewport.sights.at[view].flags, sight_closed);
+    float depth = closed ? 1.0 / dot(viewport.sights.at[view].nearness, ray) : infinity;
+    pass.surfaces.at[at.index].depth = depth;
+    pass.surfaces.at[at.index].view_and_flags = view | surface_empty | (closed ? surface_closed : 0u);
+    Affine previous_eye_from_eye = viewport.sights.at[view].previous_eye_from_eye;
     vec3 previous = closed ? map_point(previous_eye_from_eye, ray * depth) : map_vector(previous_eye_from_eye, ray);
     write_velocity(at.pixel, ray, previous);
 }
@@ -37,23 +34,23 @@ vec3 weights_at(vec3 ray, vec3 a, vec3 ab, vec3 ac, vec3 normal) {
 mat3 tangent_frame(Affine eye_from_mesh, vec3 weights, vec3 normal) {
     vec3 tangent = vec3(0);
     for (int corner = 0; corner < 3; ++corner)
-        tangent += unpack_direction(frame.attributes.at[vertices[corner]].tangent) * weights[corner];
+        tangent += unpack_direction(scene.attributes.at[vertices[corner]].tangent) * weights[corner];
     tangent = map_vector(eye_from_mesh, tangent);
     vec3 any_tangent = unit_or(cross(normal, vec3(0, 1, 0)), vec3(1, 0, 0));
     tangent = unit_or(tangent - normal * dot(normal, tangent), any_tangent);
-    bool flipped = has(frame.attributes.at[vertices.x].tangent, 1u) !=
-                   has(frame.occurrences.at[occurrence].flags, occurrence_mirrored);
+    bool flipped = has(scene.attributes.at[vertices.x].tangent, 1u) !=
+                   has(pass.occurrences.at[occurrence].flags, occurrence_mirrored);
     return mat3(tangent, cross(normal, tangent) * (flipped ? -1.0 : 1.0), normal);
 }
 
 void write_layers(uint index, SurfaceInputs s, mat3 axes) {
     vec3 tangent = axes * vec3(cos(s.anisotropy_rotation), sin(s.anisotropy_rotation), 0);
-    frame.surfaces.at[index].sheen_and_anisotropy = packUnorm4x8(vec4(sqrt(max(s.sheen_color, 0.0)), s.anisotropy));
-    frame.surfaces.at[index].subsurface_and_sheen_roughness =
+    pass.coatings.at[index].sheen_and_anisotropy = packUnorm4x8(vec4(sqrt(max(s.sheen_color, 0.0)), s.anisotropy));
+    pass.coatings.at[index].subsurface_and_sheen_roughness =
         packUnorm4x8(vec4(sqrt(max(s.subsurface_color, 0.0)), s.sheen_roughness));
     vec2 folded_tangent = fold_octahedron(tangent) * 0.5 + 0.5;
-    frame.surfaces.at[index].coat_and_tangent = packUnorm4x8(vec4(s.clearcoat, s.clearcoat_roughness, folded_tangent));
-    frame.surfaces.at[index].coat_normal = pack_direction(unit_or(axes * coat_normal, axes[2]));
+    pass.coatings.at[index].coat_and_tangent = packUnorm4x8(vec4(s.clearcoat, s.clearcoat_roughness, folded_tangent));
+    pass.coatings.at[index].coat_normal = pack_direction(unit_or(axes * coat_normal, axes[2]));
 }
 
 void write_look(Sample at, SurfaceInputs s, bool unlit, float facing) {
@@ -63,20 +60,21 @@ void write_look(Sample at, SurfaceInputs s, bool unlit, float facing) {
     vec4 f0_and_f90 = f0_and_f90_of(s);
     vec3 diffuse = base * (1.0 - metallic) * (1.0 - transmission);
     vec3 glow = unlit ? base : max(s.emissive, 0.0);
-    frame.surfaces.at[at.index].diffuse_and_roughness = pack_halves(vec4(diffuse, saturate(s.roughness)));
-    frame.surfaces.at[at.index].f0_and_f90 = pack_halves(f0_and_f90);
-    frame.surfaces.at[at.index].emissive_and_occlusion = pack_halves(vec4(glow, saturate(s.occlusion)));
+    pass.finishes.at[at.index].diffuse_and_roughness = pack_halves(vec4(diffuse, saturate(s.roughness)));
+    pass.finishes.at[at.index].f0_and_f90 = pack_halves(f0_and_f90);
+    pass.finishes.at[at.index].emissive_and_occlusion = pack_halves(vec4(glow, saturate(s.occlusion)));
     if (!at.blended) return;
     float alpha = has(MATERIAL.flags, material_solid) ? float(!is_cut_out(s)) : saturate(s.base_color.a);
     float reflected = mix(max3(f0_and_f90.rgb), f0_and_f90.a, pow(1.0 - saturate(facing), 5.0));
     vec3 transmitted = transmission * (1.0 - metallic) * (1.0 - reflected) * base;
-    frame.surfaces.at[at.index].transmittance_and_alpha = pack_halves(vec4(1.0 - alpha + alpha * transmitted, alpha));
+    pass.fragments.at[at.index - sample_of_fragment(0u)].transmittance_and_alpha =
+        pack_halves(vec4(1.0 - alpha + alpha * transmitted, alpha));
 }
 
 void write_surface(Sample at) {
     load_corners();
-    Affine eye_from_mesh = frame.occurrences.at[occurrence].eye_from_mesh;
-    uint flags = frame.occurrences.at[occurrence].flags;
+    Affine eye_from_mesh = pass.occurrences.at[occurrence].eye_from_mesh;
+    uint flags = pass.occurrences.at[occurrence].flags;
     vec3 a = map_point(eye_from_mesh, positions[0]);
     vec3 ab = map_vector(eye_from_mesh, positions[1] - positions[0]);
     vec3 ac = map_vector(eye_from_mesh, positions[2] - positions[0]);
@@ -86,9 +84,9 @@ void write_surface(Sample at) {
     // The pixel's centre can lie just outside a triangle that is seen edge on.
     const float least_weight = -0.01;
     if (any(lessThan(here, vec3(least_weight)))) here = max(here, 0.0) / dot(max(here, 0.0), vec3(1));
-    vec3 depths = max(-(a.z + vec3(0, ab.z, ac.z)), frame.near);
+    vec3 depths = max(-(a.z + vec3(0, ab.z, ac.z)), viewport.near);
     float depth = clamp(dot(plane, a) / dot(plane, ray), min3(depths), max3(depths));
-    float step = 1.0 / frame.focal;
+    float step = 1.0 / viewport.focal;
     vec3 right = weights_at(ray + vec3(step, 0, 0), a, ab, ac, plane);
     vec3 down = weights_at(ray - vec3(0, step, 0), a, ab, ac, plane);
     SurfaceInputs s = evaluate_material(here, right, down, none);
@@ -97,19 +95,19 @@ void write_surface(Sample at) {
     float side = dot(outward, a) > 0.0 ? -1.0 : 1.0;
     vec3 normal = unit_or(map_normal(eye_from_mesh, normals * here), outward);
     bool layered = s.clearcoat + max3(s.sheen_color) + abs(s.anisotropy) + max3(s.subsurface_color) > 0.0;
-    if (layered || s.normal.xy != vec2(0) || frame.debug_view == debug_tangents) {
+    if (layered || s.normal.xy != vec2(0) || viewport.debug_view == debug_tangents) {
         mat3 axes = tangent_frame(eye_from_mesh, here, normal);
-        normal = frame.debug_view == debug_tangents ? axes[0] : unit_or(axes * s.normal, normal);
+        normal = viewport.debug_view == debug_tangents ? axes[0] : unit_or(axes * s.normal, normal);
         if (layered) write_layers(at.index, s, axes * side);
     }
     normal *= side;
 
     bool unlit = has(MATERIAL.flags, material_unlit);
-    frame.surfaces.at[at.index].depth = depth;
-    frame.surfaces.at[at.index].view_and_flags =
-        frame.occurrences.at[occurrence].view | (unlit ? surface_unlit : 0u) | (layered ? surface_layered : 0u);
-    frame.surfaces.at[at.index].normal = pack_direction(normal);
-    frame.surfaces.at[at.index].face_normal = pack_direction(outward * side);
+    pass.surfaces.at[at.index].depth = depth;
+    pass.surfaces.at[at.index].view_and_flags =
+        pass.occurrences.at[occurrence].view | (unlit ? surface_unlit : 0u) | (layered ? surface_layered : 0u);
+    pass.surfaces.at[at.index].normal = pack_direction(normal);
+    pass.surfaces.at[at.index].face_normal = pack_direction(outward * side);
     write_look(at, s, unlit, -dot(normal, normalize(ray)));
     if (at.blended) return;
 
@@ -117,44 +115,45 @@ void write_surface(Sample at) {
     vec3 position = positions * here;
     vec3 now = map_point(eye_from_mesh, position);
     if (has(flags, occurrence_deformed))
-        position = corner_positions(corners + frame.occurrences.at[occurrence].previous_first_vertex) * here;
-    vec3 before = map_point(frame.occurrences.at[occurrence].previous_eye_from_mesh, position);
+        position = corner_positions(corners + pass.occurrences.at[occurrence].previous_first_vertex) * here;
+    vec3 before = map_point(pass.occurrences.at[occurrence].previous_eye_from_mesh, position);
     write_velocity(at.pixel, ray, ray * depth + (before - now));
 }
 
 // Where a graph's part of `program_blocks` starts.
 uint first_flag_of(uint graph_program) {
-    return (graph_program - 1u) * 2u * frame.block_capacity;
+    return (graph_program - 1u) * 2u * viewport.block_capacity;
 }
 
 void visit(uint block) {
     Sample at = locate_sample(block);
     if (!at.exists) return;
-    uint id = at.blended ? frame.fragments.at[at.index - sample_of_fragment(0u)].id : triangle_at(at.pixel);
+    uint id = at.blended ? pass.fragments.at[at.index - sample_of_fragment(0u)].id : triangle_at(at.pixel);
     if (id == none) {
 #ifndef GRAPH
         write_empty(at);
 #endif
         return;
     }
-    WITH_ALIKE (triangle, id) {
+    WITH_ALIKE(triangle, id) {
         find_triangle(triangle);
         uint wanted = MATERIAL.program;
-        if (wanted == program) write_surface(at);
+        if (wanted == push.program) write_surface(at);
 #ifndef GRAPH
-        if (wanted != program) list_block(frame.program_blocks, first_flag_of(wanted), list_programs + wanted, block);
+        if (wanted != push.program)
+            list_block(pass.program_blocks, first_flag_of(wanted), list_programs + wanted, block);
 #endif
     }
 }
 
 void main() {
 #ifdef GRAPH
-    uint first = first_flag_of(program) + frame.block_capacity;
-    uint end = frame.lists.at[list_programs + program].count;
-    for (uint entry = gl_WorkGroupID.x; entry < end; entry += gl_NumWorkGroups.x)
-        visit(frame.program_blocks.at[first + entry]);
+    uint first = first_flag_of(push.program) + viewport.block_capacity;
+    uint end = pass.lists.at[list_programs + push.program].count;
+    FOR(uint entry = gl_WorkGroupID.x; entry < end; entry += gl_NumWorkGroups.x)
+        visit(pass.program_blocks.at[first + entry]);
 #else
-    uint end = end_block(blended != 0u);
-    for (uint block = first_block(blended != 0u); block < end; block += gl_NumWorkGroups.x) visit(block);
+    uint end = end_block(push.blended != 0u);
+    FOR(uint block = first_block(push.blended != 0u); block < end; block += gl_NumWorkGroups.x) visit(block);
 #endif
 }

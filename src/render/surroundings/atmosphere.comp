@@ -2,13 +2,7 @@
 // dust, and a fitted term stands for the rest. Lengths are kilometres, and vectors hold molecules, dust and ozone.
 #include "surroundings/panorama.glsl"
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(push_constant, scalar) uniform Push {
-    vec3 ground_color;
-    float elevation;
-    uvec2 size;
-    float haze;
-    uint target;
-};
+PUSH(AtmospherePush);
 
 const float earth = 6360.0;
 const float eye_height = 0.3;
@@ -21,7 +15,7 @@ const float top_of_the_air = 70.0;
 const int steps = 24;
 
 vec3 extinction(vec3 amounts) {
-    return molecules * amounts.x + dust_extinction * clear_dust * haze * amounts.y + ozone * amounts.z;
+    return molecules * amounts.x + dust_extinction * clear_dust * push.haze * amounts.y + ozone * amounts.z;
 }
 
 // The share of light that reaches a height from a direction, by an approximation of Chapman's function.
@@ -62,7 +56,7 @@ vec3 scattered(vec3 ray, vec3 sun) {
         vec3 density = exp(-height / scale_heights);
         vec3 loss = extinction(density);
         vec3 gas = molecules * density.x;
-        vec3 dust = vec3(clear_dust * haze * density.y);
+        vec3 dust = vec3(clear_dust * push.haze * density.y);
         vec3 again = scattered_before(height, up);
         vec3 gained = transmittance(height, up) * (gas * off_molecules + dust * off_dust) + again * (gas + dust);
         vec3 kept = exp(-loss * span * 2.0 * middle / float(steps));
@@ -76,8 +70,8 @@ vec3 scattered(vec3 ray, vec3 sun) {
 }
 
 void main() {
-    vec3 ray = panorama_direction((vec2(gl_GlobalInvocationID.xy) + 0.5) / vec2(size));
-    vec3 sun = vec3(0, sin(elevation), -cos(elevation));
+    vec3 ray = panorama_direction((vec2(gl_GlobalInvocationID.xy) + 0.5) / vec2(push.size));
+    vec3 sun = vec3(0, sin(push.elevation), -cos(push.elevation));
     const vec3 night = vec3(0.0016, 0.0027, 0.006);
     const float least_rise = 0.012;
     vec3 above_ground = normalize(vec3(ray.x, max(ray.y, least_rise), ray.z));
@@ -87,7 +81,7 @@ void main() {
         const float horizon_sharpness = 14.0;
         float daylight = square(smoothstep(-0.2, 0.25, sun.y));
         vec3 lit = saturate(sun.y) / pi + day_sky * daylight + night;
-        radiance = mix(ground_color * lit, radiance, exp(horizon_sharpness * ray.y));
+        radiance = mix(push.ground_color * lit, radiance, exp(horizon_sharpness * ray.y));
     }
-    imageStore(targets[target], ivec2(gl_GlobalInvocationID.xy), vec4(radiance, 1));
+    imageStore(targets[push.target], ivec2(gl_GlobalInvocationID.xy), vec4(radiance, 1));
 }

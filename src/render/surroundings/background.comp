@@ -2,6 +2,7 @@
 #include "common/samples.glsl"
 #include "surroundings/panorama.glsl"
 layout(local_size_x = 8, local_size_y = 8) in;
+PUSH(BackgroundPush);
 
 const float sun_radius = radians(0.6);
 
@@ -18,7 +19,7 @@ float stars(vec3 direction) {
     if (abs(length(star) - 1.0) * cells > shell) return 0.0;
     const float width_in_pixels = 0.8;
     const float usual_width = 1e-3; // radians
-    float width = clamp(width_in_pixels / frame.focal, usual_width / 2.0, usual_width * 2.5);
+    float width = clamp(width_in_pixels / viewport.focal, usual_width / 2.0, usual_width * 2.5);
     float mostly_faint = 0.03 + pow(random.w, 12.0);
     float falloff = exp(-square(distance(normalize(star), direction) / width));
     return mostly_faint * square(usual_width / width) * falloff;
@@ -26,23 +27,23 @@ float stars(vec3 direction) {
 
 void main() {
     uvec2 pixel = gl_GlobalInvocationID.xy;
-    if (any(greaterThanEqual(pixel, frame.size))) return;
-    uint flags = frame.surfaces.at[sample_of_pixel(pixel)].view_and_flags;
+    if (any(greaterThanEqual(pixel, viewport.size))) return;
+    uint flags = pass.surfaces.at[sample_of_pixel(pixel)].view_and_flags;
     uint view = view_in(flags);
     if ((flags & (surface_empty | surface_closed)) != surface_empty) return;
-    Outlook outlook = frame.outlooks.at[frame.sights.at[view].zone];
+    Outlook outlook = lights.outlooks.at[viewport.sights.at[view].zone];
     if (outlook.panorama == none) return;
-    vec3 direction = normalize(map_vector(frame.sights.at[view].zone_from_eye, pixel_ray(pixel)));
+    vec3 direction = normalize(map_vector(viewport.sights.at[view].zone_from_eye, pixel_ray(pixel)));
     vec3 turned = vec3(dot(direction.xz, outlook.turn * vec2(1, -1)), direction.y, dot(direction.xz, outlook.turn.yx));
     vec3 radiance = read_panorama(outlook.panorama, turned) * outlook.intensity;
 
     float away = distance(direction, outlook.toward_sun);
     const float halo_strength = 0.015;
     const float halo_radius = 1.5 * sun_radius;
-    float disc = saturate((sun_radius - away) * frame.focal + 0.5) + halo_strength * exp(-away / halo_radius);
+    float disc = saturate((sun_radius - away) * viewport.focal + 0.5) + halo_strength * exp(-away / halo_radius);
     float above_horizon = smoothstep(-0.002, 0.004, direction.y);
     radiance += outlook.sun * disc * above_horizon;
     float above_haze = smoothstep(0.0, 0.25, direction.y);
     if (outlook.starlight > 0.0) radiance += outlook.starlight * stars(direction) * above_haze;
-    imageStore(targets[frame.radiance_target], ivec2(pixel), vec4(min(radiance, max_half), 0));
+    imageStore(targets[push.radiance_target], ivec2(pixel), vec4(min(radiance, max_half), 0));
 }

@@ -44,15 +44,14 @@ bool Captures::draw_face(Passes& passes, const Shot& shot, const RenderSettings&
                         .fov_degrees = 90,
                         .previous_fov_degrees = 90,
                         .capture = true};
-    const Recording recording{submission.commands, programs_, constants_};
+    Recording recording{submission.commands, programs_, scratch_};
     FrameStats unused;
     submission.commands.begin();
     passes.begin(recording, nullptr, unused);
-    const gpu::Image radiance =
-        passes.draw(recording, sideways, settings_for(*face, settings), vec2(0), targets_[face->side], unused);
-    passes.probes().take(recording, *face, radiance);
-    passes.end(recording, submission.results);
-    submission.start(recording);
+    const Lit lit = passes.draw(recording, sideways, settings_for(*face, settings), depths_, unused);
+    passes.probes().take(recording, *face, lit.radiance);
+    passes.end(recording, submission.receipt);
+    submission.start();
     ++count_;
     return true;
 }
@@ -60,7 +59,7 @@ bool Captures::draw_face(Passes& passes, const Shot& shot, const RenderSettings&
 void Captures::collect(Passes& passes, Submission& submission) {
     if (!submission.finish()) return;
     FrameStats unused;
-    if (passes.review(submission.results, submission.constants, unused)) return;
+    if (passes.review(submission.receipt, unused)) return;
     // The others in flight had the same room, and are drawn again with this one.
     abandon();
     passes.probes().start_again();

@@ -11,9 +11,8 @@ namespace fold::render {
 /// views and lists of the picture before it, so a picture must follow before anything reads those.
 class Captures {
 public:
-    /// `constants` are those that the pictures use, which hold the scene's addresses.
-    Captures(gpu::Device& device, Programs& programs, shader::Constants& constants)
-        : device_(device), programs_(programs), constants_(constants) {}
+    Captures(gpu::Device& device, Programs& programs, gpu::Scratch& scratch)
+        : device_(device), programs_(programs), scratch_(scratch) {}
 
     /// Draws a running frame's share of what is out of date, and does not wait for it.
     void advance(Passes& passes, const Shot& shot, const RenderSettings& settings);
@@ -31,10 +30,10 @@ private:
 
     gpu::Device& device_;
     Programs& programs_;
-    shader::Constants& constants_;
+    gpu::Scratch& scratch_;
     std::deque<Submission> submissions_;
     std::size_t next_ = 0;
-    std::map<uint, Targets> targets_; ///< By a face's side.
+    DepthPyramids depths_; ///< Nothing is culled by them.
     std::uint64_t count_ = 0;
     int overflows_ = 0;
 };

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "render/common/recording.hpp"
+#include "render/common/pass.hpp"
 
-/// The passes that make a dome, which dome.glsl describes. Each orders what follows after it.
+/// The passes that make a dome, which dome.glsl describes.
 namespace fold::render {
 
 /// Its texels are undefined.

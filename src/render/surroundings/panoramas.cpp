@@ -73,7 +73,6 @@ Panorama upload_panorama(const Recording& recording, const HdrImage& source) {
     Panorama panorama{upload_reduced(recording, source, max_shown_width, scale), make_dome(recording), scale};
     const bool small = source.width <= max_unwrapped_width && source.height <= max_unwrapped_width / 2;
     const gpu::Image reduced = small ? panorama.image : upload_reduced(recording, source, max_unwrapped_width, scale);
-    recording.commands.barrier();
     unwrap_panorama(recording, reduced, panorama.dome);
     blur_dome(recording, panorama.dome);
     return panorama;
@@ -83,15 +82,13 @@ void paint_atmosphere(const Recording& recording, Panorama& panorama, double ele
                       vec3 ground_color) {
     if (!panorama.image)
         panorama = {recording.commands.make_image({atmosphere_size.x, atmosphere_size.y}), make_dome(recording)};
-    const struct {
-        vec3 ground_color;
-        float elevation;
-        uvec2 size;
-        float haze;
-        uint target;
-    } push{ground_color, static_cast<float>(elevation), atmosphere_size,
-           static_cast<float>(std::clamp(haze, 0.0, max_haze)), panorama.image.storage()};
-    recording.run_over(atmosphere_size, recording.programs.compute("surroundings/atmosphere.comp"), push);
+    Pass pass = Pass(recording).changes_tables();
+    const shader::AtmospherePush push{.ground_color = ground_color,
+                                      .elevation = static_cast<float>(elevation),
+                                      .size = atmosphere_size,
+                                      .haze = static_cast<float>(std::clamp(haze, 0.0, max_haze)),
+                                      .target = pass.output(panorama.image)};
+    pass.run_over(atmosphere_size, recording.programs.compute("surroundings/atmosphere.comp"), push);
     unwrap_panorama(recording, panorama.image, panorama.dome);
     blur_dome(recording, panorama.dome);
 }

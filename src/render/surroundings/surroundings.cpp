@@ -35,11 +35,12 @@ void Surroundings::update(const Recording& recording, const Scene& scene, const 
     probes_.update(scene, changes, environments_changed);
 }
 
-void Surroundings::upload(const Recording& recording, const ViewTree& tree, std::span<const ZoneOfView> of_view,
-                          Zones& zones, FrameStats& stats) {
+shader::LightTables Surroundings::upload(const Recording& recording, const ViewTree& tree,
+                                         std::span<const ZoneOfView> of_view, Zones& zones, FrameStats& stats) {
     assert(of_view.size() == tree.views.size());
     any_domes_ = any_sky_ = false;
-    if (!scene_has_any_) return;
+    shader::LightTables tables = zones.tables();
+    if (!scene_has_any_) return tables;
     const bool capture = recording.option(shader::option_capture);
     const std::map<uint, SeenZone> seen = seen_zones(tree, of_view);
     skies_.begin();
@@ -60,8 +61,8 @@ void Surroundings::upload(const Recording& recording, const ViewTree& tree, std:
     // A probe that is still to be captured counts, so that its arrival compiles nothing.
     any_domes_ = !domes.empty() || probes_.owes(Patience::for_missing);
     if (any_domes_) {
-        recording.constants.outlooks = outlook_store_.assign(recording, outlooks);
-        recording.constants.domes = dome_store_.assign(recording, domes);
+        tables.outlooks = outlook_store_.assign(recording, outlooks);
+        tables.domes = dome_store_.assign(recording, domes);
     }
 
     if (skies_.over_budget())
@@ -72,11 +73,15 @@ void Surroundings::upload(const Recording& recording, const ViewTree& tree, std:
         stats.warnings.push_back(fmt::format("The spaces in the picture have more than {} probes, so the farthest are "
                                              "left out. Use fewer and larger probes.",
                                              Probes::max_probes));
+    return tables;
 }
 
-void Surroundings::draw_background(const Recording& recording) const {
-    if (any_sky_ && recording.constants.debug_view != shader::debug_light_count)
-        recording.run_over(recording.constants.size, recording.programs.compute("surroundings/background.comp"));
+void Surroundings::draw_background(const Recording& recording, const PassBuffer& surfaces,
+                                   const gpu::Image& radiance) const {
+    if (!any_sky_ || recording.viewport.debug_view == shader::debug_light_count) return;
+    Pass pass = Pass(recording).reads(surfaces);
+    pass.run_over(recording.viewport.size, recording.programs.compute("surroundings/background.comp"),
+                  shader::BackgroundPush{pass.output(radiance)});
 }
 
 } // namespace fold::render

@@ -11,13 +11,13 @@ namespace fold::render {
 class Surroundings {
 public:
     void update(const Recording& recording, const Scene& scene, const Changes& changes);
-    /// `of_view` has one entry for each view.
-    void upload(const Recording& recording, const ViewTree& tree, std::span<const ZoneOfView> of_view, Zones& zones,
-                FrameStats& stats);
+    /// `of_view` has one entry for each view. Returns the zones' tables with the outlooks and the domes filled in.
+    shader::LightTables upload(const Recording& recording, const ViewTree& tree, std::span<const ZoneOfView> of_view,
+                               Zones& zones, FrameStats& stats);
     /// Whether the last upload has any. If not, the shaders must not read the tables.
     bool any_domes() const { return any_domes_; }
-    /// Follows the lighting.
-    void draw_background(const Recording& recording) const;
+    /// Paints the skies over the radiance of the pixels that show nothing.
+    void draw_background(const Recording& recording, const PassBuffer& surfaces, const gpu::Image& radiance) const;
 
     Probes& probes() { return probes_; }
 

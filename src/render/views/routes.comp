@@ -7,45 +7,45 @@ layout(local_size_x = 8, local_size_y = 8) in;
 float growth = 1.0 / 500.0;
 
 bool passes(uint child, vec3 ray, float nearness, vec3 gradient) {
-    vec3 across_x = frame.sights.at[child].across_x;
-    vec3 across_y = frame.sights.at[child].across_y;
+    vec3 across_x = viewport.sights.at[child].across_x;
+    vec3 across_y = viewport.sights.at[child].across_y;
     vec2 across = vec2(dot(across_x, ray), dot(across_y, ray));
-    if (has(frame.sights.at[child].flags, sight_ellipse)) return length(across / nearness) <= 1.0;
+    if (has(viewport.sights.at[child].flags, sight_ellipse)) return length(across / nearness) <= 1.0;
     vec2 slope_x = abs(sign(across.x) * across_x.xy - gradient.xy);
     vec2 slope_y = abs(sign(across.y) * across_y.xy - gradient.xy);
-    vec2 slack = vec2(slope_x.x + slope_x.y, slope_y.x + slope_y.y) * (growth / frame.focal);
+    vec2 slack = vec2(slope_x.x + slope_x.y, slope_y.x + slope_y.y) * (growth / viewport.focal);
     return all(lessThanEqual(abs(across), nearness + slack));
 }
 
 // Where the list of a view's children starts for a pixel, or none.
 uint cell_of(uint view, uvec2 pixel) {
-    uint grid = frame.sights.at[view].grid_size;
+    uint grid = viewport.sights.at[view].grid_size;
     if (grid == 0u) return none;
-    vec4 mapping = frame.sights.at[view].cell_from_pixel;
+    vec4 mapping = viewport.sights.at[view].cell_from_pixel;
     uvec2 cell = uvec2(clamp((vec2(pixel) + 0.5) * mapping.xy + mapping.zw, 0.0, float(grid) - 0.5));
-    return frame.sights.at[view].first_cell + cell.y * grid + cell.x;
+    return viewport.sights.at[view].first_cell + cell.y * grid + cell.x;
 }
 
 void main() {
     uvec2 pixel = gl_GlobalInvocationID.xy;
-    if (any(greaterThanEqual(pixel, frame.size))) return;
+    if (any(greaterThanEqual(pixel, viewport.size))) return;
     vec3 ray = pixel_ray(pixel);
     uint view = 0u;
     float limit = huge;
-    while (true) {
-        if (option(option_counting)) atomicAdd(frame.view_counts.at[view].pixels, 1u);
+    WHILE(true) {
+        if (option(option_counting)) atomicAdd(pass.view_counts.at[view].pixels, 1u);
         uint cell;
         uint nearest = none;
-        WITH_ALIKE (parent, view) {
+        WITH_ALIKE(parent, view) {
             cell = cell_of(parent, pixel);
         }
         if (cell == none) break;
         float best = 0.0;
-        WITH_ALIKE (list, cell) {
-            uint end = frame.cells.at[list + 1u];
-            for (uint entry = frame.cells.at[list]; entry < end; ++entry) {
-                uint child = frame.cells.at[entry];
-                vec3 gradient = frame.sights.at[child].nearness;
+        WITH_ALIKE(list, cell) {
+            uint end = viewport.cells.at[list + 1u];
+            FOR(uint entry = viewport.cells.at[list]; entry < end; ++entry) {
+                uint child = viewport.cells.at[entry];
+                vec3 gradient = viewport.sights.at[child].nearness;
                 float nearness = dot(gradient, ray);
                 if (nearness > best && nearness <= limit && passes(child, ray, nearness, gradient)) {
                     nearest = child;
@@ -58,5 +58,5 @@ void main() {
         limit = best;
         if (option(option_plain)) growth = 0.0;
     }
-    frame.routes.at[pixel_index(pixel)] = view;
+    pass.routes.at[pixel_index(pixel)] = view;
 }

@@ -72,9 +72,9 @@ void Sights::list_children(const std::vector<View>& views, uint parent, shader::
     for_each_cell([&](uint cell, uint child) { cells_[--cells_[cell]] = child; });
 }
 
-void Sights::upload(const Recording& recording, const Shot& shot, const ViewTree& tree,
-                    std::span<const ZoneOfView> zones) {
-    shader::Constants& constants = recording.constants;
+Sights::Tables Sights::upload(const Recording& recording, const Shot& shot, const ViewTree& tree,
+                              std::span<const ZoneOfView> zones) {
+    const shader::ViewportConstants& viewport = recording.viewport;
     assert(zones.size() == tree.views.size());
     views_.clear();
     sights_.clear();
@@ -93,10 +93,10 @@ void Sights::upload(const Recording& recording, const Shot& shot, const ViewTree
                           .anchor_lo = shader::low_part(eye),
                           .enter_plane = index == 0 ? no_plane : plane_before(view.aperture),
                           .leave_plane = no_plane,
-                          .bounds = vec4(glm::max(view.low, 0.0), glm::min(view.high, dvec2(constants.size))),
-                          .scale = {constants.focal, -constants.focal},
-                          .centre = constants.centre,
-                          .depth_scale = constants.near,
+                          .bounds = vec4(glm::max(view.low, 0.0), glm::min(view.high, dvec2(viewport.size))),
+                          .scale = {viewport.focal, -viewport.focal},
+                          .centre = viewport.centre,
+                          .depth_scale = viewport.near,
                           .reach = -std::numeric_limits<float>::max()});
 
         dmat4 zone_from_eye = view.space_from_eye;
@@ -122,10 +122,8 @@ void Sights::upload(const Recording& recording, const Shot& shot, const ViewTree
         list_children(tree.views, index, sight);
         sights_.push_back(sight);
     }
-    constants.view_count = static_cast<uint>(views_.size());
-    constants.views = view_store_.assign(recording, views_);
-    constants.sights = sight_store_.assign(recording, sights_);
-    constants.cells = cell_store_.assign(recording, cells_);
+    return {view_store_.assign(recording, views_), sight_store_.assign(recording, sights_),
+            cell_store_.assign(recording, cells_)};
 }
 
 } // namespace fold::render

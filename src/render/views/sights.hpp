@@ -14,6 +14,8 @@ struct Shot {
     double fov_degrees = 60;
     double previous_fov_degrees = 60;
     double near = 0.05;
+    vec2 jitter{0}; ///< Where in its pixel each sample is taken, from the centre.
+    uint sample_index = 0;
     bool capture = false; ///< Whether it is a probe's.
 };
 
@@ -26,8 +28,15 @@ struct ZoneOfView {
 /// The view tree as the shaders read it.
 class Sights {
 public:
-    /// `zones` has one entry for each view.
-    void upload(const Recording& recording, const Shot& shot, const ViewTree& tree, std::span<const ZoneOfView> zones);
+    struct Tables {
+        std::uint64_t views = 0;
+        std::uint64_t sights = 0;
+        std::uint64_t cells = 0;
+    };
+
+    /// `zones` has one entry for each view. The recording must have the viewport's lens.
+    Tables upload(const Recording& recording, const Shot& shot, const ViewTree& tree,
+                  std::span<const ZoneOfView> zones);
 
 private:
     void list_children(const std::vector<View>& views, uint parent, shader::Sight& sight);

@@ -1,10 +1,10 @@
 // Lists a chunk for refitting, once an update. The list has room for every chunk.
 void queue_chunk(uint chunk) {
-    if (frame.chunk_bounds.at[chunk].queued_stamp == frame.stamp) return;
-    if (atomicExchange(frame.chunk_bounds.at[chunk].queued_stamp, frame.stamp) == frame.stamp) return;
-    uint place = atomicAdd(frame.lists.at[list_dirty_chunks].count, 1u);
-    atomicMax(frame.lists.at[list_dirty_chunks].groups_x, min(place + 1u, max_groups));
-    frame.dirty_chunks.at[place] = chunk;
+    if (scene.chunk_bounds.at[chunk].queued_stamp == scene.stamp) return;
+    if (atomicExchange(scene.chunk_bounds.at[chunk].queued_stamp, scene.stamp) == scene.stamp) return;
+    uint place = atomicAdd(pass.lists.at[list_dirty_chunks].count, 1u);
+    atomicMax(pass.lists.at[list_dirty_chunks].groups_x, min(place + 1u, max_groups));
+    scene.dirty_chunks.at[place] = chunk;
 }
 
 // The most that a map lengthens any vector, or a little more.
@@ -21,6 +21,6 @@ void disturb(bool moved, uint space, Affine space_from_frame, vec4 ball) {
         vec3 centre = map_point(space_from_frame, ball.xyz);
         float stretch = greatest_stretch(space_from_frame);
         float slack = rounding * (max3(abs(centre)) + max3(abs(ball.xyz)) * stretch);
-        frame.disturbances.at[place] = Disturbance(vec4(centre, ball.w * stretch + slack), space);
+        pass.disturbances.at[place] = Disturbance(vec4(centre, ball.w * stretch + slack), space);
     }
 }

@@ -97,16 +97,18 @@ void GpuScene::animate(const Scene& scene, uint row) {
 void GpuScene::send(const Recording& recording, const Lists& lists) {
     sent_stamp_ = stamp_;
     bytes_sent_ = 0;
-    recording.constants.stamp = stamp_;
-    recording.constants.time = static_cast<float>(time_);
-    materials_.flush(recording, bytes_sent_);
-    models_.flush(recording, bytes_sent_);
-    hierarchy_.flush(recording, bytes_sent_);
-    instances_.flush(recording, space_count_, bytes_sent_);
-    stand_ins_.flush(recording, bytes_sent_);
-    recording.commands.barrier();
-    hierarchy_.resolve(recording);
-    instances_.refit(recording, lists, rows_moved_, hierarchy_.rigid_frames_moved() || stand_ins_.moved());
+    tables_.stamp = stamp_;
+    tables_.time = static_cast<float>(time_);
+    materials_.flush(recording, tables_, bytes_sent_);
+    models_.flush(recording, tables_, bytes_sent_);
+    hierarchy_.flush(recording, tables_, bytes_sent_);
+    instances_.flush(recording, tables_, space_count_, bytes_sent_);
+    stand_ins_.flush(recording, tables_, bytes_sent_);
+
+    Recording flushed = recording;
+    flushed.scene = tables_;
+    hierarchy_.resolve(flushed, lists);
+    instances_.refit(flushed, lists, rows_moved_, hierarchy_.rigid_frames_moved() || stand_ins_.moved());
 }
 
 } // namespace fold::render

@@ -16,6 +16,8 @@ public:
     /// Uploads the changes and resolves them. The lists must have begun.
     void send(const Recording& recording, const Lists& lists);
 
+    /// As of the last `send`.
+    const shader::SceneTables& tables() const { return tables_; }
     const Materials& materials() const { return materials_; }
     Materials& materials() { return materials_; }
     const Hierarchy& hierarchy() const { return hierarchy_; }
@@ -47,6 +49,7 @@ private:
     std::vector<Drawn> drawn_;
     std::set<uint> animated_;
     std::set<uint> to_pose_;
+    shader::SceneTables tables_{};
     uint stamp_ = 0;
     uint sent_stamp_ = 0;
     uint space_count_ = 1;

@@ -182,43 +182,37 @@ void Hierarchy::choose_roots() {
     transition_of_row_.clear();
 }
 
-void Hierarchy::flush(const Recording& recording, std::uint64_t& sent) {
+void Hierarchy::flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent) {
     choose_roots();
     sent += roots_.size() * sizeof(uvec2) + transitions_.size() * sizeof(shader::Precise);
-    recording.constants.locals = locals_.grow(recording, rows_.size() * sizeof(shader::Precise));
-    sent += scatter(recording, {.table = recording.constants.locals,
+    tables.locals = locals_.grow(recording, rows_.size() * sizeof(shader::Precise));
+    sent += scatter(recording, {.table = locals_.buffer(),
                                 .indices = staged_rows_.address,
                                 .records = staged_locals_.address,
                                 .count = rows_uploaded_,
                                 .record_bytes = sizeof(shader::Precise)});
-    recording.constants.links = links_.flush(recording, sent);
-    recording.constants.children = child_table_.flush(recording, sent);
-    recording.constants.rigid_frames = frame_table_.flush(recording, sent);
-    recording.constants.placements = placements_.grow(recording, rows_.size() * sizeof(shader::Placement));
+    tables.links = links_.flush(recording, sent);
+    tables.children = child_table_.flush(recording, sent);
+    tables.rigid_frames = frame_table_.flush(recording, sent);
+    tables.placements = placements_.grow(recording, rows_.size() * sizeof(shader::Placement));
     if (roots_.empty()) return;
     families_.make_room(recording, (parents_ + rows_.size() / shader::group_size) * sizeof(shader::Family));
     generation_store_.assign(recording,
                              std::vector(generations_ + 1, shader::Generation{.groups_y = 1, .groups_z = 1}));
 }
 
-void Hierarchy::resolve(const Recording& recording) {
+void Hierarchy::resolve(const Recording& recording, const Lists& lists) {
     if (roots_.empty()) return;
-    struct {
-        std::uint64_t roots, transitions, generations, families;
-        uint root_count, generation;
-    } push{.roots = recording.stage(roots_),
-           .transitions = recording.stage(transitions_),
-           .generations = generation_store_.buffer().address(),
-           .families = families_.buffer().address(),
-           .root_count = static_cast<uint>(roots_.size())};
+    Pass pass = Pass(recording).changes_tables().writes(lists.counters);
+    shader::ResolvePush push{.roots = recording.stage(roots_),
+                             .transitions = recording.stage(transitions_),
+                             .generations = pass.output(generation_store_.buffer()),
+                             .families = pass.output(families_.buffer()),
+                             .root_count = static_cast<uint>(roots_.size())};
     const gpu::Pipeline& pipeline = recording.programs.compute("world/resolve.comp");
-    recording.commands.dispatch(pipeline, push, std::min(shader::groups_for(roots_.size()), shader::max_groups));
-    recording.commands.barrier();
-    for (push.generation = 1; push.generation < generations_; ++push.generation) {
-        recording.commands.dispatch_indirect(pipeline, push, generation_store_.buffer(),
-                                             push.generation * sizeof(shader::Generation));
-        recording.commands.barrier();
-    }
+    pass.run(pipeline, push, std::min(shader::groups_for(roots_.size()), shader::max_groups));
+    for (push.generation = 1; push.generation < generations_; ++push.generation)
+        pass.run_indirect(pipeline, push, generation_store_.buffer(), push.generation * sizeof(shader::Generation));
     roots_.clear();
     transitions_.clear();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/common/lists.hpp"
 #include "render/common/tables.hpp"
 
 #include <foldspace/scene/scene.hpp>
@@ -15,9 +16,9 @@ public:
     /// Resolves a row again, so that its instances are refitted.
     void touch(uint row);
 
-    /// Sends what changed. A barrier must come before `resolve`.
-    void flush(const Recording& recording, std::uint64_t& sent);
-    void resolve(const Recording& recording);
+    /// Sends what changed.
+    void flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent);
+    void resolve(const Recording& recording, const Lists& lists);
 
     ObjectId object_at(uint row) const { return row < rows_.size() ? rows_[row].object : ObjectId{}; }
     bool rigid_frames_moved() const { return rigid_frames_moved_; }

@@ -133,7 +133,7 @@ void Instances::gather(uint stamp) {
     changed_chunks_.clear();
 }
 
-void Instances::flush(const Recording& recording, uint space_count, std::uint64_t& sent) {
+void Instances::flush(const Recording& recording, shader::SceneTables& tables, uint space_count, std::uint64_t& sent) {
     // A space with no chunks keeps the zeros that a table starts with.
     if (spaces_.size() < space_count) spaces_.resize(space_count);
     if (space_table_.ranges.end() < spaces_.size())
@@ -149,27 +149,26 @@ void Instances::flush(const Recording& recording, uint space_count, std::uint64_
             space_table_.set(slot, space.range);
         }
     }
-    shader::Constants& constants = recording.constants;
-    constants.instances = table_.flush(recording, sent);
-    constants.chunks = chunk_table_.flush(recording, sent);
-    constants.chunk_members = member_table_.flush(recording, sent);
-    constants.spaces = space_table_.flush(recording, sent);
-    constants.space_chunks = space_chunk_table_.flush(recording, sent);
-    constants.instance_balls = balls_.grow(recording, members_.size() * sizeof(vec4));
-    constants.chunk_bounds = bounds_.grow(recording, chunks_.size() * sizeof(shader::ChunkBounds));
-    constants.dirty_chunks = dirty_.make_room(recording, chunks_.size() * sizeof(uint));
+    tables.instances = table_.flush(recording, sent);
+    tables.chunks = chunk_table_.flush(recording, sent);
+    tables.chunk_members = member_table_.flush(recording, sent);
+    tables.spaces = space_table_.flush(recording, sent);
+    tables.space_chunks = space_chunk_table_.flush(recording, sent);
+    tables.instance_balls = balls_.grow(recording, members_.size() * sizeof(vec4));
+    tables.chunk_bounds = bounds_.grow(recording, chunks_.size() * sizeof(shader::ChunkBounds));
+    tables.dirty_chunks = dirty_.make_room(recording, chunks_.size() * sizeof(uint));
 }
 
 void Instances::refit(const Recording& recording, const Lists& lists, bool rows_moved, bool rigid_frames_moved) {
     const bool changed = std::exchange(chunks_changed_, false);
     if (chunks_.empty()) return;
+    Pass pass = Pass(recording).changes_tables().writes(lists.counters, lists.disturbances);
     if (changed || rigid_frames_moved) {
         const auto count = static_cast<uint>(chunks_.size());
-        recording.commands.dispatch(recording.programs.compute("world/survey.comp"), count, shader::groups_for(count));
-        recording.commands.barrier();
+        pass.run(recording.programs.compute("world/survey.comp"), shader::SurveyPush{count}, shader::groups_for(count));
     }
     if (changed || rows_moved)
-        lists.dispatch(recording, shader::list_dirty_chunks, recording.programs.compute("world/refit.comp"));
+        lists.run(pass, shader::list_dirty_chunks, recording.programs.compute("world/refit.comp"));
 }
 
 bool Instances::take_restructured() {

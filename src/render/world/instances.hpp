@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/common/lists.hpp"
+#include "render/common/tables.hpp"
 
 #include <foldspace/core/ids.hpp>
 
@@ -21,7 +22,7 @@ public:
 
     /// Sorts what was added into chunks. `free` and `touch` take only instances that have been through it.
     void gather(uint stamp);
-    void flush(const Recording& recording, uint space_count, std::uint64_t& sent);
+    void flush(const Recording& recording, shader::SceneTables& tables, uint space_count, std::uint64_t& sent);
     /// Brings the chunks' bounds up to date, and lists the casters that moved.
     void refit(const Recording& recording, const Lists& lists, bool rows_moved, bool rigid_frames_moved);
 

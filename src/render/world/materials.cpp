@@ -131,6 +131,7 @@ Materials::Slot Materials::make_slot(const Recording& recording, std::shared_ptr
     slot.record.first_parameter = parameters_.add(values);
     table_.set(index, slot.record);
     if ((slot.record.flags & shader::material_blended) != 0) ++blended_;
+    if ((slot.record.flags & shader::material_layered) != 0) ++layered_;
     if (tests_fragments(slot.record)) ++programs_[slot.record.program]->masked_users;
     return slot;
 }
@@ -144,6 +145,7 @@ void Materials::release_content(const Slot& slot) {
     texture_uses_.ranges.free(slot.record.first_texture, slot.texture_count);
     parameters_.ranges.free(slot.record.first_parameter, slot.parameter_count);
     if ((slot.record.flags & shader::material_blended) != 0) --blended_;
+    if ((slot.record.flags & shader::material_layered) != 0) --layered_;
     if (tests_fragments(slot.record)) --programs_[slot.record.program]->masked_users;
 }
 
@@ -188,10 +190,10 @@ bool Materials::any_animated_mask() const {
     });
 }
 
-void Materials::flush(const Recording& recording, std::uint64_t& sent) {
-    recording.constants.materials = table_.flush(recording, sent);
-    recording.constants.texture_uses = texture_uses_.flush(recording, sent);
-    recording.constants.parameters = parameters_.flush(recording, sent);
+void Materials::flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent) {
+    tables.materials = table_.flush(recording, sent);
+    tables.texture_uses = texture_uses_.flush(recording, sent);
+    tables.parameters = parameters_.flush(recording, sent);
 }
 
 } // namespace fold::render

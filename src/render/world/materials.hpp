@@ -34,11 +34,12 @@ public:
     std::shared_ptr<const Slot> of_model(const Recording& recording, const std::shared_ptr<const Material>& material);
     /// Returns whether the change could alter a shadow.
     bool refresh(const Recording& recording, const Scene& scene, const std::string& name);
-    void flush(const Recording& recording, std::uint64_t& sent);
+    void flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent);
 
     /// By index. The first stands for materials with no graph, and a free index is null.
     std::span<Program* const> programs() const { return programs_; }
     bool any_blended() const { return blended_ > 0; }
+    bool any_layered() const { return layered_ > 0; }
     /// Whether a masked material has a graph that reads the time, and so may cast another shadow as it passes.
     bool any_animated_mask() const;
 
@@ -56,6 +57,7 @@ private:
     Program plain_;
     std::vector<Program*> programs_{&plain_};
     uint blended_ = 0;
+    uint layered_ = 0;
     SharedCache<std::pair<const Image*, bool>, Texture> textures_;
     SharedCache<std::string, Program> programs_by_code_;
     SharedCache<std::string, Slot> named_;

@@ -149,14 +149,14 @@ void Models::pose(Posed& posed, const ModelInstance& instance, double time, uint
     }
 }
 
-void Models::flush(const Recording& recording, std::uint64_t& sent) {
+void Models::flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent) {
     std::uint64_t geometry = 0;
-    recording.constants.positions = positions_.flush(recording, geometry);
-    recording.constants.attributes = attributes_.flush(recording, geometry);
-    recording.constants.indices = indices_.flush(recording, geometry);
-    recording.constants.clusters = clusters_.flush(recording, geometry);
-    recording.constants.lods = lods_.flush(recording, geometry);
-    recording.constants.parts = parts_.flush(recording, sent);
+    tables.positions = positions_.flush(recording, geometry);
+    tables.attributes = attributes_.flush(recording, geometry);
+    tables.indices = indices_.flush(recording, geometry);
+    tables.clusters = clusters_.flush(recording, geometry);
+    tables.lods = lods_.flush(recording, geometry);
+    tables.parts = parts_.flush(recording, sent);
 }
 
 } // namespace fold::render

@@ -34,7 +34,7 @@ public:
     void pose(Posed& posed, const ModelInstance& instance, double time, uint stamp);
 
     /// Vertices are not counted in `sent`.
-    void flush(const Recording& recording, std::uint64_t& sent);
+    void flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent);
 
 private:
     std::shared_ptr<StoredMesh> stored(const std::shared_ptr<const Mesh>& mesh);

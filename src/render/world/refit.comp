@@ -9,30 +9,30 @@ shared vec3 highs[group_size];
 
 void main() {
     uint lane = gl_LocalInvocationIndex;
-    for (uint entry = gl_WorkGroupID.x; entry < list_length(list_dirty_chunks); entry += gl_NumWorkGroups.x) {
-        uint index = frame.dirty_chunks.at[entry];
-        Chunk chunk = frame.chunks.at[index];
+    FOR(uint entry = gl_WorkGroupID.x; entry < list_length(list_dirty_chunks); entry += gl_NumWorkGroups.x) {
+        uint index = scene.dirty_chunks.at[entry];
+        Chunk chunk = scene.chunks.at[index];
         vec3 low = vec3(huge);
         vec3 high = vec3(-huge);
         vec4 old_ball = vec4(0);
         vec4 ball = vec4(0);
         bool moved = false;
         if (lane < chunk.count) {
-            uint member = frame.chunk_members.at[index * group_size + lane];
-            Instance instance = frame.instances.at[member];
-            Affine object_from_mesh = frame.parts.at[instance.part].object_from_mesh;
-            Affine frame_from_object = frame.placements.at[instance.row].now.hi;
-            vec3 own_centre = instance.size * map_point(object_from_mesh, frame.parts.at[instance.part].centre);
+            uint member = scene.chunk_members.at[index * group_size + lane];
+            Instance instance = scene.instances.at[member];
+            Affine object_from_mesh = scene.parts.at[instance.part].object_from_mesh;
+            Affine frame_from_object = scene.placements.at[instance.row].now.hi;
+            vec3 own_centre = instance.size * map_point(object_from_mesh, scene.parts.at[instance.part].centre);
             vec3 own_half_size =
-                abs(instance.size) * map_half_size(object_from_mesh, frame.parts.at[instance.part].half_size);
+                abs(instance.size) * map_half_size(object_from_mesh, scene.parts.at[instance.part].half_size);
             vec3 centre = map_point(frame_from_object, own_centre);
             vec3 half_size = map_half_size(frame_from_object, own_half_size) + rounding * max3(abs(centre));
             low = centre - half_size;
             high = centre + half_size;
-            moved = frame.placements.at[instance.row].stamp == frame.stamp || chunk.stamp == frame.stamp;
-            old_ball = frame.instance_balls.at[member];
+            moved = scene.placements.at[instance.row].stamp == scene.stamp || chunk.stamp == scene.stamp;
+            old_ball = scene.instance_balls.at[member];
             ball = vec4(centre, length(half_size));
-            frame.instance_balls.at[member] = ball;
+            scene.instance_balls.at[member] = ball;
         }
         Affine space_from_frame = rigid_frame_at(chunk.rigid_frame).now.hi;
         float gap = distance(old_ball.xyz, ball.xyz);
@@ -48,12 +48,12 @@ void main() {
         }
         barrier();
         if (lane == 0u) {
-            for (uint other = 0u; other < gl_NumSubgroups; ++other) {
+            FOR(uint other = 0u; other < gl_NumSubgroups; ++other) {
                 low = min(low, lows[other]);
                 high = max(high, highs[other]);
             }
-            frame.chunk_bounds.at[index].centre = (low + high) / 2.0;
-            frame.chunk_bounds.at[index].half_size = (high - low) / 2.0;
+            scene.chunk_bounds.at[index].centre = (low + high) / 2.0;
+            scene.chunk_bounds.at[index].half_size = (high - low) / 2.0;
         }
         barrier();
     }

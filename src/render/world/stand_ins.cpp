@@ -109,9 +109,9 @@ void StandIns::update(const Scene& scene, const Topology& topology, const Instan
     }
 }
 
-void StandIns::flush(const Recording& recording, std::uint64_t& sent) {
-    recording.constants.cuts = cuts_.flush(recording, sent);
-    recording.constants.stand_ins = placements_.flush(recording, sent);
+void StandIns::flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent) {
+    tables.cuts = cuts_.flush(recording, sent);
+    tables.stand_ins = placements_.flush(recording, sent);
 }
 
 } // namespace fold::render

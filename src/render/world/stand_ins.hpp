@@ -20,7 +20,7 @@ public:
     /// Notes which objects straddle, and lets go of the instances that the changes may remove.
     void before_changes(const Scene& scene, std::span<const RowChange> changes);
     void update(const Scene& scene, const Topology& topology, const InstancesOf& instances_of, uint stamp);
-    void flush(const Recording& recording, std::uint64_t& sent);
+    void flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent);
     bool moved() const { return moved_; }
 
 private:

@@ -3,19 +3,17 @@
 #include "common/precise.glsl"
 #include "world/chunks.glsl"
 layout(local_size_x = 64) in;
-layout(push_constant, scalar) uniform Push {
-    uint chunk_count;
-};
+PUSH(SurveyPush);
 
 void main() {
-    uint index = min(gl_GlobalInvocationID.x, chunk_count - 1u);
-    Chunk chunk = frame.chunks.at[index];
-    bool used = gl_GlobalInvocationID.x < chunk_count && chunk.count > 0u;
-    if (used && chunk.stamp == frame.stamp) queue_chunk(index);
+    uint index = min(gl_GlobalInvocationID.x, push.chunk_count - 1u);
+    Chunk chunk = scene.chunks.at[index];
+    bool used = gl_GlobalInvocationID.x < push.chunk_count && chunk.count > 0u;
+    if (used && chunk.stamp == scene.stamp) queue_chunk(index);
 
     Placement placement = rigid_frame_at(used ? chunk.rigid_frame : 0u);
-    bool moved = used && placement.stamp == frame.stamp;
-    ChunkBounds bounds = frame.chunk_bounds.at[index];
+    bool moved = used && placement.stamp == scene.stamp;
+    ChunkBounds bounds = scene.chunk_bounds.at[index];
     vec4 ball = vec4(bounds.centre, length(bounds.half_size));
     disturb(moved, chunk.space, placement.now.hi, ball);
     disturb(moved, chunk.space, placement.previous, ball);

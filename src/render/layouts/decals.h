@@ -1,4 +1,4 @@
-// What decals.cpp and decals.comp both read.
+// Decals.
 
 struct DecalRecord {
     Affine box_from_offset; // takes a point of the space minus the centre, to within a half of zero

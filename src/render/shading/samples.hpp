@@ -1,0 +1,24 @@
+#pragma once
+
+#include "render/common/recording.hpp"
+
+namespace fold::render {
+
+/// Every sample of a viewport, with its material evaluated. layouts/samples.h describes the records.
+struct Samples {
+    PassBuffer surfaces;
+    PassBuffer finishes;
+    PassBuffer coatings; ///< Empty if no material is layered.
+    gpu::Image velocity;
+};
+
+/// A viewport before post-processing.
+struct Lit {
+    gpu::Image radiance; ///< What reaches the eye.
+    gpu::Image velocity;
+    PassBuffer visible;
+    PassBuffer surfaces;
+    PassBuffer overdraw; ///< Empty unless it was counted.
+};
+
+} // namespace fold::render
