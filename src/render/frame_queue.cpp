@@ -69,6 +69,7 @@ void FrameQueue::submit(const Scene* scene, std::optional<Continuity> continuity
     if (continuity == Continuity::redrawn) {
         stats.rows_resolved = latest_.rows_resolved;
         stats.rows_uploaded = latest_.rows_uploaded;
+        stats.lights_updated = latest_.lights_updated;
         stats.scene_upload_bytes = latest_.scene_upload_bytes;
         stats.pipelines_compiled = latest_.pipelines_compiled;
         stats.probe_faces_drawn = latest_.probe_faces_drawn;

@@ -133,7 +133,6 @@ void Passes::begin(Recording& recording, const Scene* scene, FrameStats& stats) 
         decals_.update(recording, *scene, changes, scene_.materials());
         zones_.update(*scene, changes);
         surroundings_.update(recording, *scene, changes);
-        if (scene_.casters_replaced()) shadows_.forget_pages();
     }
     shadows_.prepare(lists_, scene_);
     lists_.begin(recording, static_cast<uint>(scene_.materials().programs().size()));
@@ -159,6 +158,7 @@ void Passes::find_views(Recording& recording, const Shot& shot, const RenderSett
 
     stats.views = tree.views.size();
     stats.lights = zones_.beam_count();
+    stats.lights_updated += zones_.take_updated();
     if (tree.over_budget)
         stats.warnings.push_back(fmt::format("The picture needs more than {} views, so the smallest openings are "
                                              "closed. Raise the view budget or lower the depth.",

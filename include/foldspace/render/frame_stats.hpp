@@ -44,6 +44,7 @@ struct FrameStats {
     std::uint64_t video_memory_bytes = 0; ///< In use. Small things share blocks of 8 MiB, whose spare room is left out.
     std::vector<std::string> warnings;    ///< Each names a limit that the frame met, or a GPU that was refused.
     std::vector<ViewStats> view_table;
+    std::uint64_t lights_updated = 0; ///< Those whose beams were worked out again.
 };
 
 } // namespace fold

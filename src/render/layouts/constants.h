@@ -43,7 +43,7 @@ struct SceneTables {
     Lods lods;
     Parts parts;
     Instances instances;
-    Vec4s instance_balls; // in their rigid frames
+    Vec4s instance_balls; // in their rigid frames, or zero for one that has not been fitted
     Chunks chunks;
     Uints chunk_members;
     ChunkBoundsArray chunk_bounds;

@@ -23,6 +23,11 @@ struct ResolvePush {
     uint generation;
 };
 
+struct VacatePush {
+    Uints instances;
+    uint count;
+};
+
 struct SurveyPush {
     uint chunk_count;
 };

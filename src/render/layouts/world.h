@@ -109,7 +109,8 @@ struct Instance {
     uint part;
     uint material;
     uint chunk;
-    uint cut; // or none
+    uint cut;   // or none
+    uint stamp; // of when it was added, or its shadow last changed other than by moving
 };
 FOLD_ARRAY(Instances, Instance)
 
@@ -129,6 +130,7 @@ struct Chunk {
     uint space;
     uint count;
     uint stamp;
+    uint opened_stamp; // until its first refit, its bounds are another chunk's
 };
 FOLD_ARRAY(Chunks, Chunk)
 
@@ -136,11 +138,11 @@ struct ChunkBounds {
     vec3 centre; // in its rigid frame
     uint queued_stamp;
     vec3 half_size;
-    uint padding;
+    vec4 ball_in_space; // round them, where its rigid frame last stood
 };
 FOLD_ARRAY(ChunkBoundsArray, ChunkBounds)
 
-// A ball of a space in which a shadow caster has moved.
+// A ball of a space in which a shadow caster has appeared, gone, moved or changed.
 struct Disturbance {
     vec4 ball;
     uint space;

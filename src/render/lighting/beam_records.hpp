@@ -1,15 +1,8 @@
 #pragma once
 
-#include "render/common/layouts.hpp"
 #include "render/lighting/emitters.hpp"
 
 namespace fold::render {
-
-/// What beams point into.
-struct BeamTables {
-    std::vector<shader::Gate> gates;
-    std::vector<shader::Projection> stretches;
-};
 
 /// One of an emitter's beams as a light of the zone at `anchor`, with its route's openings unfolded into that zone.
 shader::Beam describe_beam(const Topology& topology, const Emitter& emitter, std::uint32_t beam, const dvec3& anchor,

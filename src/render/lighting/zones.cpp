@@ -22,6 +22,16 @@ constexpr std::size_t beam_budget = 131072;
 /// Beams that reach further are grouped apart, since one would make a group's ball hold everything.
 constexpr float far_range = 1e9F;
 
+void add_arrivals(const Arrivals& arrivals, std::vector<std::vector<shader::Beam>>& of_zone, BeamTables& tables) {
+    for (const auto& [zone, own] : arrivals.by_zone) {
+        shader::Beam& beam = of_zone[zone].emplace_back(own);
+        beam.first_gate += static_cast<uint>(tables.gates.size());
+        beam.first_stretch += static_cast<uint>(tables.stretches.size());
+    }
+    tables.gates.insert(tables.gates.end(), arrivals.tables.gates.begin(), arrivals.tables.gates.end());
+    tables.stretches.insert(tables.stretches.end(), arrivals.tables.stretches.begin(), arrivals.tables.stretches.end());
+}
+
 /// Orders a zone's beams so that neighbours share a group, and adds them and their groups to the lists.
 void add_groups(const std::vector<shader::Beam>& own, shader::Zone& zone, std::vector<shader::Beam>& beams,
                 std::vector<shader::BeamGroup>& groups) {
@@ -65,10 +75,8 @@ void add_groups(const std::vector<shader::Beam>& own, shader::Zone& zone, std::v
 
 void Zones::update(const Scene& scene, const Changes& changes) {
     stale_ |= emitters_.update(scene, !changes.rows.empty());
-    if (changed(topology_, scene.topology())) {
-        emitters_.forget_beams();
-        stale_ = true;
-    }
+    const std::shared_ptr<const Topology> before = std::exchange(topology_, scene.topology());
+    if (before && before != topology_) stale_ |= emitters_.follow_openings(*before, *topology_);
     if (!changed(spaces_version_, scene.version<Space>()) && !changes.environments && !environments_.empty()) return;
     environments_.clear();
     for (const SpaceId space : scene.spaces()) environments_[space] = scene.environment(space);
@@ -124,21 +132,42 @@ std::vector<SpaceId> Zones::spaces_in_reach() const {
     return spaces;
 }
 
-void Zones::trace(Emitter& emitter) {
+void Zones::trace(Emitter& emitter, const ZonesBySpace& zones, std::size_t budget) {
     if (emitter.beams.empty())
         emitter.cut_short =
             !build_beam_tree(*topology_, emitter.source, light_depth_, max_beams_of_one_light, emitter.beams);
     over_budget_ |= emitter.cut_short;
+    Arrivals& arrivals = emitter.arrivals;
+    if (arrivals.zones_version == zones_version_ && arrivals.routed <= budget) return;
+
+    ++updated_;
+    arrivals = {};
+    for (uint beam = 0; beam < emitter.beams.size() && emitter.beams[beam].hops <= light_depth_; ++beam) {
+        const auto lit = zones.find(emitter.beams[beam].space);
+        if (lit == zones.end()) continue;
+        const std::size_t routed = arrivals.routed + (beam == 0 ? 0 : lit->second.size());
+        if (routed > budget) {
+            over_budget_ = true;
+            return;
+        }
+        arrivals.routed = routed;
+        for (const ZoneOfView& zone : lit->second)
+            arrivals.by_zone.emplace_back(zone.index,
+                                          describe_beam(*topology_, emitter, beam, zone.anchor, arrivals.tables));
+    }
+    arrivals.zones_version = zones_version_;
 }
 
 void Zones::rebuild(const Recording& recording) {
     stale_ = any_fog_ = over_budget_ = false;
     std::vector<shader::Zone> records;
-    std::unordered_map<SpaceId, std::vector<ZoneOfView>> in_space;
+    std::vector<Key> keys;
+    ZonesBySpace in_space;
     for (auto& [key, index] : zones_) {
         const auto& [space, x, y, z] = key;
         const Environment& environment = environments_[space];
         index = static_cast<uint>(records.size());
+        keys.push_back(key);
         in_space[space].push_back({index, {x, y, z}});
         records.push_back({.anchor = {x, y, z},
                            .space = space.slot,
@@ -150,22 +179,18 @@ void Zones::rebuild(const Recording& recording) {
         any_fog_ |= environment.fog.density > 0;
     }
 
+    if (changed(built_for_, keys)) ++zones_version_;
+
     BeamTables tables;
     std::vector<std::vector<shader::Beam>> of_zone(records.size());
     std::size_t routed = 0;
     for (const SpaceId source_space : spaces_in_reach()) {
         for (Emitter& emitter : emitters_.in(source_space)) {
-            trace(emitter);
-            for (uint beam = 0; beam < emitter.beams.size() && emitter.beams[beam].hops <= light_depth_; ++beam) {
-                const auto zones = in_space.find(emitter.beams[beam].space);
-                if (zones == in_space.end()) continue;
-                if (beam != 0 && (routed += zones->second.size()) > beam_budget) break;
-                for (const ZoneOfView& zone : zones->second)
-                    of_zone[zone.index].push_back(describe_beam(*topology_, emitter, beam, zone.anchor, tables));
-            }
+            trace(emitter, in_space, beam_budget - routed);
+            routed += emitter.arrivals.routed;
+            add_arrivals(emitter.arrivals, of_zone, tables);
         }
     }
-    over_budget_ |= routed > beam_budget;
 
     std::vector<shader::Beam> beams;
     std::vector<shader::BeamGroup> groups;

@@ -4,11 +4,12 @@
 #include "render/views/sights.hpp"
 
 #include <tuple>
+#include <utility>
 
 namespace fold::render {
 
-/// The environment and the beams of each part of a space that some view looks from. They are kept until a light, an
-/// opening or an environment changes, or a view looks from somewhere new.
+/// The environment and the beams of each part of a space that some view looks from. When a light or an
+/// opening changes, only the lights that it bears on are worked out again.
 class Zones {
 public:
     void update(const Scene& scene, const Changes& changes);
@@ -21,6 +22,8 @@ public:
     /// As of the last upload. The outlooks and the domes are not filled in.
     const shader::LightTables& tables() const { return tables_; }
     std::size_t beam_count() const { return beam_count_; }
+    /// How many lights had their beams worked out since the last call.
+    std::uint64_t take_updated() { return std::exchange(updated_, 0); }
     bool any_shadows() const { return any_shadows_; }
     bool any_fog() const { return any_fog_; }
     bool over_budget() const { return over_budget_; }
@@ -28,15 +31,21 @@ public:
 private:
     using Key = std::tuple<SpaceId, double, double, double>; ///< A space and an anchor.
 
+    using ZonesBySpace = std::unordered_map<SpaceId, std::vector<ZoneOfView>>;
+
     void rebuild(const Recording& recording);
     std::vector<SpaceId> spaces_in_reach() const;
-    void trace(Emitter& emitter);
+    /// Brings its arrivals up to date, with at most `budget` that have crossed an opening.
+    void trace(Emitter& emitter, const ZonesBySpace& zones, std::size_t budget);
 
     Emitters emitters_;
     std::shared_ptr<const Topology> topology_;
     std::unordered_map<SpaceId, Environment> environments_;
     std::uint64_t spaces_version_ = 0;
     std::map<Key, uint> zones_;
+    std::vector<Key> built_for_; ///< The zones of the last rebuild.
+    std::uint64_t zones_version_ = 0;
+    std::uint64_t updated_ = 0;
     int light_depth_ = 0;
     bool stale_ = true;
     std::size_t beam_count_ = 0;

@@ -14,13 +14,15 @@ float greatest_stretch(Affine m) {
     return sqrt(max3(abs(gram[0]) + abs(gram[1]) + abs(gram[2])));
 }
 
-// Reports that a caster within a ball of a rigid frame has moved. The whole group calls it together.
-void disturb(bool moved, uint space, Affine space_from_frame, vec4 ball) {
-    uint place = append(list_disturbances, moved, 0u, 0u);
-    if (place != none) {
-        vec3 centre = map_point(space_from_frame, ball.xyz);
-        float stretch = greatest_stretch(space_from_frame);
-        float slack = rounding * (max3(abs(centre)) + max3(abs(ball.xyz)) * stretch);
-        pass.disturbances.at[place] = Disturbance(vec4(centre, ball.w * stretch + slack), space);
-    }
+vec4 map_ball(Affine m, vec4 ball) {
+    vec3 centre = map_point(m, ball.xyz);
+    float stretch = greatest_stretch(m);
+    float slack = rounding * (max3(abs(centre)) + max3(abs(ball.xyz)) * stretch);
+    return vec4(centre, ball.w * stretch + slack);
+}
+
+// Reports that the casters within a ball of a space are not as they were. The whole group calls it together.
+void disturb(bool changed, uint space, vec4 ball) {
+    uint place = append(list_disturbances, changed, 0u, 0u);
+    if (place != none) pass.disturbances.at[place] = Disturbance(ball, space);
 }

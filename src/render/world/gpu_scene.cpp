@@ -13,8 +13,11 @@ void GpuScene::update(const Recording& recording, const Scene& scene, const Chan
     ++stamp_;
     const bool time_passed = changed(time_, scene.time());
     space_count_ = scene.frame_count();
-    casters_replaced_ = time_passed && materials_.any_animated_mask();
-    for (const std::string& name : changes.materials) casters_replaced_ |= materials_.refresh(recording, scene, name);
+    instances_.advance(stamp_);
+    std::set<uint> recast = time_passed ? materials_.animated_masks() : std::set<uint>();
+    for (const std::string& name : changes.materials)
+        if (const std::optional<uint> index = materials_.refresh(recording, scene, name)) recast.insert(*index);
+    instances_.touch_users(recast);
 
     hierarchy_.update(recording, scene, changes.rows, stamp_);
     stand_ins_.before_changes(scene, changes.rows);
@@ -26,13 +29,12 @@ void GpuScene::update(const Recording& recording, const Scene& scene, const Chan
     rows_moved_ = !changes.rows.empty() || (time_passed && !animated_.empty());
     to_pose_.clear();
 
-    instances_.gather(stamp_);
+    instances_.gather();
     const auto instances_of = [this](uint row) {
         return uvec2(drawn_[row].first_instance, drawn_[row].instance_count);
     };
     stand_ins_.update(scene, *scene.topology(), instances_of, stamp_);
-    instances_.gather(stamp_);
-    casters_replaced_ |= instances_.take_restructured();
+    instances_.gather();
 }
 
 void GpuScene::update_row(const Recording& recording, const Scene& scene, uint row) {
@@ -97,6 +99,10 @@ void GpuScene::animate(const Scene& scene, uint row) {
 void GpuScene::send(const Recording& recording, const Lists& lists) {
     sent_stamp_ = stamp_;
     bytes_sent_ = 0;
+    Recording with_tables = recording;
+    with_tables.scene = tables_;
+    instances_.vacate(with_tables, lists);
+
     tables_.stamp = stamp_;
     tables_.time = static_cast<float>(time_);
     materials_.flush(recording, tables_, bytes_sent_);
@@ -105,10 +111,9 @@ void GpuScene::send(const Recording& recording, const Lists& lists) {
     instances_.flush(recording, tables_, space_count_, bytes_sent_);
     stand_ins_.flush(recording, tables_, bytes_sent_);
 
-    Recording flushed = recording;
-    flushed.scene = tables_;
-    hierarchy_.resolve(flushed, lists);
-    instances_.refit(flushed, lists, rows_moved_, hierarchy_.rigid_frames_moved() || stand_ins_.moved());
+    with_tables.scene = tables_;
+    hierarchy_.resolve(with_tables, lists);
+    instances_.refit(with_tables, lists, rows_moved_, hierarchy_.rigid_frames_moved() || stand_ins_.moved());
 }
 
 } // namespace fold::render

@@ -23,8 +23,6 @@ public:
     const Hierarchy& hierarchy() const { return hierarchy_; }
     uint largest_space() const { return instances_.largest_space(); }
     std::uint64_t bytes_sent() const { return bytes_sent_; }
-    /// Whether the last update changed shadows in a way that the list of disturbances does not cover.
-    bool casters_replaced() const { return casters_replaced_; }
 
 private:
     /// What a row draws.
@@ -55,7 +53,6 @@ private:
     uint space_count_ = 1;
     double time_ = 0;
     bool rows_moved_ = false;
-    bool casters_replaced_ = false;
     std::uint64_t bytes_sent_ = 0;
 };
 

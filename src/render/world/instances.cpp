@@ -27,8 +27,8 @@ void Instances::add(uint index, const shader::Instance& instance, uint rigid_fra
                     const dvec3& position) {
     members_[index].record = instance;
     members_[index].record.chunk = none;
+    members_[index].record.stamp = stamp_;
     added_.push_back({.home = home_of(rigid_frame, space.slot), .position = position, .index = index});
-    restructured_ = true;
 }
 
 void Instances::free(uint first, std::size_t count) {
@@ -43,7 +43,7 @@ void Instances::free(uint first, std::size_t count) {
         set_member(hole, last);
         changed_chunks_.push_back(chunk);
         if (record.count == 0) close(chunk);
-        restructured_ = true;
+        freed_.push_back(index);
     }
     table_.ranges.free(first, count);
 }
@@ -68,16 +68,28 @@ void Instances::close(uint chunk) {
 
 void Instances::set_cut(uint index, uint cut) {
     members_[index].record.cut = cut;
-    table_.set(index, members_[index].record);
-    restructured_ = true;
+    touch(index);
 }
 
-void Instances::touch(uint index, uint stamp) {
-    const uint chunk = members_[index].record.chunk;
-    assert(chunk != none);
-    chunks_[chunk].stamp = stamp;
+void Instances::touch(uint index) {
+    shader::Instance& record = members_[index].record;
+    assert(record.chunk != none);
+    record.stamp = stamp_;
+    table_.set(index, record);
+    touch_chunk(record.chunk);
+}
+
+void Instances::touch_chunk(uint chunk) {
+    chunks_[chunk].stamp = stamp_;
     chunk_table_.set(chunk, chunks_[chunk]);
     chunks_changed_ = true;
+}
+
+void Instances::touch_users(const std::set<uint>& materials) {
+    if (materials.empty()) return;
+    for (std::size_t chunk = 0; chunk < chunks_.size(); ++chunk)
+        for (const uint index : std::span(chunk_members_).subspan(chunk * group_size, chunks_[chunk].count))
+            if (materials.contains(members_[index].record.material)) touch(index);
 }
 
 uint Instances::chunk_with_room(std::uint64_t home, bool fresh) {
@@ -87,7 +99,8 @@ uint Instances::chunk_with_room(std::uint64_t home, bool fresh) {
     chunks_.resize(chunk_table_.ranges.end());
     place_in_space_.resize(chunks_.size());
     chunk_members_.resize(chunks_.size() * group_size);
-    chunks_[chunk] = {.rigid_frame = static_cast<uint>(home), .space = static_cast<uint>(home >> 32)};
+    chunks_[chunk] = {
+        .rigid_frame = static_cast<uint>(home), .space = static_cast<uint>(home >> 32), .opened_stamp = stamp_};
     if (spaces_.size() <= chunks_[chunk].space) spaces_.resize(chunks_[chunk].space + 1);
     SpaceChunks& space = spaces_[chunks_[chunk].space];
     place_in_space_[chunk] = static_cast<uint>(space.chunks.size());
@@ -96,7 +109,7 @@ uint Instances::chunk_with_room(std::uint64_t home, bool fresh) {
     return open.emplace_back(chunk);
 }
 
-void Instances::gather(uint stamp) {
+void Instances::gather() {
     std::unordered_map<std::uint64_t, std::pair<Bounds, std::size_t>> batches;
     for (const Added& added : added_) {
         auto& [bounds, count] = batches[added.home];
@@ -125,12 +138,17 @@ void Instances::gather(uint stamp) {
     }
     added_ = {};
     added_.shrink_to_fit();
-    for (const uint changed : changed_chunks_) {
-        chunks_[changed].stamp = stamp;
-        chunk_table_.set(changed, chunks_[changed]);
-        chunks_changed_ = true;
-    }
+    for (const uint changed : changed_chunks_) touch_chunk(changed);
     changed_chunks_.clear();
+}
+
+void Instances::vacate(const Recording& recording, const Lists& lists) {
+    if (freed_.empty()) return;
+    const std::vector<uint> freed = std::exchange(freed_, {});
+    const shader::VacatePush push{recording.stage(freed), static_cast<uint>(freed.size())};
+    Pass pass = Pass(recording).changes_tables().writes(lists.counters, lists.disturbances);
+    pass.run(recording.programs.compute("world/vacate.comp"), push,
+             std::min(shader::groups_for(freed.size()), shader::max_groups));
 }
 
 void Instances::flush(const Recording& recording, shader::SceneTables& tables, uint space_count, std::uint64_t& sent) {
@@ -169,10 +187,6 @@ void Instances::refit(const Recording& recording, const Lists& lists, bool rows_
     }
     if (changed || rows_moved)
         lists.run(pass, shader::list_dirty_chunks, recording.programs.compute("world/refit.comp"));
-}
-
-bool Instances::take_restructured() {
-    return std::exchange(restructured_, false);
 }
 
 } // namespace fold::render

@@ -5,11 +5,15 @@
 
 #include <foldspace/core/ids.hpp>
 
+#include <set>
+
 namespace fold::render {
 
 /// Every instance, and the chunks that gather neighbours in one rigid frame for a view to cull together.
 class Instances {
 public:
+    /// Starts an update.
+    void advance(uint stamp) { stamp_ = stamp; }
     uint allocate(std::size_t count);
     /// Fills an allocated index. `position` is where it roughly is, in any coordinates that its rigid frame's others
     /// share.
@@ -17,19 +21,21 @@ public:
     void free(uint first, std::size_t count);
     const shader::Instance& at(uint index) const { return members_[index].record; }
     void set_cut(uint index, uint cut);
-    /// Has the instance's chunk refitted.
-    void touch(uint index, uint stamp);
+    /// Has the instance refitted, and its shadows drawn again.
+    void touch(uint index);
+    /// The same for every instance with one of these materials.
+    void touch_users(const std::set<uint>& materials);
 
     /// Sorts what was added into chunks. `free` and `touch` take only instances that have been through it.
-    void gather(uint stamp);
+    void gather();
+    /// Lists the casters that were freed. The recording must have the tables from before `flush`.
+    void vacate(const Recording& recording, const Lists& lists);
     void flush(const Recording& recording, shader::SceneTables& tables, uint space_count, std::uint64_t& sent);
-    /// Brings the chunks' bounds up to date, and lists the casters that moved.
+    /// Brings the chunks' bounds up to date, and lists the casters that were added, moved or touched.
     void refit(const Recording& recording, const Lists& lists, bool rows_moved, bool rigid_frames_moved);
 
     /// The most chunks in one space.
     uint largest_space() const { return largest_space_; }
-    /// Whether an instance was added or removed since the last call.
-    bool take_restructured();
 
 private:
     struct Member {
@@ -50,10 +56,12 @@ private:
 
     uint chunk_with_room(std::uint64_t home, bool fresh);
     void set_member(uint place, uint index);
+    void touch_chunk(uint chunk);
     void close(uint chunk);
 
     std::vector<Member> members_;
     std::vector<Added> added_;
+    std::vector<uint> freed_;
     std::vector<shader::Chunk> chunks_;
     std::vector<uint> chunk_members_;
     std::vector<uint> place_in_space_;
@@ -63,7 +71,7 @@ private:
     uint largest_space_ = 0;
     bool spaces_changed_ = false;
     bool chunks_changed_ = false;
-    bool restructured_ = false;
+    uint stamp_ = 0;
 
     Table<shader::Instance> table_;
     Table<shader::Chunk> chunk_table_;

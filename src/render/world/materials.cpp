@@ -94,14 +94,14 @@ std::shared_ptr<const Materials::Slot> Materials::of_model(const Recording& reco
         [this](const Slot& slot) { release(slot); });
 }
 
-bool Materials::refresh(const Recording& recording, const Scene& scene, const std::string& name) {
+std::optional<uint> Materials::refresh(const Recording& recording, const Scene& scene, const std::string& name) {
     const std::shared_ptr<Slot> slot = named_.find(name);
-    if (!slot) return false;
+    if (!slot) return std::nullopt;
     Slot fresh = make_slot(recording, scene.material(name), slot->index);
     const bool casts_otherwise = fresh.record.flags != slot->record.flags || tests_fragments(fresh.record);
     release_content(*slot);
     *slot = std::move(fresh);
-    return casts_otherwise;
+    return casts_otherwise ? std::optional(slot->index) : std::nullopt;
 }
 
 Materials::Slot Materials::make_slot(const Recording& recording, std::shared_ptr<const Material> source, uint index) {
@@ -133,6 +133,9 @@ Materials::Slot Materials::make_slot(const Recording& recording, std::shared_ptr
     if ((slot.record.flags & shader::material_blended) != 0) ++blended_;
     if ((slot.record.flags & shader::material_layered) != 0) ++layered_;
     if (tests_fragments(slot.record)) ++programs_[slot.record.program]->masked_users;
+    const bool reads_time = material.graph && material.graph->code.find(".time") != std::string::npos;
+    slot.is_animated_mask = reads_time && tests_fragments(slot.record);
+    if (slot.is_animated_mask) animated_masks_.insert(index);
     return slot;
 }
 
@@ -142,6 +145,7 @@ void Materials::release(const Slot& slot) {
 }
 
 void Materials::release_content(const Slot& slot) {
+    if (slot.is_animated_mask) animated_masks_.erase(animated_masks_.find(slot.index));
     texture_uses_.ranges.free(slot.record.first_texture, slot.texture_count);
     parameters_.ranges.free(slot.record.first_parameter, slot.parameter_count);
     if ((slot.record.flags & shader::material_blended) != 0) --blended_;
@@ -181,13 +185,6 @@ std::shared_ptr<Materials::Program> Materials::program_for(const MaterialGraph& 
         [this](const Program& dropped) { programs_[dropped.index] = nullptr; });
     programs_[program->index] = program.get();
     return program;
-}
-
-bool Materials::any_animated_mask() const {
-    return std::any_of(programs_.begin() + 1, programs_.end(), [](const Program* program) {
-        return program != nullptr && program->masked_users > 0 &&
-               program->graph.code.find(".time") != std::string::npos;
-    });
 }
 
 void Materials::flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent) {

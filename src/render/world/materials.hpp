@@ -5,6 +5,8 @@
 
 #include <foldspace/scene/scene.hpp>
 
+#include <set>
+
 namespace fold::render {
 
 /// Materials, their textures and their graphs' programs on the GPU, each kept for as long as something uses it.
@@ -25,6 +27,7 @@ public:
         shader::Material record{};
         uint texture_count = 0;
         uint parameter_count = 0;
+        bool is_animated_mask = false;
         std::vector<std::shared_ptr<Texture>> textures;
         std::shared_ptr<Program> program;
     };
@@ -32,16 +35,16 @@ public:
     /// One of the scene's, which `refresh` keeps current.
     std::shared_ptr<const Slot> named(const Recording& recording, const Scene& scene, const std::string& name);
     std::shared_ptr<const Slot> of_model(const Recording& recording, const std::shared_ptr<const Material>& material);
-    /// Returns whether the change could alter a shadow.
-    bool refresh(const Recording& recording, const Scene& scene, const std::string& name);
+    /// Returns the material's index if the change could alter a shadow.
+    std::optional<uint> refresh(const Recording& recording, const Scene& scene, const std::string& name);
     void flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent);
 
     /// By index. The first stands for materials with no graph, and a free index is null.
     std::span<Program* const> programs() const { return programs_; }
     bool any_blended() const { return blended_ > 0; }
     bool any_layered() const { return layered_ > 0; }
-    /// Whether a masked material has a graph that reads the time, and so may cast another shadow as it passes.
-    bool any_animated_mask() const;
+    /// The masked materials whose graphs read the time, and so may cast other shadows as it passes.
+    std::set<uint> animated_masks() const { return {animated_masks_.begin(), animated_masks_.end()}; }
 
 private:
     Slot make_slot(const Recording& recording, std::shared_ptr<const Material> source, uint index);
@@ -56,6 +59,7 @@ private:
     Table<vec4> parameters_;
     Program plain_;
     std::vector<Program*> programs_{&plain_};
+    std::multiset<uint> animated_masks_; ///< A slot that is being refreshed is here twice.
     uint blended_ = 0;
     uint layered_ = 0;
     SharedCache<std::pair<const Image*, bool>, Texture> textures_;

@@ -1,4 +1,4 @@
-// Fits the bounds of the queued chunks, and reports the instances in them that have moved.
+// Fits the bounds of the queued chunks, and reports the instances in them that are new, or have moved or changed.
 #include "common/lists.glsl"
 #include "common/precise.glsl"
 #include "world/chunks.glsl"
@@ -29,16 +29,18 @@ void main() {
             vec3 half_size = map_half_size(frame_from_object, own_half_size) + rounding * max3(abs(centre));
             low = centre - half_size;
             high = centre + half_size;
-            moved = scene.placements.at[instance.row].stamp == scene.stamp || chunk.stamp == scene.stamp;
+            moved = scene.placements.at[instance.row].stamp == scene.stamp || instance.stamp == scene.stamp;
             old_ball = scene.instance_balls.at[member];
             ball = vec4(centre, length(half_size));
             scene.instance_balls.at[member] = ball;
         }
         Affine space_from_frame = rigid_frame_at(chunk.rigid_frame).now.hi;
         float gap = distance(old_ball.xyz, ball.xyz);
-        bool near = gap < ball.w;
-        disturb(moved, chunk.space, space_from_frame, near ? vec4(ball.xyz, max(ball.w, old_ball.w + gap)) : ball);
-        disturb(moved && !near, chunk.space, space_from_frame, old_ball);
+        bool is_new = old_ball.w == 0.0;
+        bool near = !is_new && gap < ball.w;
+        vec4 round_both = vec4(ball.xyz, max(ball.w, old_ball.w + gap));
+        disturb(moved, chunk.space, map_ball(space_from_frame, near ? round_both : ball));
+        disturb(moved && !near && !is_new, chunk.space, map_ball(space_from_frame, old_ball));
 
         low = subgroupMin(low);
         high = subgroupMax(high);
@@ -54,6 +56,8 @@ void main() {
             }
             scene.chunk_bounds.at[index].centre = (low + high) / 2.0;
             scene.chunk_bounds.at[index].half_size = (high - low) / 2.0;
+            vec4 round_all = vec4(low + high, distance(low, high)) / 2.0;
+            scene.chunk_bounds.at[index].ball_in_space = map_ball(space_from_frame, round_all);
         }
         barrier();
     }

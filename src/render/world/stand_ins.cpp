@@ -4,6 +4,7 @@
 #include "scene/hierarchy.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace fold::render {
 namespace {
@@ -18,10 +19,25 @@ shader::Cut cut_at(const Opening& opening) {
 
 } // namespace
 
-void StandIns::before_changes(const Scene& scene, std::span<const RowChange> changes) {
-    bool restructured = false;
+std::set<ObjectId> StandIns::reshaped(const Scene& scene, std::span<const RowChange> changes) const {
+    std::set<ObjectId> found;
+    if (straddlers_.empty()) return found;
+    std::unordered_set<uint> rows;
     for (const RowChange& change : changes) {
-        restructured = restructured || (change.kinds & (RowChange::restructured | RowChange::components)) != 0;
+        if ((change.kinds & (RowChange::restructured | RowChange::components)) == 0) continue;
+        rows.insert(change.row);
+        for (ObjectId above = scene.at_row(change.row); above; above = scene.parent(above))
+            if (straddlers_.contains(above)) found.insert(above);
+    }
+    const auto has_changed = [&](uint row) { return rows.contains(row); };
+    for (const auto& [object, straddler] : straddlers_)
+        if (std::any_of(straddler.rows.begin(), straddler.rows.end(), has_changed)) found.insert(object);
+    return found;
+}
+
+void StandIns::before_changes(const Scene& scene, std::span<const RowChange> changes) {
+    const std::set<ObjectId> to_rebuild = reshaped(scene, changes);
+    for (const RowChange& change : changes) {
         if (!has_runtime_poses(scene)) continue;
         const ObjectId object = scene.at_row(change.row);
         const RuntimePose* pose = object ? scene.runtime_pose(object) : nullptr;
@@ -30,7 +46,7 @@ void StandIns::before_changes(const Scene& scene, std::span<const RowChange> cha
     for (auto entry = straddlers_.begin(); entry != straddlers_.end();) {
         const RuntimePose* pose = scene.contains(entry->first) ? scene.runtime_pose(entry->first) : nullptr;
         const ObjectId portal = pose != nullptr ? pose->straddles : ObjectId{};
-        if (restructured || portal != entry->second.portal) dismantle(entry->second);
+        if (to_rebuild.contains(entry->first) || portal != entry->second.portal) dismantle(entry->second);
         entry->second.portal = portal;
         entry = portal ? std::next(entry) : straddlers_.erase(entry);
     }
@@ -50,6 +66,7 @@ void StandIns::build(const Scene& scene, ObjectId object, Straddler& straddler, 
     for (std::vector<ObjectId> waiting{object}; !waiting.empty();) {
         const ObjectId member = waiting.back();
         waiting.pop_back();
+        straddler.rows.push_back(member.row);
         if (scene.get<Space>(member) == nullptr)
             for (const ObjectId child : scene.children(member))
                 if (scene.runtime_pose(child) == nullptr) waiting.push_back(child);
@@ -89,7 +106,8 @@ void StandIns::follow(const Scene& scene, ObjectId object, Straddler& straddler,
     if (!displaced) return;
     cuts_.set(straddler.cuts, cut_at(entry));
     cuts_.set(straddler.cuts + 1, cut_at(exit));
-    for (const uint copy : straddler.copies) instances_.touch(copy, stamp);
+    for (const uint copy : straddler.copies) instances_.touch(copy);
+    for (const uint original : straddler.originals) instances_.touch(original);
 }
 
 void StandIns::update(const Scene& scene, const Topology& topology, const InstancesOf& instances_of, uint stamp) {
@@ -102,7 +120,7 @@ void StandIns::update(const Scene& scene, const Topology& topology, const Instan
         build(scene, object, straddler, instances_of);
     }
     if (straddlers_.empty()) return;
-    instances_.gather(stamp);
+    instances_.gather();
     for (auto& [object, straddler] : straddlers_) {
         const OpeningIndex entry = topology.find(straddler.portal);
         if (entry != no_opening) follow(scene, object, straddler, topology[entry], topology.exit_of(entry), stamp);

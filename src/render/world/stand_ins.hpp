@@ -32,7 +32,8 @@ private:
     struct Straddler {
         ObjectId portal;
         SpaceId exit_space;
-        uint cuts = none; ///< The entry's, then the exit's. None until it has stand-ins.
+        uint cuts = none;       ///< The entry's, then the exit's. None until it has stand-ins.
+        std::vector<uint> rows; ///< Of it and of all under it.
         std::vector<uint> originals;
         std::vector<uint> copies;
         std::vector<Carrier> carriers; ///< One for each rigid frame that its instances are in.
@@ -40,6 +41,8 @@ private:
     };
 
     void build(const Scene& scene, ObjectId object, Straddler& straddler, const InstancesOf& instances_of);
+    /// Of those that straddle, the ones that have lost, gained or changed a part.
+    std::set<ObjectId> reshaped(const Scene& scene, std::span<const RowChange> changes) const;
     void dismantle(Straddler& straddler);
     void follow(const Scene& scene, ObjectId object, Straddler& straddler, const Opening& entry, const Opening& exit,
                 uint stamp);

@@ -12,9 +12,10 @@ void main() {
     if (used && chunk.stamp == scene.stamp) queue_chunk(index);
 
     Placement placement = rigid_frame_at(used ? chunk.rigid_frame : 0u);
-    bool moved = used && placement.stamp == scene.stamp;
+    bool moved = used && placement.stamp == scene.stamp && chunk.opened_stamp != scene.stamp;
     ChunkBounds bounds = scene.chunk_bounds.at[index];
-    vec4 ball = vec4(bounds.centre, length(bounds.half_size));
-    disturb(moved, chunk.space, placement.now.hi, ball);
-    disturb(moved, chunk.space, placement.previous, ball);
+    vec4 ball = map_ball(placement.now.hi, vec4(bounds.centre, length(bounds.half_size)));
+    disturb(moved, chunk.space, bounds.ball_in_space);
+    disturb(moved, chunk.space, ball);
+    if (moved) scene.chunk_bounds.at[index].ball_in_space = ball;
 }
