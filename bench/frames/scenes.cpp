@@ -121,6 +121,14 @@ Setting corridor(bool folded) {
     return seen_from(build_grid(folded, 1, 17, [](int, int) { return true; }), {.position = {0, 1.5, 1.5}});
 }
 
+Setting panes(int count) {
+    Builder builder(false);
+    builder.scene.set_material("pane", {.base_color = {0.6F, 0.8F, 1, 0.02F}, .alpha_mode = AlphaMode::blend});
+    for (int pane = 0; pane < count; ++pane)
+        builder.shape({}, Shape::box, {0, 0, -builder.between(1, 5)}, {20, 20, 1e-4}, "pane");
+    return seen_from(std::move(builder.scene), {});
+}
+
 Setting corridor_walk(int frames) {
     return {corridor(true).scene,
             [pose = Pose{to_matrix({.position = {0, 1.5, 0}})}, frames](Scene& scene, int frame) mutable {

@@ -24,6 +24,8 @@ Setting corridor(bool folded);
 Setting corridor_walk(int frames);
 /// 40 by 25 rooms.
 Setting maze(bool folded);
+/// Panes of glass one behind the other, each over the whole picture.
+Setting panes(int count);
 /// A million rocks in 64 spaces behind 64 openings, under 1,000 lamps. One rock in a hundred spins.
 Setting stress();
 

@@ -102,6 +102,15 @@ public:
         }
     }
 
+    void layers() {
+        fmt::print("\n| Blended layers at 48x48 | Frame ms | Microseconds a layer |\n| --- | --- | --- |\n");
+        for (const int count : {32, 128, 512}) {
+            const Timing time =
+                run(fmt::format("layers-{}", count), foldspace(panes(count), {.width = 48, .height = 48}))[0];
+            fmt::print("| {} | {:.2f} | {:.1f} |\n", count, time.median_ms, 1000 * time.median_ms / count);
+        }
+    }
+
     void showcase() {
         const auto start = timing::Clock::now();
         Level level = must(Level::open(options_.showcase));
@@ -180,8 +189,9 @@ private:
 };
 
 const std::vector<std::pair<std::string, void (Suite::*)()>> sections{
-    {"walls", &Suite::walls}, {"twins", &Suite::twins},       {"walk", &Suite::walk},  {"stress", &Suite::stress_scene},
-    {"rows", &Suite::rows},   {"showcase", &Suite::showcase}, {"godot", &Suite::godot}};
+    {"walls", &Suite::walls},         {"twins", &Suite::twins}, {"walk", &Suite::walk},
+    {"stress", &Suite::stress_scene}, {"rows", &Suite::rows},   {"layers", &Suite::layers},
+    {"showcase", &Suite::showcase},   {"godot", &Suite::godot}};
 
 } // namespace
 

@@ -112,7 +112,8 @@ private:
     };
 
     void add(const Mesh& mesh, const Material& material, const dmat4& space_from_mesh) {
-        const bool is_clear = material.alpha_mode == AlphaMode::blend || material.transmission > 0;
+        const bool is_clear = material.alpha_mode == AlphaMode::blend || material.alpha_mode == AlphaMode::add ||
+                              material.transmission > 0;
         if (is_clear || glm::determinant(dmat3(space_from_mesh)) == 0) return;
         const double texel = material.texture(TextureSlot::base_color).image ? usual_texel : 1;
         const Bounds bounds = transform_bounds(space_from_mesh, mesh.bounds);

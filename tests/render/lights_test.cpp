@@ -115,6 +115,7 @@ TEST(Shadows, HaveTheCutOutOfAMaskAndNothingOfABlendedSurface) {
     EXPECT_NEAR(under(AlphaMode::mask, 0), 1, 0.002);
     EXPECT_EQ(under(AlphaMode::opaque, 0), 0);
     EXPECT_NEAR(under(AlphaMode::blend, 255), 1, 0.002);
+    EXPECT_NEAR(under(AlphaMode::add, 255), 1, 0.002);
 }
 
 TEST(Shadows, AreCastWhereASurfaceWithTransmissionStopsMostOfTheLight) {

@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include <map>
+
 namespace fold::test {
 namespace {
 
@@ -98,6 +100,31 @@ TEST(Optimisations, AnOpeningBehindAWallDrawsAndShadowsNothingBeyondIt) {
         return std::pair(stats.occurrences, stats.shadow_pages);
     };
     EXPECT_EQ(cost(true), cost(false));
+}
+
+TEST(Blending, TakesManyLayersInTrueOrderWhateverTheOrderOfTheObjects) {
+    constexpr std::array colors{vec4(1, 0, 0, 0.3F), vec4(0, 1, 0, 0.2F), vec4(0, 0, 1, 0.4F), vec4(1, 1, 0, 0.1F)};
+    constexpr std::size_t adding = 3;
+    Random random(4);
+    for (const int layers : {1, 2, 3, 5, 8, 13, 200}) {
+        Stage stage;
+        for (std::size_t kind = 0; kind < colors.size(); ++kind) {
+            const AlphaMode mode = kind == adding ? AlphaMode::add : AlphaMode::blend;
+            stage.scene.set_material(std::to_string(kind),
+                                     {.base_color = colors[kind], .alpha_mode = mode, .unlit = true});
+        }
+        std::map<double, std::size_t> by_z;
+        for (int layer = 0; layer < layers; ++layer) {
+            const double z = -random.between(1, 9);
+            by_z[z] = layer == 0 ? adding : random.below(colors.size());
+            stage.box({}, at(0.3, 0.1, z), {40, 40, 1e-5}, std::to_string(by_z[z]));
+        }
+        vec3 expected(0);
+        for (const auto& [z, kind] : by_z)
+            expected = expected * (kind == adding ? 1 : 1 - colors[kind].a) + vec3(colors[kind]) * colors[kind].a;
+        for (const vec3& radiance : draw(stage.scene, {}, {.width = 4, .height = 4, .plain = true}).radiance)
+            EXPECT_LT(glm::distance(radiance, expected), 0.004) << layers;
+    }
 }
 
 TEST(Lists, GrowSoThatAFirstFrameLosesNothing) {

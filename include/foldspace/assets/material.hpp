@@ -7,7 +7,8 @@
 
 namespace fold {
 
-enum class AlphaMode { opaque, mask, blend };
+/// With `add`, a surface adds its light, times its alpha, to what lies behind it, and hides none of that.
+enum class AlphaMode { opaque, mask, blend, add };
 
 /// A material's textures. Channels and colour spaces are glTF's.
 enum class TextureSlot {
@@ -112,8 +113,9 @@ struct Material {
         it.field("transmission", it->transmission, "The share of light that passes through, as in glass.").share();
         it.field("subsurface_color", it->subsurface_color, "The share of light that wraps round and shines through.")
             .share();
-        it.field("alpha_mode", it->alpha_mode, "Whether alpha is ignored, cuts holes or blends.")
-            .one_of({"opaque", "mask", "blend"});
+        it.field("alpha_mode", it->alpha_mode,
+                 "Whether alpha is ignored, cuts holes, blends, or scales light that is added.")
+            .one_of({"opaque", "mask", "blend", "add"});
         it.field("alpha_cutoff", it->alpha_cutoff, "The alpha below which a mask cuts a hole.").range(0);
         it.field("unlit", it->unlit, "Show the base colour, whatever the light.");
         it.field("double_sided", it->double_sided, "Draw back faces too.");

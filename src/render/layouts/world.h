@@ -158,6 +158,7 @@ const uint material_blended = 8u;
 const uint material_layered = 16u; // it may have a coat, sheen, anisotropy or subsurface colour
 const uint material_solid = 32u;   // its alpha does not blend, even where transmission makes it blended
 const uint material_shadowless = 64u;
+const uint material_additive = 128u; // it is blended too
 
 // A surface that transmits this share of the light, or more, casts no shadow.
 const float least_clear_share = 0.5F;

@@ -28,20 +28,66 @@ void approach(float goal) {
     }
 }
 
-// The farthest fragment that is nearer than `after`. Fragments at one depth are in the order of their indices.
-uint next_fragment(uint head, uint after, float after_depth) {
-    uint best = none;
-    float best_depth = -1.0;
-    FOR(uint fragment = head; fragment != none; fragment = pass.fragments.at[fragment].next) {
-        float own = pass.surfaces.at[sample_of_fragment(fragment)].depth;
-        bool nearer = own < after_depth || (own == after_depth && fragment < after);
-        bool farther_than_best = own > best_depth || (own == best_depth && fragment > best);
-        if (nearer && farther_than_best) {
-            best = fragment;
-            best_depth = own;
+uint fragment_after(uint fragment) {
+    return pass.fragments.at[fragment].next;
+}
+
+// Fragments at one depth are in the order of their indices.
+bool is_behind(uint fragment, uint other) {
+    float own_depth = pass.surfaces.at[sample_of_fragment(fragment)].depth;
+    float other_depth = pass.surfaces.at[sample_of_fragment(other)].depth;
+    return own_depth > other_depth || (own_depth == other_depth && fragment > other);
+}
+
+// A list of fragments that is being linked up anew.
+struct Chain {
+    uint head;
+    uint tail;
+};
+
+void extend(inout Chain chain, uint fragment) {
+    if (chain.head == none)
+        chain.head = fragment;
+    else
+        pass.fragments.at[chain.tail].next = fragment;
+    chain.tail = fragment;
+}
+
+// Merges the two sorted runs of up to `run` fragments from `first` on into the chain. Returns what comes after them.
+uint merge_runs(uint first, uint run, inout Chain chain) {
+    uint left = first;
+    uint right = first;
+    uint left_count = 0u;
+    FOR(; left_count < run && right != none; ++left_count) right = fragment_after(right);
+    uint right_count = right == none ? 0u : run;
+    WHILE(left_count + right_count > 0u) {
+        bool from_left = right_count == 0u || (left_count > 0u && is_behind(left, right));
+        uint taken = from_left ? left : right;
+        uint after = fragment_after(taken);
+        if (from_left) {
+            left = after;
+            --left_count;
+        } else {
+            right = after;
+            right_count = after == none ? 0u : right_count - 1u;
         }
+        extend(chain, taken);
     }
-    return best;
+    return right;
+}
+
+// Links a pixel's fragments from the farthest to the nearest, by a merge sort in place. Returns the first.
+uint sort_fragments(uint head) {
+    bool sorted = head == none || fragment_after(head) == none;
+    FOR(uint run = 1u; !sorted; run *= 2u) {
+        Chain chain = Chain(none, none);
+        uint merges = 0u;
+        FOR(uint rest = head; rest != none; ++merges) rest = merge_runs(rest, run, chain);
+        pass.fragments.at[chain.tail].next = none;
+        head = chain.head;
+        sorted = merges == 1u;
+    }
+    return head;
 }
 
 void main() {
@@ -55,15 +101,13 @@ void main() {
 
         uint head = push.has_fragments != 0u ? pass.fragment_heads.at[pixel_index(at.pixel)] : none;
         float shown = 1.0;
-        FOR(uint fragment = next_fragment(head, none, infinity); fragment != none;) {
+        FOR(uint fragment = sort_fragments(head); fragment != none; fragment = fragment_after(fragment)) {
             uint index = sample_of_fragment(fragment);
-            float own_depth = pass.surfaces.at[index].depth;
-            approach(own_depth);
+            approach(pass.surfaces.at[index].depth);
             vec4 through = unpack_halves(pass.fragments.at[fragment].transmittance_and_alpha);
             vec3 own = unpack_halves(pass.finishes.at[index].emissive_and_occlusion).rgb;
             radiance = radiance * through.rgb + own * through.a;
             shown *= max3(through.rgb);
-            fragment = next_fragment(head, fragment, own_depth);
         }
         approach(0.0);
         imageStore(targets[push.target], ivec2(at.pixel), vec4(min(radiance, max_half), 1.0 - shown));

@@ -89,7 +89,7 @@ void Shading::composite(const Samples& samples, const PassBuffer& fragment_heads
     recording.commands.mark("composite");
     if (!fog && !fragment_heads.buffer) return;
     Pass pass(recording);
-    pass.reads(samples.surfaces, samples.finishes, lists.counters, lists.fragments, fragment_heads);
+    pass.reads(samples.surfaces, samples.finishes, lists.counters, fragment_heads).writes(lists.fragments);
     const shader::CompositePush push{.radiance_image = pass.input(radiance),
                                      .target = pass.output(radiance),
                                      .has_fragments = fragment_heads.buffer ? 1U : 0U};

@@ -67,6 +67,7 @@ void write_look(Sample at, SurfaceInputs s, bool unlit, float facing) {
     float alpha = has(MATERIAL.flags, material_solid) ? float(!is_cut_out(s)) : saturate(s.base_color.a);
     float reflected = mix(max3(f0_and_f90.rgb), f0_and_f90.a, pow(1.0 - saturate(facing), 5.0));
     vec3 transmitted = transmission * (1.0 - metallic) * (1.0 - reflected) * base;
+    if (has(MATERIAL.flags, material_additive)) transmitted = vec3(1);
     pass.fragments.at[at.index - sample_of_fragment(0u)].transmittance_and_alpha =
         pack_halves(vec4(1.0 - alpha + alpha * transmitted, alpha));
 }

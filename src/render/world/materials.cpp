@@ -11,9 +11,13 @@
 namespace fold::render {
 namespace {
 
+bool blends_by_alpha(const Material& material) {
+    return material.alpha_mode == AlphaMode::blend || material.alpha_mode == AlphaMode::add;
+}
+
 /// Whether no part of it can cast a shadow, whatever its textures hold.
 bool is_shadowless(const Material& material) {
-    if (material.alpha_mode == AlphaMode::blend) return true;
+    if (blends_by_alpha(material)) return true;
     const bool varies = material.graph || material.texture(TextureSlot::base_color).image ||
                         material.texture(TextureSlot::metallic_roughness).image ||
                         material.texture(TextureSlot::transmission).image;
@@ -28,14 +32,15 @@ bool tests_fragments(const shader::Material& record) {
 }
 
 uint flags_of(const Material& material) {
-    const bool blended = material.alpha_mode == AlphaMode::blend || material.transmission > 0;
+    const bool blended = blends_by_alpha(material) || material.transmission > 0;
     const bool layered = material.clearcoat != 0 || material.sheen_color != vec3(0) || material.anisotropy != 0 ||
                          material.subsurface_color != vec3(0) || material.graph != nullptr;
     return (material.unlit ? shader::material_unlit : 0) | (material.double_sided ? shader::material_double_sided : 0) |
            (blended ? shader::material_blended : 0) | (layered ? shader::material_layered : 0) |
            (material.alpha_mode == AlphaMode::mask ? shader::material_masked : 0) |
            (is_shadowless(material) ? shader::material_shadowless : 0) |
-           (material.alpha_mode != AlphaMode::blend ? shader::material_solid : 0);
+           (material.alpha_mode == AlphaMode::add ? shader::material_additive : 0) |
+           (blends_by_alpha(material) ? 0 : shader::material_solid);
 }
 
 shader::Material to_record(const Material& material) {
