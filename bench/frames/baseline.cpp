@@ -95,7 +95,7 @@ private:
 
     void draw_cameras(const Scene* scene, Continuity continuity) {
         const dvec2 size(settings_.width, settings_.height);
-        const double focal = size.y / 2 / std::tan(glm::radians(shot_.fov_degrees) / 2);
+        const double focal = size.y / 2 / std::tan(glm::radians(shot_.camera.fov_degrees) / 2);
         const vec2 jitter = Post::jitter(settings_, sample_index_);
         const ViewTree tree = build_view_tree(*shot_.topology, shot_.eye, {size, size / 2.0, focal}, 0, 4096);
         // Two frames are in flight, as in the library.
@@ -110,7 +110,8 @@ private:
             Shot shot = shot_;
             shot.eye = {view.space_from_eye, view.space};
             shot.previous_space_from_eye = entry.exit_from_entry * shot_.previous_space_from_eye;
-            shot.fov_degrees = shot.previous_fov_degrees = glm::degrees(2 * std::atan(camera.size.y / 2.0 / focal));
+            shot.camera.fov_degrees = shot.previous_camera.fov_degrees =
+                glm::degrees(2 * std::atan(camera.size.y / 2.0 / focal));
             RenderSettings settings = settings_;
             settings.width = camera.size.x;
             settings.height = camera.size.y;

@@ -26,16 +26,16 @@ void FrameQueue::follow(const Scene& scene, const Eye& eye) {
         shot_ = {};
     }
     const Shot last = std::move(shot_);
-    const bool carries_on = last.topology && !eye.cut && (eye.crossed || last.eye.space == eye.pose.space);
+    const bool same_projection = (last.camera.orthographic_height > 0) == (eye.camera.orthographic_height > 0);
+    const bool carries_on =
+        last.topology && !eye.cut && same_projection && (eye.crossed || last.eye.space == eye.pose.space);
     shot_ = {.topology = scene.topology(),
              .previous_topology = last.topology ? last.topology : scene.topology(),
              .eye = eye.pose,
              .previous_space_from_eye =
                  carries_on ? eye.crossed.value_or(dmat4(1)) * last.eye.space_from_local : eye.pose.space_from_local,
-             .fov_degrees = eye.camera.fov_degrees,
-             .previous_fov_degrees = carries_on ? last.fov_degrees : eye.camera.fov_degrees,
-             .near = eye.camera.near};
-    camera_ = eye.camera;
+             .camera = eye.camera,
+             .previous_camera = carries_on ? last.camera : eye.camera};
     continues_ = carries_on && has_picture_;
 }
 
@@ -106,7 +106,7 @@ void FrameQueue::record_picture(Recording& recording, Continuity continuity, Fra
     shot_.sample_index = sample_index_;
     shot_.jitter = Post::jitter(settings_, sample_index_);
     Lit lit = passes_->draw(recording, shot_, settings_, depths_, stats);
-    lit_ = post_.run(recording, std::move(lit), camera_, settings_, continuity, passes_->edited());
+    lit_ = post_.run(recording, std::move(lit), shot_.camera, settings_, continuity, passes_->edited());
     viewport_ = recording.viewport;
 }
 

@@ -63,7 +63,6 @@ private:
     gpu::Buffer host_;
 
     Shot shot_;
-    Camera camera_;
     RenderSettings settings_;
     std::pair<uvec2, uint> scratch_sizes_; ///< The picture's, and how many fragments it has room for.
     uint sample_index_ = 0;

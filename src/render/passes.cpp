@@ -48,23 +48,35 @@ bool any_edit_but_moves(const Changes& changes) {
            std::any_of(changes.rows.begin(), changes.rows.end(), is_edit);
 }
 
-double focal_length(double fov_degrees, uint height) {
-    return height / 2.0 / std::tan(glm::radians(fov_degrees) / 2);
+/// Pixels for each unit of slope, or in an orthographic picture for each metre.
+float focal_length(const Camera& camera, uint height) {
+    const double span = camera.orthographic_height > 0 ? camera.orthographic_height
+                                                       : 2 * std::tan(glm::radians(camera.fov_degrees) / 2);
+    return static_cast<float>(height / span);
+}
+
+/// Where the camera's axis meets the picture.
+vec2 axis_in_picture(const Camera& camera, uvec2 size) {
+    return vec2(size) / 2.0F + camera.shift * vec2(-1, 1) * static_cast<float>(size.y);
 }
 
 /// All but the views.
 shader::ViewportConstants describe_lens(const Shot& shot, const RenderSettings& settings, uint fragment_capacity) {
     const uvec2 size(settings.width, settings.height);
+    const vec2 axis = axis_in_picture(shot.camera, size);
     const uvec2 tiles = (size + shader::tile_side - 1U) / shader::tile_side;
     shader::ViewportConstants viewport{
         .block_capacity = tiles.x * tiles.y + shader::groups_for(fragment_capacity),
         .size = size,
         .tiles = tiles,
-        .centre = vec2(size) / 2.0F - shot.jitter,
-        .focal = static_cast<float>(focal_length(shot.fov_degrees, size.y)),
-        .previous_focal = static_cast<float>(focal_length(shot.previous_fov_degrees, size.y)),
-        .near = static_cast<float>(shot.near),
-        .options = options_of(settings) | (shot.capture ? shader::option_capture : 0),
+        .centre = axis - shot.jitter,
+        .jitter = shot.jitter,
+        .centre_motion = axis - axis_in_picture(shot.previous_camera, size),
+        .focal = focal_length(shot.camera, size.y),
+        .previous_focal = focal_length(shot.previous_camera, size.y),
+        .near = static_cast<float>(shot.camera.near),
+        .options = options_of(settings) | (shot.capture ? shader::option_capture : 0) |
+                   (shot.camera.orthographic_height > 0 ? shader::option_orthographic : 0),
         .debug_view = static_cast<uint>(settings.debug_view),
         .texture_bias = settings.plain || !settings.anti_aliasing ? 1 : jittered_texture_bias,
         .sample_index = shot.sample_index};
@@ -146,7 +158,7 @@ void Passes::begin(Recording& recording, const Scene* scene, FrameStats& stats) 
 
 void Passes::find_views(Recording& recording, const Shot& shot, const RenderSettings& settings, FrameStats& stats) {
     shader::ViewportConstants& viewport = recording.viewport;
-    const Lens lens{viewport.size, viewport.centre, viewport.focal};
+    const Lens lens{viewport.size, viewport.centre, viewport.focal, recording.option(shader::option_orthographic)};
     const ViewTree tree = build_view_tree(*shot.topology, shot.eye, lens, settings.depth, settings.view_budget);
     const std::vector<ZoneOfView> zones = zones_.upload(recording, tree, settings.light_depth);
     const Sights::Tables tables = sights_.upload(recording, shot, tree, zones);

@@ -42,6 +42,13 @@ bool usable(const dmat4& to_from_from) {
 Result<> check(const Scene& scene, const Eye& eye) {
     if (!(eye.camera.fov_degrees > 0 && eye.camera.fov_degrees < 180 && eye.camera.near > 0))
         return fail("bad-value", "A camera needs a field of view between 0 and 180 degrees, and a near plane above 0.");
+    constexpr double min_orthographic_height = 1e-6;
+    const double height = eye.camera.orthographic_height;
+    if (height != 0 && !(height >= min_orthographic_height && height <= 1e12))
+        return fail("bad-value", "A camera's orthographic height must be 0, or from a micrometre to 1e12 metres.");
+    constexpr float max_shift = 100;
+    if (!glm::all(glm::lessThanEqual(glm::abs(eye.camera.shift), vec2(max_shift))))
+        return fail("bad-value", fmt::format("A camera's shift must be no more than {} picture heights.", max_shift));
     if (!usable(eye.pose.space_from_local))
         return fail("bad-value", "The eye's pose has a zero scale, or a number that is not finite.");
     if (eye.crossed && !usable(*eye.crossed))

@@ -194,14 +194,16 @@ std::optional<Glare> find_glare(const Scene& scene, const Pose& eye, const Camer
     const std::vector<GlareLamp> lamps = lamps_of_space(scene, eye.space);
     const OpaqueMeshes meshes(scene, eye.space);
     const dmat4 space_from_eye = rigid_pose(eye.space_from_local);
-    const dvec3 origin(space_from_eye[3]);
     const std::shared_ptr<const Topology> topology = scene.topology();
-    const double spacing = 2 * std::tan(glm::radians(camera.fov_degrees) / 2) / glare_rows;
+    const bool parallel = camera.orthographic_height > 0;
+    const double height = parallel ? camera.orthographic_height : 2 * std::tan(glm::radians(camera.fov_degrees) / 2);
     std::vector<LitPoint> points;
     for (int row = 0; row < glare_rows; ++row) {
         for (int column = 0; column < glare_columns; ++column) {
-            const dvec2 slope = (dvec2(column, row) + 0.5 - dvec2(glare_columns, glare_rows) / 2.0) * spacing;
-            const dvec3 ray = transform_vector(space_from_eye, dvec3(slope, -1));
+            const dvec2 from_middle = dvec2(column, row) + 0.5 - dvec2(glare_columns, glare_rows) / 2.0;
+            const dvec2 across = (from_middle / double{glare_rows} + dvec2(camera.shift)) * height;
+            const dvec3 origin = transform_point(space_from_eye, dvec3(parallel ? across : dvec2(0), 0));
+            const dvec3 ray = transform_vector(space_from_eye, dvec3(parallel ? dvec2(0) : across, -1));
             const auto point = meshes.first(origin + ray * camera.near, ray, infinity, Sides::front);
             if (!point) continue;
             // What shows in an opening is not the wall behind it, and counts as unlit.

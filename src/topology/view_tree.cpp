@@ -12,6 +12,8 @@ namespace {
 
 /// An eye this near to an opening's plane is in it, and counts as this far in front.
 constexpr double in_the_plane = 1e-9;
+/// Parallel rays miss an opening whose cosine with them is less.
+constexpr double edge_on = 1e-6;
 /// In pixels. It covers the GPU's single precision, and the sliver by which it grows each opening.
 constexpr double bounds_margin = 1.0 / 16;
 constexpr int ellipse_planes = 32;
@@ -63,19 +65,13 @@ private:
         const dvec3 eye(from.space_from_eye[3]);
         for (const OpeningIndex entry : topology_.openings_in(from.space)) {
             const Opening& opening = topology_[entry];
-            const double height = opening.height_of(eye);
-            if (height < -in_the_plane || !topology_.may_enter(entry, exit, Traveller::sight)) continue;
-            RayAperture aperture{.nearness = eye_axes * opening.normal() / -std::max(height, in_the_plane)};
-            const auto across = [&](int axis) {
-                const dvec3 along = dvec3(opening.space_from_opening[axis]) / opening.half_size[axis];
-                return glm::dot(eye - opening.centre(), along) * aperture.nearness + eye_axes * along;
-            };
-            aperture.across_x = across(0);
-            aperture.across_y = across(1);
-
+            if (!faces_the_rays(opening, eye, eye_axes) || !topology_.may_enter(entry, exit, Traveller::sight))
+                continue;
+            const RayAperture aperture = aperture_of(opening, eye, eye_axes);
             Polygon outline = parent.outline;
             clip_to(outline, aperture, opening.shape);
-            if (index != 0) outline.clip({from.aperture.nearness - aperture.nearness, 0});
+            // The first view's nearness is zero, which for parallel rays is the plane that they start in.
+            if (index != 0 || lens_.parallel) outline.clip({from.aperture.nearness - aperture.nearness, 0});
             if (outline.empty()) continue;
             View view{.parent = index, .entry = entry, .space = topology_.exit_of(entry).space, .hops = from.hops + 1};
             if (!bound(view, outline)) continue;
@@ -85,14 +81,35 @@ private:
         }
     }
 
-    static void clip_to(Polygon& outline, const RayAperture& aperture, OpeningShape shape) {
+    bool faces_the_rays(const Opening& opening, const dvec3& eye, const dmat3& eye_axes) const {
+        if (lens_.parallel) return glm::normalize(eye_axes * opening.normal()).z > edge_on;
+        return opening.height_of(eye) >= -in_the_plane;
+    }
+
+    /// `eye_axes` takes a gradient of the opening's space into the eye's axes.
+    RayAperture aperture_of(const Opening& opening, const dvec3& eye, const dmat3& eye_axes) const {
+        const dvec3 normal = eye_axes * opening.normal();
+        const double height = opening.height_of(eye);
+        const dvec3 nearness =
+            lens_.parallel ? dvec3(-normal.x, -normal.y, height) / normal.z : normal / -std::max(height, in_the_plane);
+        const auto across = [&](int axis) {
+            const dvec3 along = dvec3(opening.space_from_opening[axis]) / opening.half_size[axis];
+            const double at_eye = glm::dot(eye - opening.centre(), along);
+            const dvec3 gradient = eye_axes * along;
+            if (lens_.parallel) return dvec3(gradient.x, gradient.y, -at_eye) + gradient.z * nearness;
+            return at_eye * nearness + gradient;
+        };
+        return {nearness, across(0), across(1)};
+    }
+
+    void clip_to(Polygon& outline, const RayAperture& aperture, OpeningShape shape) const {
+        const dvec3 half_width = lens_.parallel ? dvec3(0, 0, -1) : aperture.nearness;
         for (const double side : {-1.0, 1.0}) {
-            outline.clip({aperture.nearness + side * aperture.across_x, 0});
-            outline.clip({aperture.nearness + side * aperture.across_y, 0});
+            outline.clip({half_width + side * aperture.across_x, 0});
+            outline.clip({half_width + side * aperture.across_y, 0});
             if (shape != OpeningShape::ellipse) continue;
             for (const double other : {-1.0, 1.0})
-                outline.clip(
-                    {aperture.nearness * std::sqrt(2.0) + side * aperture.across_x + other * aperture.across_y, 0});
+                outline.clip({half_width * std::sqrt(2.0) + side * aperture.across_x + other * aperture.across_y, 0});
         }
     }
 

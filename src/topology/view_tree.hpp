@@ -10,9 +10,11 @@ struct Lens {
     dvec2 size{1};
     dvec2 centre{0.5};
     double focal = 1;
+    bool parallel = false; ///< Whether `(x, y, 0)` is instead where the ray starts, along −Z.
 };
 
-/// Where rays from one point meet an opening. Each member is a linear function of the ray's direction.
+/// Where rays from one point meet an opening. Each member is a linear function of the ray's `(x, y, -1)`.
+/// For parallel rays, `nearness` is instead the Z at the plane, and the other two need no dividing.
 struct RayAperture {
     dvec3 nearness{0}; ///< One over the ray's parameter at the plane. Positive when it meets the front.
     dvec3 across_x{0}; ///< Over `nearness`, the crossing's X in half widths.

@@ -43,6 +43,12 @@ TEST_F(Gltf, StripsAndFansKeepTheirWindingAndLinesAreNamed) {
     EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("primitives[2] is made of lines")));
 }
 
+TEST_F(Gltf, AnOrthographicCameraKeepsItsHeight) {
+    const Model model = load(R"("nodes":[{"camera":0}],
+        "cameras":[{"type":"orthographic","orthographic":{"xmag":4,"ymag":1.5,"znear":0.5,"zfar":9}}])");
+    EXPECT_EQ(model.cameras.at(0).camera, (Camera{.near = 0.5, .orthographic_height = 3}));
+}
+
 TEST_F(Gltf, MeshoptCompressionIsDecoded) {
     const std::vector<float> positions{0, 0, 0, 2, 0, 0, 0, 3, 0};
     std::vector<unsigned char> packed(meshopt_encodeVertexBufferBound(3, 12));

@@ -42,7 +42,7 @@ TEST(Format, EachKeyOfTheCompatibilityLevelReachesItsOwnField) {
     EXPECT_EQ(component<Primitive>(level, "thing"), (Primitive{Shape::cylinder, {1, 2, 3}, "all"}));
     EXPECT_EQ(component<Decal>(level, "thing"), (Decal{{2, 3, 4}, "filed"}));
     EXPECT_EQ(component<Light>(level, "lamp"), (Light{LightType::spot, {1, 0.5, 0.25}, 9, 12, 10, 20, false}));
-    EXPECT_EQ(component<Camera>(level, "eye"), (Camera{50, 0.1, 2, true, 0.1, 0.02, 3, 0.5, 0.25}));
+    EXPECT_EQ(component<Camera>(level, "eye"), (Camera{50, 0.1, 2, true, 0.1, 0.02, 3, 0.5, 0.25, 6, {0.5, -0.25}}));
     EXPECT_EQ(component<Probe>(level, "eye"), (Probe{{5, 6, 7}, 0.5, 2}));
     EXPECT_EQ(component<Portal>(level, "off"),
               (Portal{"spare", 2, 3, OpeningShape::ellipse, false, false, false, false, true, true}));

@@ -132,7 +132,8 @@ void Viewport::look_through(ObjectId camera) {
     const Eye eye = eye_of(scene, camera).value_or(Eye{{rigid_pose(own.space_from_local), own.space}});
     optics_ = eye.camera;
     // Blur would hide what is being edited.
-    optics_.aperture = optics_.motion_blur = 0;
+    optics_.aperture = optics_.motion_blur = optics_.orthographic_height = 0;
+    optics_.shift = vec2(0);
     jump_to({.pose = eye.pose, .focus = 5});
 }
 

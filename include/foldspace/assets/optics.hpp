@@ -50,6 +50,8 @@ struct Camera {
     /// The most exposed radiance that is added to what is dim, so that ambient light, skies and glowing things still
     /// show under a low exposure. A radiance of 1 gets half of it.
     double lift = 0;
+    double orthographic_height = 0;
+    vec2 shift{0};
 
     bool operator==(const Camera&) const = default;
 
@@ -66,6 +68,11 @@ struct Camera {
         it.field("focus_distance", it->focus_distance, "Metres to what is sharp.").positive();
         it.field("motion_blur", it->motion_blur, "The share of a frame for which the shutter is open.").share();
         it.field("lift", it->lift, "Keeps what is dim visible under a low exposure.").range(0);
+        it.field("orthographic_height", it->orthographic_height,
+                 "Above 0, rays are parallel and the picture is this many metres high.")
+            .range(0, 1e12);
+        it.field("shift", it->shift, "Moves the picture right and up without turning the camera, in its heights.")
+            .range(-100, 100);
     }
 };
 

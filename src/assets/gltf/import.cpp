@@ -271,14 +271,14 @@ private:
     }
 
     void add_camera(const JsonField& camera, std::uint32_t node) {
-        const JsonField lens = camera["perspective"];
-        if (!lens) {
-            document_.warnings.insert(fmt::format("{} is orthographic, and is left out.", camera.path()));
-            return;
-        }
-        model_.cameras.push_back({node,
-                                  {.fov_degrees = std::clamp(glm::degrees(lens["yfov"].number()), 0.01, 179.0),
-                                   .near = std::max(lens["znear"].number(0.05), 1e-6)}});
+        const JsonField parallel = camera["orthographic"];
+        const JsonField lens = parallel ? parallel : camera["perspective"];
+        Camera made{.near = std::max(lens["znear"].number(0.05), 1e-6)};
+        if (parallel)
+            made.orthographic_height = std::clamp(2 * std::abs(lens["ymag"].number()), 1e-6, 1e12);
+        else
+            made.fov_degrees = std::clamp(glm::degrees(lens["yfov"].number()), 0.01, 179.0);
+        model_.cameras.push_back({node, made});
     }
 
     void add_content(const JsonField& field, std::uint32_t node) {

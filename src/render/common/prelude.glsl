@@ -188,13 +188,8 @@ float fraction_of(uint bits) {
     return float(bits >> 8) / float(1 << 24);
 }
 
-// The ray through a point of the picture, in the eye's axes. Its parameter is the depth.
-vec3 ray_through(vec2 point) {
-    return vec3((point - viewport.centre) * vec2(1, -1) / viewport.focal, -1);
-}
-vec3 pixel_ray(uvec2 pixel) {
-    return ray_through(vec2(pixel) + 0.5);
-}
+#include "common/lens.glsl"
+
 uint pixel_index(uvec2 pixel) {
     return pixel.y * viewport.size.x + pixel.x;
 }

@@ -66,7 +66,8 @@ const vec2 uv_from_box = vec2(1, -1);
 vec2 uv_step(Affine box_from_eye, vec3 face, vec2 pixels) {
     const float least_slant = 1e-4;
     vec3 shift = vec3(pixels.x, -pixels.y, 0) / viewport.focal;
-    vec3 slide = (shift - ray * dot(shift, face) / min(dot(ray, face), -least_slant)) * depth;
+    vec3 direction = direction_of(ray);
+    vec3 slide = (shift - direction * dot(shift, face) / min(dot(direction, face), -least_slant)) * spread_at(depth);
     return map_vector(box_from_eye, slide).xy * uv_from_box;
 }
 
@@ -74,7 +75,7 @@ void paint(uint which) {
     DecalRecord decal = push.decals.at[which];
     vec3 eye_offset = (anchor - decal.centre_hi) + translation(zone_from_eye) - decal.centre_lo;
     Affine box_from_eye = compose(decal.box_from_offset, with_translation(zone_from_eye, eye_offset));
-    vec3 point = map_point(box_from_eye, ray * depth);
+    vec3 point = map_point(box_from_eye, point_on(ray, depth));
     vec3 face = unpack_direction(pass.surfaces.at[index].face_normal);
     float alpha = smoothstep(fade.x, fade.y, dot(face, normalize(box_from_eye.z.xyz)));
     if (max3(abs(point)) <= 0.5 && alpha > 0.0) {
@@ -103,7 +104,7 @@ void main() {
     ray = pixel_ray(pixel);
     depth = pass.surfaces.at[index].depth;
 
-    vec3 point = anchor + map_point(zone_from_eye, ray * depth);
+    vec3 point = anchor + map_point(zone_from_eye, point_on(ray, depth));
     FOR(uint first = 0u; first != none;) {
         uvec4 found = find_decals(tree, point, first);
         first = found.w == none ? none : found.w + 1u;

@@ -64,9 +64,11 @@ bool find_pixels(Triangle t, Projection view, out uvec4 pixels) {
 bool is_clear_of_exit(Triangle t) {
     const float share_of_depth = 1e-3;
     const float metres = 2e-3;
-    vec3 exit = viewport.sights.at[t.view].nearness;
-    float clear = 1.0 + share_of_depth + metres * length(exit) / viewport.sights.at[t.view].scale;
-    return min3(vec3(dot(exit, t.a), dot(exit, t.b), dot(exit, t.c))) > clear;
+    vec4 exit = point_plane(viewport.sights.at[t.view].nearness);
+    float depth = max3(abs(vec3(t.a.z, t.b.z, t.c.z)));
+    float clear =
+        share_of_depth * height_of_whole_depth(depth) + metres * length(exit.xyz) / viewport.sights.at[t.view].scale;
+    return min3(heights_over(exit, t)) > clear;
 }
 
 uint classify(Triangle t, Projection view, uint flags, uint material_flags, out uvec4 pixels) {

@@ -20,9 +20,8 @@ const uint tested_bit = 0x80000000u;
 uint own_list(uint list) {
     return list_phases + push.phase * phase_lists + list;
 }
-// Only a sun's views are.
 bool is_parallel(Projection view) {
-    return shadow && view.parallel != 0u;
+    return shadow ? view.parallel != 0u : is_orthographic();
 }
 bool counting() {
     return !shadow && option(option_counting);
@@ -54,10 +53,11 @@ uint test_routes(uint view, uvec4 pixels, int fineness, vec3 centre, vec3 half_s
     if (lowest <= view || highest >= end) return route_may_cut;
     uint next = lowest;
     WHILE(viewport.sights.at[next].parent != view) next = viewport.sights.at[next].parent;
-    vec3 nearness = viewport.sights.at[next].nearness;
-    // As a multiple of the opening's depth. What is nearer than this may overhang it.
-    const float well_behind = 1.02;
-    bool behind = dot(nearness, centre) - dot(abs(nearness), half_size) > well_behind;
+    vec4 opening = point_plane(viewport.sights.at[next].nearness);
+    // As a share of the opening's depth. What is nearer than this may overhang it.
+    const float well_behind = 0.02;
+    float least_height = height_over(opening, centre) - dot(abs(opening.xyz), half_size);
+    bool behind = least_height > well_behind * height_of_whole_depth(abs(centre.z) + half_size.z);
     return behind && highest < viewport.sights.at[next].end ? route_hides : route_may_cut;
 }
 

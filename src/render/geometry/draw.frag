@@ -27,7 +27,8 @@ void main() {
 #else
     vec3 ray = pixel_ray(pixel);
     float nearness = clamp(dot(plane, ray), nearness_range.x, nearness_range.y);
-    float depth = nearness * viewport.near;
+    float depth = stored_depth(nearness);
+    if (is_orthographic() && -nearness < viewport.near) return;
     uint fate = fate_on_route(id_and_view.y, pixel, plane, ray, nearness, depth);
     if (fate == fragment_cut_away) return;
 #endif

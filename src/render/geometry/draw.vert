@@ -22,14 +22,20 @@ void main() {
     vec2 target_size = vec2(viewport.size);
     id_and_view = uvec2(t.id, t.view);
     vec3 normal = cross(t.b - t.a, t.c - t.a);
-    vec3 depths = max(-vec3(t.a.z, t.b.z, t.c.z), viewport.near);
-    plane = normal / dot(normal, t.a);
-    nearness_range = 1.0 / vec2(max3(depths), min3(depths));
+    vec3 z = vec3(t.a.z, t.b.z, t.c.z);
+    vec3 nearnesses = is_orthographic() ? z : 1.0 / max(-z, viewport.near);
+    plane = ray_plane(normal, t.a, is_orthographic());
+    nearness_range = vec2(min3(nearnesses), max3(nearnesses));
 #endif
     precise float w = view.parallel != 0u ? 1.0 : -p.z;
     precise vec2 point = p.xy * view.scale + view.centre * w;
     precise vec2 clip = point * (2.0 / target_size) - w;
     gl_Position = vec4(clip, view.depth_scale * (view.parallel != 0u ? p.z : 1.0), w);
+
+#ifndef SHADOW
+    // There is no far plane to scale depth by, so the fragments clip themselves to the near one.
+    if (is_orthographic()) gl_Position.z = 0.5;
+#endif
 
     // The rasteriser keeps to the target by itself, and more exactly than a clip plane.
     const float margin = 0.25; // pixels

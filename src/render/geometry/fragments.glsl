@@ -26,6 +26,11 @@ void keep_fragment(uint page, uvec2 pixel, float depth, uint id) {
     atomicMax(Words(pass.visible).at[pixel_index(pixel)], pack64(uvec2(id, floatBitsToUint(depth))));
 }
 
+// What the target holds: the near plane's distance over the fragment's. It is from 0 to 1 unless that is clipped.
+float stored_depth(float nearness) {
+    return is_orthographic() ? viewport.near / -nearness : viewport.near * nearness;
+}
+
 // Both sides reach a sliver of a pixel past an opening's plane, so that a floor that runs through has no pinholes. A
 // fragment there overhangs: its depth is scaled by `overhang_setback`, so it shows only where the other side has none.
 const uint fragment_cut_away = 0u;
@@ -36,15 +41,18 @@ const float overhang_pixels = 1.0 / 64.0;
 const float max_overhang = 0.01; // of the depth
 
 // For a fragment that belongs on one side of an opening, 1 for before and -1 for beyond, and not flush with it.
-// `plane` is the triangle's as a RayAperture's nearness, and `nearness` one over the fragment's depth.
+// `plane` is the triangle's as a RayAperture's nearness, and `nearness` the fragment's.
 uint fate_at(vec3 opening, float side, vec3 plane, vec3 ray, float nearness, float skin) {
     float lead = nearness - dot(opening, ray);
     vec2 slope = abs(plane.xy - opening.xy);
-    float sliver = (slope.x + slope.y) * overhang_pixels / viewport.focal + 2.0 * rounding * nearness;
-    if (lead * side < -min(sliver, max_overhang * nearness)) return fragment_cut_away;
-    float size = length(opening);
-    bool touches = abs(lead) <= (skin * nearness + rounding) * size;
-    if (touches && abs(dot(opening, plane)) > flush_cosine * size * length(plane)) return fragment_cut_away;
+    float sliver = (slope.x + slope.y) * overhang_pixels / viewport.focal + 2.0 * rounding * abs(nearness);
+    if (lead * side < -min(sliver, max_overhang * abs(nearness))) return fragment_cut_away;
+    vec3 opening_normal = point_plane(opening).xyz;
+    vec3 normal = point_plane(plane).xyz;
+    float size = length(opening_normal);
+    float flush_lead = is_orthographic() ? skin + rounding * abs(nearness) : skin * nearness + rounding;
+    bool touches = abs(lead) <= flush_lead * size;
+    if (touches && abs(dot(opening_normal, normal)) > flush_cosine * size * length(normal)) return fragment_cut_away;
     return (lead >= 0.0) == (side > 0.0) ? fragment_counts : fragment_overhangs;
 }
 

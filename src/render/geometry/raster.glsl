@@ -33,15 +33,13 @@ Raster set_up(Triangle t, Projection view, bool may_be_cut) {
     Raster r;
     vec3 normal = cross(t.b - t.a, t.c - t.a);
     vec3 z = vec3(t.a.z, t.b.z, t.c.z);
-    float offset = dot(normal, t.a);
-    float turn = offset;
+    float turn = dot(normal, t.a);
+    r.plane = ray_plane(normal, t.a, is_parallel(view));
     if (is_parallel(view)) {
-        r.plane = -vec3(normal.xy, offset) / normal.z;
         r.range = vec2(min3(z), max3(z));
         turn = -normal.z;
         t.a.z = t.b.z = t.c.z = -1.0;
     } else {
-        r.plane = normal / offset;
         r.range = 1.0 / max(vec2(max3(-z), -max3(z)), 1e-30);
     }
     float inward = turn < 0.0 ? -1.0 : 1.0;
@@ -83,9 +81,12 @@ void rasterise(Raster r, Projection view, uvec2 pixel) {
     if (!(min3(inside) >= 0.0)) return;
     vec3 ray = vec3(slopes, -1);
     float value = clamp(dot(r.plane, ray), r.range.x, r.range.y);
-    float depth = value * view.depth_scale;
+#ifdef SHADOW
     // A caster that is nearer to the light than its map reaches still casts.
-    if (shadow) depth = min(depth, 1.0);
+    float depth = min(value * view.depth_scale, 1.0);
+#else
+    float depth = stored_depth(value);
+#endif
     if (!(depth > 0.0 && depth <= 1.0)) return;
     if (r.may_be_cut) {
         vec3 point = is_parallel(view) ? vec3(slopes, value) : ray / value;

@@ -10,6 +10,7 @@ const uint option_plain = 64u;
 const uint option_counting = 128u;
 const uint option_capture = 256u; // a probe is looking
 const uint option_compute_raster = 512u;
+const uint option_orthographic = 1024u;
 
 const uint sampler_linear = 0u;   // it clamps
 const uint sampler_panorama = 5u; // the materials' sampler that repeats across and clamps down
@@ -80,7 +81,9 @@ struct ViewportConstants {
     uvec2 size;
     uvec2 tiles; // of `tile_side` pixels
     vec2 centre; // with this sample's jitter
-    float focal;
+    vec2 jitter;
+    vec2 centre_motion; // since the previous frame, without jitter
+    float focal;        // pixels for each unit of slope, or if orthographic for each metre
     float previous_focal;
     float near;
     uint options;

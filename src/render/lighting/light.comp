@@ -95,7 +95,7 @@ vec3 reflect_environment(float occlusion) {
 // A closed opening shows as a dim matte patch, lit as its exit is.
 void load_closed_opening(Sample at) {
     const vec3 albedo = vec3(0.25);
-    vec3 point = pixel_ray(at.pixel) * pass.surfaces.at[at.index].depth;
+    vec3 point = point_on(pixel_ray(at.pixel), pass.surfaces.at[at.index].depth);
     receiver.position = map_point(viewport.sights.at[receiver.view].zone_from_eye, point);
     receiver.normal = receiver.toward_eye;
     look = unlayered_look(vec4(albedo, 1), vec4(0));

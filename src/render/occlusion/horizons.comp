@@ -4,7 +4,7 @@
 #include "occlusion/occlusion.glsl"
 
 const float radius_in_space = 0.9; // metres
-const float widest = 0.3;          // of the focal length
+const float widest = 0.3;          // of the focal length, or of an orthographic picture's height
 const int slices = 2;
 const int steps = 3;
 
@@ -57,9 +57,10 @@ float open_share(ivec2 cell, uvec2 guide) {
     view = view_in(guide.y);
     position = position_of(cell, guide);
     normal = normal_of(guide);
-    toward_eye = normalize(-position);
-    radius = min(radius_in_space / viewport.sights.at[view].scale, widest * -position.z);
-    float cells = radius * viewport.focal / (-2.0 * position.z);
+    toward_eye = normalize(-direction_of(position));
+    float most = widest * (is_orthographic() ? float(viewport.size.y) / viewport.focal : -position.z);
+    radius = min(radius_in_space / viewport.sights.at[view].scale, most);
+    float cells = radius * viewport.focal / (2.0 * spread_at(-position.z));
     int place = cell.x % 3 + cell.y % 3 * 3;
     // The fractions of the golden ratio and of the root of two.
     vec2 drift = vec2(fraction_of(0x9E3779B9u * push.turn), fraction_of(0x6A09E667u * push.turn));

@@ -16,7 +16,7 @@ uvec2 pixel_of_cell(ivec2 cell) {
     return min(uvec2(cell) * 2u + (uvec2(push.turn, push.turn + push.turn / 2u) & 1u), viewport.size - 1u);
 }
 vec3 position_of(ivec2 cell, uvec2 record) {
-    return pixel_ray(pixel_of_cell(cell)) * uintBitsToFloat(record.x);
+    return point_on(pixel_ray(pixel_of_cell(cell)), uintBitsToFloat(record.x));
 }
 vec3 normal_of(uvec2 guide) {
     return unfold_octahedron(unpackSnorm4x8(guide.y).zw);
@@ -34,16 +34,17 @@ bool joined(vec3 a, uint view_a, vec3 b, uint view_b) {
         // A view comes after its parent.
         uint view = max(view_a, view_b);
         uint parent = viewport.sights.at[view].parent;
-        vec3 nearness = viewport.sights.at[view].nearness;
-        float beyond_a = dot(nearness, a) - 1.0;
-        float beyond_b = dot(nearness, b) - 1.0;
+        vec4 plane = point_plane(viewport.sights.at[view].nearness);
+        float beyond_a = height_over(plane, a);
+        float beyond_b = height_over(plane, b);
         float change = abs(beyond_a - beyond_b) > 1e-20 ? beyond_a - beyond_b : 1.0;
         vec3 crossing = mix(a, b, saturate(beyond_a / change));
+        if (is_orthographic()) crossing.z = -1.0;
         vec2 across = abs(
             vec2(dot(viewport.sights.at[view].across_x, crossing), dot(viewport.sights.at[view].across_y, crossing)));
         float out_by = has(viewport.sights.at[view].flags, sight_ellipse) ? length(across) : max(across.x, across.y);
-        bool reaches_plane = min(beyond_a, beyond_b) <= plane_margin * length(nearness);
-        through = reaches_plane && (out_by <= outline_margin || length(nearness) * in_the_plane > 1.0);
+        bool reaches_plane = min(beyond_a, beyond_b) <= plane_margin * length(plane.xyz);
+        through = reaches_plane && (out_by <= outline_margin || length(plane.xyz) * in_the_plane > 1.0);
         if (view == view_a)
             view_a = parent;
         else

@@ -13,8 +13,8 @@ void main() {
     uint flags = pass.surfaces.at[index].view_and_flags;
     if (has(flags, surface_empty | surface_unlit)) return;
     float depth = pass.surfaces.at[index].depth;
-    float per_metre = viewport.focal / (2.0 * depth);
-    vec3 position = pixel_ray(pixel) * depth;
+    float per_metre = viewport.focal / (2.0 * spread_at(depth));
+    vec3 position = point_on(pixel_ray(pixel), depth);
     vec3 normal = unpack_direction(pass.surfaces.at[index].face_normal);
     vec2 sum = vec2(1e-3);
     for (int tap = 0; tap < 9; ++tap) {

@@ -26,7 +26,9 @@ gpu::Image blur_by_camera(const Recording& recording, const Lit& lit, const Came
     const uint tile = std::max(size.y / tiles_in_height, least_pixels);
     shader::BlurPush push{.tile = static_cast<int>(tile), .turn = turn};
     if (defocus) {
-        push.disc_scale = static_cast<float>(std::min(camera.aperture / 2 * recording.viewport.focal, 1e12));
+        // Parallel rays blur as a perspective lens would that showed the plane of focus at the same size.
+        const double focal = recording.viewport.focal * (camera.orthographic_height > 0 ? camera.focus_distance : 1);
+        push.disc_scale = static_cast<float>(std::min(camera.aperture / 2 * focal, 1e12));
         push.focus_nearness = static_cast<float>(std::min(1 / camera.focus_distance, 1e12));
         push.widest_disc = widest;
     }

@@ -108,7 +108,6 @@ struct Neighbours {
 Neighbours survey(ivec2 pixel) {
     const float filter_sharpness = 4.0;
     const float clearly_nearer = 1.002;
-    vec2 jitter = vec2(viewport.size) / 2.0 - viewport.centre;
     Neighbours around = Neighbours(vec3(0), vec3(0), vec3(0), vec3(huge), vec3(-huge), 0.0, pixel, nearness_at(pixel));
     vec3 sum = vec3(0);
     vec3 squares = vec3(0);
@@ -123,7 +122,7 @@ Neighbours survey(ivec2 pixel) {
         around.low = min(around.low, color);
         around.high = max(around.high, color);
         around.glass = max(around.glass, texel.a);
-        vec2 from_centre = vec2(offset) + jitter;
+        vec2 from_centre = vec2(offset) + viewport.jitter;
         weighted += vec4(color, 1) * exp(-filter_sharpness * dot(from_centre, from_centre));
         if (offset.x == 0 || offset.y == 0) continue;
         float nearness = nearness_at(other);
@@ -208,7 +207,7 @@ void main() {
     vec4 old = still ? fetch(push.old_history, pixel) : resample(from);
     vec3 past = pull_in(compress(old.rgb), around, moving);
     float kept = min(old.a, most_samples(moving, around.glass));
-    kept *= 1.0 - revealed(from, traced.xyz, velocity, pixel_ray(uvec2(around.nearest)) * depth);
+    kept *= 1.0 - revealed(from, traced.xyz, velocity, point_on(pixel_ray(uvec2(around.nearest)), depth));
     Watch watch = unpack_watch(traced.w);
     if (shows_change(watch, past, around.present, old.a, still)) kept = 0.0;
 

@@ -12,13 +12,13 @@ float depth;
 // Comes back to a nearer depth, leaving each space at its exit.
 void approach(float goal) {
     WHILE(true) {
-        float exit = view == 0u ? 0.0 : 1.0 / dot(viewport.sights.at[view].nearness, ray);
+        float exit = view == 0u ? 0.0 : depth_of(dot(viewport.sights.at[view].nearness, ray));
         float stop = min(max(exit, goal), depth);
         uint zone = viewport.sights.at[view].zone;
         float density = lights.zones.at[zone].fog_density;
         if (density > 0.0) {
-            float span = min(depth - stop, 1e30) * length(ray) * viewport.sights.at[view].scale;
-            float rise = normalize(map_vector(viewport.sights.at[view].zone_from_eye, ray)).y;
+            float span = min(depth - stop, 1e30) * length(direction_of(ray)) * viewport.sights.at[view].scale;
+            float rise = normalize(map_vector(viewport.sights.at[view].zone_from_eye, direction_of(ray))).y;
             if (depth > huge) span = min(span, lights.zones.at[zone].fog_ceiling / max(rise, 1e-6));
             radiance = mix(lights.zones.at[zone].fog_color, radiance, exp(-density * span));
         }

@@ -13,7 +13,7 @@ void main() {
     LayerPixel layers = LayerPixel(color, surface.depth, vec3(0), none, velocity, viewport.sights.at[view].hops);
     if (has(surface.view_and_flags, surface_closed)) {
         layers.row = viewport.sights.at[view].portal_row;
-        layers.normal = -normalize(viewport.sights.at[view].nearness);
+        layers.normal = -normalize(point_plane(viewport.sights.at[view].nearness).xyz);
         --layers.hops;
     } else if (!has(surface.view_and_flags, surface_empty)) {
         uint occurrence = pass.items.at[triangle_at(pixel) / triangles_in_an_item].x;

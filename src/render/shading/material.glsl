@@ -142,11 +142,15 @@ SurfacePoint surface_point(vec3 weights) {
     vec3 origin = lights.zones.at[viewport.sights.at[view].zone].anchor + translation(zone_from_eye);
 #endif
     vec3 offset = space_from_eye * map_point(eye_from_mesh, position);
+    vec3 toward_eye = -offset;
+#ifndef SHADOW
+    if (is_orthographic()) toward_eye = space_from_eye[2];
+#endif
     const vec3 up = vec3(0, 1, 0);
     return SurfacePoint(corner_uvs(false) * weights, corner_uvs(true) * weights, vertex_color(weights),
                         map_point(object_from_mesh, position) * instance.size,
                         unit_or(map_normal(object_from_mesh, normal) / instance.size, up), origin + offset,
-                        unit_or(space_from_eye * map_normal(eye_from_mesh, normal), up), unit_or(-offset, up),
+                        unit_or(space_from_eye * map_normal(eye_from_mesh, normal), up), unit_or(toward_eye, up),
                         scene.time);
 }
 #endif

@@ -7,8 +7,8 @@ PUSH(SurfacesPush);
 
 void write_velocity(uvec2 pixel, vec3 ray, vec3 previous) {
     float previous_depth = max(-previous.z, rounding * length(previous) + 1e-30);
-    vec2 moved = ray.xy * viewport.focal - previous.xy * viewport.previous_focal / previous_depth;
-    vec2 velocity = clamp(moved * vec2(1, -1), -max_half, max_half);
+    vec2 moved = ray.xy * viewport.focal - previous.xy * viewport.previous_focal / spread_at(previous_depth);
+    vec2 velocity = clamp(moved * vec2(1, -1) + viewport.centre_motion, -max_half, max_half);
     imageStore(targets[push.velocity_target], ivec2(pixel), vec4(velocity, 0, 0));
 }
 
@@ -16,18 +16,20 @@ void write_empty(Sample at) {
     uint view = viewport.view_count == 1u ? 0u : pass.routes.at[pixel_index(at.pixel)];
     vec3 ray = pixel_ray(at.pixel);
     bool closed = has(viewport.sights.at[view].flags, sight_closed);
-    float depth = closed ? 1.0 / dot(viewport.sights.at[view].nearness, ray) : infinity;
+    float depth = closed ? depth_of(dot(viewport.sights.at[view].nearness, ray)) : infinity;
     pass.surfaces.at[at.index].depth = depth;
     pass.surfaces.at[at.index].view_and_flags = view | surface_empty | (closed ? surface_closed : 0u);
     Affine previous_eye_from_eye = viewport.sights.at[view].previous_eye_from_eye;
-    vec3 previous = closed ? map_point(previous_eye_from_eye, ray * depth) : map_vector(previous_eye_from_eye, ray);
+    // An orthographic picture's sky is one colour, so it may as well stand still.
+    vec3 previous = is_orthographic() ? ray : map_vector(previous_eye_from_eye, ray);
+    if (closed) previous = map_point(previous_eye_from_eye, point_on(ray, depth));
     write_velocity(at.pixel, ray, previous);
 }
 
 // Where a ray meets the plane of the triangle at `a` with edges `ab` and `ac`.
 vec3 weights_at(vec3 ray, vec3 a, vec3 ab, vec3 ac, vec3 normal) {
-    vec3 side = cross(ray, a);
-    float slant = dot(ray, normal);
+    vec3 side = cross(direction_of(ray), a - point_on(ray, 0.0));
+    float slant = dot(direction_of(ray), normal);
     return all_weights(vec2(-dot(side, ac), dot(side, ab)) / (abs(slant) > 1e-37 ? slant : 1e-37));
 }
 
@@ -86,14 +88,15 @@ void write_surface(Sample at) {
     const float least_weight = -0.01;
     if (any(lessThan(here, vec3(least_weight)))) here = max(here, 0.0) / dot(max(here, 0.0), vec3(1));
     vec3 depths = max(-(a.z + vec3(0, ab.z, ac.z)), viewport.near);
-    float depth = clamp(dot(plane, a) / dot(plane, ray), min3(depths), max3(depths));
+    float offset = dot(plane, a - point_on(ray, 0.0));
+    float depth = clamp(offset / dot(plane, direction_of(ray)), min3(depths), max3(depths));
     float step = 1.0 / viewport.focal;
     vec3 right = weights_at(ray + vec3(step, 0, 0), a, ab, ac, plane);
     vec3 down = weights_at(ray - vec3(0, step, 0), a, ab, ac, plane);
     SurfaceInputs s = evaluate_material(here, right, down, none);
 
     vec3 outward = unit_or(has(flags, occurrence_mirrored) ? -plane : plane, vec3(0, 0, 1));
-    float side = dot(outward, a) > 0.0 ? -1.0 : 1.0;
+    float side = dot(outward, direction_of(a)) > 0.0 ? -1.0 : 1.0;
     vec3 normal = unit_or(map_normal(eye_from_mesh, normals * here), outward);
     bool layered = s.clearcoat + max3(s.sheen_color) + abs(s.anisotropy) + max3(s.subsurface_color) > 0.0;
     if (layered || s.normal.xy != vec2(0) || viewport.debug_view == debug_tangents) {
@@ -109,7 +112,7 @@ void write_surface(Sample at) {
         pass.occurrences.at[occurrence].view | (unlit ? surface_unlit : 0u) | (layered ? surface_layered : 0u);
     pass.surfaces.at[at.index].normal = pack_direction(normal);
     pass.surfaces.at[at.index].face_normal = pack_direction(outward * side);
-    write_look(at, s, unlit, -dot(normal, normalize(ray)));
+    write_look(at, s, unlit, -dot(normal, normalize(direction_of(ray))));
     if (at.blended) return;
 
     // Taking the difference at one point of the mesh keeps a still surface's velocity at exactly zero.
@@ -118,7 +121,7 @@ void write_surface(Sample at) {
     if (has(flags, occurrence_deformed))
         position = corner_positions(corners + pass.occurrences.at[occurrence].previous_first_vertex) * here;
     vec3 before = map_point(pass.occurrences.at[occurrence].previous_eye_from_mesh, position);
-    write_velocity(at.pixel, ray, ray * depth + (before - now));
+    write_velocity(at.pixel, ray, point_on(ray, depth) + (before - now));
 }
 
 // Where a graph's part of `program_blocks` starts.

@@ -33,7 +33,7 @@ void main() {
     if ((flags & (surface_empty | surface_closed)) != surface_empty) return;
     Outlook outlook = lights.outlooks.at[viewport.sights.at[view].zone];
     if (outlook.panorama == none) return;
-    vec3 direction = normalize(map_vector(viewport.sights.at[view].zone_from_eye, pixel_ray(pixel)));
+    vec3 direction = normalize(map_vector(viewport.sights.at[view].zone_from_eye, direction_of(pixel_ray(pixel))));
     vec3 turned = vec3(dot(direction.xz, outlook.turn * vec2(1, -1)), direction.y, dot(direction.xz, outlook.turn.yx));
     vec3 radiance = read_panorama(outlook.panorama, turned) * outlook.intensity;
 

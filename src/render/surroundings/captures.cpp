@@ -41,8 +41,8 @@ bool Captures::draw_face(Passes& passes, const Shot& shot, const RenderSettings&
                         .previous_topology = shot.topology,
                         .eye = face->eye,
                         .previous_space_from_eye = face->eye.space_from_local,
-                        .fov_degrees = 90,
-                        .previous_fov_degrees = 90,
+                        .camera = {.fov_degrees = 90},
+                        .previous_camera = {.fov_degrees = 90},
                         .capture = true};
     Recording recording{submission.commands, programs_, scratch_};
     FrameStats unused;

@@ -10,11 +10,13 @@ bool passes(uint child, vec3 ray, float nearness, vec3 gradient) {
     vec3 across_x = viewport.sights.at[child].across_x;
     vec3 across_y = viewport.sights.at[child].across_y;
     vec2 across = vec2(dot(across_x, ray), dot(across_y, ray));
-    if (has(viewport.sights.at[child].flags, sight_ellipse)) return length(across / nearness) <= 1.0;
-    vec2 slope_x = abs(sign(across.x) * across_x.xy - gradient.xy);
-    vec2 slope_y = abs(sign(across.y) * across_y.xy - gradient.xy);
+    float half_width = is_orthographic() ? 1.0 : nearness;
+    vec2 half_width_slope = is_orthographic() ? vec2(0) : gradient.xy;
+    if (has(viewport.sights.at[child].flags, sight_ellipse)) return length(across / half_width) <= 1.0;
+    vec2 slope_x = abs(sign(across.x) * across_x.xy - half_width_slope);
+    vec2 slope_y = abs(sign(across.y) * across_y.xy - half_width_slope);
     vec2 slack = vec2(slope_x.x + slope_x.y, slope_y.x + slope_y.y) * (growth / viewport.focal);
-    return all(lessThanEqual(abs(across), nearness + slack));
+    return all(lessThanEqual(abs(across), half_width + slack));
 }
 
 // Where the list of a view's children starts for a pixel, or none.
@@ -31,7 +33,7 @@ void main() {
     if (any(greaterThanEqual(pixel, viewport.size))) return;
     vec3 ray = pixel_ray(pixel);
     uint view = 0u;
-    float limit = huge;
+    float limit = is_orthographic() ? 0.0 : huge;
     WHILE(true) {
         if (option(option_counting)) atomicAdd(pass.view_counts.at[view].pixels, 1u);
         uint cell;
@@ -40,7 +42,7 @@ void main() {
             cell = cell_of(parent, pixel);
         }
         if (cell == none) break;
-        float best = 0.0;
+        float best = is_orthographic() ? -huge : 0.0;
         WITH_ALIKE(list, cell) {
             uint end = viewport.cells.at[list + 1u];
             FOR(uint entry = viewport.cells.at[list]; entry < end; ++entry) {

@@ -21,6 +21,15 @@ vec4 plane_before(const RayAperture& exit) {
     return {exit.nearness / size, metres_more - share_of_the_way / size};
 }
 
+/// The same for parallel rays, with `pixel` metres between them.
+vec4 plane_before_parallel(const RayAperture& exit, double pixel) {
+    const dvec3 normal(exit.nearness.x, exit.nearness.y, -1);
+    const dvec4 plane = dvec4(normal, -exit.nearness.z) / glm::length(normal);
+    constexpr double pixels_before = 2;
+    constexpr double rounding = 1e-5;
+    return plane + dvec4(0, 0, 0, pixels_before * pixel + rounding * std::abs(plane.w));
+}
+
 const dmat4& previous_transition(const Shot& shot, OpeningIndex entry) {
     const Topology& now = *shot.topology;
     const Topology& before = *shot.previous_topology;
@@ -76,6 +85,7 @@ Sights::Tables Sights::upload(const Recording& recording, const Shot& shot, cons
                               std::span<const ZoneOfView> zones) {
     const shader::ViewportConstants& viewport = recording.viewport;
     assert(zones.size() == tree.views.size());
+    const bool parallel = recording.option(shader::option_orthographic);
     views_.clear();
     sights_.clear();
     cells_.clear();
@@ -87,11 +97,16 @@ Sights::Tables Sights::upload(const Recording& recording, const Shot& shot, cons
             previous_space_from_eye_.push_back(previous_transition(shot, view.entry) *
                                                previous_space_from_eye_[view.parent]);
         const dvec3 eye(view.space_from_eye[3]);
+        vec4 enter_plane = no_plane;
+        if (index != 0)
+            enter_plane =
+                parallel ? plane_before_parallel(view.aperture, 1.0 / viewport.focal) : plane_before(view.aperture);
         views_.push_back({.eye_from_offset = shader::to_affine(dmat4(glm::inverse(dmat3(view.space_from_eye)))),
                           .anchor_hi = eye,
                           .space = view.closed ? none : view.space.slot,
                           .anchor_lo = shader::low_part(eye),
-                          .enter_plane = index == 0 ? no_plane : plane_before(view.aperture),
+                          .parallel = parallel ? 1U : 0U,
+                          .enter_plane = enter_plane,
                           .leave_plane = no_plane,
                           .bounds = vec4(glm::max(view.low, 0.0), glm::min(view.high, dvec2(viewport.size))),
                           .scale = {viewport.focal, -viewport.focal},

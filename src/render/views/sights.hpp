@@ -3,6 +3,8 @@
 #include "render/common/tables.hpp"
 #include "topology/view_tree.hpp"
 
+#include <foldspace/assets/optics.hpp>
+
 namespace fold::render {
 
 /// A camera at one instant, and at the one before.
@@ -11,9 +13,8 @@ struct Shot {
     std::shared_ptr<const Topology> previous_topology;
     Pose eye;
     dmat4 previous_space_from_eye{1}; ///< Into the space that the eye is in now.
-    double fov_degrees = 60;
-    double previous_fov_degrees = 60;
-    double near = 0.05;
+    Camera camera;
+    Camera previous_camera;
     vec2 jitter{0}; ///< Where in its pixel each sample is taken, from the centre.
     uint sample_index = 0;
     bool capture = false; ///< Whether it is a probe's.
