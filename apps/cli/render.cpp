@@ -24,6 +24,8 @@ struct RenderCall {
     std::string view = "lit";
     double time = 0;
     double fps = 60;
+    double eye_separation = 0.064;
+    bool stereo = false;
     int frames = 0;
     int samples = 16;
     bool json = false;
@@ -33,8 +35,19 @@ struct RenderCall {
 /// The level and its camera as time passes.
 class Film {
 public:
-    Film(Level& level, const RenderCall& call, double aspect) : world_(level), call_(call), aspect_(aspect) {}
+    Film(Level& level, const RenderCall& call, double aspect)
+        : world_(level), call_(call), aspect_(aspect), stereo_(call.eye_separation) {}
 
+    /// `size` is one eye's.
+    Result<std::vector<ViewportDef>> viewports_at(double time, uvec2 size) {
+        return eye_at(time).map([&](const Eye& eye) -> std::vector<ViewportDef> {
+            if (!call_.stereo) return {{.eye = eye, .size = size}};
+            const auto [left, right] = stereo_.follow(world_.scene(), eye);
+            return {{.eye = left, .size = size}, {.eye = right, .corner = {size.x, 0}, .size = size}};
+        });
+    }
+
+private:
     Result<Eye> eye_at(double time) {
         if (Result<> sought = world_.seek(time); !sought) return fail(sought.error());
         for (const Error& message : world_.take_messages())
@@ -45,12 +58,12 @@ public:
         return choose_eye(scene, call_.camera, aspect_);
     }
 
-private:
     World world_;
     CameraFollower follower_;
     std::set<std::string> said_;
     const RenderCall& call_;
     double aspect_;
+    StereoPair stereo_;
 };
 
 std::string lower_extension(const std::filesystem::path& path) {
@@ -112,17 +125,20 @@ Result<RenderSettings> settings_for(const RenderCall& call) {
 Result<> render(const RenderCall& call) {
     const Result<RenderSettings> asked = settings_for(call);
     if (!asked) return fail(asked.error());
-    const RenderSettings& settings = *asked;
+    const uvec2 size(asked->width, asked->height);
+    RenderSettings settings = *asked;
+    if (call.stereo) settings.width *= 2;
     Result<Level> level = load_level(call.level);
     if (!level) return fail(level.error());
     if (Result<> free = check_pictures(*level, call); !free) return free;
     const Scene& scene = level->scene();
-    Film film(*level, call, static_cast<double>(settings.width) / settings.height);
-    Result<Eye> eye = film.eye_at(call.time - (call.frames > 0 ? settings.frame_seconds : velocity_seconds));
-    if (!eye) return fail(eye.error());
+    Film film(*level, call, static_cast<double>(size.x) / size.y);
+    const auto before =
+        film.viewports_at(call.time - (call.frames > 0 ? settings.frame_seconds : velocity_seconds), size);
+    if (!before) return fail(before.error());
     Result<Renderer> renderer = Renderer::create();
     if (!renderer) return fail(renderer.error());
-    if (Result<> primed = renderer->prime(scene, *eye); !primed) return primed;
+    if (Result<> primed = renderer->prime_viewports(scene, *before); !primed) return primed;
 
     std::vector<JsonValue> files;
     std::set<std::string> warnings;
@@ -130,8 +146,8 @@ Result<> render(const RenderCall& call) {
     for (int frame = 0; frame < std::max(call.frames, 1); ++frame) {
         const std::filesystem::path path = output_for(call, frame);
         const bool converge = frame == 0 && !settings.plain && settings.anti_aliasing;
-        stats = film.eye_at(call.time + frame / call.fps)
-                    .and_then([&](const Eye& now) { return renderer->draw(scene, now, settings); })
+        stats = film.viewports_at(call.time + frame / call.fps, size)
+                    .and_then([&](const auto& now) { return renderer->draw_viewports(scene, now, settings); })
                     .and_then([&] { return renderer->refine(converge ? call.samples - 1 : 0); })
                     .and_then([&] { return save(*renderer, path, scene); })
                     .and_then([&] { return renderer->stats(); });
@@ -174,6 +190,8 @@ void add_render(const Command& program) {
     command.option("--view", call->view, "A debugging view in place of the lit scene")
         .one_of({debug_view_names.begin(), debug_view_names.end()});
     command.flag("--view-table", call->settings.view_table, "Print what each view covers and costs");
+    command.flag("--stereo", call->stereo, "Draw the left eye and the right side by side, each of that size");
+    command.option("--eye-separation", call->eye_separation, "Metres between those eyes").range(0, 1e6);
     command.option("--frames", call->frames, "Write this many frames, as FILE-0000 and on").range(0, 1e6);
     command.option("--fps", call->fps, "Frames a second in a sequence").range(0.01, 1000);
     command.json_flag(call->json);

@@ -1,5 +1,6 @@
 #include "contender.hpp"
 
+#include "render/common/images.hpp"
 #include "render/common/submission.hpp"
 #include "render/passes.hpp"
 #include "render/post/post.hpp"
@@ -67,7 +68,7 @@ public:
         const gpu::Buffer host(device_, std::size_t{settings_.width} * settings_.height * 4, gpu::Memory::host);
         gpu::Commands commands(device_);
         commands.begin();
-        commands.copy(post_.picture(), host);
+        commands.copy(picture_, host);
         commands.submit();
         commands.wait();
         const auto* bytes = reinterpret_cast<const std::uint8_t*>(host.mapped());
@@ -140,7 +141,8 @@ private:
                                   portal.row};
                 pass.run_over(camera.size, programs_.compute("graph", "", &paste_), paste);
             }
-            post_.run(recording, lit, {}, settings_, continuity, passes_->edited());
+            post_.run(recording, lit, {}, settings_, continuity, passes_->edited(),
+                      {fit(recording, picture_, recording.viewport.size, picture_format)});
         });
     }
 
@@ -152,14 +154,14 @@ private:
         submission.commands.begin();
         passes_->begin(recording, scene, stats);
         record(recording, stats);
-        passes_->end(recording, submission.receipt);
+        passes_->end(recording, submission.receipts.front());
         submission.start();
     }
 
     void collect(Submission& submission) {
         if (!submission.finish()) return;
         FrameStats stats;
-        whole_ &= passes_->review(submission.receipt, stats);
+        whole_ &= passes_->review(submission.receipts, stats);
     }
 
     bool collect_all() {
@@ -180,6 +182,7 @@ private:
     std::map<ObjectId, PortalCamera> cameras_;
     DepthPyramids depths_;
     Post post_;
+    gpu::Image picture_;
     Shot shot_;
     bool whole_ = true;
 };

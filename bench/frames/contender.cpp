@@ -3,6 +3,8 @@
 #include "builder.hpp"
 #include "cli/timing.hpp"
 
+#include <foldspace/render/cameras.hpp>
+
 #include <algorithm>
 
 namespace fold::bench {
@@ -14,7 +16,7 @@ constexpr int warm_up_frames = 6;
 /// The first frames of a turn find the queue empty, and do not wait as the others do.
 constexpr int filling_frames = 2;
 
-class Foldspace final : public Contender {
+class Foldspace : public Contender {
 public:
     Foldspace(Setting setting, const RenderSettings& settings) : Contender(std::move(setting)), settings_(settings) {}
 
@@ -22,11 +24,28 @@ public:
     Image picture() override { return must(renderer_.picture()); }
     std::vector<FrameStats> finished_frames() override { return renderer_.finished_frames(); }
 
-private:
+protected:
     void draw(const Scene& scene, const Eye& eye) override { must(renderer_.draw(scene, eye, settings_)); }
 
     RenderSettings settings_;
     Renderer renderer_ = must(Renderer::create());
+};
+
+class Stereo final : public Foldspace {
+public:
+    using Foldspace::Foldspace;
+
+private:
+    void draw(const Scene& scene, const Eye& eye) override {
+        const auto [left, right] = pair_.follow(scene, eye);
+        const uvec2 size(settings_.width, settings_.height);
+        RenderSettings both = settings_;
+        both.width *= 2;
+        must(renderer_.draw_viewports(
+            scene, std::array<ViewportDef, 2>{{{left, {0, 0}, size}, {right, {size.x, 0}, size}}}, both));
+    }
+
+    StereoPair pair_;
 };
 
 } // namespace
@@ -41,6 +60,10 @@ double Contender::start_frame(int frame) {
 
 std::unique_ptr<Contender> foldspace(Setting setting, const RenderSettings& settings) {
     return std::make_unique<Foldspace>(std::move(setting), settings);
+}
+
+std::unique_ptr<Contender> stereo(Setting setting, const RenderSettings& settings) {
+    return std::make_unique<Stereo>(std::move(setting), settings);
 }
 
 std::vector<Timing> race(const Contenders& contenders, int frames, int turns) {

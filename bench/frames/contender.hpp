@@ -29,6 +29,9 @@ using Contenders = std::vector<std::unique_ptr<Contender>>;
 /// The library, as a program uses it.
 std::unique_ptr<Contender> foldspace(Setting setting, const RenderSettings& settings);
 
+/// The same with two eyes, each of the settings' size.
+std::unique_ptr<Contender> stereo(Setting setting, const RenderSettings& settings);
+
 /// A camera for each opening in direct view: the same passes, run once more for each over its rectangle of the screen,
 /// and pasted in before post-processing. It sees one opening deep, and only of a scene that stands still.
 std::unique_ptr<Contender> camera_per_portal(Setting setting, const RenderSettings& settings);

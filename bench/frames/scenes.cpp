@@ -1,6 +1,7 @@
 #include "scenes.hpp"
 
 #include "builder.hpp"
+#include <deque>
 
 namespace fold::bench {
 namespace {
@@ -119,6 +120,35 @@ Setting wall_with_unseen(int count) {
 
 Setting corridor(bool folded) {
     return seen_from(build_grid(folded, 1, 17, [](int, int) { return true; }), {.position = {0, 1.5, 1.5}});
+}
+
+Setting unsettled(Setting setting) {
+    constexpr std::size_t most_boxes = 30;
+    const auto step = [own_step = std::move(setting.step), boxes = std::deque<ObjectId>()](Scene& scene,
+                                                                                           int frame) mutable {
+        const Eye eye = own_step(scene, frame);
+        const double swing = std::sin(frame);
+        const dvec3 ahead = transform_point(eye.pose.space_from_local, {swing, -1, -4 + std::cos(frame)});
+        boxes.push_back(must(scene.create({.transform = {ahead}})));
+        must(scene.set(boxes.back(), Primitive{.size = dvec3(0.1)}));
+        if (boxes.size() > most_boxes) {
+            must(scene.destroy(boxes.front()));
+            boxes.pop_front();
+        }
+        for (const ObjectId object : scene.with<Light>()) {
+            Light lamp = *scene.get<Light>(object);
+            if (lamp.type == LightType::directional) continue;
+            lamp.intensity *= frame % 2 == 0 ? 1.25 : 0.8;
+            must(scene.set(object, lamp));
+            break;
+        }
+        const ObjectId door = scene.topology()->openings().front().portal;
+        Transform transform = scene.transform(door);
+        transform.position.x += frame % 2 == 0 ? 1e-3 : -1e-3;
+        must(scene.set_transform(door, transform));
+        return eye;
+    };
+    return {std::move(setting.scene), step};
 }
 
 Setting panes(int count) {

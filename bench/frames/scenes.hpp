@@ -24,6 +24,9 @@ Setting corridor(bool folded);
 Setting corridor_walk(int frames);
 /// 40 by 25 rooms.
 Setting maze(bool folded);
+/// The same setting, in which every frame a small box appears before the eye and an old one goes, a lamp flickers, and
+/// a door sways.
+Setting unsettled(Setting setting);
 /// Panes of glass one behind the other, each over the whole picture.
 Setting panes(int count);
 /// A million rocks in 64 spaces behind 64 openings, under 1,000 lamps. One rock in a hundred spins.

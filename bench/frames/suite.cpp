@@ -113,12 +113,7 @@ public:
 
     void showcase() {
         const auto start = timing::Clock::now();
-        Level level = must(Level::open(options_.showcase));
-        const auto step = [](Scene& scene, int frame) {
-            scene.set_time(frame / 60.0);
-            return must(eye_of(scene, first_camera(scene)));
-        };
-        auto contender = ours({std::move(level.scene()), step});
+        auto contender = ours(open_showcase());
         contender->start_frame(0);
         contender->picture();
         const double launch_ms = timing::milliseconds_since(start);
@@ -126,6 +121,20 @@ public:
         fmt::print("\nShowcase: {:.2f} ms a frame, CPU {:.2f} ms, {} views; {:.2f} s from opening the file to the "
                    "first picture\n",
                    time.median_ms, time.cpu_ms, time.last.views, launch_ms / 1000);
+    }
+
+    void play() {
+        const auto times = run("play", ours(open_showcase()), ours(unsettled(open_showcase())),
+                               stereo(open_showcase(), options_.settings));
+        fmt::print("\n| The showcase | Frame ms | Ratio | Shadow pages drawn | Lights updated | MiB |\n| --- | --- | "
+                   "--- | --- | --- | --- |\n");
+        constexpr std::array names{"As it is", "With spawning, a flickering lamp and a moving door", "In stereo"};
+        for (std::size_t index = 0; index < names.size(); ++index) {
+            const Timing& time = times[index];
+            fmt::print("| {} | {:.2f} | {:.2f} | {} | {} | {:.0f} |\n", names[index], time.median_ms,
+                       time.median_ms / times[0].median_ms, time.last.shadow_pages_drawn, time.last.lights_updated,
+                       mebibytes(time));
+        }
     }
 
     /// Godot's light stops at openings, so ours is timed both with that light and with its own.
@@ -155,6 +164,14 @@ public:
     }
 
 private:
+    Setting open_showcase() const {
+        const auto step = [](Scene& scene, int frame) {
+            scene.set_time(frame / 60.0);
+            return must(eye_of(scene, first_camera(scene)));
+        };
+        return {std::move(must(Level::open(options_.showcase)).scene()), step};
+    }
+
     std::unique_ptr<Contender> ours(Setting setting) const { return foldspace(std::move(setting), options_.settings); }
 
     template <class... Each>
@@ -191,7 +208,7 @@ private:
 const std::vector<std::pair<std::string, void (Suite::*)()>> sections{
     {"walls", &Suite::walls},         {"twins", &Suite::twins}, {"walk", &Suite::walk},
     {"stress", &Suite::stress_scene}, {"rows", &Suite::rows},   {"layers", &Suite::layers},
-    {"showcase", &Suite::showcase},   {"godot", &Suite::godot}};
+    {"showcase", &Suite::showcase},   {"play", &Suite::play},   {"godot", &Suite::godot}};
 
 } // namespace
 

@@ -10,7 +10,7 @@
 namespace fold::gpu {
 namespace {
 
-constexpr std::uint32_t max_marks = 128;
+constexpr std::uint32_t max_marks = 512;
 constexpr std::size_t staging_alignment = 16;
 constexpr VkDeviceSize min_staging_bytes = 1 << 20;
 /// A larger staging buffer served a load, and is not kept for the frames after it.
@@ -63,6 +63,20 @@ void begin_recording(VkCommandBuffer commands) {
 
 VkOffset3D far_corner(const ImageDef& def, std::uint32_t level) {
     return {static_cast<int>(std::max(def.width >> level, 1U)), static_cast<int>(std::max(def.height >> level, 1U)), 1};
+}
+
+/// For an image that is being copied into, and whose first level is filled. It returns to the general layout.
+void fill_lower_levels(VkCommandBuffer commands, const Image& to) {
+    change_layout(commands, to, copy_target, copy_source, 0, 1);
+    for (std::uint32_t level = 1; level < to.def().levels; ++level) {
+        const VkImageBlit halve{.srcSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level - 1, 0, 1},
+                                .srcOffsets = {{}, far_corner(to.def(), level - 1)},
+                                .dstSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, 1},
+                                .dstOffsets = {{}, far_corner(to.def(), level)}};
+        vkCmdBlitImage(commands, to.handle(), copy_source, to.handle(), copy_target, 1, &halve, VK_FILTER_LINEAR);
+        change_layout(commands, to, copy_target, copy_source, level, 1);
+    }
+    change_layout(commands, to, copy_source, general);
 }
 
 } // namespace
@@ -226,13 +240,12 @@ void Commands::fill(const Buffer& buffer, std::uint32_t word, VkDeviceSize offse
     vkCmdFillBuffer(commands_, buffer.handle(), buffer.offset() + offset, buffer.size() - offset, word);
 }
 
-Image Commands::make_image(const ImageDef& def) {
+Image Commands::make_image(const ImageDef& def, const VkClearColorValue& color) {
     Image image(device_, def);
     change_layout(commands_, image, VK_IMAGE_LAYOUT_UNDEFINED, copy_target);
     // A filter reads the texels beside those it wants with a weight of zero, which does not cancel a stray NaN.
-    const VkClearColorValue black{};
     const VkImageSubresourceRange whole{VK_IMAGE_ASPECT_COLOR_BIT, 0, def.levels, 0, 1};
-    if (def.use == ImageUse::storage) vkCmdClearColorImage(commands_, image.handle(), copy_target, &black, 1, &whole);
+    if (def.use == ImageUse::storage) vkCmdClearColorImage(commands_, image.handle(), copy_target, &color, 1, &whole);
     change_layout(commands_, image, copy_target, general);
     return image;
 }
@@ -242,16 +255,18 @@ void Commands::upload(const Image& to, std::span<const std::byte> pixels) {
     const VkBufferImageCopy region = first_level(to, staged.offset);
     change_layout(commands_, to, general, copy_target);
     vkCmdCopyBufferToImage(commands_, staged.buffer, to.handle(), copy_target, 1, &region);
-    change_layout(commands_, to, copy_target, copy_source, 0, 1);
-    for (std::uint32_t level = 1; level < to.def().levels; ++level) {
-        const VkImageBlit halve{.srcSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level - 1, 0, 1},
-                                .srcOffsets = {{}, far_corner(to.def(), level - 1)},
-                                .dstSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, 1},
-                                .dstOffsets = {{}, far_corner(to.def(), level)}};
-        vkCmdBlitImage(commands_, to.handle(), copy_source, to.handle(), copy_target, 1, &halve, VK_FILTER_LINEAR);
-        change_layout(commands_, to, copy_target, copy_source, level, 1);
-    }
-    change_layout(commands_, to, copy_source, general);
+    fill_lower_levels(commands_, to);
+}
+
+void Commands::copy(const Image& from, const Image& to) {
+    constexpr VkImageSubresourceLayers first{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+    const VkImageCopy region{
+        .srcSubresource = first, .dstSubresource = first, .extent = {to.def().width, to.def().height, 1}};
+    change_layout(commands_, from, general, copy_source);
+    change_layout(commands_, to, general, copy_target);
+    vkCmdCopyImage(commands_, from.handle(), copy_source, to.handle(), copy_target, 1, &region);
+    change_layout(commands_, from, copy_source, general);
+    fill_lower_levels(commands_, to);
 }
 
 void Commands::copy(const Image& from, const Buffer& to) {

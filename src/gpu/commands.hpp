@@ -66,10 +66,12 @@ public:
     void copy(const Buffer& from, const Buffer& to, VkDeviceSize size, VkDeviceSize to_offset = 0);
     void fill(const Buffer& buffer, std::uint32_t word, VkDeviceSize offset = 0);
 
-    /// A storage image starts as zeros, and a texture undefined.
-    Image make_image(const ImageDef& def);
+    /// A storage image starts as one colour, and a texture undefined.
+    Image make_image(const ImageDef& def, const VkClearColorValue& color = {});
     /// Fills the first level, and the others by halving it.
     void upload(const Image& to, std::span<const std::byte> pixels);
+    /// The same, with the bits of another image that has the size of the first level.
+    void copy(const Image& from, const Image& to);
     void copy(const Image& from, const Buffer& to);
 
     void dispatch(const Pipeline& pipeline, Push push, std::uint32_t x, std::uint32_t y = 1);

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 namespace fold {
 namespace {
@@ -107,6 +108,20 @@ Eye framing_eye(const Scene& scene, double aspect) {
     eye.camera.focus_distance = distance;
     eye.camera = without_glare(scene, eye.pose, eye.camera);
     return eye;
+}
+
+std::array<Eye, 2> StereoPair::follow(const Scene& scene, const Eye& head) {
+    const bool head_jumped = std::exchange(head_space_, head.pose.space) != head.pose.space && !head.crossed;
+    const dvec3 to_the_right = dvec3(head.pose.space_from_local[0]) * (separation_ / 2);
+    std::array eyes{head, head};
+    for (std::size_t side = 0; side < eyes.size(); ++side) {
+        Eye& eye = eyes[side];
+        const dmat4 now = scene.topology()->move(eye.pose, side == 0 ? -to_the_right : to_the_right).end_from_start;
+        const dmat4 before = std::exchange(eye_from_head_[side], now);
+        eye.cut = head.cut || head_jumped;
+        if (now != before || head.crossed) eye.crossed = now * head.crossed.value_or(dmat4(1)) * inverse_affine(before);
+    }
+    return eyes;
 }
 
 Result<Eye> choose_eye(const Scene& scene, std::string_view id, double aspect) {

@@ -3,6 +3,7 @@
 #include "render/common/changed.hpp"
 
 #include <chrono>
+#include <set>
 #include <utility>
 
 namespace fold::render {
@@ -12,47 +13,46 @@ constexpr std::size_t max_kept_stats = 1024;
 /// Each redraw makes room in at least one more list, or halves the shadows' sharpness.
 constexpr int max_redraws = 32;
 
+constexpr VkClearColorValue opaque_black{{0, 0, 0, 1}};
+
+void drop_repeats(std::vector<std::string>& warnings) {
+    std::set<std::string> said;
+    std::erase_if(warnings, [&](const std::string& warning) { return !said.insert(warning).second; });
+}
+
 } // namespace
 
 FrameQueue::FrameQueue(const RendererDef& def) : device_(def.device, def.validate) {
     add_samplers(device_);
 }
 
-void FrameQueue::follow(const Scene& scene, const Eye& eye) {
+void FrameQueue::follow(const Scene& scene, std::span<const ViewportDef> viewports) {
     if (!passes_ || !passes_->holds(scene)) {
         collect_all();
         captures_.abandon();
         passes_ = std::make_unique<Passes>(scene);
-        shot_ = {};
+        for (Viewport& viewport : viewports_) viewport.forget();
     }
-    const Shot last = std::move(shot_);
-    const bool same_projection = (last.camera.orthographic_height > 0) == (eye.camera.orthographic_height > 0);
-    const bool carries_on =
-        last.topology && !eye.cut && same_projection && (eye.crossed || last.eye.space == eye.pose.space);
-    shot_ = {.topology = scene.topology(),
-             .previous_topology = last.topology ? last.topology : scene.topology(),
-             .eye = eye.pose,
-             .previous_space_from_eye =
-                 carries_on ? eye.crossed.value_or(dmat4(1)) * last.eye.space_from_local : eye.pose.space_from_local,
-             .camera = eye.camera,
-             .previous_camera = carries_on ? last.camera : eye.camera};
-    continues_ = carries_on && has_picture_;
+    viewports_.resize(viewports.size());
+    for (std::size_t index = 0; index < viewports.size(); ++index)
+        viewports_[index].follow(scene, viewports[index], has_picture_);
 }
 
-void FrameQueue::prime(const Scene& scene, const Eye& eye) {
-    follow(scene, eye);
+void FrameQueue::prime(const Scene& scene, std::span<const ViewportDef> viewports) {
+    follow(scene, viewports);
     has_picture_ = false;
     submit(&scene, std::nullopt);
 }
 
-void FrameQueue::draw(const Scene& scene, const Eye& eye, const RenderSettings& settings) {
-    if (has_picture_ && passes_->holds(scene)) captures_.advance(*passes_, shot_, settings_);
-    follow(scene, eye);
+void FrameQueue::draw(const Scene& scene, std::span<const ViewportDef> viewports, const RenderSettings& settings) {
+    if (has_picture_ && passes_->holds(scene)) captures_.advance(*passes_, any_shot(), settings_);
+    follow(scene, viewports);
     if (settings.light_depth != settings_.light_depth) passes_->probes().invalidate();
     settings_ = settings;
     has_picture_ = true;
-    submit(&scene, continues_ ? Continuity::next : Continuity::cut);
-    if (!continues_ && passes_->probes().owes(Patience::for_all)) settle(Patience::for_all);
+    submit(&scene, Continuity::next);
+    const bool any_cut = !std::ranges::all_of(viewports_, &Viewport::continues);
+    if (any_cut && passes_->probes().owes(Patience::for_all)) settle(Patience::for_all);
 }
 
 void FrameQueue::refine() {
@@ -60,7 +60,7 @@ void FrameQueue::refine() {
     submit(nullptr, Continuity::refined);
 }
 
-void FrameQueue::submit(const Scene* scene, std::optional<Continuity> continuity) {
+void FrameQueue::submit(const Scene* scene, std::optional<Continuity> continuity, bool gather) {
     Queued& submission = submissions_[oldest_];
     collect(submission);
     const auto start = std::chrono::steady_clock::now();
@@ -73,15 +73,16 @@ void FrameQueue::submit(const Scene* scene, std::optional<Continuity> continuity
         stats.scene_upload_bytes = latest_.scene_upload_bytes;
         stats.pipelines_compiled = latest_.pipelines_compiled;
         stats.probe_faces_drawn = latest_.probe_faces_drawn;
-    } else {
-        sample_index_ = continuity == Continuity::cut ? 0 : sample_index_ + 1;
     }
 
-    Recording recording{submission.commands, programs_, scratch_};
     submission.commands.begin();
-    passes_->begin(recording, scene, stats);
-    if (continuity) record_picture(recording, *continuity, stats);
-    passes_->end(recording, submission.receipt);
+    if (continuity) {
+        record_picture(submission, scene, *continuity, gather, stats);
+    } else {
+        Recording recording{submission.commands, programs_, scratch_};
+        passes_->begin(recording, scene, stats);
+        passes_->end(recording, submission.receipts.front());
+    }
     submission.start();
     scratch_.age();
 
@@ -97,17 +98,35 @@ void FrameQueue::submit(const Scene* scene, std::optional<Continuity> continuity
     oldest_ = 1 - oldest_;
 }
 
-void FrameQueue::record_picture(Recording& recording, Continuity continuity, FrameStats& stats) {
-    lit_ = {};
-    const uvec2 size(settings_.width, settings_.height);
-    if (changed(scratch_sizes_, std::pair(size, passes_->lists().capacity_of(shader::list_fragments))))
-        scratch_.clear();
-    if (continuity == Continuity::cut) depths_.forget();
-    shot_.sample_index = sample_index_;
-    shot_.jitter = Post::jitter(settings_, sample_index_);
-    Lit lit = passes_->draw(recording, shot_, settings_, depths_, stats);
-    lit_ = post_.run(recording, std::move(lit), shot_.camera, settings_, continuity, passes_->edited());
-    viewport_ = recording.viewport;
+void FrameQueue::lay_out(gpu::Commands& commands) {
+    std::vector layout{glm::uvec4(0, 0, settings_.width, settings_.height)};
+    for (const Viewport& viewport : viewports_)
+        layout.emplace_back(viewport.def().screen ? uvec2(none) : viewport.def().corner, size_of(viewport.def()));
+    const bool rearranged = changed(layout_, layout);
+    if (rearranged) picture_ = commands.make_image({settings_.width, settings_.height, picture_format}, opaque_black);
+    if (changed(fragment_capacity_, passes_->lists().fragment_capacity()) || rearranged) scratch_.clear();
+}
+
+void FrameQueue::record_picture(Queued& submission, const Scene* scene, Continuity continuity, bool gather,
+                                FrameStats& stats) {
+    whole_picture_.reset();
+    lay_out(submission.commands);
+    const bool one_fills_it = layout_.size() == 2 && layout_[0] == layout_[1];
+    passes_->probes().begin_picture();
+    submission.receipts.resize(viewports_.size());
+    auto receipt = submission.receipts.begin();
+    for (const bool screens : {true, false}) {
+        for (Viewport& viewport : viewports_) {
+            if ((viewport.def().screen != nullptr) != screens) continue;
+            Recording recording{submission.commands, programs_, scratch_};
+            passes_->begin(recording, std::exchange(scene, nullptr), stats);
+            const Lit lit = viewport.record(recording, *passes_, settings_, continuity, picture_, stats);
+            if (gather && !screens) gather_layers(recording, lit, viewport.def().corner);
+            passes_->end(recording, *receipt++);
+            if (one_fills_it) whole_picture_.emplace(lit, recording.viewport);
+        }
+    }
+    drop_repeats(stats.warnings);
 }
 
 void FrameQueue::collect(Queued& submission) {
@@ -117,7 +136,7 @@ void FrameQueue::collect(Queued& submission) {
         latest_.passes.push_back({timing.name, timing.milliseconds});
         latest_.gpu_ms += timing.milliseconds;
     }
-    whole_ = passes_->review(submission.receipt, latest_);
+    whole_ = passes_->review(submission.receipts, latest_);
     if (!whole_) latest_.warnings.emplace_back("The frame ran out of room in a list, which has been made larger.");
     if (!device_.warning().empty()) latest_.warnings.push_back(device_.warning());
     finished_.push_back(latest_);
@@ -133,50 +152,67 @@ void FrameQueue::settle(Patience patience) {
     if (!has_picture_) throw Failure("no-frame", "No frame has been drawn yet. Call draw first.");
     for (int redraws = 0;; ++redraws) {
         collect_all();
-        if (whole_ && !captures_.finish(*passes_, shot_, settings_, patience)) return;
+        if (whole_ && !captures_.finish(*passes_, any_shot(), settings_, patience)) return;
         if (redraws == max_redraws)
             throw Failure("frame-too-large", "The frame does not fit. Simplify what is in view.");
-        if (!finished_.empty()) finished_.pop_back();
-        submit(nullptr, Continuity::redrawn);
+        redraw(false);
     }
 }
 
-const std::byte* FrameQueue::read_back(std::size_t bytes, Patience patience,
-                                       const std::function<void(const Recording&, const gpu::Buffer&)>& record) {
-    settle(patience);
+void FrameQueue::redraw(bool gather) {
+    if (!finished_.empty()) finished_.pop_back();
+    submit(nullptr, Continuity::redrawn, gather);
+}
+
+void FrameQueue::size_host_buffer(std::size_t bytes) {
     if (host_.size() != std::max<VkDeviceSize>(bytes, gpu::Buffer::min_size))
         host_ = gpu::Buffer(device_, bytes, gpu::Memory::host);
-    const Recording recording{submissions_[oldest_].commands, programs_, scratch_,
-                              passes_->scene_tables(),        {},        viewport_};
+}
+
+void FrameQueue::run_now(const std::function<void(const Recording&)>& record) {
+    Recording recording{submissions_[oldest_].commands, programs_, scratch_, passes_->scene_tables()};
+    if (whole_picture_) recording.viewport = whole_picture_->second;
     recording.commands.begin();
-    record(recording, host_);
+    record(recording);
     recording.commands.submit();
     recording.commands.wait();
-    return host_.mapped();
 }
 
 Image FrameQueue::picture() {
-    const std::size_t bytes = std::size_t{settings_.width} * settings_.height * 4;
     // A running game takes a picture of every frame, and must not wait for probes.
     const bool running = has_picture_ && passes_->probes().clock_runs();
-    const auto* pixels = reinterpret_cast<const std::uint8_t*>(read_back(
-        bytes, running ? Patience::for_none : Patience::for_missing,
-        [&](const Recording& recording, const gpu::Buffer& to) { recording.commands.copy(post_.picture(), to); }));
+    settle(running ? Patience::for_none : Patience::for_missing);
+    const std::size_t bytes = std::size_t{settings_.width} * settings_.height * 4;
+    size_host_buffer(bytes);
+    run_now([&](const Recording& recording) { recording.commands.copy(picture_, host_); });
+    const auto* pixels = reinterpret_cast<const std::uint8_t*>(host_.mapped());
     return {settings_.width, settings_.height, {pixels, pixels + bytes}};
 }
 
+void FrameQueue::gather_layers(const Recording& recording, const Lit& lit, uvec2 corner) {
+    const Lists& lists = passes_->lists();
+    Pass pass = Pass(recording).reads(lit.surfaces, lit.visible, lists.items, lists.occurrences);
+    const shader::LayersPush push{.pixels = pass.output(host_),
+                                  .radiance = pass.input(lit.radiance),
+                                  .velocity_image = pass.input(lit.velocity),
+                                  .corner = corner,
+                                  .picture_width = settings_.width};
+    pass.run_over(recording.viewport.size, programs_.compute("shading/layers.comp"), push);
+}
+
 Layers FrameQueue::layers() {
+    settle(Patience::for_all);
     const std::size_t count = std::size_t{settings_.width} * settings_.height;
-    const auto gather = [&](const Recording& recording, const gpu::Buffer& to) {
-        const Lists& lists = passes_->lists();
-        Pass pass = Pass(recording).reads(lit_.surfaces, lit_.visible, lists.items, lists.occurrences);
-        const shader::LayersPush push{.pixels = pass.output(to),
-                                      .radiance = pass.input(lit_.radiance),
-                                      .velocity_image = pass.input(lit_.velocity)};
-        pass.run_over(viewport_.size, programs_.compute("shading/layers.comp"), push);
-    };
-    const auto* pixels = reinterpret_cast<const shader::LayerPixel*>(
-        read_back(count * sizeof(shader::LayerPixel), Patience::for_all, gather));
+    size_host_buffer(count * sizeof(shader::LayerPixel));
+    auto* pixels = reinterpret_cast<shader::LayerPixel*>(host_.mapped());
+    if (whole_picture_) {
+        run_now([&](const Recording& recording) { gather_layers(recording, whole_picture_->first, uvec2(0)); });
+    } else {
+        // Each viewport's targets and lists have been given to the next, so the frame is drawn again.
+        std::fill_n(pixels, count, shader::LayerPixel{.depth = std::numeric_limits<float>::infinity(), .row = none});
+        redraw(true);
+        collect_all();
+    }
     Layers layers{settings_.width, settings_.height};
     for (const shader::LayerPixel& pixel : std::span(pixels, count)) {
         layers.radiance.push_back(pixel.radiance);

@@ -1,11 +1,7 @@
 #pragma once
 
-#include "render/common/submission.hpp"
-#include "render/passes.hpp"
-#include "render/post/post.hpp"
 #include "render/surroundings/captures.hpp"
-
-#include <foldspace/render/renderer.hpp>
+#include "render/viewport.hpp"
 
 #include <deque>
 
@@ -19,8 +15,8 @@ public:
 
     const gpu::Device& device() const { return device_; }
 
-    void prime(const Scene& scene, const Eye& eye);
-    void draw(const Scene& scene, const Eye& eye, const RenderSettings& settings);
+    void prime(const Scene& scene, std::span<const ViewportDef> viewports);
+    void draw(const Scene& scene, std::span<const ViewportDef> viewports, const RenderSettings& settings);
     void refine();
 
     Image picture();
@@ -36,17 +32,22 @@ private:
         bool has_picture = false;
     };
 
-    void follow(const Scene& scene, const Eye& eye);
-    /// With no continuity, only the scene is sent.
-    void submit(const Scene* scene, std::optional<Continuity> continuity);
-    void record_picture(Recording& recording, Continuity continuity, FrameStats& stats);
+    void follow(const Scene& scene, std::span<const ViewportDef> viewports);
+    /// With no continuity, only the scene is sent. With `gather`, the layers go to the host.
+    void submit(const Scene* scene, std::optional<Continuity> continuity, bool gather = false);
+    void record_picture(Queued& submission, const Scene* scene, Continuity continuity, bool gather, FrameStats& stats);
+    /// Starts the picture and the scratch memory afresh if their sizes have changed.
+    void lay_out(gpu::Commands& commands);
+    void gather_layers(const Recording& recording, const Lit& lit, uvec2 corner);
+    void redraw(bool gather);
     void collect(Queued& submission);
     void collect_all();
     /// Waits until the last frame is finished and whole.
     void settle(Patience patience);
-    /// Runs some commands after the last frame, and returns the host memory that they filled.
-    const std::byte* read_back(std::size_t bytes, Patience patience,
-                               const std::function<void(const Recording&, const gpu::Buffer&)>& record);
+    void size_host_buffer(std::size_t bytes);
+    /// Runs some commands after the last frame, and waits for them.
+    void run_now(const std::function<void(const Recording&)>& record);
+    const Shot& any_shot() const { return viewports_.front().shot(); }
 
     gpu::Device device_;
     Programs programs_{device_};
@@ -55,18 +56,15 @@ private:
     gpu::Scratch scratch_;
     std::unique_ptr<Passes> passes_;
     Captures captures_{device_, programs_, scratch_};
-    DepthPyramids depths_;
-    Post post_;
-    /// Of the last picture, for `layers`.
-    Lit lit_;
-    shader::ViewportConstants viewport_{};
+    std::deque<Viewport> viewports_;
+    gpu::Image picture_;
     gpu::Buffer host_;
+    /// For `layers`, where one viewport filled the last picture.
+    std::optional<std::pair<Lit, shader::ViewportConstants>> whole_picture_;
 
-    Shot shot_;
     RenderSettings settings_;
-    std::pair<uvec2, uint> scratch_sizes_; ///< The picture's, and how many fragments it has room for.
-    uint sample_index_ = 0;
-    bool continues_ = false; ///< Whether the shot follows on from a picture.
+    std::vector<glm::uvec4> layout_; ///< The picture's rectangle, and each viewport's.
+    uint fragment_capacity_ = 0;
     bool has_picture_ = false;
     bool whole_ = true;
     FrameStats latest_;

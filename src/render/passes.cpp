@@ -84,6 +84,28 @@ shader::ViewportConstants describe_lens(const Shot& shot, const RenderSettings& 
     return viewport;
 }
 
+void add_counts(std::span<const shader::List> counters, FrameStats& stats) {
+    stats.occurrences += counters[shader::tally_occurrences].count;
+    stats.triangles += counters[shader::tally_triangles].count;
+    stats.triangles_rasterised += counters[shader::tally_rasterised].count;
+    stats.rows_resolved += counters[shader::tally_rows_resolved].count;
+    stats.shadow_pages += counters[shader::list_page_requests].count;
+    stats.shadow_pages_drawn += counters[shader::list_missing_pages].count;
+}
+
+void fill_view_table(const Receipt& receipt, std::span<ViewStats> table) {
+    const auto* counts = reinterpret_cast<const shader::ViewCounts*>(receipt.counters.mapped() + counter_bytes);
+    for (ViewStats& view : table) {
+        view.pixels = counts->pixels;
+        view.candidates = counts->candidates;
+        view.occurrences = counts->occurrences;
+        view.triangles = counts->triangles;
+        view.fragments_kept = counts->fragments_kept;
+        view.fragments_rejected = counts->fragments_rejected;
+        ++counts;
+    }
+}
+
 std::vector<ViewStats> describe(const ViewTree& tree, const Topology& topology) {
     std::vector<ViewStats> table(tree.views.size());
     for (std::size_t index = 0; index < table.size(); ++index) {
@@ -101,7 +123,7 @@ Lit Passes::draw(Recording& recording, const Shot& shot, const RenderSettings& s
                  FrameStats& stats) {
     assert(recording.viewport.view_count == 0);
     recording.commands.mark("routes");
-    recording.viewport = describe_lens(shot, settings, lists_.capacity_of(shader::list_fragments));
+    recording.viewport = describe_lens(shot, settings, lists_.fragment_capacity());
     find_views(recording, shot, settings, stats);
     const Geometry geometry{recording, lists_, scene_};
     const Shading shading{recording, lists_, scene_.materials()};
@@ -168,7 +190,7 @@ void Passes::find_views(Recording& recording, const Shot& shot, const RenderSett
     viewport.view_count = static_cast<uint>(tree.views.size());
     recording.lights = surroundings_.upload(recording, tree, zones, zones_, stats);
 
-    stats.views = tree.views.size();
+    stats.views += tree.views.size();
     stats.lights = zones_.beam_count();
     stats.lights_updated += zones_.take_updated();
     if (tree.over_budget)
@@ -178,7 +200,7 @@ void Passes::find_views(Recording& recording, const Shot& shot, const RenderSett
     if (zones_.over_budget())
         stats.warnings.emplace_back("Light takes more routes than the limit allows, so some stops at openings. Give "
                                     "lights a range, or lower the light depth.");
-    if (settings.view_table) stats.view_table = describe(tree, *shot.topology);
+    if (settings.view_table) std::ranges::move(describe(tree, *shot.topology), std::back_inserter(stats.view_table));
 }
 
 void Passes::end(const Recording& recording, Receipt& receipt) {
@@ -190,37 +212,32 @@ void Passes::end(const Recording& recording, Receipt& receipt) {
     receipt.capture = recording.option(shader::option_capture);
 
     const gpu::Buffer view_counts = std::exchange(view_counts_, {}).buffer;
+    receipt.counted_views = view_counts ? recording.viewport.view_count : 0;
     const std::size_t bytes = counter_bytes + view_counts.size();
     if (receipt.counters.size() < bytes) receipt.counters = gpu::Buffer(recording.device(), bytes, gpu::Memory::host);
     recording.commands.copy(lists_.counters.buffer, receipt.counters, counter_bytes);
     recording.commands.copy(view_counts, receipt.counters, view_counts.size(), counter_bytes);
 }
 
-bool Passes::review(const Receipt& receipt, FrameStats& stats) {
-    const gpu::Buffer& results = receipt.counters;
-    const std::span counters(reinterpret_cast<const shader::List*>(results.mapped()), shader::list_programs);
-    stats.occurrences = counters[shader::tally_occurrences].count;
-    stats.triangles = counters[shader::tally_triangles].count;
-    stats.triangles_rasterised = counters[shader::tally_rasterised].count;
-    stats.rows_resolved += counters[shader::tally_rows_resolved].count;
-    stats.shadow_pages = counters[shader::list_page_requests].count;
-    stats.shadow_pages_drawn = counters[shader::list_missing_pages].count;
-    const auto* counts = reinterpret_cast<const shader::ViewCounts*>(results.mapped() + counter_bytes);
-    for (ViewStats& view : stats.view_table) {
-        view.pixels = counts->pixels;
-        view.candidates = counts->candidates;
-        view.occurrences = counts->occurrences;
-        view.triangles = counts->triangles;
-        view.fragments_kept = counts->fragments_kept;
-        view.fragments_rejected = counts->fragments_rejected;
-        ++counts;
+bool Passes::review(std::span<const Receipt> receipts, FrameStats& stats) {
+    bool geometry_fitted = true;
+    Shadows::Demand demand;
+    std::span unfilled(stats.view_table);
+    for (const Receipt& receipt : receipts) {
+        const std::span counters(reinterpret_cast<const shader::List*>(receipt.counters.mapped()),
+                                 shader::list_programs);
+        add_counts(counters, stats);
+        if (!unfilled.empty()) {
+            fill_view_table(receipt, unfilled.first(receipt.counted_views));
+            unfilled = unfilled.subspan(receipt.counted_views);
+        }
+        geometry_fitted &= lists_.review(counters);
+        demand.add(counters[shader::list_page_requests].count, receipt);
     }
-
-    const bool geometry_fitted = lists_.review(counters);
     if (!geometry_fitted) shadows_.forget_pages();
     // The few pages of a capture say nothing about how sharp the picture's can be.
-    if (receipt.capture && stats.shadow_pages <= receipt.page_count) return geometry_fitted;
-    const bool pages_fitted = shadows_.review(counters, receipt);
+    if (receipts.front().capture && demand.most <= demand.page_count) return geometry_fitted;
+    const bool pages_fitted = shadows_.review(demand);
     if (shadows_.dropping())
         stats.warnings.emplace_back("The shadow atlas is full, and some shadows are missing. Turn some lights' shadows "
                                     "off, or give the lights a range.");

@@ -20,7 +20,7 @@ public:
 
     bool holds(const Scene& scene) const { return scene.identity() == identity_; }
 
-    /// Every submission starts with this, which gives the recording the scene's tables. With a scene it is a new
+    /// Every viewport starts with this, which gives the recording the scene's tables. With a scene it is a new
     /// instant, and without one the last again.
     void begin(Recording& recording, const Scene* scene, FrameStats& stats);
     /// At most once after each `begin`. It gives the recording the viewport's constants and lights.
@@ -29,8 +29,8 @@ public:
     /// Copies the GPU's counters to the host.
     void end(const Recording& recording, Receipt& receipt);
 
-    /// Takes in a finished submission's receipt. Returns false if it ran out of room, and must be drawn again.
-    bool review(const Receipt& receipt, FrameStats& stats);
+    /// Takes in a finished submission's receipts. Returns false if it ran out of room, and must be drawn again.
+    bool review(std::span<const Receipt> receipts, FrameStats& stats);
 
     const shader::SceneTables& scene_tables() const { return scene_.tables(); }
     /// Those of the last `draw`.
@@ -38,6 +38,7 @@ public:
     /// Whether anything appeared, went or was set at the last instant, beyond moving.
     bool edited() const { return edited_; }
     ObjectId object_at(uint row) const { return scene_.hierarchy().object_at(row); }
+    const Materials& materials() const { return scene_.materials(); }
     Probes& probes() { return surroundings_.probes(); }
 
 private:

@@ -58,6 +58,26 @@ Result<> check(const Scene& scene, const Eye& eye) {
     return {};
 }
 
+/// `settings` is null where the rectangles do not matter.
+Result<> check(const Scene& scene, std::span<const ViewportDef> viewports, const RenderSettings* settings) {
+    if (viewports.empty() || viewports.size() > render::max_viewports)
+        return fail("bad-value", fmt::format("A frame has {} viewports. Give it from 1 to {}.", viewports.size(),
+                                             render::max_viewports));
+    for (const ViewportDef& viewport : viewports) {
+        if (Result<> valid = check(scene, viewport.eye); !valid) return valid;
+        if (settings == nullptr) continue;
+        const uvec2 size = render::size_of(viewport);
+        if (Result<> valid = check(RenderSettings{.width = size.x, .height = size.y}); !valid) return valid;
+        const dvec2 end = dvec2(viewport.corner) + dvec2(size);
+        if (!viewport.screen && (end.x > settings->width || end.y > settings->height))
+            return fail(
+                "bad-value",
+                fmt::format("A viewport reaches to {}x{}, outside a picture of {}x{}. Move it, or make it smaller.",
+                            end.x, end.y, settings->width, settings->height));
+    }
+    return {};
+}
+
 } // namespace
 
 struct Renderer::State {
@@ -110,14 +130,24 @@ bool Renderer::is_software() const {
 }
 
 Result<> Renderer::prime(const Scene& scene, const Eye& eye) {
-    if (Result<> valid = check(scene, eye); !valid) return valid;
-    return state_->guard([&] { state_->frames.prime(scene, eye); });
+    return prime_viewports(scene, std::array{ViewportDef{eye}});
 }
 
 Result<> Renderer::draw(const Scene& scene, const Eye& eye, const RenderSettings& settings) {
-    if (Result<> valid = check(scene, eye); !valid) return valid;
+    return draw_viewports(scene, std::array{ViewportDef{.eye = eye, .size = {settings.width, settings.height}}},
+                          settings);
+}
+
+Result<> Renderer::prime_viewports(const Scene& scene, std::span<const ViewportDef> viewports) {
+    if (Result<> valid = check(scene, viewports, nullptr); !valid) return valid;
+    return state_->guard([&] { state_->frames.prime(scene, viewports); });
+}
+
+Result<> Renderer::draw_viewports(const Scene& scene, std::span<const ViewportDef> viewports,
+                                  const RenderSettings& settings) {
     if (Result<> valid = check(settings); !valid) return valid;
-    return state_->guard([&] { state_->frames.draw(scene, eye, settings); });
+    if (Result<> valid = check(scene, viewports, &settings); !valid) return valid;
+    return state_->guard([&] { state_->frames.draw(scene, viewports, settings); });
 }
 
 Result<> Renderer::refine(int count) {

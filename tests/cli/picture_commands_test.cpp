@@ -52,6 +52,14 @@ TEST_F(PictureCommands, AnExrHoldsTheUnfoldedLayers) {
     EXPECT_EQ(object_at_middle("a.exr"), "door");
 }
 
+TEST_F(PictureCommands, AStereoPairHasEachEyesViewsSideBySide) {
+    const Ran ran = run(
+        {"render", "a.level.json", "-o", "a.exr", "--plain", "--size", "32x32", "--stereo", "--view-table", "--json"});
+    ASSERT_EQ(ran.status, 0) << ran.err;
+    EXPECT_EQ(Json::parse(ran.out).at("views").size(), 4U);
+    EXPECT_EQ(Imf::InputFile((folder.path() / "a.exr").c_str()).header().dataWindow().max, Imath::V2i(63, 31));
+}
+
 TEST_F(PictureCommands, ASequenceIsNumberedAndTheViewTableNamesTheOpenings) {
     const Ran ran =
         run({"render", "a.level.json", "-o", "a.png", "--size", "32x32", "--frames", "2", "--view-table", "--json"});

@@ -20,4 +20,20 @@ Eye framing_eye(const Scene& scene, double aspect);
 /// Fails with "no-camera", which lists the cameras that there are.
 Result<Eye> choose_eye(const Scene& scene, std::string_view id, double aspect);
 
+/// The two eyes of a head, from frame to frame. Each reaches its place through any opening that lies between it and the
+/// head, so one may be through a door before the other.
+class StereoPair {
+public:
+    /// In the head's own units.
+    explicit StereoPair(double separation = 0.064) : separation_(separation) {}
+
+    /// The left eye and the right. Call it once a frame.
+    std::array<Eye, 2> follow(const Scene& scene, const Eye& head);
+
+private:
+    double separation_;
+    std::optional<SpaceId> head_space_;
+    std::array<dmat4, 2> eye_from_head_{dmat4(1), dmat4(1)}; ///< Between their spaces.
+};
+
 } // namespace fold

@@ -24,7 +24,7 @@ struct ViewStats {
     std::uint64_t fragments_rejected = 0;
 };
 
-/// What one frame cost. The GPU counts what it does itself.
+/// What one frame cost. The GPU counts what it does itself. Viewports are added up, and listed in turn.
 struct FrameStats {
     double gpu_ms = 0;
     double cpu_ms = 0; ///< Inside `Renderer::draw`, without waiting for earlier frames.

@@ -18,6 +18,16 @@ struct Eye {
     bool cut = false;
 };
 
+/// One eye's part of a frame. It has a history and an exposure of its own, which go with its place in the list.
+struct ViewportDef {
+    Eye eye;
+    uvec2 corner{0}; ///< The upper left of its rectangle of the picture, in pixels.
+    uvec2 size{0};
+    /// If set, it has no rectangle. It is drawn first, at this image's size, and materials that have the image as a
+    /// texture show the result in its place from then on. The image itself does not change.
+    std::shared_ptr<const Image> screen;
+};
+
 struct RendererDef {
     /// Part of a device's name. Empty takes $FOLDSPACE_DEVICE, or else the best one.
     std::string device;
@@ -47,6 +57,11 @@ public:
 
     /// Starts a frame and returns without waiting for it, unless two are in flight already.
     Result<> draw(const Scene& scene, const Eye& eye, const RenderSettings& settings);
+
+    /// The same two for up to 16 viewports in one frame, which share the scene's upload, lights and shadows.
+    /// `settings` gives the whole picture's size. Later rectangles cover earlier ones, and the rest is black.
+    Result<> prime_viewports(const Scene& scene, std::span<const ViewportDef> viewports);
+    Result<> draw_viewports(const Scene& scene, std::span<const ViewportDef> viewports, const RenderSettings& settings);
 
     /// Draws the last frame's instant `count` more times, so that anti-aliasing converges.
     Result<> refine(int count);

@@ -18,7 +18,8 @@ public:
     /// Changes a counter's starting state. It must come before `begin`.
     shader::List& start_of(uint list) { return starts_[list]; }
 
-    uint capacity_of(uint list) const { return starts_[list].capacity; }
+    /// As the next `begin` will have it.
+    uint fragment_capacity() const { return rooms_.back().capacity; }
 
     /// Runs a pass with as many groups as a list asks for. Any pass that does so may also add to the lists.
     void run(Pass& pass, uint list, const gpu::Pipeline& pipeline, gpu::Push push = {}) const;
@@ -53,7 +54,7 @@ private:
         uint recent_peak = 0;
     };
 
-    std::vector<Room> rooms_;
+    std::vector<Room> rooms_; ///< The last is the fragments'.
     std::vector<shader::List> starts_;
     uint reviews_ = 0;
 };

@@ -11,10 +11,11 @@ struct Receipt {
     gpu::Buffer counters; ///< On the host.
     uint page_count = 0;
     float shadow_texel = 0;
+    uint counted_views = 0;
     bool capture = false;
 };
 
-/// A frame's commands, and its receipt.
+/// A frame's commands, and a receipt for each of its viewports.
 struct Submission {
     explicit Submission(gpu::Device& device) : commands(device) {}
 
@@ -31,7 +32,7 @@ struct Submission {
     }
 
     gpu::Commands commands;
-    Receipt receipt;
+    std::vector<Receipt> receipts{1};
     bool pending = false;
 };
 

@@ -87,12 +87,15 @@ struct DebugViewPush {
     uint radiance_image;
     uint velocity_image;
     uint target;
+    uvec2 corner; // of the viewport in the target
 };
 
 struct LayersPush {
     LayerPixels pixels;
     uint radiance;
     uint velocity_image;
+    uvec2 corner; // of the viewport in the picture
+    uint picture_width;
 };
 
 // What radiance is multiplied by before the tone map.
@@ -149,6 +152,7 @@ struct PresentPush {
     Exposure exposure;
     uint source;
     uint target;
+    uvec2 corner; // of the viewport in the target
     uint bloom;
     float bloom_share;
     float lift;

@@ -85,16 +85,23 @@ void Shadows::draw_missing(const Geometry& geometry, const ShadowPages& pages) c
     geometry.draw_casters(views, atlas_);
 }
 
-bool Shadows::review(std::span<const shader::List> counters, const Receipt& receipt) {
-    const uint requests = counters[shader::list_page_requests].count;
-    const bool fitted = requests <= receipt.page_count;
+void Shadows::Demand::add(uint requests, const Receipt& receipt) {
+    total += requests;
+    if (requests <= most) return;
+    most = requests;
+    page_count = receipt.page_count;
+    texel = receipt.shadow_texel;
+}
+
+bool Shadows::review(const Demand& demand) {
+    const uint requests = demand.most;
+    const bool fitted = requests <= demand.page_count;
     // A frame that was in flight while the atlas changed says nothing about the new one.
-    if (requests == 0 || receipt.page_count != capacity_ || receipt.shadow_texel != texel_size(plain_, halvings_))
-        return fitted;
+    if (requests == 0 || demand.page_count != capacity_ || demand.texel != texel_size(plain_, halvings_)) return fitted;
 
     dropping_ = !fitted && capacity_ == max_pages && halvings_ == max_halvings;
-    if (requests > atlas_nearly_full * capacity_) {
-        const auto wanted = static_cast<std::size_t>(requests * atlas_growth);
+    if (demand.total > atlas_nearly_full * capacity_) {
+        const auto wanted = static_cast<std::size_t>(demand.total * atlas_growth);
         capacity_ = std::min(shader::groups_for(wanted, page_step) * page_step, max_pages);
     }
     if (requests > share_to_coarsen * max_pages)

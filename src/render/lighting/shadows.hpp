@@ -27,8 +27,18 @@ public:
     void draw_missing(const Geometry& geometry, const ShadowPages& pages) const;
     void forget_pages() { has_pages_ = false; }
 
+    /// The pages that a frame's viewports asked for, and the atlas that they had.
+    struct Demand {
+        uint most = 0;  ///< Of any one. The frame is whole if each fits by itself.
+        uint total = 0; ///< The pages stay cached if all fit together.
+        uint page_count = 0;
+        float texel = 0;
+
+        void add(uint requests, const Receipt& receipt);
+    };
+
     /// Learns from a finished frame. Returns false if the atlas was too small for it.
-    bool review(std::span<const shader::List> counters, const Receipt& receipt);
+    bool review(const Demand& demand);
     /// By how many times the shadows are blurrier than asked, since the atlas is full.
     int coarsening() const { return 1 << halvings_; }
     /// Whether even that leaves some shadows out.

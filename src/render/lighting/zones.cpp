@@ -74,11 +74,13 @@ void add_groups(const std::vector<shader::Beam>& own, shader::Zone& zone, std::v
 } // namespace
 
 void Zones::update(const Scene& scene, const Changes& changes) {
+    ++instant_;
     stale_ |= emitters_.update(scene, !changes.rows.empty());
     const std::shared_ptr<const Topology> before = std::exchange(topology_, scene.topology());
     if (before && before != topology_) stale_ |= emitters_.follow_openings(*before, *topology_);
     if (!changed(spaces_version_, scene.version<Space>()) && !changes.environments && !environments_.empty()) return;
     environments_.clear();
+    zones_.clear();
     for (const SpaceId space : scene.spaces()) environments_[space] = scene.environment(space);
     stale_ = true;
 }
@@ -97,14 +99,17 @@ std::vector<ZoneOfView> Zones::upload(const Recording& recording, const ViewTree
         of_view.push_back(!of_view.empty() && of_view.back()->first == key ? of_view.back()
                                                                            : &*wanted.try_emplace(key, none).first);
     }
-    // Zones that have left the view are kept for a while, so that looking to and fro rebuilds nothing.
-    const bool capture = recording.option(shader::option_capture);
-    const std::size_t most_kept = 2 * wanted.size() + spare_zones;
-    if (stale_ || (!capture && zones_.size() > most_kept)) zones_.clear();
     const std::size_t known = zones_.size();
-    zones_.insert(wanted.begin(), wanted.end());
-    if (zones_.size() != known) rebuild(recording);
-    for (auto& [key, index] : wanted) index = zones_[key];
+    for (const auto& entry : wanted) zones_[entry.first].seen = instant_;
+    const bool any_new = zones_.size() != known;
+    // Zones that have left the view are kept for a while, so that looking to and fro rebuilds nothing. Those of the
+    // last instant always are, since a viewport that is still to come may need them.
+    const auto has_left = [this](const auto& zone) { return zone.second.seen + 1 < instant_; };
+    const auto left = static_cast<std::size_t>(std::count_if(zones_.begin(), zones_.end(), has_left));
+    const bool too_many = left > zones_.size() - left + spare_zones;
+    if (stale_ || too_many) std::erase_if(zones_, has_left);
+    if (stale_ || too_many || any_new) rebuild(recording);
+    for (auto& [key, index] : wanted) index = zones_[key].index;
 
     std::vector<ZoneOfView> zones;
     zones.reserve(of_view.size());
@@ -163,12 +168,12 @@ void Zones::rebuild(const Recording& recording) {
     std::vector<shader::Zone> records;
     std::vector<Key> keys;
     ZonesBySpace in_space;
-    for (auto& [key, index] : zones_) {
+    for (auto& [key, kept] : zones_) {
         const auto& [space, x, y, z] = key;
         const Environment& environment = environments_[space];
-        index = static_cast<uint>(records.size());
+        kept.index = static_cast<uint>(records.size());
         keys.push_back(key);
-        in_space[space].push_back({index, {x, y, z}});
+        in_space[space].push_back({kept.index, {x, y, z}});
         records.push_back({.anchor = {x, y, z},
                            .space = space.slot,
                            .background = environment.background,

@@ -31,6 +31,10 @@ public:
 private:
     using Key = std::tuple<SpaceId, double, double, double>; ///< A space and an anchor.
 
+    struct Kept {
+        uint index = 0;
+        std::uint64_t seen = 0; ///< The last instant at which a view looked from it.
+    };
     using ZonesBySpace = std::unordered_map<SpaceId, std::vector<ZoneOfView>>;
 
     void rebuild(const Recording& recording);
@@ -42,7 +46,8 @@ private:
     std::shared_ptr<const Topology> topology_;
     std::unordered_map<SpaceId, Environment> environments_;
     std::uint64_t spaces_version_ = 0;
-    std::map<Key, uint> zones_;
+    std::map<Key, Kept> zones_;
+    std::uint64_t instant_ = 0;
     std::vector<Key> built_for_; ///< The zones of the last rebuild.
     std::uint64_t zones_version_ = 0;
     std::uint64_t updated_ = 0;

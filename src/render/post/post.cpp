@@ -1,6 +1,5 @@
 #include "render/post/post.hpp"
 
-#include "render/common/images.hpp"
 #include "render/post/bloom.hpp"
 #include "render/post/blur.hpp"
 
@@ -19,24 +18,26 @@ double mirrored_digits(uint number, uint base) {
     return fraction;
 }
 
-void paint_debug_view(const Recording& recording, const Lit& lit, const gpu::Image& picture) {
+void paint_debug_view(const Recording& recording, const Lit& lit, const PictureArea& area) {
     recording.commands.mark("present");
     Pass pass = Pass(recording).reads(lit.surfaces, lit.overdraw);
     const shader::DebugViewPush push{.radiance_image = pass.input(lit.radiance),
                                      .velocity_image = pass.input(lit.velocity),
-                                     .target = pass.output(picture)};
+                                     .target = pass.output(area.image),
+                                     .corner = area.corner};
     pass.run_over(recording.viewport.size, recording.programs.compute("shading/debug_view.comp"), push);
 }
 
 void present(const Recording& recording, const gpu::Image& radiance, const Exposure& exposure, const Camera& camera,
-             const gpu::Image& picture) {
+             const PictureArea& area) {
     const auto bloom_share = static_cast<float>(std::min(camera.bloom, 1.0));
     const gpu::Image bloom = bloom_share > 0 ? scatter_light(recording, radiance, exposure) : radiance;
     recording.commands.mark("present");
     Pass pass(recording);
     const shader::PresentPush push{.exposure = exposure.as_input_of(pass),
                                    .source = pass.input(radiance),
-                                   .target = pass.output(picture),
+                                   .target = pass.output(area.image),
+                                   .corner = area.corner,
                                    .bloom = pass.input(bloom),
                                    .bloom_share = bloom_share,
                                    .lift = static_cast<float>(std::max(camera.lift, 0.0))};
@@ -52,12 +53,11 @@ vec2 Post::jitter(const RenderSettings& settings, uint sample_index) {
 }
 
 Lit Post::run(const Recording& recording, Lit lit, const Camera& camera, const RenderSettings& settings,
-              Continuity continuity, bool edited) {
-    fit(recording, picture_, recording.viewport.size, VK_FORMAT_R8G8B8A8_UNORM);
+              Continuity continuity, bool edited, const PictureArea& area) {
     if (!has_history(settings)) history_.forget();
     if (settings.debug_view != DebugView::none) {
         meter_ = {};
-        paint_debug_view(recording, lit, picture_);
+        paint_debug_view(recording, lit, area);
         return lit;
     }
 
@@ -66,7 +66,7 @@ Lit Post::run(const Recording& recording, Lit lit, const Camera& camera, const R
     if (has_effects(settings)) lit.radiance = blur_by_camera(recording, lit, camera, noise_turn(recording, settings));
     if (has_history(settings)) lit.radiance = history_.add(recording, lit, exposure, continuity, edited);
     present(recording, lit.radiance, exposure, {.bloom = has_effects(settings) ? camera.bloom : 0, .lift = camera.lift},
-            picture_);
+            area);
     return lit;
 }
 

@@ -4,22 +4,27 @@
 
 namespace fold::render {
 
+inline constexpr VkFormat picture_format = VK_FORMAT_R8G8B8A8_UNORM;
+
+/// Where a viewport's finished pixels go.
+struct PictureArea {
+    gpu::Image image;
+    uvec2 corner{0};
+};
+
 /// From the radiance that reaches one eye to its picture, and what that keeps from frame to frame.
 class Post {
 public:
     /// Where in its pixel a sample is taken, from the centre.
     static vec2 jitter(const RenderSettings& settings, uint sample_index);
 
-    /// Fills the picture. Returns `lit` with the radiance that the picture shows, before bloom and exposure.
+    /// Fills the area. Returns `lit` with the radiance that the picture shows, before bloom and exposure.
     Lit run(const Recording& recording, Lit lit, const Camera& camera, const RenderSettings& settings,
-            Continuity continuity, bool edited);
-
-    const gpu::Image& picture() const { return picture_; }
+            Continuity continuity, bool edited, const PictureArea& area);
 
 private:
     Meter meter_;
     History history_;
-    gpu::Image picture_;
 };
 
 } // namespace fold::render

@@ -41,5 +41,5 @@ void main() {
         color = mix(color, filtered(push.bloom, (vec2(pixel) + 0.5) / vec2(viewport.size)).rgb, push.bloom_share);
     float dither = option(option_plain) ? 0.0 : (even_noise(pixel, 0u) - 0.5) * dither_range;
     vec3 exposed = clamp(color * factor_of(push.exposure) + lifted, 0.0, 1e6);
-    imageStore(targets[push.target], pixel, vec4(tone_map(exposed) + dither, 1));
+    imageStore(targets[push.target], ivec2(push.corner) + pixel, vec4(tone_map(exposed) + dither, 1));
 }

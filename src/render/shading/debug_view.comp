@@ -50,5 +50,6 @@ vec3 paint(uvec2 pixel) {
 
 void main() {
     uvec2 pixel = gl_GlobalInvocationID.xy;
-    if (all(lessThan(pixel, viewport.size))) imageStore(targets[push.target], ivec2(pixel), vec4(paint(pixel), 1));
+    if (all(lessThan(pixel, viewport.size)))
+        imageStore(targets[push.target], ivec2(push.corner + pixel), vec4(paint(pixel), 1));
 }

@@ -20,5 +20,6 @@ void main() {
         layers.row = scene.instances.at[pass.occurrences.at[occurrence].instance].row;
         layers.normal = unpack_direction(surface.normal);
     }
-    push.pixels.at[pixel_index(pixel)] = layers;
+    uvec2 in_picture = push.corner + pixel;
+    push.pixels.at[in_picture.y * push.picture_width + in_picture.x] = layers;
 }

@@ -50,7 +50,7 @@ bool Captures::draw_face(Passes& passes, const Shot& shot, const RenderSettings&
     passes.begin(recording, nullptr, unused);
     const Lit lit = passes.draw(recording, sideways, settings_for(*face, settings), depths_, unused);
     passes.probes().take(recording, *face, lit.radiance);
-    passes.end(recording, submission.receipt);
+    passes.end(recording, submission.receipts.front());
     submission.start();
     ++count_;
     return true;
@@ -59,7 +59,7 @@ bool Captures::draw_face(Passes& passes, const Shot& shot, const RenderSettings&
 void Captures::collect(Passes& passes, Submission& submission) {
     if (!submission.finish()) return;
     FrameStats unused;
-    if (passes.review(submission.receipt, unused)) return;
+    if (passes.review(submission.receipts, unused)) return;
     // The others in flight had the same room, and are drawn again with this one.
     abandon();
     passes.probes().start_again();

@@ -131,8 +131,9 @@ void Probes::choose(const Recording& recording, const std::map<uint, SeenZone>& 
     if (capture && std::find(chosen_.begin(), chosen_.end(), capturing_) == chosen_.end())
         chosen_.push_back(capturing_);
     if (!capture) {
-        wanted_ = chosen_;
-        for (Kept* kept : wanted_) {
+        for (Kept* kept : chosen_) {
+            if (std::find(wanted_.begin(), wanted_.end(), kept) != wanted_.end()) continue;
+            wanted_.push_back(kept);
             if (kept->fade_frames == 0) continue;
             const float share = 1 / static_cast<float>(kept->fade_frames--);
             fade_dome(recording, kept->shown, kept->working, kept->presence == 0 ? 1 : share);

@@ -41,7 +41,9 @@ public:
     /// A capture went wrong, so all that are in view begin again.
     void start_again();
 
-    /// Finds the probes that a picture needs. Unless it is a capture, these are the ones to keep up to date.
+    /// Comes before a picture's first viewport.
+    void begin_picture() { wanted_.clear(); }
+    /// Finds the probes that a viewport needs. Unless it is a capture, these are the ones to keep up to date.
     void choose(const Recording& recording, const std::map<uint, SeenZone>& zones, bool capture);
     /// Adds those of one zone, the smallest first.
     void describe(const SeenZone& zone, bool capture, std::vector<shader::Dome>& domes) const;

@@ -192,6 +192,12 @@ std::shared_ptr<Materials::Program> Materials::program_for(const MaterialGraph& 
     return program;
 }
 
+void Materials::replace(const Recording& recording, const Image& image, const gpu::Image& picture) const {
+    for (const bool srgb : {false, true})
+        if (const std::shared_ptr<Texture> texture = textures_.find({&image, srgb}))
+            recording.commands.copy(picture, texture->image);
+}
+
 void Materials::flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent) {
     tables.materials = table_.flush(recording, sent);
     tables.texture_uses = texture_uses_.flush(recording, sent);

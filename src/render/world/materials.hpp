@@ -37,6 +37,8 @@ public:
     std::shared_ptr<const Slot> of_model(const Recording& recording, const std::shared_ptr<const Material>& material);
     /// Returns the material's index if the change could alter a shadow.
     std::optional<uint> refresh(const Recording& recording, const Scene& scene, const std::string& name);
+    /// Shows a picture of the same size wherever an image is a texture.
+    void replace(const Recording& recording, const Image& image, const gpu::Image& picture) const;
     void flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent);
 
     /// By index. The first stands for materials with no graph, and a free index is null.
