@@ -3,6 +3,24 @@ set(FOLD_LAYER_ROWS
     core topology assets scene level gpu collision "render,physics,audio,navigation,network" runtime editing)
 string(REPLACE "," ";" FOLD_LAYERS "${FOLD_LAYER_ROWS}")
 
+# The internal headers that are meant for higher layers. Every other, and above all a `state.hpp`, is its layer's own.
+set(FOLD_OFFERED_HEADERS
+    core/failure.hpp core/files.hpp core/geometry.hpp core/jobs.hpp core/json.hpp core/json_field.hpp core/log.hpp
+    core/missing_files.hpp
+    topology/beam_tree.hpp topology/bent_route.hpp topology/limits.hpp topology/polygon.hpp topology/route_tree.hpp
+    topology/straddling.hpp topology/vicinity.hpp topology/view_tree.hpp
+    assets/animation.hpp assets/mesh_rays.hpp assets/variants.hpp
+    scene/component_table.hpp scene/copies.hpp scene/erased.hpp scene/field_values.hpp scene/glare.hpp
+    scene/hierarchy.hpp scene/loading.hpp scene/names.hpp scene/openings.hpp scene/values.hpp
+    gpu/check.hpp gpu/commands.hpp gpu/device.hpp gpu/instance.hpp gpu/pipeline.hpp gpu/resources.hpp
+    collision/bounds_tree.hpp collision/bullet.hpp collision/convex.hpp collision/forms.hpp collision/motion.hpp
+    collision/narrow_phase.hpp collision/pieces.hpp collision/straddle.hpp collision/twist.hpp
+    render/checks.hpp
+    physics/kinematics.hpp physics/snapshot.hpp
+    audio/checks.hpp
+    navigation/checks.hpp
+    network/host.hpp network/interest.hpp network/interpolation.hpp network/lobby.hpp network/protocol.hpp)
+
 if(CMAKE_SCRIPT_MODE_FILE)
     return()
 endif()
@@ -49,6 +67,10 @@ function(fold_program name)
         target_sources(${name}_objects PRIVATE main.cpp)
     endif()
     fold_add_sources(${name}_objects ${sources})
+    # Reading the command line takes no time to run, and longer than any other source to optimise.
+    if(CLI11::CLI11 IN_LIST arg_LINKS)
+        set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -Og)
+    endif()
     target_link_libraries(${name}_objects PUBLIC ${arg_LINKS} fmt::fmt)
     target_precompile_headers(${name}_objects REUSE_FROM fold_precompiled)
     fold_warnings(${name}_objects)
