@@ -1,3 +1,6 @@
+#include "scene/erased.hpp"
+#include "scene/names.hpp"
+
 #include "editing/placing.hpp"
 
 #include <foldspace/editing/building.hpp>
@@ -64,6 +67,22 @@ Result<> set_file_component(Level& level, ObjectId object, const std::filesystem
     return fail("unknown-file-kind", fmt::format("{} is not a model, a level or a sound.", file.string()));
 }
 
+/// Sets the first material that each of an object's components names. Returns whether any names one.
+bool paint(Scene& scene, ObjectId object, const std::string& material) {
+    bool any = false;
+    for (const Record* record : records_with(FieldType::material)) {
+        const void* old = find_component(scene, object, *record->type);
+        if (old == nullptr) continue;
+        const std::shared_ptr<void> painted = draft_of(*record, old);
+        bool done = false;
+        map_names(*record, painted.get(), FieldType::material,
+                  [&](const std::string& name) { return std::exchange(done, true) ? name : material; });
+        put_component(scene, object, *record->type, painted.get());
+        any = any || done;
+    }
+    return any;
+}
+
 } // namespace
 
 Spot snapped(Spot spot, double step) {
@@ -103,19 +122,11 @@ Result<ObjectId> add_file(Level& level, const std::filesystem::path& file, const
 Result<> assign_material(Scene& scene, std::span<const ObjectId> objects, const std::string& material) {
     Transaction transaction(scene, "Assign Material");
     bool any = false;
-    const auto paint = [&]<class Component>(ObjectId object, const Component* old) {
-        if (old == nullptr || scene.instance_of(object)) return;
-        Component component = *old;
-        component.material = material;
-        any |= scene.set(object, component).has_value();
-    };
     for (const ObjectId top : topmost(scene, objects)) {
         std::vector<ObjectId> subtree = descendants(scene, top);
         subtree.push_back(top);
-        for (const ObjectId object : subtree) {
-            paint(object, scene.get<Primitive>(object));
-            paint(object, scene.get<Decal>(object));
-        }
+        for (const ObjectId object : subtree)
+            if (!scene.instance_of(object)) any |= paint(scene, object, material);
     }
     if (!any) return fail("nothing-selected", "Nothing here takes a material. Select a mesh or a decal.");
     transaction.commit();

@@ -1,6 +1,7 @@
 #include <foldspace/editing/graph_draft.hpp>
 
 #include "core/files.hpp"
+#include "core/json.hpp"
 
 #include <fmt/core.h>
 #include <foldspace/scene/history.hpp>
@@ -17,12 +18,11 @@ using Node = GraphDraft::Node;
 
 constexpr double column_width = 210;
 constexpr double row_height = 20;
-constexpr int max_value_depth = 8;
 
-/// Discarded if it is not JSON. What is nested deeper than any graph needs is left out.
+/// Discarded if it is not JSON.
 json parse(std::string_view text) {
-    const auto shallow = [](int depth, json::parse_event_t, json&) { return depth <= max_value_depth; };
-    return json::parse(text, shallow, false, true);
+    json value;
+    return parse_json(std::string(text), value) ? std::move(value) : json(json::value_t::discarded);
 }
 
 std::string dump(const json& value) {

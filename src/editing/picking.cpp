@@ -1,3 +1,5 @@
+#include "scene/erased.hpp"
+#include "scene/field_values.hpp"
 #include "scene/openings.hpp"
 
 #include <foldspace/editing/picking.hpp>
@@ -24,6 +26,10 @@ constexpr std::ptrdiff_t winning_factor = 4;
 constexpr double bevel_cosine = 0.3;
 constexpr QueryFilter drawn{.traveller = Traveller::sight, .targets = Targets::drawn};
 
+bool has_extent(const Record& record) {
+    return std::ranges::any_of(record.fields, &Field::extent);
+}
+
 Bounds own_bounds(const Scene& scene, ObjectId object) {
     Bounds bounds;
     const auto add_box = [&](const dvec3& size) {
@@ -35,10 +41,10 @@ Bounds own_bounds(const Scene& scene, ObjectId object) {
     if (const auto* model = scene.get<ModelInstance>(object); model != nullptr && model->model)
         bounds.add(model->model->bounds);
     if (const auto* portal = scene.get<Portal>(object)) add_box({portal->width, portal->height, 0});
-    if (const auto* probe = scene.get<Probe>(object)) add_box(probe->size);
-    if (const auto* decal = scene.get<Decal>(object)) add_box(decal->size);
-    if (const auto* collider = scene.get<Collider>(object); collider != nullptr && collider->size)
-        add_box(*collider->size);
+    for (const Record* record : records_with(FieldType::vector3))
+        if (const void* value = has_extent(*record) ? find_component(scene, object, *record->type) : nullptr)
+            for (const Field& field : record->fields)
+                if (const void* size = field.extent ? value_of(field, value) : nullptr) add_box(value_at<dvec3>(size));
     return bounds;
 }
 
@@ -86,8 +92,8 @@ std::vector<std::pair<ObjectId, Marker::Kind>> marked_objects(const Scene& scene
     add(scene.with<Player>(), Marker::Kind::player);
     add(scene.with<Sound>(), Marker::Kind::sound);
     add(scene.with<Agent>(), Marker::Kind::agent);
-    for (const auto volumes : {scene.with<Probe>(), scene.with<Decal>(), scene.with<Collider>()})
-        add(volumes, Marker::Kind::volume);
+    for (const Record* record : records_with(FieldType::vector3))
+        if (has_extent(*record)) add(objects_with(scene, *record->type), Marker::Kind::volume);
     return found;
 }
 

@@ -3,6 +3,7 @@
 #include "widgets/look.hpp"
 #include "widgets/text.hpp"
 
+#include <foldspace/level/fields.hpp>
 #include <foldspace/scene/simulation_components.hpp>
 
 #include <QFont>
@@ -15,7 +16,7 @@ namespace {
 constexpr const char* selection_type = "application/x-foldspace-selection";
 
 Glyph glyph_of(const Scene& scene, ObjectId object) {
-    const std::array<std::pair<const void*, Glyph>, 14> kinds{{{scene.get<Space>(object), Glyph::space},
+    const std::array<std::pair<const void*, Glyph>, 10> kinds{{{scene.get<Space>(object), Glyph::space},
                                                                {scene.get<LevelInstance>(object), Glyph::level},
                                                                {scene.get<Portal>(object), Glyph::portal},
                                                                {scene.get<Player>(object), Glyph::player},
@@ -24,14 +25,13 @@ Glyph glyph_of(const Scene& scene, ObjectId object) {
                                                                {scene.get<Primitive>(object), Glyph::mesh},
                                                                {scene.get<Light>(object), Glyph::light},
                                                                {scene.get<Camera>(object), Glyph::camera},
-                                                               {scene.get<Sound>(object), Glyph::sound},
-                                                               {scene.get<Probe>(object), Glyph::volume},
-                                                               {scene.get<Decal>(object), Glyph::volume},
-                                                               {scene.get<Collider>(object), Glyph::volume},
-                                                               {scene.get<RigidFrame>(object), Glyph::frame}}};
+                                                               {scene.get<Sound>(object), Glyph::sound}}};
     for (const auto& [component, glyph] : kinds)
         if (component != nullptr) return glyph;
-    return Glyph::folder;
+    for (const ComponentInfo& kind : component_kinds())
+        if (std::ranges::any_of(kind.fields, &FieldInfo::extent) && component_json(scene, object, kind.key))
+            return Glyph::volume;
+    return scene.get<RigidFrame>(object) != nullptr ? Glyph::frame : Glyph::folder;
 }
 
 } // namespace

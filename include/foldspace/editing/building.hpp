@@ -26,7 +26,7 @@ Result<ObjectId> add_object(Level& level, const Addition& addition, const Spot& 
 /// or a level that cannot be used fails with the reason.
 Result<ObjectId> add_file(Level& level, const std::filesystem::path& file, const Spot& spot);
 
-/// Gives each primitive or decal among the objects and their descendants a material.
+/// Gives a material to each component that names one, among the objects and their descendants.
 Result<> assign_material(Scene& scene, std::span<const ObjectId> objects, const std::string& material);
 /// Adds a material under `wanted`, or that name with a number at its end. Returns the name.
 Result<std::string> add_material(Scene& scene, const std::string& wanted, const Material& material = {});
