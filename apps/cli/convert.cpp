@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+// Error "file-exists": `new` or `convert` would replace a file. `convert --force` allows that.
+
 namespace fold::cli {
 namespace {
 

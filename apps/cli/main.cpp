@@ -9,6 +9,9 @@
 #include <cmath>
 #include <cstdio>
 
+// Error "internal-error": Something failed that never should. It is a fault in Foldspace.
+// Error "wrong-call": A command was called with a wrong option or value. The exit status is 2.
+
 namespace fold::cli {
 
 struct Command::Outcome {

@@ -5,6 +5,8 @@
 
 #include <utility>
 
+// Error "no-window": The player's window cannot be opened or drawn in.
+
 namespace fold::player {
 namespace {
 

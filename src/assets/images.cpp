@@ -9,6 +9,8 @@
 
 #include <algorithm>
 
+// Error "bad-image": An image cannot be decoded, or has no channel that can be shown.
+
 namespace fold {
 namespace {
 

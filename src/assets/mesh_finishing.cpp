@@ -10,6 +10,8 @@
 #include <numeric>
 #include <utility>
 
+// Error "bad-mesh": A mesh has an index out of range, a partial triangle, or a number that is not finite.
+
 namespace fold {
 namespace {
 

@@ -13,6 +13,9 @@
 #include <sstream>
 #include <utility>
 
+// Error "bad-sound": A sound file is empty, cannot be decoded, or is past a limit.
+// Error "sound-cut-short": A sound file holds less than its header says.
+
 namespace fold {
 namespace {
 

@@ -12,6 +12,9 @@
 #include <cstdlib>
 #include <fstream>
 
+// Error "cannot-write": A file cannot be written. The message gives the system's reason.
+// Error "unreadable-file": A path leads to a folder or a device, or to a file that may not be read.
+
 namespace fold {
 namespace fs = std::filesystem;
 namespace {

@@ -6,6 +6,9 @@
 #include <algorithm>
 #include <cmath>
 
+// Error "bad-json": The text is not JSON.
+// Error "too-deep": JSON, objects or instances are nested past their limit.
+
 namespace fold {
 namespace {
 

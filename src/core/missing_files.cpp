@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <memory>
 
+// Error "missing-file": A path leads to nothing. The message names a file that differs only in case or spelling.
+
 namespace fold {
 namespace fs = std::filesystem;
 namespace {

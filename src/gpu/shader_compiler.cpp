@@ -11,6 +11,8 @@
 
 #include <cstring>
 
+// Error "shader": A shader did not compile. The message has the compiler's output.
+
 namespace fold::gpu {
 namespace {
 

@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+// Error "save-loses-content": Saving would drop something that `save_losses` lists, and that was not accepted.
+
 namespace fold {
 namespace fs = std::filesystem;
 namespace {

@@ -9,6 +9,8 @@
 #include <unordered_map>
 #include <utility>
 
+// Error "bad-address": A network address or port cannot be read or found.
+
 namespace fold::network {
 namespace {
 

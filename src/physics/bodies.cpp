@@ -6,6 +6,10 @@
 #include <algorithm>
 #include <utility>
 
+// Error "bad-mass": A body is too light to simulate, and takes no part.
+// Error "body-lost": A body has gone too far, or become too small or too large, and is stopped.
+// Error "body-without-shape": A body has no mesh, model or collider, so it touches nothing.
+
 namespace fold {
 namespace {
 

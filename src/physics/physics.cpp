@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+// Error "out-of-reach": A body is not within reach of a push or a pull.
+
 namespace fold {
 namespace {
 

@@ -10,6 +10,8 @@
 #include <span>
 #include <utility>
 
+// Error "no-camera": The object named is not a camera. The message lists those that are.
+
 namespace fold {
 namespace {
 

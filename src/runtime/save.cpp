@@ -9,6 +9,8 @@
 
 #include <algorithm>
 
+// Error "bad-save": A file is not a saved world, is damaged, or does not fit the level.
+
 namespace fold {
 namespace {
 

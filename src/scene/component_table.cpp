@@ -15,6 +15,9 @@
 #include <mutex>
 #include <set>
 
+// Error "bad-components": A library of components cannot be loaded, or registers none.
+// Error "bad-declaration": A component's declaration has a mistake, such as an enum with no words.
+
 namespace fold {
 namespace {
 

@@ -11,6 +11,9 @@
 
 #include <algorithm>
 
+// Error "different-spaces": Objects of different spaces cannot be grouped.
+// Error "nothing-selected": An edit was given no object that it applies to.
+
 namespace fold {
 namespace {
 

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+// Error "bad-value": A value is out of range or not finite, or is not one of the words allowed.
+// Error "stale-id": An id names an object or a space that has been deleted.
+
 namespace fold {
 namespace {
 

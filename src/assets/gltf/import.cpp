@@ -9,6 +9,8 @@
 
 #include <algorithm>
 
+// Error "bad-model": A glTF file is broken, or needs an extension that is not supported.
+
 namespace fold {
 namespace gltf {
 namespace {

@@ -11,6 +11,11 @@
 #include <algorithm>
 #include <optional>
 
+// Error "bad-graph": A material graph has a wrong key or value, or is past a limit.
+// Error "graph-cycle": A graph's nodes use each other in a cycle.
+// Error "graph-type-mismatch": An input of a graph's node is given the wrong number of components.
+// Error "graph-unknown-node": A graph names a node, or a type of node, that does not exist.
+
 namespace fold {
 namespace graph {
 namespace {
@@ -27,6 +32,7 @@ constexpr std::size_t max_stops = 32;
 template <class Named>
 std::vector<std::string_view> names_of(const Named& things) {
     std::vector<std::string_view> names;
+    names.reserve(things.size());
     for (const auto& thing : things) names.push_back(thing.name);
     return names;
 }

@@ -11,6 +11,10 @@
 
 #include <algorithm>
 
+// Error "portal-crowded": More than two portals share a link, so none of them opens.
+// Error "portal-size-mismatch": Two partners differ in shape or size.
+// Error "unknown-target": A component names an object that does not exist.
+
 namespace fold {
 namespace {
 

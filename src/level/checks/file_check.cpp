@@ -12,10 +12,12 @@
 #include <algorithm>
 #include <unordered_set>
 
+// Error "model-warning": Part of a model was repaired or left out. The rest is shown.
+// Error "no-path": A component that needs a file names none.
+// Error "unknown-parameter": A material sets a parameter that its graph does not have.
+
 namespace fold {
 namespace {
-
-using Kind = LinkedAssets::Kind;
 
 constexpr std::size_t most_words_compared = 1000;
 
@@ -59,11 +61,12 @@ private:
 
     /// `user` starts each message, where no object says whose file it is.
     void files(const Record& record, const void* value, ObjectId object, const std::string& user = "") {
-        for_each_asset(record, value, [&](Kind kind, const std::string& path) {
+        for_each_asset(record, value, [&](LinkedAssets::Kind kind, const std::string& path) {
             const Error* error = document_.assets.error(kind, path);
             if (error == nullptr) return;
             Problem problem = problem_from(*error, {});
-            problem.message.insert(0, kind == Kind::sky && &record == &environment_record() ? "The sky: " : user);
+            problem.message.insert(0, kind == LinkedAssets::Kind::sky && &record == &environment_record() ? "The sky: "
+                                                                                                          : user);
             add(std::move(problem), object);
         });
         for_each_field(record, value, [&](const Field& field, const void* owner, const void* held) {

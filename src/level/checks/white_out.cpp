@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <set>
 
+// Error "white-out": The lights will turn the picture white at this exposure.
+
 namespace fold {
 namespace {
 

@@ -7,6 +7,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+// Error "would-overwrite": An output would replace a level, or a file that the level names.
+
 namespace fold {
 namespace fs = std::filesystem;
 namespace {

@@ -9,6 +9,9 @@
 #include <nlohmann/json.hpp>
 #include <strings.h>
 
+// Error "newer-version": A level is of a later format than this program reads.
+// Error "duplicate-id": Two objects have one id.
+
 namespace fold {
 namespace {
 

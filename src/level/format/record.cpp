@@ -7,6 +7,9 @@
 #include <algorithm>
 #include <numeric>
 
+// Error "unknown-key": A key, or a component, is not known. In a level it has no effect, and survives a save.
+// Error "wrong-type": A value in a level has the wrong form, such as text for a number.
+
 namespace fold {
 namespace {
 

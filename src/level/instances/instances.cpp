@@ -133,7 +133,7 @@ std::string Level::State::outer_link(const Instance& instance, std::string link)
         const Instance* outer = instance_holding(at->owner);
         const auto renamed = at->asked.links.find(link);
         const std::size_t prefix = outer != nullptr && at->id.starts_with(outer->id + "/") ? outer->id.size() + 1 : 0;
-        link = renamed != at->asked.links.end() ? renamed->second : at->id.substr(prefix) + "/" + link;
+        link = renamed != at->asked.links.end() ? renamed->second : fmt::format("{}/{}", at->id.substr(prefix), link);
         at = outer;
     }
     return link;

@@ -7,6 +7,8 @@
 
 #include <algorithm>
 
+// Error "level-cycle": A level would be inside itself.
+
 namespace fold {
 namespace fs = std::filesystem;
 namespace {

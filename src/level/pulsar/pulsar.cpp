@@ -12,6 +12,11 @@
 #include <algorithm>
 #include <charconv>
 
+// Error "pulsar-duplicate-id": Two objects of a Pulsar level have one id.
+// Error "pulsar-missing-mesh": A mesh of a Pulsar level was not found, and a placeholder stands in.
+// Error "pulsar-shear": An object of a Pulsar level needs shear, and takes the nearest transform.
+// Error "pulsar-unmapped": Something in a Pulsar level has no counterpart. It is kept under `data`.
+
 namespace fold {
 namespace pulsar {
 namespace {
