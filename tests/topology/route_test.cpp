@@ -70,9 +70,12 @@ TEST(RouteTree, ListsTheWaysRoundALoopShortestFirst) {
 
 TEST(Vicinity, TakesTheShortCutAndEndsAtItsDistance) {
     const Vicinity vicinity(loop(), {{0, 0, 4}}, 4);
-    EXPECT_NEAR(vicinity.distance_to({{0, 0, -3}}), 3, 1e-9);
-    EXPECT_EQ(vicinity.distance_to({{0, 0, -1}}), infinity);
-    EXPECT_EQ(vicinity.distance_to({{0, 0, 4}, SpaceId{1}}), infinity);
+    const auto distance_to = [&](const Place& place) {
+        return vicinity.distance_by(vicinity.arrivals_in(place.space), place.position);
+    };
+    EXPECT_NEAR(distance_to({{0, 0, -3}}), 3, 1e-9);
+    EXPECT_EQ(distance_to({{0, 0, -1}}), infinity);
+    EXPECT_EQ(distance_to({{0, 0, 4}, SpaceId{1}}), infinity);
 }
 
 } // namespace
