@@ -44,6 +44,8 @@ public:
     Hazards& hazards() { return hazards_; }
     /// Stands for every buffer in `Memory::table` at once.
     Usage& tables() { return tables_; }
+    /// Stands for every image. Shaders index one array of them, so Vulkan's validation cannot tell which a shader uses.
+    Usage& images() { return images_; }
 
     std::uint32_t bind(Binding binding, VkImageView view);
     void unbind(Binding binding, std::uint32_t index);
@@ -87,6 +89,7 @@ private:
     std::optional<Allocator> allocator_;
     Hazards hazards_;
     Usage tables_;
+    Usage images_;
     std::uint64_t submitted_ = 0;
     std::deque<std::pair<std::uint64_t, std::function<void()>>> retired_;
 };

@@ -113,6 +113,7 @@ Image::Image(Device& device, const ImageDef& def, const Site& site)
       })) {
     constexpr const char* doing = "making an image";
     state_->def = def;
+    state_->usage = &device.images();
     state_->site = site;
     const Allocation& allocation = *site.allocation;
     const VkImageCreateInfo info = image_info(def);

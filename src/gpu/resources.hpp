@@ -77,7 +77,7 @@ public:
     explicit operator bool() const { return state_ != nullptr; }
     /// Whether there is another copy of this handle.
     bool is_shared() const { return state_.use_count() > 1; }
-    Use use(Access access) const { return {&state_->usage, access}; }
+    Use use(Access access) const { return {state_->usage, access}; }
     VkImage handle() const { return state_->image; }
     const ImageDef& def() const { return state_->def; }
 
@@ -91,7 +91,7 @@ private:
         ImageDef def;
         VkImage image = VK_NULL_HANDLE;
         Site site;
-        Usage usage;
+        Usage* usage = nullptr;
         std::vector<VkImageView> views;
         std::vector<std::uint32_t> sampled;
         std::vector<std::uint32_t> storage;

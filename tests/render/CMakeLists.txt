@@ -12,3 +12,9 @@ endfunction()
 test_subgroups(4 Subgroups.*)
 # With 16 lanes, its compiler crashes on the shaders of a whole frame.
 test_subgroups(16 Subgroups.*-*LoseNoTriangleAndNoLight)
+
+# Vulkan's validation of barriers is slow, so it sees a few tests that between them run nearly every pass.
+add_test(NAME render_synchronisation WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND test_render
+    --gtest_filter=Viewports.*:Invalidation.AnEdit*:Blending.*:Lenses.*Limit*:MotionBlur.*:Scratch.*:Probes.*Closed*)
+set_tests_properties(render_synchronisation PROPERTIES TIMEOUT 1800
+    ENVIRONMENT VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
