@@ -33,6 +33,10 @@ void FrameQueue::follow(const Scene& scene, std::span<const ViewportDef> viewpor
         passes_ = std::make_unique<Passes>(scene);
         for (Viewport& viewport : viewports_) viewport.forget();
     }
+    std::set<ObjectId> owners;
+    for (const ViewportDef& viewport : viewports) owners.insert({viewport.eye.avatar, viewport.eye.held});
+    owners.erase(ObjectId{});
+    passes_->set_owners(std::move(owners));
     viewports_.resize(viewports.size());
     for (std::size_t index = 0; index < viewports.size(); ++index)
         viewports_[index].follow(scene, viewports[index], has_picture_);

@@ -67,6 +67,8 @@ shader::ViewportConstants describe_lens(const Shot& shot, const RenderSettings& 
     const uvec2 tiles = (size + shader::tile_side - 1U) / shader::tile_side;
     shader::ViewportConstants viewport{
         .block_capacity = tiles.x * tiles.y + shader::groups_for(fragment_capacity),
+        .avatar = shot.avatar,
+        .held = shot.held,
         .size = size,
         .tiles = tiles,
         .centre = axis - shot.jitter,

@@ -20,6 +20,8 @@ public:
 
     bool holds(const Scene& scene) const { return scene.identity() == identity_; }
 
+    /// The avatars and held objects of the next instant's eyes.
+    void set_owners(std::set<ObjectId> owners) { scene_.set_owners(std::move(owners)); }
     /// Every viewport starts with this, which gives the recording the scene's tables. With a scene it is a new
     /// instant, and without one the last again.
     void begin(Recording& recording, const Scene* scene, FrameStats& stats);

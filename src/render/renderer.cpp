@@ -53,6 +53,9 @@ Result<> check(const Scene& scene, const Eye& eye) {
         return fail("bad-value", "The eye's pose has a zero scale, or a number that is not finite.");
     if (eye.crossed && !usable(*eye.crossed))
         return fail("bad-value", "The map that the eye crossed has a zero scale, or a number that is not finite.");
+    for (const ObjectId own : {eye.avatar, eye.held})
+        if (own && !scene.contains(own))
+            return fail("stale-id", "The eye's avatar, or what it holds, is not in the scene.");
     if (!scene.has_space(eye.pose.space))
         return fail("stale-id", "The eye is in a space that the scene does not have.");
     return {};

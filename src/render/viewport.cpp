@@ -1,6 +1,23 @@
 #include "render/viewport.hpp"
 
 namespace fold::render {
+namespace {
+
+shader::Belonging describe_belonging(const Scene& scene, ObjectId object, const Pose& eye) {
+    if (!object) return {none, none};
+    ObjectId body = object;
+    while (body && scene.runtime_pose(body) == nullptr) body = scene.parent(body);
+    const Topology& topology = *scene.topology();
+    const OpeningIndex entry = body ? topology.find(scene.runtime_pose(body)->straddles) : no_opening;
+    if (entry == no_opening) return {object.row, none};
+    const auto gap_to = [&](const Opening& end) {
+        return end.space == eye.space ? glm::distance(end.centre(), eye.place().position) : infinity;
+    };
+    const Opening& exit = topology.exit_of(entry);
+    return {object.row, (gap_to(exit) < gap_to(topology[entry]) ? exit : topology[entry]).portal.row};
+}
+
+} // namespace
 
 void Viewport::follow(const Scene& scene, const ViewportDef& def, bool has_picture) {
     def_ = def;
@@ -15,7 +32,9 @@ void Viewport::follow(const Scene& scene, const ViewportDef& def, bool has_pictu
              .previous_space_from_eye =
                  carries_on ? eye.crossed.value_or(dmat4(1)) * last.eye.space_from_local : eye.pose.space_from_local,
              .camera = eye.camera,
-             .previous_camera = carries_on ? last.camera : eye.camera};
+             .previous_camera = carries_on ? last.camera : eye.camera,
+             .avatar = describe_belonging(scene, eye.avatar, eye.pose),
+             .held = describe_belonging(scene, eye.held, eye.pose)};
     continues_ = carries_on && has_picture;
 }
 

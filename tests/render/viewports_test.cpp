@@ -119,6 +119,75 @@ TEST(Viewports, AreRefusedWhenTheyDoNotFit) {
     must(renderer().picture());
 }
 
+TEST(FirstPerson, AnAvatarShowsInAMirrorAndCastsItsShadowButIsHiddenFromItsOwnEye) {
+    Stage stage;
+    stage.box({}, at(0, -2, 0), {40, 1, 40});
+    stage.light({}, at(0, 0, 0, {-30, 0, 0}), {.type = LightType::directional});
+    stage.portal({}, at(0, 0, -8), {.width = 3, .height = 3, .mirror = true});
+    const ObjectId body = stage.folder({});
+    const ObjectId nose = stage.box(stage.with(stage.folder(body), RigidFrame{}), at(0, 0, -0.6), {1, 1, 0.2});
+    const auto hops_of_nose = [&](const Layers& seen, std::size_t pixel) {
+        return seen.object[pixel] == nose ? static_cast<int>(seen.hops[pixel]) : -1;
+    };
+    const ViewportDef defs[] = {{{.avatar = body}, {0, 0}, {160, 96}}, {{}, {0, 96}, {160, 96}}};
+    must(renderer().draw_viewports(stage.scene, defs, {.width = 160, .height = 192, .plain = true}));
+    const Layers both = must(renderer().layers());
+    EXPECT_EQ(hops_of_nose(both, 48 * 160 + 80), 1);
+    EXPECT_EQ(hops_of_nose(both, (96 + 48) * 160 + 80), 0);
+
+    const Layers own = draw(stage.scene, {.avatar = body});
+    const double shadow_z = -0.6 - 1.5 * std::sqrt(3);
+    EXPECT_LT(own.radiance[pixel_of(own, {0, -1.5, shadow_z})].x,
+              own.radiance[pixel_of(own, {1, -1.5, shadow_z})].x * 0.6);
+    const Layers other = draw(stage.scene, {});
+    EXPECT_EQ(hops_of_nose(other, centre_of(other)), 0);
+    must(stage.scene.destroy(body));
+    EXPECT_EQ(renderer().draw(stage.scene, {.avatar = body}, plain).error().code, "stale-id");
+}
+
+TEST(FirstPerson, AHeldThingNeverSinksIntoAWallOrVanishesAtAnOpening) {
+    for (const bool compute_raster : {true, false}) {
+        LitTwin twin;
+        const ObjectId tool =
+            twin.with(twin.folder({}), Primitive{.shape = Shape::sphere, .size = {0.2, 0.2, 0.8}, .material = "red"});
+        RenderSettings settings = plain;
+        settings.optimisations.compute_raster = compute_raster;
+        const auto pixels_from = [&](const Transform& pose, bool held) {
+            Eye eye = twin.eye(pose);
+            if (held) eye.held = tool;
+            must(twin.scene.set_runtime_pose(
+                tool, {{eye.pose.space_from_local * to_matrix(at(0.2, -0.2, -0.8)), eye.pose.space}}));
+            draw(twin.scene, eye, settings);
+            return static_cast<double>(pixels_showing(draw(twin.scene, eye, settings), tool));
+        };
+        const double in_the_open = pixels_from(at(0, 1.6, 4), false);
+        ASSERT_GT(in_the_open, 300);
+        for (const Transform& pose : {at(2, 1.6, 0.3), at(0, 1.6, 0.2), at(0, 1.6, -0.2, {0, 180, 0})}) {
+            EXPECT_NEAR(pixels_from(pose, true), in_the_open, 2);
+            EXPECT_EQ(pixels_from(pose, false), 0);
+        }
+    }
+}
+
+TEST(FirstPerson, NeitherPieceOfABodyInAnOpeningGetsInItsEyesWay) {
+    LitTwin twin;
+    const ObjectId body = twin.folder({});
+    const ObjectId head = twin.box(body, {}, dvec3(0.8), "shell");
+    twin.scene.set_material("shell", {.double_sided = true});
+    const ObjectId tool = twin.box(body, at(0.2, -0.2, -0.9), {0.1, 0.1, 0.6});
+    must(twin.scene.set_runtime_pose(body, {.pose = {to_matrix(at(0, 1.5, 0.05))}, .straddles = twin.entry}));
+    // The eye is first on the body's side, and then ahead of it.
+    for (const double z : {0.1, -0.1}) {
+        Eye eye = twin.eye(at(0, 1.5, z));
+        EXPECT_EQ(pixels_showing(draw(twin.scene, eye), head), plain.width * plain.height) << z;
+        eye.avatar = body;
+        eye.held = tool;
+        const Layers seen = draw(twin.scene, eye);
+        EXPECT_EQ(pixels_showing(seen, head), 0U) << z;
+        EXPECT_GT(pixels_showing(seen, tool), 100U) << z;
+    }
+}
+
 TEST(Twins, AgreeInStereoWhileOneEyeIsThroughAndTheOtherIsNot) {
     std::vector<Image> pictures;
     int frames_apart = 0;

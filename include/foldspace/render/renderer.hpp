@@ -16,6 +16,12 @@ struct Eye {
     std::optional<dmat4> crossed;
     /// It jumped: nothing carries on from the last frame.
     bool cut = false;
+    /// The eye's own body, with all under it. The eye does not see it directly, but sees it through openings and in
+    /// mirrors, and sees its shadow.
+    ObjectId avatar;
+    /// What the eye carries, with all under it. Seen directly it is in front of everything else, and no opening cuts
+    /// it. It is lit where it is. Put it in the eye's space.
+    ObjectId held;
 };
 
 /// One eye's part of a frame. It has a history and an exposure of its own, which go with its place in the list.

@@ -203,7 +203,10 @@ uint atlas_index(uint page, uvec2 texel) {
     return page * page_texels + texel.y * page_size + texel.x;
 }
 
-// The near plane's distance over the opaque surface's, or zero.
+// Added to the stored depth of what the eye holds, which puts it in front of all else.
+const float held_depth_lead = 1.0;
+
+// The near plane's distance over the opaque surface's, or zero. It may have `held_depth_lead`.
 float depth_at(uvec2 pixel) {
     return uintBitsToFloat(pass.visible.at[pixel_index(pixel)].y);
 }

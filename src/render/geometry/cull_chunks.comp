@@ -18,7 +18,8 @@ void main() {
             Affine eye_from_frame = with_translation(compose(view.eye_from_offset, space_from_frame.hi), origin);
             ChunkBounds bounds = scene.chunk_bounds.at[chunk];
             vec3 half_size = map_half_size(eye_from_frame, bounds.half_size) + rounding * max3(abs(origin));
-            kept = survives(view_index, view, map_point(eye_from_frame, bounds.centre), half_size, early);
+            bool may_be_held = !shadow && view_index == 0u && scene.chunks.at[chunk].has_owned != 0u;
+            kept = survives(view_index, view, map_point(eye_from_frame, bounds.centre), half_size, may_be_held, early);
         }
         uint place = append(own_list(phase_chunks), kept, 1u, 0u);
         if (place != none) pass.visible_chunks.at[place] = uvec2(view_index | (early ? early_bit : 0u), chunk);

@@ -8,7 +8,8 @@ bool cluster_survives(uint occurrence, uint cluster) {
     vec3 centre = map_point(eye_from_mesh, scene.clusters.at[cluster].centre);
     vec3 half_size = scene.clusters.at[cluster].radius * stretch;
     bool early = has(pass.occurrences.at[occurrence].flags, occurrence_drawn_early);
-    bool kept = survives(view_index, all_views.at[view_index], centre, half_size, early);
+    bool held = has(pass.occurrences.at[occurrence].flags, occurrence_held);
+    bool kept = survives(view_index, all_views.at[view_index], centre, half_size, held, early);
     return kept && !(early && push.phase == late_phase);
 }
 

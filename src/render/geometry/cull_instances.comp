@@ -35,12 +35,14 @@ vec4 cut_plane(Projection view, uint index) {
 }
 
 void write_occurrence(uint place, uint view_index, Projection view, uint member, Instance instance,
-                      Placement placed_frame, Affine eye_from_mesh, bool early) {
+                      Placement placed_frame, Affine eye_from_mesh, bool early, bool held) {
     bool part_moved = scene.parts.at[instance.part].stamp == scene.stamp;
     uint flags = (determinant_of(eye_from_mesh) < 0.0 ? occurrence_mirrored : 0u) |
                  (early ? occurrence_drawn_early : 0u) |
                  (scene.parts.at[instance.part].deformed != 0u ? occurrence_deformed : 0u);
-    if (instance.cut != none) {
+    if (held) {
+        flags |= occurrence_held;
+    } else if (instance.cut != none) {
         flags |= occurrence_has_cut;
         pass.occurrences.at[place].cut = cut_plane(view, instance.cut);
     }
@@ -73,12 +75,29 @@ struct Member {
     Instance instance;
     Affine eye_from_mesh;
     Lod lod;
-    bool early;        // it has passed the early phase's tests
+    bool early; // it has passed the early phase's tests
+    bool held;
     bool tested_whole; // its clusters need no tests of their own
 };
 
 bool drawn_before(Member member) {
     return member.early && push.phase == late_phase;
+}
+
+// Where an eye's own instance shows. One that is half-way through an opening has a piece on each side. The piece on the
+// eye's side is the direct one, and the other is its continuation, as seen through that opening.
+const uint shows_elsewhere = 0u;
+const uint shows_directly = 1u;
+const uint shows_as_continuation = 2u;
+
+uint how_it_shows(Belonging belonging, Instance instance, uint view_index) {
+    if (shadow || instance.owner == none || instance.owner != belonging.row) return shows_elsewhere;
+    if (instance.cut == none) return view_index == 0u ? shows_directly : shows_elsewhere;
+    if (scene.cuts.at[instance.cut].portal_row == belonging.portal_row)
+        return view_index == 0u ? shows_directly : shows_elsewhere;
+    bool through_that_opening =
+        viewport.sights.at[view_index].hops == 1u && viewport.sights.at[view_index].portal_row == belonging.portal_row;
+    return through_that_opening ? shows_as_continuation : shows_elsewhere;
 }
 
 // Fills in the rest of a member from its `index` and `early`. Returns whether this phase has anything of it to draw.
@@ -90,7 +109,12 @@ bool test_member(uint view_index, Projection view, Placement placed_frame, inout
     vec3 centre = map_point(member.eye_from_mesh, scene.parts.at[instance.part].centre);
     vec3 half_size = map_half_size(member.eye_from_mesh, scene.parts.at[instance.part].half_size);
     if (counting() && !drawn_before(member)) atomicAdd(pass.view_counts.at[view_index].candidates, 1u);
-    if (!survives(view_index, view, centre, half_size, member.early)) return false;
+    // A held thing is drawn whole where it shows directly, so it needs no continuation.
+    uint as_held = how_it_shows(viewport.held, instance, view_index);
+    if (as_held == shows_as_continuation || how_it_shows(viewport.avatar, instance, view_index) != shows_elsewhere)
+        return false;
+    member.held = as_held == shows_directly;
+    if (!survives(view_index, view, centre, half_size, member.held, member.early)) return false;
     if (shadow && has(scene.materials.at[instance.material].flags, material_shadowless)) return false;
 
     member.lod = choose_lod(view, instance.part, member.eye_from_mesh, -centre.z - half_size.z);
@@ -125,7 +149,7 @@ void cull_chunk(uint chunk_index, uint view_index, bool early) {
     uint first_candidate = reserve(own_list(phase_candidates), kept ? member.lod.cluster_count : 0u, group_size, 0u);
     if (place != none)
         write_occurrence(place, view_index, view, member.index, member.instance, placed_frame, member.eye_from_mesh,
-                         member.early);
+                         member.early, member.held);
     if (kept) offer_clusters(member, place, first_candidate);
 }
 

@@ -3,7 +3,7 @@
 #include "geometry/culling.glsl"
 #include "geometry/raster.glsl"
 
-// What becomes of a triangle.
+// What becomes of a triangle. The fragments of a `cut` one need more than a test of depth.
 const uint dropped = 0u;
 const uint whole = 1u;
 const uint cut = 2u;
@@ -86,6 +86,7 @@ uint classify(Triangle t, Projection view, uint flags, uint material_flags, out 
         return min3(min(entered, left)) > 0.0 && !has_cut ? whole : cut;
     }
 
+    if (has(flags, occurrence_held)) return cut;
     vec3 least = min(t.a, min(t.b, t.c));
     vec3 most = max(t.a, max(t.b, t.c));
     uint routes = test_routes(t.view, pixels, 0, (least + most) / 2.0, (most - least) / 2.0);

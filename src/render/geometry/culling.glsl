@@ -69,7 +69,8 @@ bool behind(vec4 plane, vec3 centre, vec3 half_size) {
 //
 // The early phase draws what the last frame's depth does not hide. The late phase draws what this frame's depth does
 // not hide, but for what was drawn early: `early` stays set only while the early phase's test passes too.
-bool survives(uint view_index, Projection view, vec3 centre, vec3 half_size, inout bool early) {
+// Nothing hides a box that is `held`.
+bool survives(uint view_index, Projection view, vec3 centre, vec3 half_size, bool held, inout bool early) {
     if (!option(option_frustum_culling)) return push.phase != late_phase;
     half_size += rounding * max3(abs(centre));
     if (behind(view.enter_plane, centre, half_size) || behind(view.leave_plane, centre, half_size)) return false;
@@ -87,7 +88,7 @@ bool survives(uint view_index, Projection view, vec3 centre, vec3 half_size, ino
     high = high * view.scale + view.centre;
     uvec4 pixels;
     if (!covered_pixels(view, min(low, high), max(low, high), pixels)) return false;
-    if (shadow) return true;
+    if (shadow || held) return true;
     if (test_routes(view_index, pixels, 2, centre, half_size) == route_hides) return false;
     if (!option(option_occlusion_culling)) return true;
 

@@ -29,7 +29,11 @@ void main() {
     float nearness = clamp(dot(plane, ray), nearness_range.x, nearness_range.y);
     float depth = stored_depth(nearness);
     if (is_orthographic() && -nearness < viewport.near) return;
-    uint fate = fate_on_route(id_and_view.y, pixel, plane, ray, nearness, depth);
+    uint fate = fragment_counts;
+    if (id_and_view.y == none)
+        depth += held_depth_lead;
+    else
+        fate = fate_on_route(id_and_view.y, pixel, plane, ray, nearness, depth);
     if (fate == fragment_cut_away) return;
 #endif
 

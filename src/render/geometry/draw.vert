@@ -20,7 +20,7 @@ void main() {
 #else
     Projection view = viewport.views.at[t.view];
     vec2 target_size = vec2(viewport.size);
-    id_and_view = uvec2(t.id, t.view);
+    id_and_view = uvec2(t.id, has(pass.occurrences.at[t.occurrence].flags, occurrence_held) ? none : t.view);
     vec3 normal = cross(t.b - t.a, t.c - t.a);
     vec3 z = vec3(t.a.z, t.b.z, t.c.z);
     vec3 nearnesses = is_orthographic() ? z : 1.0 / max(-z, viewport.near);

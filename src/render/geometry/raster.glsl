@@ -14,6 +14,7 @@ struct Raster {
     uint id;
     uint view;
     bool may_be_cut;
+    bool held;
     vec4 cut;
 };
 
@@ -48,8 +49,9 @@ Raster set_up(Triangle t, Projection view, bool may_be_cut) {
     r.view = t.view;
     r.may_be_cut = may_be_cut;
     r.cut = vec4(0, 0, 0, 1);
-    if (may_be_cut && has(pass.occurrences.at[t.occurrence].flags, occurrence_has_cut))
-        r.cut = pass.occurrences.at[t.occurrence].cut;
+    uint flags = may_be_cut ? pass.occurrences.at[t.occurrence].flags : 0u;
+    r.held = !shadow && has(flags, occurrence_held);
+    if (has(flags, occurrence_has_cut)) r.cut = pass.occurrences.at[t.occurrence].cut;
     return r;
 }
 
@@ -88,7 +90,9 @@ void rasterise(Raster r, Projection view, uvec2 pixel) {
     float depth = stored_depth(value);
 #endif
     if (!(depth > 0.0 && depth <= 1.0)) return;
-    if (r.may_be_cut) {
+    if (r.held) {
+        depth += held_depth_lead;
+    } else if (r.may_be_cut) {
         vec3 point = is_parallel(view) ? vec3(slopes, value) : ray / value;
         if (height_over(r.cut, point) < 0.0) return;
 #ifdef SHADOW

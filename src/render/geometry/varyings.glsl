@@ -1,5 +1,5 @@
 // What draw.vert hands to draw.frag.
-layout(location = 0) flat varying uvec2 id_and_view; // for a shadow, its page in place of the view
+layout(location = 0) flat varying uvec2 id_and_view; // the view is a shadow's page, or none for what is held
 #ifndef SHADOW
 layout(location = 1) flat varying vec3 plane;
 layout(location = 2) flat varying vec2 nearness_range;

@@ -70,6 +70,12 @@ struct LightTables {
     Domes domes;
 };
 
+// An eye's avatar, or what it holds.
+struct Belonging {
+    uint row;        // or none
+    uint portal_row; // while it is half-way through an opening: the end at which the eye is
+};
+
 // `viewport`: one eye's lens, settings and views. It is complete before the eye's first pass.
 struct ViewportConstants {
     Projections views;
@@ -77,6 +83,8 @@ struct ViewportConstants {
     Uints cells; // where each grid cell's list starts, and those lists
     uint view_count;
     uint block_capacity;
+    Belonging avatar;
+    Belonging held;
 
     uvec2 size;
     uvec2 tiles; // of `tile_side` pixels

@@ -56,6 +56,7 @@ const uint occurrence_mirrored = 1u;
 const uint occurrence_drawn_early = 2u;
 const uint occurrence_has_cut = 4u;
 const uint occurrence_deformed = 8u;
+const uint occurrence_held = 16u;
 
 struct Occurrence {
     Affine eye_from_mesh;

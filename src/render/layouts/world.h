@@ -110,15 +110,17 @@ struct Instance {
     uint material;
     uint chunk;
     uint cut;   // or none
+    uint owner; // the row of the avatar or the held object that it is under, or none
     uint stamp; // of when it was added, or its shadow last changed other than by moving
 };
 FOLD_ARRAY(Instances, Instance)
 
-// A plane of a space. What lies behind it is not drawn.
+// The plane of an opening. What lies behind it is not drawn.
 struct Cut {
     vec3 point_hi;
     vec3 point_lo;
     vec3 normal;
+    uint portal_row;
 };
 FOLD_ARRAY(Cuts, Cut)
 
@@ -131,6 +133,7 @@ struct Chunk {
     uint count;
     uint stamp;
     uint opened_stamp; // until its first refit, its bounds are another chunk's
+    uint has_owned;    // some member has had an owner
 };
 FOLD_ARRAY(Chunks, Chunk)
 

@@ -15,7 +15,8 @@ float luminance(vec3 color) {
 
 // One over the unfolded depth. It is zero where nothing is hit.
 float nearness_at(ivec2 pixel) {
-    return depth_at(uvec2(inside(pixel))) / viewport.near;
+    float stored = depth_at(uvec2(inside(pixel)));
+    return (stored > held_depth_lead ? stored - held_depth_lead : stored) / viewport.near;
 }
 
 // From 0 to 1, spread evenly over any few neighbouring pixels, and over any few turns at one pixel.

@@ -17,6 +17,8 @@ struct Shot {
     Camera previous_camera;
     vec2 jitter{0}; ///< Where in its pixel each sample is taken, from the centre.
     uint sample_index = 0;
+    shader::Belonging avatar{none, none};
+    shader::Belonging held{none, none};
     bool capture = false; ///< Whether it is a probe's.
 };
 

@@ -30,6 +30,7 @@ void GpuScene::update(const Recording& recording, const Scene& scene, const Chan
     to_pose_.clear();
 
     instances_.gather();
+    mark_owned(scene);
     const auto instances_of = [this](uint row) {
         return uvec2(drawn_[row].first_instance, drawn_[row].instance_count);
     };
@@ -76,8 +77,9 @@ void GpuScene::add_instances(const Scene& scene, ObjectId object, Drawn& drawn) 
     uint index = drawn.first_instance = instances_.allocate(drawn.instance_count);
     const dmat4 space_from_object = scene.pose(object).space_from_local;
     const auto add = [&](const vec3& size, uint part, uint material, const dvec3& centre) {
-        instances_.add(index++, {.size = size, .row = object.row, .part = part, .material = material, .cut = none},
-                       drawn.rigid_frame, drawn.space, transform_point(space_from_object, centre));
+        instances_.add(
+            index++, {.size = size, .row = object.row, .part = part, .material = material, .cut = none, .owner = none},
+            drawn.rigid_frame, drawn.space, transform_point(space_from_object, centre));
     };
     if (drawn.material) {
         const Primitive& primitive = *scene.get<Primitive>(object);
@@ -89,6 +91,23 @@ void GpuScene::add_instances(const Scene& scene, ObjectId object, Drawn& drawn) 
         add(vec3(1), drawn.model->first_part + part, drawn.model->materials[part]->index,
             transform_point(model.nodes[model.parts[part].node].model_from_node, centre));
     }
+}
+
+void GpuScene::mark_owned(const Scene& scene) {
+    for (auto& entry : owner_of_row_) entry.second = none;
+    for (const ObjectId owner : owners_) {
+        for (std::vector<ObjectId> waiting{owner}; !waiting.empty();) {
+            const ObjectId member = waiting.back();
+            waiting.pop_back();
+            owner_of_row_[member.row] = owner.row;
+            for (const ObjectId child : scene.children(member))
+                if (!owners_.contains(child)) waiting.push_back(child);
+        }
+    }
+    for (const auto& [row, owner] : owner_of_row_)
+        for (uint index = 0; index < drawn_[row].instance_count; ++index)
+            instances_.set_owner(drawn_[row].first_instance + index, owner);
+    std::erase_if(owner_of_row_, [](const auto& entry) { return entry.second == none; });
 }
 
 void GpuScene::animate(const Scene& scene, uint row) {

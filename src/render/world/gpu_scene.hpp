@@ -11,6 +11,8 @@ namespace fold::render {
 /// One scene's geometry on the GPU. Its work follows change: a still scene costs nothing to keep.
 class GpuScene {
 public:
+    /// From the next update on, the instances under each of these have it as their owner.
+    void set_owners(std::set<ObjectId> owners) { owners_ = std::move(owners); }
     /// Takes in what changed. `send` must follow in the same frame.
     void update(const Recording& recording, const Scene& scene, const Changes& changes);
     /// Uploads the changes and resolves them. The lists must have begun.
@@ -37,6 +39,7 @@ private:
 
     void update_row(const Recording& recording, const Scene& scene, uint row);
     void add_instances(const Scene& scene, ObjectId object, Drawn& drawn);
+    void mark_owned(const Scene& scene);
     void animate(const Scene& scene, uint row);
 
     Materials materials_;
@@ -45,6 +48,8 @@ private:
     Instances instances_;
     StandIns stand_ins_{instances_};
     std::vector<Drawn> drawn_;
+    std::set<ObjectId> owners_;
+    std::map<uint, uint> owner_of_row_;
     std::set<uint> animated_;
     std::set<uint> to_pose_;
     shader::SceneTables tables_{};

@@ -1,5 +1,6 @@
 #include "render/world/instances.hpp"
 
+#include "render/common/changed.hpp"
 #include "render/common/morton.hpp"
 
 #include <algorithm>
@@ -71,6 +72,14 @@ void Instances::set_cut(uint index, uint cut) {
     touch(index);
 }
 
+void Instances::set_owner(uint index, uint owner) {
+    shader::Instance& record = members_[index].record;
+    assert(record.chunk != none);
+    if (changed(record.owner, owner)) table_.set(index, record);
+    shader::Chunk& chunk = chunks_[record.chunk];
+    if (owner != none && changed(chunk.has_owned, 1U)) chunk_table_.set(record.chunk, chunk);
+}
+
 void Instances::touch(uint index) {
     shader::Instance& record = members_[index].record;
     assert(record.chunk != none);
@@ -138,7 +147,7 @@ void Instances::gather() {
     }
     added_ = {};
     added_.shrink_to_fit();
-    for (const uint changed : changed_chunks_) touch_chunk(changed);
+    for (const uint touched : changed_chunks_) touch_chunk(touched);
     changed_chunks_.clear();
 }
 
@@ -178,14 +187,14 @@ void Instances::flush(const Recording& recording, shader::SceneTables& tables, u
 }
 
 void Instances::refit(const Recording& recording, const Lists& lists, bool rows_moved, bool rigid_frames_moved) {
-    const bool changed = std::exchange(chunks_changed_, false);
+    const bool any_changed = std::exchange(chunks_changed_, false);
     if (chunks_.empty()) return;
     Pass pass = Pass(recording).changes_tables().writes(lists.counters, lists.disturbances);
-    if (changed || rigid_frames_moved) {
+    if (any_changed || rigid_frames_moved) {
         const auto count = static_cast<uint>(chunks_.size());
         pass.run(recording.programs.compute("world/survey.comp"), shader::SurveyPush{count}, shader::groups_for(count));
     }
-    if (changed || rows_moved)
+    if (any_changed || rows_moved)
         lists.run(pass, shader::list_dirty_chunks, recording.programs.compute("world/refit.comp"));
 }
 

@@ -21,6 +21,7 @@ public:
     void free(uint first, std::size_t count);
     const shader::Instance& at(uint index) const { return members_[index].record; }
     void set_cut(uint index, uint cut);
+    void set_owner(uint index, uint owner);
     /// Has the instance refitted, and its shadows drawn again.
     void touch(uint index);
     /// The same for every instance with one of these materials.

@@ -14,7 +14,7 @@ constexpr double overlap = 2e-3;
 
 shader::Cut cut_at(const Opening& opening) {
     const dvec3 point = opening.centre() - overlap * opening.normal();
-    return {point, shader::low_part(point), opening.normal()};
+    return {point, shader::low_part(point), opening.normal(), opening.portal.row};
 }
 
 } // namespace
@@ -103,6 +103,8 @@ void StandIns::follow(const Scene& scene, ObjectId object, Straddler& straddler,
         carrier.exit_from_frame = exit_from_frame;
         displaced = moved_ = true;
     }
+    for (std::size_t index = 0; index < straddler.copies.size(); ++index)
+        instances_.set_owner(straddler.copies[index], instances_.at(straddler.originals[index]).owner);
     if (!displaced) return;
     cuts_.set(straddler.cuts, cut_at(entry));
     cuts_.set(straddler.cuts + 1, cut_at(exit));
