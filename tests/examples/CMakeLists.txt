@@ -4,4 +4,4 @@ add_library(examples OBJECT ${PROJECT_SOURCE_DIR}/examples/minimal/main.cpp ${PR
 target_link_libraries(examples PRIVATE foldspace SDL2::SDL2)
 fold_warnings(examples)
 
-fold_test(showcase LINKS foldspace)
+fold_test(showcase LINKS fold_runtime)

@@ -1,6 +1,11 @@
+#include "assets/images.hpp"
+
+#include <foldspace/render/cameras.hpp>
 #include <foldspace/runtime/world.hpp>
 
 #include <gtest/gtest.h>
+
+#include <cstdlib>
 
 namespace fold {
 namespace {
@@ -42,6 +47,48 @@ protected:
 
 TEST_F(Showcase, HasNoProblems) {
     for (const Problem& problem : level.check()) ADD_FAILURE() << to_string(problem);
+}
+
+/// The share of pixels in which some channel differs by more than a tenth of its range.
+double share_that_differs(const Image& one, const Image& other) {
+    constexpr int levels = 25;
+    if (one.rgba.size() != other.rgba.size()) return 1;
+    double differing = 0;
+    for (std::size_t pixel = 0; pixel < one.rgba.size(); pixel += 4) {
+        const auto gap = [&](std::size_t channel) {
+            return std::abs(one.rgba[pixel + channel] - other.rgba[pixel + channel]);
+        };
+        differing += std::max({gap(0), gap(1), gap(2)}) > levels ? 1 : 0;
+    }
+    return differing / (one.width * one.height);
+}
+
+double mean_gap(const Image& one, const Image& other) {
+    double sum = 0;
+    for (std::size_t byte = 0; byte < std::min(one.rgba.size(), other.rgba.size()); ++byte)
+        sum += std::abs(one.rgba[byte] - other.rgba[byte]);
+    return sum / (3.0 * one.width * one.height);
+}
+
+TEST_F(Showcase, LooksLikeItsReferencePictures) {
+    const bool device_is_named = std::getenv("FOLDSPACE_DEVICE") != nullptr;
+    Renderer renderer = Renderer::create({.device = device_is_named ? "" : "llvmpipe", .validate = true}).value();
+    for (const std::string camera : {"garden", "hall-view", "cellar-view"}) {
+        Eye eye = choose_eye(level.scene(), camera, 16.0 / 9).value();
+        eye.cut = true;
+        ASSERT_TRUE(renderer.draw(level.scene(), eye, {.width = 160, .height = 90}).and_then([&] {
+            return renderer.refine(3);
+        }));
+        const Image picture = renderer.picture().value();
+        const std::string path = "tests/examples/pictures/" + camera + ".png";
+        if (std::getenv("FOLDSPACE_NEW_PICTURES") != nullptr) {
+            ASSERT_TRUE(save_png(path, picture));
+        }
+        SCOPED_TRACE("If the change is meant, run this with FOLDSPACE_NEW_PICTURES=1, and look at " + path);
+        const Image expected = read_image(path).value();
+        EXPECT_LT(share_that_differs(picture, expected), 0.005);
+        EXPECT_LT(mean_gap(picture, expected), 1.5);
+    }
 }
 
 TEST_F(Showcase, TheHutLeadsThroughTheHallAndTheSixDoorsToTheLoopAndTheFall) {
