@@ -18,7 +18,8 @@ struct SimulateCall {
 };
 
 const char* name_of(PhysicsEvent::Kind kind) {
-    constexpr std::array names{"touch-began", "touch-ended", "trigger-entered", "trigger-left", "crossed"};
+    constexpr std::array names{"touch-began", "touch-ended", "trigger-entered", "trigger-left",
+                               "crossed",     "joint-broke", "crushed"};
     return names.at(static_cast<std::size_t>(kind));
 }
 

@@ -54,8 +54,24 @@ Result<> Scene::set_transform(ObjectId object, const Transform& transform) {
     if (!contains(object)) return stale_id();
     const auto checked = checked_transform(transform);
     if (!checked) return fail(checked.error());
+    const Transform before = state_->transforms[object.row];
     state_->set_transform(object, *checked);
-    return {};
+    const RuntimePose* running = runtime_pose(object);
+    if (running == nullptr) return {};
+    RuntimePose kept = *running;
+    clear_runtime_pose(object);
+    if (checked->position != before.position || *checked == before) return {};
+
+    // Only its rotation or its scale was set, so it stays where the running world has put it.
+    dmat4& matrix = kept.pose.space_from_local;
+    if (checked->rotation == before.rotation) {
+        matrix *= to_matrix({.scale = checked->scale / before.scale});
+    } else {
+        const dvec4 position = matrix[3];
+        matrix = pose(object).space_from_local;
+        matrix[3] = position;
+    }
+    return set_runtime_pose(object, kept);
 }
 
 double Scene::time() const {

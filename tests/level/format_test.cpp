@@ -48,9 +48,10 @@ TEST(Format, EachKeyOfTheCompatibilityLevelReachesItsOwnField) {
               (Portal{"spare", 2, 3, OpeningShape::ellipse, false, false, false, false, true, true}));
     EXPECT_EQ(component<LevelInstance>(level, "later"), (LevelInstance{"square.gltf", false, {{"in", "out"}}, 2}));
     EXPECT_EQ(component<Motion>(level, "train"), (Motion{{1, 0, 0}, {0, 10, 0}}));
-    EXPECT_EQ(component<Body>(level, "ball"), (Body{2, {0, 1, 0}, {0, 0, 90}, 0.25, 0.75}));
+    EXPECT_EQ(component<Body>(level, "ball"),
+              (Body{2, {0, 1, 0}, {0, 0, 90}, 0.25, 0.75, 0.1, 0.2, {true, true, true}, {true, true, true}, 4}));
     EXPECT_EQ(component<Collider>(level, "ball"), (Collider{Shape::sphere, dvec3(2), false, true, 5, 0.1, 0.2}));
-    EXPECT_EQ(component<Player>(level, "start"), (Player{1.8, 0.4, 1.7, 2, 5, 4, 0.3, 40}));
+    EXPECT_EQ(component<Player>(level, "start"), (Player{1.8, 0.4, 1.7, 2, 5, 4, 0.3, 40, 60, 0.9, 1, 500, 800}));
     EXPECT_EQ(component<Agent>(level, "guard"), (Agent{"start", 1, 0.2, 1.5, 0.75}));
     const auto& sound = component<Sound>(level, "guard");
     EXPECT_EQ(sound, (Sound{"click.wav", sound.file, 0.5, false, 20}));

@@ -13,6 +13,7 @@ struct CharacterInput {
     bool run = false;
     bool jump = false;
     bool fly = false; ///< No gravity and no walls. Openings still lead where they do.
+    bool crouch = false;
 
     bool operator==(const CharacterInput&) const = default;
 };
@@ -30,9 +31,11 @@ struct Character {
     dvec3 carried{0};          ///< The velocity of what it stands on, or last stood on.
     double eye_lag = 0;        ///< How far the eye still trails a step up or down.
     bool grounded = false;
-    ObjectId ground;             ///< What it stands on in its own space, if anything.
-    ObjectId straddles;          ///< The portal that it is half-way through, if any.
-    std::uint32_t crossings = 0; ///< How many openings its centre has crossed.
+    ObjectId ground;               ///< What it stands on in its own space, if anything.
+    ObjectId straddles;            ///< The portal that it is half-way through, if any.
+    std::uint32_t crossings = 0;   ///< How many openings its centre has crossed.
+    double crouch = 0;             ///< From 0 when it stands to 1 at `Player::crouch_height`.
+    std::uint32_t ground_part = 0; ///< Which of the ground's parts it is on, where an animation moves them.
 
     bool operator==(const Character&) const = default;
 };
@@ -49,6 +52,11 @@ struct CharacterStep {
 
     Route route; ///< The openings that its centre crossed.
     std::vector<Push> pushes;
+    /// What it ends the step standing on, with the direction of gravity and the speed at which it landed.
+    std::optional<Push> footing;
+    ObjectId crushed_by; ///< What pressed it against something else, and is passing through it.
+    double mass = 70;
+    double push_force = 600;
 };
 
 /// A character at rest with its feet at a pose, facing the pose's −Z.
@@ -59,6 +67,9 @@ Character make_character(const Player& player, const Pose& feet);
 /// not finite counts as none.
 CharacterStep step_character(Character& character, const Player& player, const CharacterInput& input, double seconds,
                              const CollisionWorld& world, ObjectId ignore = {});
+
+/// How tall it is now, at a scale of 1.
+double height_of(const Character& character, const Player& player);
 
 /// Its feet, heading and scale, in the space of its centre.
 Pose feet_pose(const Character& character, const Player& player);

@@ -9,13 +9,34 @@
 /// The built-in components that only a running world acts on.
 namespace fold {
 
-/// A rigid body of the object's shape, with no damping.
+/// Some of a space's three axes.
+struct AxisSet {
+    bool x = false;
+    bool y = false;
+    bool z = false;
+
+    bool operator==(const AxisSet&) const = default;
+
+    static void declare(auto& it) {
+        it.field("x", it->x, "The X axis.");
+        it.field("y", it->y, "The Y axis.");
+        it.field("z", it->z, "The Z axis.");
+    }
+};
+
+/// A rigid body of the object's shape.
 struct Body {
     double mass = 1;
     dvec3 velocity{0};
     dvec3 spin_degrees{0};
     double friction = 0.5;
     double restitution = 0;
+    double damping = 0;
+    double spin_damping = 0;
+    /// These are axes of the space that it starts in. An opening turns them with the body.
+    AxisSet lock_position;
+    AxisSet lock_rotation;
+    int hulls = 1;
 
     bool operator==(const Body&) const = default;
 
@@ -26,6 +47,77 @@ struct Body {
         it.field("spin_degrees", it->spin_degrees, "An axis whose length is degrees a second, at the start.");
         it.field("friction", it->friction, "The coefficient of friction.").range(0);
         it.field("restitution", it->restitution, "The share of speed that a bounce keeps.").share();
+        it.field("damping", it->damping, "The rate, per second, at which its velocity dies away.").range(0);
+        it.field("spin_damping", it->spin_damping, "The rate, per second, at which its spin dies away.").range(0);
+        it.field("lock_position", it->lock_position, "The space's axes that it cannot move along.");
+        it.field("lock_rotation", it->lock_rotation, "The space's axes that it cannot turn about.");
+        it.field("hulls", it->hulls, "The most convex pieces that a model is split into. Over 1 keeps it hollow.")
+            .range(1, 256);
+    }
+};
+
+/// Drives a hinge or a slider.
+struct JointMotor {
+    double speed = 0;
+    double force = 1000;
+
+    bool operator==(const JointMotor&) const = default;
+
+    static void declare(auto& it) {
+        it.field("speed", it->speed, "Degrees or metres a second.");
+        it.field("force", it->force, "The greatest torque in newton metres, or force in newtons.").range(0);
+    }
+};
+
+/// Ties the object's body to another object, or to the place where it starts. It holds through openings.
+struct Joint {
+    enum class Type { fixed, ball, hinge, slider, rope, spring };
+
+    Type type = Type::fixed;
+    std::string to;
+    dvec3 anchor{0};
+    dvec3 axis{0, 1, 0};
+    dvec3 to_anchor{0};
+    std::optional<dvec2> limits;
+    std::optional<JointMotor> motor;
+    std::optional<double> length;
+    double stiffness = 100;
+    double damping = 1;
+    std::optional<double> break_force;
+    std::optional<bool> collide;
+
+    bool operator==(const Joint&) const = default;
+
+    static void declare(auto& it) {
+        it.component("joint", "Ties the body to another object, or to the place where it starts.");
+        it.field("type", it->type, "What it leaves free.")
+            .one_of({"fixed", "ball", "hinge", "slider", "rope", "spring"})
+            .always_written();
+        it.field("to", it->to, "The id of the object at the other end.").names_object();
+        it.field("anchor", it->anchor, "Where it holds the body, in the body's own axes.");
+        it.field("axis", it->axis, "What a hinge turns about or a slider moves along, in the body's own axes.");
+        it.field("to_anchor", it->to_anchor, "Where a rope or a spring ends, in the axes of the other end.");
+        it.field("limits", it->limits, "The least and most degrees, or metres, from the starting pose.");
+        it.field("motor", it->motor, "Drives a hinge or a slider.");
+        it.field("length", it->length, "Metres of rope, or of a spring at rest. Unset is as it starts.").range(0);
+        it.field("stiffness", it->stiffness, "A spring's newtons for each metre.").range(0);
+        it.field("damping", it->damping, "A spring's newtons for each metre a second.").range(0);
+        it.field("break_force", it->break_force, "The newtons past which it breaks.").range(0);
+        it.field("collide", it->collide, "Whether its two ends touch. Unset is true for a rope or a spring only.");
+    }
+};
+
+/// Replaces the space's gravity for the bodies and players whose centres are in a box. The smallest box wins.
+struct GravityField {
+    dvec3 size{1};
+    dvec3 gravity{0};
+
+    bool operator==(const GravityField&) const = default;
+
+    static void declare(auto& it) {
+        it.component("field", "Replaces gravity inside a box.");
+        it.field("size", it->size, "The box's full extent.").extent();
+        it.field("gravity", it->gravity, "Metres a second squared, in the object's axes.");
     }
 };
 
@@ -64,6 +156,11 @@ struct Player {
     double jump_speed = 4.5;
     double step_height = 0.35;
     double max_slope_degrees = 50;
+    double mass = 70;
+    double crouch_height = 1;
+    double crouch_speed = 1.5;
+    double push_force = 600;
+    double carry_force = 1200;
 
     bool operator==(const Player&) const = default;
 
@@ -77,6 +174,11 @@ struct Player {
         it.field("jump_speed", it->jump_speed, "Metres a second, upward.").range(0);
         it.field("step_height", it->step_height, "The highest step that it walks up.").range(0);
         it.field("max_slope_degrees", it->max_slope_degrees, "The steepest slope that it walks up.").range(0, 90);
+        it.field("mass", it->mass, "The kilograms with which it weighs on bodies.").range(0);
+        it.field("crouch_height", it->crouch_height, "Metres.").length();
+        it.field("crouch_speed", it->crouch_speed, "Metres a second.").range(0);
+        it.field("push_force", it->push_force, "The most newtons with which it shoves a body.").range(0);
+        it.field("carry_force", it->carry_force, "The most newtons with which it holds a body.").range(0);
     }
 };
 
@@ -125,7 +227,7 @@ struct Agent {
 
 namespace detail {
 /// The components above, in the order in which a level saves them.
-using SimulationComponents = TypeList<Body, Collider, Player, Agent, Sound>;
+using SimulationComponents = TypeList<Body, Joint, GravityField, Collider, Player, Agent, Sound>;
 } // namespace detail
 
 } // namespace fold

@@ -120,7 +120,8 @@ void match_objects(Scene& scene, const Scene& source) {
             const std::span<const ObjectId> siblings = scene.children(parent);
             if (index >= siblings.size() || siblings[index] != object) (void)scene.set_parent(object, parent, index);
             (void)scene.set_name(object, source.name(original));
-            (void)scene.set_transform(object, source.transform(original));
+            if (scene.transform(object) != source.transform(original))
+                (void)scene.set_transform(object, source.transform(original));
             (void)scene.set_visible(object, source.visible(original));
             match_components(scene, object, source, original);
         }
