@@ -248,10 +248,20 @@ private:
         read_shape(member);
     }
 
+    /// What a brush with unseen faces collides as, or null.
+    std::unique_ptr<Form> solid_form(const ModelInstance* instance) {
+        if (instance == nullptr || !instance->model || !instance->model->solid) return nullptr;
+        return std::make_unique<Form>(Form{.model = state_.models.get({.model = instance->model->solid}, 0)});
+    }
+
     void read_shape(Member& member) {
-        if (const auto* primitive = scene_.get<Primitive>(member.object))
-            member.drawn = {primitive->shape, double_sided(*primitive), primitive->size};
-        if (const auto* instance = scene_.get<ModelInstance>(member.object)) {
+        const auto* primitive = scene_.get<Primitive>(member.object);
+        // A tiled box's model only gives it other UVs.
+        const auto* instance = scene_.get<ModelInstance>(member.object);
+        if (primitive != nullptr && primitive->is_tiled() && instance != nullptr && instance->path.empty())
+            instance = nullptr;
+        if (primitive != nullptr) member.drawn = {primitive->shape, double_sided(*primitive), primitive->size};
+        if (instance != nullptr) {
             // A body keeps one shape, whatever its model does.
             const bool animated = !instance->animation.empty() && !state_.groups[member.group]->body;
             member.drawn.model =
@@ -267,6 +277,7 @@ private:
             member.restitution = collider->restitution;
             state_.trigger_count += member.trigger ? 1 : 0;
         }
+        if (!member.replaced) member.replaced = solid_form(instance);
         Bounds bounds = bounds_of(member.drawn, member.group_from_object);
         if (member.replaced) bounds.add(bounds_of(*member.replaced, member.group_from_object));
         if (bounds.empty() || !is_finite(bounds.size()) || glm::determinant(dmat3(member.group_from_object)) == 0)

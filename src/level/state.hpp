@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/jobs.hpp"
+#include "level/brushes/brush_builder.hpp"
 #include "level/instances/sources.hpp"
 
 namespace fold {
@@ -37,6 +38,7 @@ struct Level::State {
     std::set<std::string> imported_materials;
     bool may_hold_unused = false;
     Streaming streaming;
+    BrushBuilder brushes;
 
     Scene& scene() const { return own->scene; }
     Sources sources() { return {documents, options, own_key}; }

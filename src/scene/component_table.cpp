@@ -24,7 +24,7 @@ namespace {
 /// The keys that an object has besides its components.
 constexpr std::array reserved_keys{"id", "name", "parent", "position", "rotation", "scale", "visible", "data"};
 
-constexpr std::size_t field_type_count = static_cast<std::size_t>(FieldType::parameters) + 1;
+constexpr std::size_t field_type_count = static_cast<std::size_t>(FieldType::list) + 1;
 
 struct RecordLists {
     std::vector<const Record*> all;

@@ -23,6 +23,7 @@ FieldType type_stored_as(Storage storage) {
     case Storage::group: return FieldType::group;
     case Storage::links: return FieldType::links;
     case Storage::parameters: return FieldType::parameters;
+    case Storage::list: return FieldType::list;
     case Storage::graph: break;
     }
     return FieldType::graph;
@@ -43,26 +44,32 @@ void assign_graph(void* material, const void* other) {
 
 } // namespace
 
+detail::Field& FieldRules::valued() const {
+    if (field_->storage != Storage::list) return *field_;
+    // A list's record is still its declaration's own.
+    return std::const_pointer_cast<detail::Record>(field_->record)->fields.front();
+}
+
 FieldRules FieldRules::range(double low, double high) const {
     // A whole number must also fit its member.
-    const bool is_signed = field_->storage == Storage::int32;
-    if (is_signed || field_->storage == Storage::uint32) {
+    const bool is_signed = valued().storage == Storage::int32;
+    if (is_signed || valued().storage == Storage::uint32) {
         low = std::max<double>(low, is_signed ? INT32_MIN : 0);
         high = std::min<double>(high, is_signed ? INT32_MAX : UINT32_MAX);
     }
-    field_->minimum = low;
-    field_->maximum = high;
+    valued().minimum = low;
+    valued().maximum = high;
     return *this;
 }
 
 FieldRules FieldRules::usable(double low, double high) const {
-    field_->least_usable = low;
-    field_->most_usable = high;
+    valued().least_usable = low;
+    valued().most_usable = high;
     return *this;
 }
 
 FieldRules FieldRules::never_zero() const {
-    field_->never_zero = true;
+    valued().never_zero = true;
     return *this;
 }
 
@@ -82,27 +89,42 @@ FieldRules FieldRules::always_written() const {
 }
 
 FieldRules FieldRules::one_of(Words words) const {
-    field_->choices.assign(words.begin(), words.end());
+    valued().choices.assign(words.begin(), words.end());
+    return *this;
+}
+
+FieldRules FieldRules::rare() const {
+    field_->rare = true;
+    return *this;
+}
+
+FieldRules FieldRules::when(const char* key, Words values) const {
+    field_->condition = {key, {values.begin(), values.end()}};
+    return *this;
+}
+
+FieldRules FieldRules::unless(const char* key, Words values) const {
+    field_->condition = {key, {values.begin(), values.end()}, true};
     return *this;
 }
 
 FieldRules FieldRules::names_object() const {
-    field_->type = FieldType::object;
+    valued().type = FieldType::object;
     return *this;
 }
 
 FieldRules FieldRules::names_material() const {
-    field_->type = FieldType::material;
+    valued().type = FieldType::material;
     return *this;
 }
 
 FieldRules FieldRules::names_link() const {
-    field_->type = FieldType::link;
+    valued().type = FieldType::link;
     return *this;
 }
 
 FieldRules FieldRules::names_file(Words endings) const {
-    field_->type = FieldType::file;
+    valued().type = FieldType::file;
     return one_of(endings);
 }
 
@@ -140,8 +162,9 @@ FieldRules detail::add_field(Record& record, Field field, const char* key, const
     field.type = type_stored_as(field.storage);
     field.offset = offset_in(record.defaults.get(), member);
     const bool is_color = field.type == FieldType::color || field.type == FieldType::color_alpha;
+    const bool is_list = field.type == FieldType::list;
     const FieldRules rules(record.fields.emplace_back(std::move(field)), record.defaults.get());
-    return rules.range(is_color ? 0 : -largest_number);
+    return is_list ? rules : rules.range(is_color ? 0 : -largest_number);
 }
 
 FieldRules detail::add_graph(Record& record, const char* key, const char* description) {

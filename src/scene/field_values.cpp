@@ -40,7 +40,15 @@ bool is_within(const Field& field, const void* value, double low, double high) {
     return within;
 }
 
+bool equal_lists(const Field& field, const void* list, const void* other) {
+    if (field.item_count(list) != field.item_count(other)) return false;
+    for (std::size_t index = 0; index < field.item_count(list); ++index)
+        if (!equal_records(*field.record, field.item(list, index), field.item(other, index))) return false;
+    return true;
+}
+
 bool equal_values(const Field& field, const void* value, const void* other) {
+    if (field.storage == Storage::list) return equal_lists(field, value, other);
     if (field.storage == Storage::group) return equal_records(*field.record, value, other);
     if (field.storage == Storage::choice) return field.chosen(value) == field.chosen(other);
     if (field.storage == Storage::graph) {
@@ -106,7 +114,10 @@ const Field* first_out_of_range(const Record& record, const void* value) {
         const void* held = value_of(field, value);
         if (held == nullptr || equal_fields(field, value, record.defaults.get())) continue;
         if (!is_within(field, held, field.minimum, field.maximum)) return &field;
-        if (const Field* inner = field.record ? first_out_of_range(*field.record, held) : nullptr) return inner;
+        if (field.storage == Storage::group)
+            if (const Field* inner = first_out_of_range(*field.record, held)) return inner;
+        for (std::size_t index = 0; field.storage == Storage::list && index < field.item_count(held); ++index)
+            if (first_out_of_range(*field.record, field.item(held, index)) != nullptr) return &field;
     }
     return nullptr;
 }

@@ -30,21 +30,30 @@ Void* value_of(const Field& field, Void* owner) {
     return field.value_if_set != nullptr ? const_cast<Void*>(field.value_if_set(member)) : member;
 }
 
-/// Calls `visit(field, owner, value)` for each field that is set, and for those of the groups in it. `owner` is the
-/// struct that holds the field.
+/// One item of a list, which is the only field of the list's record.
+template <class Void>
+Void* item_of(const Field& field, Void* list, std::size_t index) {
+    return const_cast<Void*>(field.item(list, index));
+}
+
+/// Calls `visit(field, owner, value)` for each field that is set, and for those of the groups and lists in it. `owner`
+/// is the struct that holds the field.
 template <class Void, class Visit>
 void for_each_field(const Record& record, Void* owner, const Visit& visit) {
     for (const Field& field : record.fields) {
         Void* value = value_of(field, owner);
         if (value == nullptr) continue;
-        if (field.record)
+        if (field.storage == Storage::list)
+            for (std::size_t index = 0; index < field.item_count(value); ++index)
+                for_each_field(*field.record, item_of(field, value, index), visit);
+        else if (field.record)
             for_each_field(*field.record, value, visit);
         else
             visit(field, owner, value);
     }
 }
 
-/// Calls `visit` with a field's value as its own type. It does nothing for a choice, a group or a graph.
+/// Calls `visit` with a field's value as its own type. It does nothing for a choice, a group, a list or a graph.
 template <class Void, class Visit>
 void visit_plain_value(const Field& field, Void* value, const Visit& visit) {
     switch (field.storage) {
@@ -63,6 +72,7 @@ void visit_plain_value(const Field& field, Void* value, const Visit& visit) {
     case Storage::parameters: return visit(value_at<detail::Parameters>(value));
     case Storage::choice:
     case Storage::group:
+    case Storage::list:
     case Storage::graph: return;
     }
 }

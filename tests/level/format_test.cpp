@@ -110,7 +110,7 @@ TEST(Format, TheManualNamesEveryKey) {
     const std::function<void(std::span<const FieldInfo>)> expect_named = [&](std::span<const FieldInfo> fields) {
         for (const FieldInfo& field : fields) {
             EXPECT_NE(manual.find("`" + field.key + "`"), std::string::npos) << field.key;
-            expect_named(field.fields);
+            expect_named(field.type == FieldType::list ? field.fields.front().fields : field.fields);
         }
     };
     for (const ComponentInfo& kind : component_kinds())

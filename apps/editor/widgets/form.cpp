@@ -160,6 +160,7 @@ QWidget* Form::editor_for(const FieldInfo& field) {
     case FieldType::choice:
     case FieldType::material: return choice(field);
     case FieldType::file: return file(field);
+    case FieldType::list:
     case FieldType::group: return new QWidget;
     default: return text(field);
     }

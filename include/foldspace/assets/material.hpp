@@ -97,32 +97,44 @@ struct Material {
         it.field("base_color", it->base_color, "Linear red, green, blue and alpha.").share();
         it.field("metallic", it->metallic, "0 for a dielectric and 1 for a metal.").share();
         it.field("roughness", it->roughness, "0 is polished and 1 is matt.").share();
-        it.field("specular", it->specular, "The strength of a dielectric's reflection.").share();
-        it.field("specular_color", it->specular_color, "The tint of a dielectric's reflection.");
-        it.field("ior", it->ior, "The index of refraction.").range(1, 100);
+        it.field("specular", it->specular, "The strength of a dielectric's reflection.").share().rare();
+        it.field("specular_color", it->specular_color, "The tint of a dielectric's reflection.").rare();
+        it.field("ior", it->ior, "The index of refraction.").range(1, 100).rare();
         it.field("emissive", it->emissive, "The radiance that it gives off.");
-        it.field("normal_scale", it->normal_scale, "The strength of the normal map.");
-        it.field("occlusion_strength", it->occlusion_strength, "The strength of the occlusion map.").share();
-        it.field("clearcoat", it->clearcoat, "The strength of a layer of varnish.").share();
-        it.field("clearcoat_roughness", it->clearcoat_roughness, "The roughness of that layer.").share();
-        it.field("clearcoat_normal_scale", it->clearcoat_normal_scale, "The strength of that layer's normal map.");
-        it.field("sheen_color", it->sheen_color, "The gleam of cloth at grazing angles.").share();
-        it.field("sheen_roughness", it->sheen_roughness, "The roughness of that gleam.").share();
-        it.field("anisotropy", it->anisotropy, "How far highlights are stretched.").share();
-        it.field("anisotropy_rotation", it->anisotropy_rotation, "Their direction, in radians from the tangent.");
-        it.field("transmission", it->transmission, "The share of light that passes through, as in glass.").share();
+        it.field("normal_scale", it->normal_scale, "The strength of the normal map.").rare();
+        it.field("occlusion_strength", it->occlusion_strength, "The strength of the occlusion map.").share().rare();
+        it.field("clearcoat", it->clearcoat, "The strength of a layer of varnish.").share().rare();
+        it.field("clearcoat_roughness", it->clearcoat_roughness, "The roughness of that layer.")
+            .share()
+            .unless("clearcoat", {"0"});
+        it.field("clearcoat_normal_scale", it->clearcoat_normal_scale, "The strength of that layer's normal map.")
+            .unless("clearcoat", {"0"});
+        it.field("sheen_color", it->sheen_color, "The gleam of cloth at grazing angles.").share().rare();
+        it.field("sheen_roughness", it->sheen_roughness, "The roughness of that gleam.").share().rare();
+        it.field("anisotropy", it->anisotropy, "How far highlights are stretched.").share().rare();
+        it.field("anisotropy_rotation", it->anisotropy_rotation, "Their direction, in radians from the tangent.")
+            .unless("anisotropy", {"0"});
+        it.field("transmission", it->transmission, "The share of light that passes through, as in glass.")
+            .share()
+            .rare();
         it.field("subsurface_color", it->subsurface_color, "The share of light that wraps round and shines through.")
-            .share();
+            .share()
+            .rare();
         it.field("alpha_mode", it->alpha_mode,
                  "Whether alpha is ignored, cuts holes, blends, or scales light that is added.")
             .one_of({"opaque", "mask", "blend", "add"});
-        it.field("alpha_cutoff", it->alpha_cutoff, "The alpha below which a mask cuts a hole.").range(0);
-        it.field("unlit", it->unlit, "Show the base colour, whatever the light.");
+        it.field("alpha_cutoff", it->alpha_cutoff, "The alpha below which a mask cuts a hole.")
+            .range(0)
+            .when("alpha_mode", {"mask"});
+        it.field("unlit", it->unlit, "Show the base colour, whatever the light.").rare();
         it.field("double_sided", it->double_sided, "Draw back faces too.");
-        for (std::size_t slot = 0; slot < texture_slot_count; ++slot)
-            it.field(detail::texture_keys[slot], it->textures[slot], "An image, with the channels that glTF gives it.");
+        for (std::size_t slot = 0; slot < texture_slot_count; ++slot) {
+            const auto rules = it.field(detail::texture_keys[slot], it->textures[slot],
+                                        "An image, with the channels that glTF gives it.");
+            if (slot > static_cast<std::size_t>(TextureSlot::normal)) rules.rare();
+        }
         it.graph("graph", "A material graph, or the path of one.");
-        it.field("parameters", it->parameters, "Values for the graph's parameters, by name.");
+        it.field("parameters", it->parameters, "Values for the graph's parameters, by name.").unless("graph", {"null"});
     }
 };
 

@@ -64,6 +64,10 @@ struct Model {
     std::vector<std::string> files; ///< The other files that it was read from.
     std::vector<std::string> warnings;
     std::vector<std::string> variants; ///< The names of its other sets of materials.
+    /// What collides, if that is more than is drawn.
+    std::shared_ptr<const Model> solid;
+    /// A level built it for a brush or a `mesh`, and takes it away again. It is no part of what an author edits.
+    bool derived = false;
 };
 
 /// A model of one node that shows a mesh, which must not be null.

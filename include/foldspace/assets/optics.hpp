@@ -29,10 +29,14 @@ struct Light {
         it.field("range", it->range, "Metres at which it has faded to nothing.")
             .positive()
             .usable(std::numeric_limits<double>::denorm_min(), infinity)
-            .optional();
+            .optional()
+            .unless("type", {"directional"});
         it.field("inner_degrees", it->inner_degrees, "The angle from a spot's axis at which it starts to fade.")
-            .range(0, 90);
-        it.field("outer_degrees", it->outer_degrees, "The angle from a spot's axis at which it ends.").range(0.001, 90);
+            .range(0, 90)
+            .when("type", {"spot"});
+        it.field("outer_degrees", it->outer_degrees, "The angle from a spot's axis at which it ends.")
+            .range(0.001, 90)
+            .when("type", {"spot"});
         it.field("shadows", it->shadows, "Whether it casts shadows.");
     }
 };
@@ -59,20 +63,23 @@ struct Camera {
         it.component("camera", "A camera that looks along -Z.");
         it.field("fov_degrees", it->fov_degrees, "The vertical field of view.")
             .range(0.001, 179)
-            .usable(1e-12, std::nextafter(180.0, 0.0));
-        it.field("near", it->near, "Metres within which surfaces are clipped.").length();
+            .usable(1e-12, std::nextafter(180.0, 0.0))
+            .when("orthographic_height", {"0"});
+        it.field("near", it->near, "Metres within which surfaces are clipped.").length().rare();
         it.field("exposure", it->exposure, "Multiplies radiance before the tone map.").positive();
         it.field("auto_exposure", it->auto_exposure, "Adapt to the picture first.");
-        it.field("bloom", it->bloom, "The share of light that is scattered.").share();
+        it.field("bloom", it->bloom, "The share of light that is scattered.").share().rare();
         it.field("aperture", it->aperture, "The lens's diameter in metres. Above 0 it gives depth of field.").range(0);
-        it.field("focus_distance", it->focus_distance, "Metres to what is sharp.").positive();
-        it.field("motion_blur", it->motion_blur, "The share of a frame for which the shutter is open.").share();
-        it.field("lift", it->lift, "Keeps what is dim visible under a low exposure.").range(0);
+        it.field("focus_distance", it->focus_distance, "Metres to what is sharp.").positive().unless("aperture", {"0"});
+        it.field("motion_blur", it->motion_blur, "The share of a frame for which the shutter is open.").share().rare();
+        it.field("lift", it->lift, "Keeps what is dim visible under a low exposure.").range(0).rare();
         it.field("orthographic_height", it->orthographic_height,
                  "Above 0, rays are parallel and the picture is this many metres high.")
-            .range(0, 1e12);
+            .range(0, 1e12)
+            .rare();
         it.field("shift", it->shift, "Moves the picture right and up without turning the camera, in its heights.")
-            .range(-100, 100);
+            .range(-100, 100)
+            .rare();
     }
 };
 

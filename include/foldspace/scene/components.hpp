@@ -1,5 +1,6 @@
 #pragma once
 
+#include <foldspace/assets/brush.hpp>
 #include <foldspace/assets/model.hpp>
 #include <foldspace/scene/column.hpp>
 #include <foldspace/scene/environment.hpp>
@@ -14,8 +15,11 @@ struct Primitive {
     Shape shape = Shape::box;
     dvec3 size{1};        ///< Full extent.
     std::string material; ///< One of the scene's. Empty or unknown gives the default material.
+    double texture_size = 0;
 
     bool operator==(const Primitive&) const = default;
+    /// Whether a level draws it by a derived model, whose textures keep their scale.
+    bool is_tiled() const { return shape == Shape::box && texture_size > 0; }
 
     static void declare(auto& it) {
         it.component("mesh", "A primitive centred on the object.");
@@ -25,6 +29,9 @@ struct Primitive {
             .always_written();
         it.field("size", it->size, "Its full extent.").never_zero();
         it.field("material", it->material, "One of the level's materials.").names_material();
+        it.field("texture_size", it->texture_size, "The metres that one repeat covers. 0 stretches one over each face.")
+            .range(0)
+            .when("shape", {"box"});
     }
 };
 
@@ -35,7 +42,8 @@ struct ModelInstance {
     std::string animation;              ///< Played by the scene's time. Empty is the rest pose.
     double speed = 1;
     bool loop = true;
-    std::string variant; ///< One of the model's sets of materials. Empty or unknown gives its usual ones.
+    std::string variant;             ///< One of the model's sets of materials. Empty or unknown gives its usual ones.
+    std::vector<std::string> hidden; ///< A level leaves these nodes out of the model that it loads.
 
     bool operator==(const ModelInstance&) const = default;
 
@@ -44,9 +52,10 @@ struct ModelInstance {
         it.shorthand();
         it.field("path", it->path, "The file.").names_file({".gltf", ".glb"}).needed().loaded_into(it->model);
         it.field("animation", it->animation, "The name of the animation to play.");
-        it.field("speed", it->speed, "How fast it plays.");
-        it.field("loop", it->loop, "Whether it starts again at its end.");
-        it.field("variant", it->variant, "The name of one of the file's material variants.");
+        it.field("speed", it->speed, "How fast it plays.").unless("animation", {""});
+        it.field("loop", it->loop, "Whether it starts again at its end.").unless("animation", {""});
+        it.field("variant", it->variant, "The name of one of the file's material variants.").rare();
+        it.field("hidden", it->hidden, "The names of nodes that are left out, with their descendants.");
     }
 };
 
@@ -68,15 +77,18 @@ struct Portal {
     static void declare(auto& it) {
         it.component("portal", "An opening in the XY plane, facing +Z.");
         it.shorthand();
-        it.field("link", it->link, "Exactly two portals with one link are partners.").names_link();
+        it.field("link", it->link, "Exactly two portals with one link are partners.")
+            .names_link()
+            .unless("mirror", {"true"});
         it.field("width", it->width, "Metres, before the object's scale.").length();
         it.field("height", it->height, "Metres, before the object's scale.").length();
         it.field("shape", it->shape, "Its outline.").one_of({"rectangle", "ellipse"});
         it.field("enabled", it->enabled, "A disabled portal is not there.");
-        it.field("passes_light", it->passes_light, "False at either end makes light ignore both.");
-        it.field("passes_bodies", it->passes_bodies, "False at either end makes both solid windows.");
-        it.field("enterable", it->enterable, "False makes it only an exit.");
-        it.field("resize", it->resize, "Scale what crosses by the exit's height over the entry's.");
+        it.field("passes_light", it->passes_light, "False at either end makes light ignore both.").rare();
+        it.field("passes_bodies", it->passes_bodies, "False at either end makes both solid windows.").rare();
+        it.field("enterable", it->enterable, "False makes it only an exit.").rare();
+        it.field("resize", it->resize, "Scale what crosses by the exit's height over the entry's.")
+            .unless("mirror", {"true"});
         it.field("mirror", it->mirror, "It is its own partner, and reflects.");
     }
 };
@@ -100,15 +112,16 @@ struct LevelInstance {
     static void declare(auto& it) {
         it.component("level", "Another level's objects appear here.");
         it.shorthand();
-        it.field("path", it->path, "A level, a Pulsar level or a glTF file.")
-            .names_file({".level.json", ".level", ".gltf", ".glb"})
+        it.field("path", it->path, "A level, a Quake map, a Pulsar level or a glTF file.")
+            .names_file({".level.json", ".level", ".map", ".gltf", ".glb"})
             .needed()
             .loaded_as_members();
         it.field("enabled", it->enabled, "A disabled instance has no members.");
         it.field("links", it->links, "Inner link names, and the outer ones that they become.");
         it.field("stream_within", it->stream_within,
                  "Above 0, a running world loads it only within this many openings.")
-            .range(0, 1000);
+            .range(0, 1000)
+            .rare();
     }
 };
 
@@ -165,8 +178,8 @@ struct UserData {
 
 namespace detail {
 /// The components above that a level holds, in the order in which it saves them.
-using WorldComponents =
-    TypeList<Primitive, ModelInstance, Decal, Light, Camera, Probe, Portal, Space, RigidFrame, LevelInstance, Motion>;
+using WorldComponents = TypeList<Primitive, Brush, ModelInstance, Decal, Light, Camera, Probe, Portal, Space,
+                                 RigidFrame, LevelInstance, Motion>;
 } // namespace detail
 
 } // namespace fold

@@ -48,6 +48,11 @@ public:
     /// The words for an enum's values, which must count up from 0.
     FieldRules one_of(Words words) const;
 
+    /// For an editor: few authors set it; and it matters only when, or unless, another field has one of some values.
+    FieldRules rare() const;
+    FieldRules when(const char* key, Words values) const;
+    FieldRules unless(const char* key, Words values) const;
+
     /// The text is a name. `check` looks for what it names, and instances, copies and renaming keep it pointing there.
     FieldRules names_object() const;
     FieldRules names_material() const;
@@ -69,6 +74,8 @@ public:
 
 private:
     FieldRules load(detail::Loaded loaded, const void* member) const;
+    /// What rules about values apply to: the field, or a list's item.
+    detail::Field& valued() const;
 
     detail::Field* field_;
     const void* defaults_;
@@ -147,6 +154,23 @@ void describe_member(Field& field, const std::optional<Value>& /*member*/) {
 }
 
 FieldRules add_field(Record& record, Field field, const char* key, const void* member, const char* description);
+
+template <class Item>
+void describe_member(Field& field, const std::vector<Item>& /*member*/) {
+    static_assert(!std::is_same_v<Item, bool>, "A std::vector<bool> has no items to point to.");
+    using List = std::vector<Item>;
+    Record record{.type = &component_type<Item>(), .bytes = sizeof(Item), .defaults = std::make_shared<Item>()};
+    Field item;
+    item.assign = [](void* to, const void* from) { *static_cast<Item*>(to) = *static_cast<const Item*>(from); };
+    describe_value<Item>(item);
+    add_field(record, std::move(item), "item", record.defaults.get(), "One of the list.");
+    field.storage = Storage::list;
+    field.record = std::make_shared<Record>(std::move(record));
+    field.item_count = [](const void* list) { return static_cast<const List*>(list)->size(); };
+    field.item = [](const void* list, std::size_t at) -> const void* { return &(*static_cast<const List*>(list))[at]; };
+    field.resize = [](void* list, std::size_t count) { static_cast<List*>(list)->resize(count); };
+}
+
 FieldRules add_graph(Record& record, const char* key, const char* description);
 Result<> register_record(Record record);
 
@@ -173,8 +197,9 @@ public:
     const T* operator->() const { return static_cast<const T*>(record_->defaults.get()); }
 
     /// Adds a field. Its type is bool, int, std::uint32_t, float, double, vec2, dvec2, dvec3, std::string, a colour
-    /// (vec3 or vec4), an enum, a struct with a `declare` of its own, or a std::optional of one of those.
-    /// Members that are not declared are copied and undone, but not saved.
+    /// (vec3 or vec4), an enum, a struct with a `declare` of its own, or a std::optional or std::vector of one of
+    /// those. Rules about values apply to each item of a std::vector. Members that are not declared are copied and
+    /// undone, but not saved.
     template <class Member>
     FieldRules field(const char* key, const Member& member, const char* description) {
         detail::Field described;

@@ -26,6 +26,7 @@ enum class FieldType {
     links,      ///< An object from link names to link names.
     graph,      ///< A path, or a material graph in place.
     parameters, ///< An object from names to between one and four numbers.
+    list,       ///< Any number of items, each as the one of `fields` describes.
 };
 
 struct FieldInfo {
@@ -39,6 +40,14 @@ struct FieldInfo {
     std::vector<std::string> choices;
     std::vector<FieldInfo> fields;
     bool extent = false; ///< It is the size of a box round the object, which an editor outlines.
+    bool rare = false;   ///< Few authors set it, so an editor tucks it away.
+    /// If there is a key, this field matters only while that field of the same struct has one of the values, or with
+    /// `unless` none of them. A value is spelt as in a level, without quotes or spaces.
+    struct Condition {
+        std::string key;
+        std::vector<std::string> values;
+        bool unless = false;
+    } condition;
 };
 
 struct ComponentInfo {

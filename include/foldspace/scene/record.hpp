@@ -29,6 +29,7 @@ enum class Storage {
     links,
     parameters,
     graph,
+    list,
 };
 
 /// What a level puts beside a file's path.
@@ -39,7 +40,7 @@ struct Record;
 struct Field : FieldInfo {
     Storage storage = Storage::float64;
     std::size_t offset = 0;               ///< Of the member, in its struct.
-    std::shared_ptr<const Record> record; ///< A group's.
+    std::shared_ptr<const Record> record; ///< A group's. A list's has one field, at offset 0, which is the item.
     bool always_written = false;
     bool never_zero = false;
     bool needed = false;
@@ -57,6 +58,10 @@ struct Field : FieldInfo {
     /// For an enum.
     std::size_t (*chosen)(const void* value) = nullptr;
     void (*choose)(void* value, std::size_t index) = nullptr;
+    /// For a `std::vector`.
+    std::size_t (*item_count)(const void* list) = nullptr;
+    const void* (*item)(const void* list, std::size_t index) = nullptr;
+    void (*resize)(void* list, std::size_t count) = nullptr;
 };
 
 /// One declared struct.

@@ -1,8 +1,10 @@
 #include "level/checks/file_check.hpp"
 
+#include "assets/brush/polytope.hpp"
 #include "assets/variants.hpp"
 #include "core/files.hpp"
 #include "core/missing_files.hpp"
+#include "level/brushes/derived_models.hpp"
 #include "level/gltf/marks.hpp"
 #include "scene/erased.hpp"
 
@@ -12,6 +14,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+// Error "bad-brush": A brush has no volume, or cannot be built. It is left out.
+// Error "unknown-node": A model has no node of a name that is to be hidden.
 // Error "model-warning": Part of a model was repaired or left out. The rest is shown.
 // Error "no-path": A component that needs a file names none.
 // Error "unknown-parameter": A material sets a parameter that its graph does not have.
@@ -50,6 +54,22 @@ private:
             if (field.type == FieldType::material) uses_material(value_at<std::string>(held), object);
         });
         if (record.type->type == typeid(ModelInstance)) model(value_at<ModelInstance>(value), object);
+        if (record.type->type == typeid(Brush)) brush(value_at<Brush>(value), object);
+    }
+
+    void brush(const Brush& solid, ObjectId object) {
+        if (solid.points.size() > max_brush_points)
+            add(warning("bad-brush", fmt::format("Its brush has more than {} points.", max_brush_points),
+                        "Split it into several brushes, or use a model."),
+                object);
+        else if (!solid.points.empty() && !csg::spans_volume(solid.points))
+            add(warning("bad-brush", "Its brush's points all lie in one plane, so it has no volume.",
+                        "Give it four or more points that do not."),
+                object);
+        else if (has_own_model(scene_, object))
+            add(warning("bad-brush", "It has both a brush and a model, and shows only the model.",
+                        "Give one of them an object of its own."),
+                object);
     }
 
     void add(Problem problem, ObjectId object) {
@@ -124,6 +144,12 @@ private:
                         variants.empty() ? "Remove \"variant\"."
                                          : fmt::format("Choose one of: {}.", fmt::join(variants, ", "))),
                 object);
+        for (const std::string& name : shown.hidden)
+            if (std::ranges::find(shown.model->nodes, name, &Model::Node::name) == shown.model->nodes.end())
+                add(warning("unknown-node", fmt::format("Its model has no node {} to hide.", in_quotes(name)),
+                            "Correct or remove the name."),
+                    object);
+        if (shown.model->derived) return;
         if (!models_seen_.insert(shown.model.get()).second) return;
         for (const std::string& text : shown.model->warnings)
             add(warning("model-warning", text, "The rest of the model is shown."), object);

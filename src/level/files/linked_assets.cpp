@@ -1,5 +1,6 @@
 #include "level/files/linked_assets.hpp"
 
+#include "assets/hidden_nodes.hpp"
 #include "core/files.hpp"
 #include "core/jobs.hpp"
 #include "scene/erased.hpp"
@@ -119,6 +120,17 @@ bool LinkedAssets::link_file(const Field& field, void* owner, const std::string&
     return false;
 }
 
+bool LinkedAssets::link_model(ModelInstance& shown) {
+    if (shown.path.empty()) return false;
+    std::shared_ptr<const Model> model = get<Model>(Kind::model, shown.path);
+    if (model && !shown.hidden.empty()) {
+        std::weak_ptr<const Model>& known = partial_models_[{model.get(), shown.hidden}];
+        const std::shared_ptr<const Model> partial = known.lock();
+        known = model = partial ? partial : without_nodes(model, shown.hidden);
+    }
+    return std::exchange(shown.model, model) != model;
+}
+
 bool LinkedAssets::link_graph(Material& material) {
     const std::shared_ptr<const MaterialGraph> old = material.graph;
     if (!material.graph_path.empty()) {
@@ -132,6 +144,7 @@ bool LinkedAssets::link_graph(Material& material) {
 }
 
 bool LinkedAssets::link_fields(const Record& record, void* value) {
+    if (record.type->type == typeid(ModelInstance)) return link_model(value_at<ModelInstance>(value));
     bool changed = false;
     for_each_field(record, value, [&](const Field& field, void* owner, void* held) {
         if (field.type == FieldType::file) changed |= link_file(field, owner, value_at<std::string>(held));

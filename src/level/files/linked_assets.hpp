@@ -64,11 +64,14 @@ private:
     /// These return whether anything changed.
     bool link_fields(const Record& record, void* value);
     bool link_file(const Field& field, void* owner, const std::string& path);
+    bool link_model(ModelInstance& shown);
     bool link_graph(Material& material);
 
     std::shared_ptr<AssetLibrary> library_;
     std::filesystem::path folder_;
     std::map<Key, Entry> entries_;
+    /// Models with some of their nodes hidden. Each keeps its whole model alive, so a live one's key is never reused.
+    std::map<std::pair<const Model*, std::vector<std::string>>, std::weak_ptr<const Model>> partial_models_;
 };
 
 /// Calls `visit` with each asset that a declared struct names.

@@ -1,4 +1,5 @@
 // What a scene holds that a level's text cannot.
+#include "level/brushes/derived_models.hpp"
 #include "level/format/format.hpp"
 #include "level/state.hpp"
 #include "scene/erased.hpp"
@@ -55,7 +56,7 @@ void find_lost_components(const Scene& scene, Losses& losses) {
         if (type->type == typeid(KeptKeys) || type->type == typeid(UserData)) continue;
         const Record* record = find_record(*type);
         for (const ObjectId object : objects_with(scene, *type)) {
-            if (scene.instance_of(object)) continue;
+            if (scene.instance_of(object) || find_authored(scene, object, *type) == nullptr) continue;
             const auto owner = [&] { return in_quotes(scene.id(object)); };
             if (record != nullptr) {
                 find_lost_fields(*record, find_component(scene, object, *type), owner, losses);
@@ -101,8 +102,8 @@ private:
     }
 
     bool same_component(const detail::ComponentType& type, ObjectId member, ObjectId original) const {
-        const void* now = find_component(scene_, member, type);
-        const void* read = find_component(source_, original, type);
+        const void* now = find_authored(scene_, member, type);
+        const void* read = find_authored(source_, original, type);
         if (now == nullptr || read == nullptr) return now == read;
         if (type.type == typeid(UserData)) return value_at<UserData>(now) == value_at<UserData>(read);
         const Record* record = find_record(type);

@@ -1,4 +1,5 @@
 // Takes in files that have changed on disk.
+#include "level/brushes/derived_models.hpp"
 #include "level/format/format.hpp"
 #include "level/state.hpp"
 #include "scene/erased.hpp"
@@ -93,7 +94,7 @@ void reload_assets(Level::State& level, FileChanges& changes) {
 void match_components(Scene& scene, ObjectId object, const Scene& source, ObjectId original) {
     const auto match = [&](const detail::ComponentType& type, const Record* record) {
         const void* value = find_component(source, original, type);
-        const void* old = find_component(scene, object, type);
+        const void* old = find_authored(scene, object, type);
         if (value == nullptr && old == nullptr) return;
         if (record != nullptr && value != nullptr && old != nullptr && equal_records(*record, value, old)) return;
         put_component(scene, object, type, value);

@@ -1,5 +1,6 @@
 #include <foldspace/level/fields.hpp>
 
+#include "level/brushes/derived_models.hpp"
 #include "level/format/format.hpp"
 #include "scene/erased.hpp"
 #include "scene/values.hpp"
@@ -71,7 +72,7 @@ std::span<const FieldInfo> environment_fields() {
 std::optional<std::string> component_json(const Scene& scene, ObjectId object, std::string_view key) {
     if (const auto* data = scene.get<UserData>(object); data != nullptr && key == "data") return data->json;
     const Record* record = find_record(key);
-    const void* value = record != nullptr ? find_component(scene, object, *record->type) : nullptr;
+    const void* value = record != nullptr ? find_authored(scene, object, *record->type) : nullptr;
     if (value == nullptr) return std::nullopt;
     return with_every_field(value, *record);
 }
@@ -82,7 +83,7 @@ Result<> set_component_json(Scene& scene, ObjectId object, std::string_view key,
         return Data::parse(std::string(json)).and_then([&](const Data& data) { return set_data(scene, object, data); });
     const Record* record = find_record(key);
     if (record == nullptr) return unknown_component(key);
-    const void* old = find_component(scene, object, *record->type);
+    const void* old = find_authored(scene, object, *record->type);
     const std::shared_ptr<void> draft = draft_of(*record, old);
     if (Result<> patched = patch(draft.get(), *record, json); !patched) return patched;
     if (Result<> checked = check_fields(*record, draft.get()); !checked) return checked;

@@ -59,6 +59,7 @@ Json value_schema(const Field& field) {
     case FieldType::links: return map_of(of_type("string"));
     case FieldType::graph: return any_of(of_type("string"), of_type("object"));
     case FieldType::parameters: return map_of(any_of(of_type("number"), list_of(of_type("number"), 1, 4)));
+    case FieldType::list: return {{"type", "array"}, {"items", value_schema(field.record->fields.front())}};
     case FieldType::group:
         return field.record->type->type == typeid(Texture) ? reference("texture") : record_schema(*field.record);
     default: return of_type("string");

@@ -172,8 +172,38 @@ void write_graph(const Material& value, Writing& writing) {
     write_json(writing.out, graph);
 }
 
+bool read_value(const Json& json, void* value, const Field& field, Reading& reading);
+
+/// The list is replaced whole. An item that will not do is left out.
+bool read_list(const Json& json, void* list, const Field& field, Reading& reading) {
+    if (!json.is_array()) return reading.refuse("wrong-type", json, "a list, in square brackets");
+    field.resize(list, 0);
+    std::size_t count = 0;
+    for (std::size_t index = 0; index < json.size(); ++index) {
+        const std::string place = std::to_string(index);
+        reading.keys.emplace_back(place);
+        field.resize(list, count + 1);
+        if (read_value(json[index], item_of(field, list, count), field.record->fields.front(), reading)) ++count;
+        field.resize(list, count);
+        reading.keys.pop_back();
+    }
+    return true;
+}
+
+void write_list(const void* list, const Field& field, Writing& writing) {
+    writing.out += '[';
+    for (std::size_t index = 0; index < field.item_count(list); ++index) {
+        if (index > 0) writing.out += ", ";
+        writing.keys.push_back(std::to_string(index));
+        write_member(field.item(list, index), field.record->fields.front(), writing);
+        writing.keys.pop_back();
+    }
+    writing.out += ']';
+}
+
 /// Returns false, with the value unchanged, if the JSON will not do.
 bool read_value(const Json& json, void* value, const Field& field, Reading& reading) {
+    if (field.storage == Storage::list) return read_list(json, value, field, reading);
     if (field.storage == Storage::choice) return read_choice(json, value, field, reading);
     if (field.storage == Storage::group) return read_record(json, value, *field.record, reading);
     if (field.storage == Storage::graph) return read_graph(json, value_at<Material>(value), reading);
@@ -201,6 +231,8 @@ void write_member(const void* owner, const Field& field, Writing& writing) {
         write_text(writing.out, field.choices.at(field.chosen(value)));
     else if (field.storage == Storage::group)
         write_group(value, *field.record, writing);
+    else if (field.storage == Storage::list)
+        write_list(value, field, writing);
     else if (field.storage == Storage::graph)
         write_graph(value_at<Material>(value), writing);
     else

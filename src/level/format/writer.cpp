@@ -1,6 +1,7 @@
 #include "level/format/writer.hpp"
 
 #include "core/files.hpp"
+#include "level/brushes/derived_models.hpp"
 #include "level/format/format.hpp"
 #include "scene/erased.hpp"
 #include "scene/hierarchy.hpp"
@@ -117,7 +118,7 @@ public:
         const auto* kept = scene_.get<KeptKeys>(object);
         writing_.unknown = kept != nullptr ? &kept->keys : nullptr;
         for (const Record* record : records_) {
-            const void* component = find_component(scene_, object, *record->type);
+            const void* component = find_authored(scene_, object, *record->type);
             if (component == nullptr) continue;
             write_key(out_, record->key);
             writing_.keys = {record->key};

@@ -48,6 +48,7 @@ void Level::State::reconcile() {
         if (changes.environments) own->assets.link_environment(scene());
         std::erase_if(owners, [&](ObjectId owner) { return !scene().contains(owner); });
         if (!owners.empty()) show(owners);
+        brushes.update(scene(), changes);
     }
     if (std::exchange(may_hold_unused, false)) drop_unused();
 }

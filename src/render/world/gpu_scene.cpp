@@ -43,6 +43,9 @@ void GpuScene::update_row(const Recording& recording, const Scene& scene, uint r
     const bool shown = object && scene.in_world(object);
     const auto* primitive = shown ? scene.get<Primitive>(object) : nullptr;
     const auto* model = shown ? scene.get<ModelInstance>(object) : nullptr;
+    // A tiled box is drawn by the model that its level derives for it.
+    if (primitive != nullptr && primitive->is_tiled() && model != nullptr && model->model && model->model->derived)
+        primitive = nullptr;
     Drawn& old = drawn_[row];
 
     // What it needs now is taken before what it had is let go, so that nothing shared is loaded again.
