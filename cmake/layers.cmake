@@ -15,7 +15,7 @@ set(FOLD_OFFERED_HEADERS
     scene/component_table.hpp scene/copies.hpp scene/erased.hpp scene/field_values.hpp scene/glare.hpp
     scene/hierarchy.hpp scene/loading.hpp scene/names.hpp scene/openings.hpp scene/values.hpp
     gpu/allocator.hpp gpu/check.hpp gpu/commands.hpp gpu/constant_pages.hpp gpu/device.hpp gpu/hazards.hpp
-    gpu/instance.hpp gpu/pipeline.hpp gpu/resources.hpp gpu/scratch.hpp
+    gpu/instance.hpp gpu/pipeline.hpp gpu/resources.hpp gpu/scratch.hpp gpu/swapchain.hpp
     collision/bounds_tree.hpp collision/bullet.hpp collision/convex.hpp collision/forms.hpp collision/motion.hpp
     collision/narrow_phase.hpp collision/pieces.hpp collision/straddle.hpp collision/twist.hpp
     render/checks.hpp

@@ -3,6 +3,8 @@ if(Qt6_VERSION VERSION_GREATER_EQUAL 6.10)
     find_package(Qt6 REQUIRED COMPONENTS GuiPrivate)
 endif()
 
+find_package(Vulkan REQUIRED)
+
 # The two extensions of Wayland that mouse look needs.
 pkg_check_modules(wayland REQUIRED IMPORTED_TARGET wayland-client)
 pkg_check_modules(wayland_protocols REQUIRED wayland-protocols)
@@ -27,7 +29,8 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(editor_widgets STATIC)
 fold_add_sources(editor_widgets ${sources})
 target_include_directories(editor_widgets PUBLIC .)
-target_link_libraries(editor_widgets PUBLIC foldspace Qt6::Widgets Qt6::GuiPrivate editor_wayland fmt::fmt)
+target_link_libraries(editor_widgets PUBLIC foldspace Qt6::Widgets Qt6::GuiPrivate editor_wayland fmt::fmt
+    PRIVATE Vulkan::Vulkan)
 target_compile_definitions(editor_widgets PUBLIC QT_NO_KEYWORDS)
 target_precompile_headers(editor_widgets PRIVATE ${FOLD_COMMON_HEADERS}
     <QAction> <QApplication> <QBoxLayout> <QComboBox> <QJsonArray> <QJsonObject> <QLabel> <QLineEdit> <QMenu>

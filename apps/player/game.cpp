@@ -5,7 +5,6 @@
 #include "joining.hpp"
 #include "overlay.hpp"
 #include "portal_pair.hpp"
-#include "resolution.hpp"
 
 #include <fmt/core.h>
 #include <foldspace/audio/audio.hpp>
@@ -22,24 +21,32 @@ using Clock = std::chrono::steady_clock;
 
 /// After a longer frame the world slows down, rather than falling further behind.
 constexpr double longest_frame = 0.25;
-/// Of the window's size, what the software driver starts by drawing.
-constexpr double first_software_share = 0.4;
+constexpr double gpu_frame_rate = 60;
+constexpr double software_frame_rate = 20;
 constexpr double status_easing_seconds = 0.25;
+
+RenderSettings settings_for(const Options& options, const Renderer& renderer) {
+    const double frame_rate =
+        options.frame_rate.value_or(renderer.is_software() ? software_frame_rate : gpu_frame_rate);
+    return {.depth = options.depth,
+            .plain = options.plain,
+            .resolution = options.resolution.value_or(1),
+            .target_seconds = options.resolution ? 0 : 1 / frame_rate,
+            .live = true};
+}
 
 class Game {
 public:
     Game(const Options& options, Level& level, World& world, Client* client, Window& window, Renderer& renderer)
         : options_(options), level_(level), window_(window), renderer_(renderer), world_(world), client_(client),
-          adapts_(!options.resolution && renderer.is_software()),
-          resolution_(options.resolution.value_or(adapts_ ? first_software_share : 1)), settings_{
-                                                                                            .depth = options.depth,
-                                                                                            .plain = options.plain} {
+          settings_(settings_for(options, renderer)) {
         level.stream(world_.eye_pose().space, true);
         flying_ = client == nullptr && (options.fly || !has_ground());
         if (flying_ && !options.fly) overlay_.say("There is no ground here, so you are flying");
     }
 
     Result<> run() {
+        if (Result<> started = start(); !started) return started;
         for (Clock::time_point last = Clock::now(); running_;) {
             for (SDL_Event event; SDL_PollEvent(&event) != 0;)
                 controls_.handle(event, SDL_GetRelativeMouseMode() == SDL_TRUE);
@@ -54,7 +61,6 @@ public:
                 continue;
             }
             frame_ms_ += (1000 * elapsed - frame_ms_) * std::min(elapsed / status_easing_seconds, 1.0);
-            if (adapts_) adapt(elapsed);
             if (Result<> drawn = draw(seconds); !drawn) return drawn;
         }
         return {};
@@ -69,12 +75,34 @@ private:
             .has_value();
     }
 
-    void adapt(double frame_seconds) {
-        resolution_.note_frame(frame_seconds);
-        if (!resolution_.exhausted() || settings_.light_depth == 0) return;
+    /// Shows a bar until the renderer is ready for the level.
+    Result<> start() {
+        while (SDL_QuitRequested() == SDL_FALSE) {
+            const Result<double> done = renderer_.prepare(level_.scene(), settings_);
+            if (!done) return fail(done.error());
+            if (*done == 1) break;
+            const vec2 size = window_.size();
+            const vec2 low(size.x / 4, size.y / 2 - 4);
+            const vec2 length(size.x / 2, 0);
+            const vec2 thickness(0, 8);
+            const OverlayQuad track{
+                .min = low, .max = low + length + thickness, .color = {1, 1, 1, 0.2F}, .corner_radius = 4};
+            const OverlayQuad bar{
+                .min = low, .max = low + length * static_cast<float>(*done) + thickness, .corner_radius = 4};
+            const Result<> shown = renderer_.clear(size).and_then([&] { return renderer_.present({track, bar}); });
+            if (!shown) return shown;
+            SDL_Delay(15);
+        }
+        return {};
+    }
+
+    void note(FrameStats stats) {
+        stats_ = std::move(stats);
+        for (const std::string& warning : stats_.warnings) overlay_.say(warning);
+        if (!stats_.overloaded || settings_.light_depth == 0) return;
         settings_.light_depth = 0;
         settings_.ambient_occlusion = false;
-        report("The software driver is slow here, so ambient occlusion and light through openings are off");
+        report("Drawing is slow here, so ambient occlusion and light through openings are off");
     }
 
     /// For what should outlast the overlay.
@@ -160,8 +188,9 @@ private:
     }
 
     std::string status(const FrameStats& stats) {
-        std::string text = fmt::format("{:.1f} ms    {} x {}    {} view{}", frame_ms_, settings_.width,
-                                       settings_.height, stats.views, stats.views == 1 ? "" : "s");
+        std::string text =
+            fmt::format("{:.1f} ms    {} x {}    {} view{}", frame_ms_, std::lround(settings_.width * stats.resolution),
+                        std::lround(settings_.height * stats.resolution), stats.views, stats.views == 1 ? "" : "s");
         if (const double scale = world_.character()->scale; std::abs(scale - 1) > 0.005)
             text += fmt::format("    size {:.3g}", scale);
         if (flying_) text += "    flying";
@@ -171,20 +200,15 @@ private:
     }
 
     Result<> draw(double seconds) {
-        const uvec2 size = resolution_.size_for(window_.size());
+        const uvec2 size = window_.size();
         settings_.width = size.x;
         settings_.height = size.y;
         settings_.frame_seconds = seconds;
         const Eye eye = world_.take_eye();
-        const Result<> shown = renderer_.draw(level_.scene(), eye, settings_)
-                                   .and_then([&] { return renderer_.picture(); })
-                                   .and_then([&](const Image& picture) { return window_.show(picture); });
-        if (!shown) return shown;
-        const Result<FrameStats> stats = renderer_.stats();
-        if (!stats) return fail(stats.error());
-        for (const std::string& warning : stats->warnings) overlay_.say(warning);
-        overlay_.draw(window_, status(*stats));
-        window_.present();
+        if (Result<> drawn = renderer_.draw(level_.scene(), eye, settings_); !drawn) return drawn;
+        for (FrameStats& stats : renderer_.finished_frames()) note(std::move(stats));
+        overlay_.draw(window_, status(stats_));
+        if (Result<> shown = renderer_.present(window_.take_quads(), options_.vsync); !shown) return shown;
         const std::string& space = level_.scene().space_name(eye.pose.space);
         window_.set_title(
             fmt::format("{}{}{} - Foldspace", output_file("").filename().string(), space.empty() ? "" : ": ", space));
@@ -198,9 +222,8 @@ private:
     World& world_;
     Client* client_; ///< Null when playing alone.
     Audio audio_;
-    bool adapts_;
-    Resolution resolution_;
     RenderSettings settings_;
+    FrameStats stats_;
     Controls controls_;
     Overlay overlay_;
     Hands hands_;
@@ -237,7 +260,8 @@ Result<> play(const Options& options) {
         if (!eye) return fail(eye.error());
         def.start = *eye;
     }
-    Result<Renderer> renderer = Renderer::create();
+    std::optional<Window> window; // It must outlast the renderer.
+    Result<Renderer> renderer = Renderer::create({.presents = true});
     if (!renderer) return fail(renderer.error());
     std::optional<Client> client;
     std::optional<World> own_world;
@@ -248,8 +272,11 @@ Result<> play(const Options& options) {
         if (!joined) return fail(joined.error());
         client = std::move(*joined);
     }
-    Result<Window> window = Window::open(options.size, options.full_screen, !renderer->is_software());
-    if (!window) return fail(window.error());
+    Result<Window> opened = Window::open(options.size, options.full_screen, !renderer->is_software());
+    if (!opened) return fail(opened.error());
+    window = std::move(*opened);
+    if (const Result<bool> attached = renderer->attach(window->for_renderer()); !attached)
+        return fail(attached.error());
     return Game(options, *level, client ? client->world() : *own_world, client ? &*client : nullptr, *window, *renderer)
         .run();
 }

@@ -15,8 +15,10 @@ struct Options {
     bool fly = false;
     bool plain = false;
     int depth = 16;
-    std::optional<double> resolution; ///< The share of the window to render. Unset adapts it on a software driver.
-    std::string join;                 ///< A server's HOST or HOST:PORT. Empty plays alone.
+    std::optional<double> resolution; ///< The share of the window to render. Unset adapts it to the frame rate.
+    std::optional<double> frame_rate;
+    bool vsync = true;
+    std::string join; ///< A server's HOST or HOST:PORT. Empty plays alone.
     std::string token;
     std::string output = "."; ///< The folder for screenshots and saves.
 };

@@ -22,8 +22,12 @@ int main(int count, char** arguments) {
     app.add_option("--depth", options.depth, "How many openings sight crosses (16)")->check(CLI::Range(0, 64));
     app.add_flag("--plain", options.plain, "No anti-aliasing, LODs, ambient occlusion, post effects or soft shadows");
     app.add_option("--resolution", options.resolution,
-                   "The share of the window's width and height to render (1, or adapted on a software driver)")
+                   "The share of the window's width and height to render (adapted to the frame rate)")
         ->check(CLI::Range(0.05, 2.0));
+    app.add_option("--frame-rate", options.frame_rate,
+                   "The frames a second that the resolution adapts to (60, or 20 on a software driver)")
+        ->check(CLI::Range(1.0, 1000.0));
+    app.add_flag("--vsync,!--no-vsync", options.vsync, "Whether frames wait for the screen (they do)");
     app.add_option("--output", options.output, "The folder for screenshots and saves (the current one)")
         ->check(CLI::ExistingDirectory);
     CLI::Option* join = app.add_option("--join", options.join, "Join a server that serves the same level")

@@ -1,11 +1,11 @@
 #include "window.hpp"
 
+#include <SDL_vulkan.h>
 #include <fmt/core.h>
+#include <glm/gtc/color_space.hpp>
 #include <stb_easy_font.h>
 
 #include <utility>
-
-// Error "no-window": The player's window cannot be opened or drawn in.
 
 namespace fold::player {
 namespace {
@@ -46,20 +46,19 @@ Result<Window> Window::open(const uvec2& size, bool full_screen, bool accelerate
     Window window;
     const Uint32 flags =
         SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | (full_screen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
-    window.window_.reset(SDL_CreateWindow("Foldspace", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                          static_cast<int>(size.x), static_cast<int>(size.y), flags));
+    for (const Uint32 vulkan : {Uint32{SDL_WINDOW_VULKAN}, Uint32{0}})
+        if (!window.window_)
+            window.window_.reset(SDL_CreateWindow("Foldspace", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                                                  static_cast<int>(size.x), static_cast<int>(size.y), flags | vulkan));
     if (!window.window_) return sdl_failure("open a window");
-    window.renderer_.reset(
-        SDL_CreateRenderer(window.window_.get(), -1, accelerated ? SDL_RENDERER_PRESENTVSYNC : SDL_RENDERER_SOFTWARE));
-    if (!window.renderer_) return sdl_failure("draw in the window");
-    SDL_SetRenderDrawBlendMode(window.renderer_.get(), SDL_BLENDMODE_BLEND);
+    window.accelerated_ = accelerated;
     SDL_StopTextInput();
     return window;
 }
 
 uvec2 Window::size() const {
     ivec2 size(1);
-    SDL_GetRendererOutputSize(renderer_.get(), &size.x, &size.y);
+    SDL_GetWindowSizeInPixels(window_.get(), &size.x, &size.y);
     return glm::max(size, 1);
 }
 
@@ -76,7 +75,21 @@ void Window::toggle_full_screen() {
     SDL_SetWindowFullscreen(window_.get(), full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
 }
 
+WindowDef Window::for_renderer() {
+    const auto make_surface = [this](void* instance) -> void* {
+        VkSurfaceKHR surface = nullptr;
+        const bool made =
+            SDL_Vulkan_CreateSurface(window_.get(), static_cast<VkInstance>(instance), &surface) == SDL_TRUE;
+        return made ? surface : nullptr;
+    };
+    return {make_surface, [this](const Image& picture) { return show(picture); }};
+}
+
 Result<> Window::show(const Image& picture) {
+    if (!renderer_)
+        renderer_.reset(
+            SDL_CreateRenderer(window_.get(), -1, accelerated_ ? SDL_RENDERER_PRESENTVSYNC : SDL_RENDERER_SOFTWARE));
+    if (!renderer_) return sdl_failure("draw in the window");
     const auto width = static_cast<int>(picture.width);
     if (const uvec2 wanted(picture.width, picture.height); std::exchange(texture_size_, wanted) != wanted)
         texture_.reset(SDL_CreateTexture(renderer_.get(), SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STREAMING, width,
@@ -84,6 +97,7 @@ Result<> Window::show(const Image& picture) {
     if (!texture_ || SDL_UpdateTexture(texture_.get(), nullptr, picture.rgba.data(), width * 4) != 0 ||
         SDL_RenderCopy(renderer_.get(), texture_.get(), nullptr, nullptr) != 0)
         return sdl_failure("show the picture");
+    SDL_RenderPresent(renderer_.get());
     return {};
 }
 
@@ -106,24 +120,21 @@ void Window::draw_text(const ivec2& corner, std::string_view text, SDL_Color col
     quads.resize(static_cast<std::size_t>(
         stb_easy_font_print(static_cast<float>(corner.x), static_cast<float>(corner.y), to_ascii(text).data(), nullptr,
                             quads.data(), static_cast<int>(quads.size() * sizeof(Quad)))));
-    const auto scale = static_cast<float>(text_scale());
-    std::vector<SDL_FRect> strokes;
-    for (const Quad& quad : quads)
-        strokes.push_back(
-            {quad[0].x * scale, quad[0].y * scale, (quad[2].x - quad[0].x) * scale, (quad[2].y - quad[0].y) * scale});
-    SDL_SetRenderDrawColor(renderer_.get(), colour.r, colour.g, colour.b, colour.a);
-    SDL_RenderFillRectsF(renderer_.get(), strokes.data(), static_cast<int>(strokes.size()));
+    for (const Quad& quad : quads) add_quad({quad[0].x, quad[0].y}, {quad[2].x, quad[2].y}, colour);
 }
 
 void Window::fill(const ivec2& corner, const ivec2& extent, SDL_Color colour) {
-    const int scale = text_scale();
-    const SDL_Rect area{corner.x * scale, corner.y * scale, extent.x * scale, extent.y * scale};
-    SDL_SetRenderDrawColor(renderer_.get(), colour.r, colour.g, colour.b, colour.a);
-    SDL_RenderFillRect(renderer_.get(), &area);
+    add_quad(corner, corner + extent, colour);
 }
 
-void Window::present() {
-    SDL_RenderPresent(renderer_.get());
+void Window::add_quad(vec2 low, vec2 high, SDL_Color colour) {
+    const auto scale = static_cast<float>(text_scale());
+    const vec4 encoded = vec4(colour.r, colour.g, colour.b, colour.a) / 255.0F;
+    quads_.push_back({.min = low * scale, .max = high * scale, .color = glm::convertSRGBToLinear(encoded)});
+}
+
+fold::Overlay Window::take_quads() {
+    return std::exchange(quads_, {});
 }
 
 } // namespace fold::player

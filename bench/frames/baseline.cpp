@@ -141,8 +141,9 @@ private:
                                   portal.row};
                 pass.run_over(camera.size, programs_.compute("graph", "", &paste_), paste);
             }
-            post_.run(recording, lit, {}, settings_, continuity, passes_->edited(),
-                      {fit(recording, picture_, recording.viewport.size, picture_format)});
+            post_.run(
+                recording, lit, {}, settings_, continuity, passes_->edited(),
+                {fit(recording, picture_, recording.viewport.size, picture_format), uvec2(0), recording.viewport.size});
         });
     }
 

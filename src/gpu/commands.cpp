@@ -33,7 +33,7 @@ constexpr VkImageLayout general = VK_IMAGE_LAYOUT_GENERAL;
 constexpr VkImageLayout copy_source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
 constexpr VkImageLayout copy_target = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
 
-void change_layout(VkCommandBuffer commands, const Image& image, VkImageLayout from, VkImageLayout to,
+void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to,
                    std::uint32_t level = 0, std::uint32_t levels = VK_REMAINING_MIP_LEVELS) {
     const VkImageMemoryBarrier2 change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
                                        .srcStageMask = all_stages,
@@ -42,11 +42,16 @@ void change_layout(VkCommandBuffer commands, const Image& image, VkImageLayout f
                                        .dstAccessMask = all_access,
                                        .oldLayout = from,
                                        .newLayout = to,
-                                       .image = image.handle(),
+                                       .image = image,
                                        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, level, levels, 0, 1}};
     const VkDependencyInfo info{
         .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .imageMemoryBarrierCount = 1, .pImageMemoryBarriers = &change};
     vkCmdPipelineBarrier2(commands, &info);
+}
+
+void change_layout(VkCommandBuffer commands, const Image& image, VkImageLayout from, VkImageLayout to,
+                   std::uint32_t level = 0, std::uint32_t levels = VK_REMAINING_MIP_LEVELS) {
+    change_layout(commands, image.handle(), from, to, level, levels);
 }
 
 VkBufferImageCopy first_level(const Image& image, VkDeviceSize offset) {
@@ -77,6 +82,22 @@ void fill_lower_levels(VkCommandBuffer commands, const Image& to) {
         change_layout(commands, to, copy_target, copy_source, level, 1);
     }
     change_layout(commands, to, copy_source, general);
+}
+
+/// `to` is being copied into.
+void blit(VkCommandBuffer commands, const Image& from, VkImage to, const VkRect2D& area) {
+    constexpr VkImageSubresourceLayers first{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+    const auto [x, y] = area.offset;
+    const auto [width, height] = area.extent;
+    const VkImageBlit region{.srcSubresource = first,
+                             .srcOffsets = {{}, far_corner(from.def(), 0)},
+                             .dstSubresource = first,
+                             .dstOffsets = {{x, y, 0}, {x + static_cast<int>(width), y + static_cast<int>(height), 1}}};
+    const bool same_size = width == from.def().width && height == from.def().height;
+    change_layout(commands, from, general, copy_source);
+    vkCmdBlitImage(commands, from.handle(), copy_source, to, copy_target, 1, &region,
+                   same_size ? VK_FILTER_NEAREST : VK_FILTER_LINEAR);
+    change_layout(commands, from, copy_source, general);
 }
 
 } // namespace
@@ -124,7 +145,7 @@ void Commands::begin() {
     barrier();
 }
 
-void Commands::submit() {
+void Commands::submit(const Handshake& handshake) {
     begin_recording(prologue_);
     constants_.record_copies(prologue_);
     check(vkEndCommandBuffer(prologue_), "recording a frame");
@@ -133,7 +154,7 @@ void Commands::submit() {
     check(vkEndCommandBuffer(commands_), "recording a frame");
     device_.check_validation();
     check(vkResetFences(device_.handle(), 1, &fence_), "starting a frame");
-    submission_ = device_.submit(std::array{prologue_, commands_}, fence_);
+    submission_ = device_.submit(std::array{prologue_, commands_}, fence_, handshake);
 }
 
 bool Commands::done() const {
@@ -275,6 +296,39 @@ void Commands::copy(const Image& from, const Buffer& to) {
     change_layout(commands_, from, general, copy_source);
     vkCmdCopyImageToBuffer(commands_, from.handle(), copy_source, to.handle(), 1, &region);
     change_layout(commands_, from, copy_source, general);
+}
+
+void Commands::upload_levels(const Image& to, std::span<const std::byte> levels, std::span<const std::size_t> starts) {
+    const Staged staged = stage_bytes(levels);
+    std::vector<VkBufferImageCopy> regions;
+    for (std::uint32_t level = 0; level < starts.size(); ++level) {
+        const VkOffset3D size = far_corner(to.def(), level);
+        regions.push_back({.bufferOffset = staged.offset + starts[level],
+                           .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, 1},
+                           .imageExtent = {static_cast<std::uint32_t>(size.x), static_cast<std::uint32_t>(size.y), 1}});
+    }
+    change_layout(commands_, to, general, copy_target);
+    vkCmdCopyBufferToImage(commands_, staged.buffer, to.handle(), copy_target, regions.size(), regions.data());
+    change_layout(commands_, to, copy_target, general);
+}
+
+void Commands::clear(const Image& image, const VkClearColorValue& color) {
+    const VkImageSubresourceRange whole{VK_IMAGE_ASPECT_COLOR_BIT, 0, image.def().levels, 0, 1};
+    change_layout(commands_, image, general, copy_target);
+    vkCmdClearColorImage(commands_, image.handle(), copy_target, &color, 1, &whole);
+    change_layout(commands_, image, copy_target, general);
+}
+
+void Commands::stretch(const Image& from, const Image& to, const VkRect2D& area) {
+    change_layout(commands_, to, general, copy_target);
+    blit(commands_, from, to.handle(), area);
+    change_layout(commands_, to, copy_target, general);
+}
+
+void Commands::stretch_to_window(const Image& from, VkImage to, VkExtent2D size) {
+    change_layout(commands_, to, VK_IMAGE_LAYOUT_UNDEFINED, copy_target);
+    blit(commands_, from, to, {{0, 0}, size});
+    change_layout(commands_, to, copy_target, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
 }
 
 void Commands::bind(VkPipelineBindPoint point, const Pipeline& pipeline, Push push) {

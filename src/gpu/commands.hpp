@@ -43,7 +43,7 @@ public:
 
     /// Waits for the last submission, then starts recording after all earlier work.
     void begin();
-    void submit();
+    void submit(const Handshake& handshake = {});
     bool done() const;
     void wait();
 
@@ -73,6 +73,13 @@ public:
     /// The same, with the bits of another image that has the size of the first level.
     void copy(const Image& from, const Image& to);
     void copy(const Image& from, const Buffer& to);
+    /// Fills every level. `levels` has them one after another, as the image's format lays them out.
+    void upload_levels(const Image& to, std::span<const std::byte> levels, std::span<const std::size_t> starts);
+    void clear(const Image& image, const VkClearColorValue& color);
+    /// Fills a rectangle with the whole of another image, filtered.
+    void stretch(const Image& from, const Image& to, const VkRect2D& area);
+    /// The same for the whole of a swapchain's image, which is then ready to be presented.
+    void stretch_to_window(const Image& from, VkImage to, VkExtent2D size);
 
     void dispatch(const Pipeline& pipeline, Push push, std::uint32_t x, std::uint32_t y = 1);
     void dispatch_indirect(const Pipeline& pipeline, Push push, const Buffer& arguments, VkDeviceSize offset);

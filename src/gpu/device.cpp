@@ -22,12 +22,17 @@ std::filesystem::path cache_file(const VkPhysicalDeviceProperties& device) {
 
 } // namespace
 
-Device::Device(const std::string& wanted, bool validate) : instance_(wanted, validate) {
+Device::Device(const std::string& wanted, bool validate, bool presents) : instance_(wanted, validate, presents) {
     vkGetPhysicalDeviceProperties(instance_.physical(), &properties_);
     name_ = properties_.deviceName;
 
     Features features;
     for (const auto& feature : features.required()) *feature.second = VK_TRUE;
+    VkPhysicalDeviceFeatures offered{};
+    vkGetPhysicalDeviceFeatures(instance_.physical(), &offered);
+    has_block_compression_ = offered.textureCompressionBC == VK_TRUE;
+    features.v10.features.textureCompressionBC = offered.textureCompressionBC;
+    const char* const swapchains = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                         .queueFamilyIndex = queue_family(),
@@ -36,7 +41,9 @@ Device::Device(const std::string& wanted, bool validate) : instance_(wanted, val
     const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                   .pNext = &features.v10,
                                   .queueCreateInfoCount = 1,
-                                  .pQueueCreateInfos = &queue};
+                                  .pQueueCreateInfos = &queue,
+                                  .enabledExtensionCount = instance_.can_present() ? 1U : 0U,
+                                  .ppEnabledExtensionNames = &swapchains};
     check(vkCreateDevice(instance_.physical(), &info, nullptr, &device_), "opening the device");
     vkGetDeviceQueue(device_, queue_family(), 0, &queue_);
     Allocator::Def memory{
@@ -167,10 +174,16 @@ void Device::retire(std::function<void()> destroy) {
     retired_.emplace_back(submitted_ + 1, std::move(destroy));
 }
 
-std::uint64_t Device::submit(std::span<const VkCommandBuffer> commands, VkFence fence) {
+std::uint64_t Device::submit(std::span<const VkCommandBuffer> commands, VkFence fence, const Handshake& handshake) {
+    const VkPipelineStageFlags waiting_stages = VK_PIPELINE_STAGE_TRANSFER_BIT;
     const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                            .waitSemaphoreCount = handshake.wait != VK_NULL_HANDLE ? 1U : 0U,
+                            .pWaitSemaphores = &handshake.wait,
+                            .pWaitDstStageMask = &waiting_stages,
                             .commandBufferCount = static_cast<std::uint32_t>(commands.size()),
-                            .pCommandBuffers = commands.data()};
+                            .pCommandBuffers = commands.data(),
+                            .signalSemaphoreCount = handshake.signal != VK_NULL_HANDLE ? 1U : 0U,
+                            .pSignalSemaphores = &handshake.signal};
     check(vkQueueSubmit(queue_, 1, &info, fence), "starting a frame");
     return ++submitted_;
 }

@@ -4,6 +4,7 @@
 #include "gpu/hazards.hpp"
 #include "gpu/instance.hpp"
 
+#include <atomic>
 #include <deque>
 #include <functional>
 #include <optional>
@@ -18,16 +19,26 @@ inline constexpr std::uint32_t max_push_bytes = 128;
 /// The arrays of descriptor set 0, by binding. Set 1 holds one uniform buffer: a command's constants.
 enum class Binding : std::uint32_t { sampled_images, storage_images, samplers };
 
+/// What ties a submission to a swapchain's image. Either may be null.
+struct Handshake {
+    VkSemaphore wait = VK_NULL_HANDLE; ///< Before any copy.
+    VkSemaphore signal = VK_NULL_HANDLE;
+};
+
 /// A device with one queue, and the one pipeline layout that every shader shares.
 /// Shaders reach buffers by address and images by index, and every image rests in the general layout.
 class Device {
 public:
-    Device(const std::string& wanted, bool validate);
+    Device(const std::string& wanted, bool validate, bool presents = false);
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;
     ~Device();
 
     VkDevice handle() const { return device_; }
+    const Instance& instance() const { return instance_; }
+    VkQueue queue() const { return queue_; }
+    /// Whether textures may have the BC formats.
+    bool has_block_compression() const { return has_block_compression_; }
     const std::string& name() const { return name_; }
     const VkPhysicalDeviceProperties& properties() const { return properties_; }
     const std::string& warning() const { return instance_.warning(); }
@@ -55,10 +66,10 @@ public:
     /// Runs `destroy` once the GPU has finished all that is submitted or being recorded.
     void retire(std::function<void()> destroy);
     /// Returns the submission's number.
-    std::uint64_t submit(std::span<const VkCommandBuffer> commands, VkFence fence);
+    std::uint64_t submit(std::span<const VkCommandBuffer> commands, VkFence fence, const Handshake& handshake);
     void finished(std::uint64_t submission);
 
-    /// Makes the destructor write the pipeline cache to disk.
+    /// Makes the destructor write the pipeline cache to disk. Any thread may call it.
     void note_new_pipeline() { has_new_pipelines_ = true; }
 
 private:
@@ -83,7 +94,8 @@ private:
     VkDescriptorSet resources_ = VK_NULL_HANDLE;
     VkPipelineLayout layout_ = VK_NULL_HANDLE;
     VkPipelineCache pipeline_cache_ = VK_NULL_HANDLE;
-    bool has_new_pipelines_ = false;
+    std::atomic<bool> has_new_pipelines_ = false;
+    bool has_block_compression_ = false;
     std::vector<VkSampler> samplers_;
     Slots slots_[2];
     std::optional<Allocator> allocator_;

@@ -82,6 +82,19 @@ bool add_cached_driver() {
     return false;
 }
 
+/// VK_KHR_surface and each window system's extension to it.
+std::vector<std::string> surface_extensions() {
+    std::uint32_t count = 0;
+    vkEnumerateInstanceExtensionProperties(nullptr, &count, nullptr);
+    std::vector<VkExtensionProperties> offered(count);
+    vkEnumerateInstanceExtensionProperties(nullptr, &count, offered.data());
+    std::vector<std::string> names;
+    for (const VkExtensionProperties& extension : offered)
+        if (std::string_view(extension.extensionName).ends_with("_surface"))
+            names.emplace_back(extension.extensionName);
+    return names;
+}
+
 } // namespace
 
 std::vector<std::pair<const char*, VkBool32*>> Features::required() {
@@ -111,7 +124,7 @@ std::vector<std::pair<const char*, VkBool32*>> Features::required() {
 #undef FOLD_FEATURE
 }
 
-Instance::Instance(const std::string& wanted, bool validate) {
+Instance::Instance(const std::string& wanted, bool validate, bool presents) : presents_(presents) {
     std::string report;
     open(validate, report);
     choose(wanted, report);
@@ -150,13 +163,17 @@ void Instance::open(bool validate, std::string& report) {
         .pUserData = this};
     const VkApplicationInfo application{
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Foldspace", .apiVersion = VK_API_VERSION_1_3};
-    const char* const extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+    const std::vector<std::string> surfaces = presents_ ? surface_extensions() : std::vector<std::string>();
+    has_surfaces_ = !surfaces.empty();
+    std::vector<const char*> extensions;
+    if (validate) extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+    for (const std::string& name : surfaces) extensions.push_back(name.c_str());
     const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                     .pApplicationInfo = &application,
                                     .enabledLayerCount = validate ? 1U : 0U,
                                     .ppEnabledLayerNames = &validation_layer,
-                                    .enabledExtensionCount = validate ? 1U : 0U,
-                                    .ppEnabledExtensionNames = &extension};
+                                    .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
+                                    .ppEnabledExtensionNames = extensions.data()};
     const VkResult result = vkCreateInstance(&info, nullptr, &instance_);
     if (result == VK_ERROR_LAYER_NOT_PRESENT)
         throw Failure("no-validation", "Vulkan's validation layer is missing. Install vulkan-validationlayers.");
@@ -199,6 +216,17 @@ void Instance::choose(const std::string& wanted, std::string& report) {
         }
     }
     warning_ = warn_of(refusals, best, best_name);
+}
+
+bool Instance::can_present() const {
+    if (!has_surfaces_) return false;
+    std::uint32_t count = 0;
+    vkEnumerateDeviceExtensionProperties(physical_, nullptr, &count, nullptr);
+    std::vector<VkExtensionProperties> offered(count);
+    vkEnumerateDeviceExtensionProperties(physical_, nullptr, &count, offered.data());
+    return std::ranges::any_of(offered, [](const VkExtensionProperties& extension) {
+        return std::string_view(extension.extensionName) == VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    });
 }
 
 void Instance::close() {

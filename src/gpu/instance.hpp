@@ -23,12 +23,16 @@ struct Features {
 /// A Vulkan instance, and the best of its devices that has all we need.
 class Instance {
 public:
-    /// `wanted` is part of a device's name, or empty.
-    Instance(const std::string& wanted, bool validate);
+    /// `wanted` is part of a device's name, or empty. With `presents`, every kind of surface that the drivers know can
+    /// be made.
+    Instance(const std::string& wanted, bool validate, bool presents);
     Instance(const Instance&) = delete;
     Instance& operator=(const Instance&) = delete;
     ~Instance();
 
+    VkInstance handle() const { return instance_; }
+    /// Whether surfaces can be made, and the device has swapchains.
+    bool can_present() const;
     VkPhysicalDevice physical() const { return physical_; }
     std::uint32_t queue_family() const { return queue_family_; }
     /// Says which GPU was refused and why, if a device that may be slower was taken in its place. Otherwise it is
@@ -46,6 +50,8 @@ private:
     VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
     VkPhysicalDevice physical_ = VK_NULL_HANDLE;
     std::uint32_t queue_family_ = 0;
+    bool presents_;
+    bool has_surfaces_ = false;
     std::string warning_;
     std::mutex mutex_;
     std::string messages_;

@@ -15,6 +15,9 @@ inline bool holds_color(TextureSlot slot) {
            slot == TextureSlot::sheen_color;
 }
 
+/// Whether an image can be a texture, on a device that allows `max_side` pixels each way.
+Result<> check_image(const Image& image, std::uint32_t max_side);
+
 std::vector<Finding> check_cameras(const Scene& scene);
 std::vector<Finding> check_material_counts(const Scene& scene);
 

@@ -12,8 +12,8 @@ namespace {
 constexpr std::size_t max_kept_stats = 1024;
 /// Each redraw makes room in at least one more list, or halves the shadows' sharpness.
 constexpr int max_redraws = 32;
-
-constexpr VkClearColorValue opaque_black{{0, 0, 0, 1}};
+/// Of the picture's size, what a software driver starts by drawing when frames have a target.
+constexpr double first_software_share = 0.4;
 
 void drop_repeats(std::vector<std::string>& warnings) {
     std::set<std::string> said;
@@ -22,17 +22,28 @@ void drop_repeats(std::vector<std::string>& warnings) {
 
 } // namespace
 
-FrameQueue::FrameQueue(const RendererDef& def) : device_(def.device, def.validate) {
+FrameQueue::FrameQueue(const RendererDef& def)
+    : device_(def.device, def.validate, def.presents), pacer_(device_.is_software() ? first_software_share : 1) {
     add_samplers(device_);
 }
 
+void FrameQueue::hold(const Scene& scene) {
+    if (passes_ && passes_->holds(scene)) return;
+    collect_all();
+    captures_.abandon();
+    passes_ = std::make_unique<Passes>(scene);
+    for (Viewport& viewport : viewports_) viewport.forget();
+}
+
+double FrameQueue::prepare(const Scene& scene, const RenderSettings&) {
+    hold(scene);
+    has_picture_ = false;
+    submit(&scene, std::nullopt);
+    return 1;
+}
+
 void FrameQueue::follow(const Scene& scene, std::span<const ViewportDef> viewports) {
-    if (!passes_ || !passes_->holds(scene)) {
-        collect_all();
-        captures_.abandon();
-        passes_ = std::make_unique<Passes>(scene);
-        for (Viewport& viewport : viewports_) viewport.forget();
-    }
+    hold(scene);
     std::set<ObjectId> owners;
     for (const ViewportDef& viewport : viewports) owners.insert({viewport.eye.avatar, viewport.eye.held});
     owners.erase(ObjectId{});
@@ -53,10 +64,12 @@ void FrameQueue::draw(const Scene& scene, std::span<const ViewportDef> viewports
     follow(scene, viewports);
     if (settings.light_depth != settings_.light_depth) passes_->probes().invalidate();
     settings_ = settings;
+    share_ = pacer_.share_for(settings);
     has_picture_ = true;
+    blank_size_.reset();
     submit(&scene, Continuity::next);
-    const bool any_cut = !std::ranges::all_of(viewports_, &Viewport::continues);
-    if (any_cut && passes_->probes().owes(Patience::for_all)) settle(Patience::for_all);
+    was_cut_ = !std::ranges::all_of(viewports_, &Viewport::continues);
+    if (was_cut_ && passes_->probes().owes(Patience::for_all)) settle(Patience::for_all);
 }
 
 void FrameQueue::refine() {
@@ -91,6 +104,7 @@ void FrameQueue::submit(const Scene* scene, std::optional<Continuity> continuity
     scratch_.age();
 
     stats.pipelines_compiled += programs_.compiled() - compiled;
+    stats.resolution = share_;
     stats.probe_faces_drawn += captures_.take_count();
     stats.video_memory_bytes = device_.allocator().used_bytes();
     if (device_.allocator().spilled_bytes() > 0)
@@ -116,6 +130,8 @@ void FrameQueue::record_picture(Queued& submission, const Scene* scene, Continui
     whole_picture_.reset();
     lay_out(submission.commands);
     const bool one_fills_it = layout_.size() == 2 && layout_[0] == layout_[1];
+    RenderSettings settings = settings_;
+    settings.resolution = share_;
     passes_->probes().begin_picture();
     submission.receipts.resize(viewports_.size());
     auto receipt = submission.receipts.begin();
@@ -124,7 +140,7 @@ void FrameQueue::record_picture(Queued& submission, const Scene* scene, Continui
             if ((viewport.def().screen != nullptr) != screens) continue;
             Recording recording{submission.commands, programs_, scratch_};
             passes_->begin(recording, std::exchange(scene, nullptr), stats);
-            const Lit lit = viewport.record(recording, *passes_, settings_, continuity, picture_, stats);
+            const Lit lit = viewport.record(recording, *passes_, settings, continuity, picture_, stats);
             if (gather && !screens) gather_layers(recording, lit, viewport.def().corner);
             passes_->end(recording, *receipt++);
             if (one_fills_it) whole_picture_.emplace(lit, recording.viewport);
@@ -140,6 +156,8 @@ void FrameQueue::collect(Queued& submission) {
         latest_.passes.push_back({timing.name, timing.milliseconds});
         latest_.gpu_ms += timing.milliseconds;
     }
+    pacer_.note(settings_, latest_.resolution, latest_.gpu_ms / 1000);
+    latest_.overloaded = pacer_.overloaded();
     whole_ = passes_->review(submission.receipts, latest_);
     if (!whole_) latest_.warnings.emplace_back("The frame ran out of room in a list, which has been made larger.");
     if (!device_.warning().empty()) latest_.warnings.push_back(device_.warning());
@@ -182,15 +200,31 @@ void FrameQueue::run_now(const std::function<void(const Recording&)>& record) {
     recording.commands.wait();
 }
 
-Image FrameQueue::picture() {
-    // A running game takes a picture of every frame, and must not wait for probes.
+void FrameQueue::settle_for_picture() {
     const bool running = has_picture_ && passes_->probes().clock_runs();
     settle(running ? Patience::for_none : Patience::for_missing);
-    const std::size_t bytes = std::size_t{settings_.width} * settings_.height * 4;
-    size_host_buffer(bytes);
-    run_now([&](const Recording& recording) { recording.commands.copy(picture_, host_); });
-    const auto* pixels = reinterpret_cast<const std::uint8_t*>(host_.mapped());
-    return {settings_.width, settings_.height, {pixels, pixels + bytes}};
+}
+
+Backdrop FrameQueue::backdrop() const {
+    return blank_size_ ? Backdrop{.size = *blank_size_} : Backdrop{picture_, {settings_.width, settings_.height}};
+}
+
+void FrameQueue::present(const Overlay& overlay, bool vsync) {
+    // Lists grow ahead of steady motion, but a jump can overflow them, and what is shown should be whole.
+    const bool waits = std::exchange(was_cut_, false) || !has_picture_ || !presenter_.is_direct();
+    if (!blank_size_ && waits) settle(Patience::for_none);
+    presenter_.present(backdrop(), overlay, vsync);
+    if (blank_size_) scratch_.age();
+}
+
+Image FrameQueue::picture() {
+    settle_for_picture();
+    return presenter_.read_back({picture_, {settings_.width, settings_.height}}, {});
+}
+
+Image FrameQueue::screenshot(const Overlay& overlay) {
+    if (!blank_size_) settle_for_picture();
+    return presenter_.read_back(backdrop(), overlay);
 }
 
 void FrameQueue::gather_layers(const Recording& recording, const Lit& lit, uvec2 corner) {
@@ -206,6 +240,10 @@ void FrameQueue::gather_layers(const Recording& recording, const Lit& lit, uvec2
 
 Layers FrameQueue::layers() {
     settle(Patience::for_all);
+    if (changed(share_, 1.0)) {
+        redraw(false);
+        settle(Patience::for_all);
+    }
     const std::size_t count = std::size_t{settings_.width} * settings_.height;
     size_host_buffer(count * sizeof(shader::LayerPixel));
     auto* pixels = reinterpret_cast<shader::LayerPixel*>(host_.mapped());

@@ -2,6 +2,8 @@
 
 #include "render/surroundings/captures.hpp"
 #include "render/viewport.hpp"
+#include "render/window/pacer.hpp"
+#include "render/window/presenter.hpp"
 
 #include <deque>
 
@@ -15,11 +17,17 @@ public:
 
     const gpu::Device& device() const { return device_; }
 
+    double prepare(const Scene& scene, const RenderSettings& settings);
     void prime(const Scene& scene, std::span<const ViewportDef> viewports);
     void draw(const Scene& scene, std::span<const ViewportDef> viewports, const RenderSettings& settings);
     void refine();
 
+    bool attach(WindowDef window) { return presenter_.attach(std::move(window)); }
+    void clear(uvec2 size) { blank_size_ = size; }
+    void present(const Overlay& overlay, bool vsync);
+
     Image picture();
+    Image screenshot(const Overlay& overlay);
     Layers layers();
     FrameStats stats();
     std::vector<FrameStats> finished_frames();
@@ -32,6 +40,7 @@ private:
         bool has_picture = false;
     };
 
+    void hold(const Scene& scene);
     void follow(const Scene& scene, std::span<const ViewportDef> viewports);
     /// With no continuity, only the scene is sent. With `gather`, the layers go to the host.
     void submit(const Scene* scene, std::optional<Continuity> continuity, bool gather = false);
@@ -44,6 +53,9 @@ private:
     void collect_all();
     /// Waits until the last frame is finished and whole.
     void settle(Patience patience);
+    /// The same, but a running game does not wait for probes.
+    void settle_for_picture();
+    Backdrop backdrop() const;
     void size_host_buffer(std::size_t bytes);
     /// Runs some commands after the last frame, and waits for them.
     void run_now(const std::function<void(const Recording&)>& record);
@@ -62,7 +74,13 @@ private:
     /// For `layers`, where one viewport filled the last picture.
     std::optional<std::pair<Lit, shader::ViewportConstants>> whole_picture_;
 
+    Presenter presenter_{device_, programs_, scratch_};
+    Pacer pacer_;
+    std::optional<uvec2> blank_size_; ///< While the picture is cleared.
+    bool was_cut_ = false;            ///< Some eye of the last frame jumped.
+
     RenderSettings settings_;
+    double share_ = 1;               ///< The resolution of the last frame.
     std::vector<glm::uvec4> layout_; ///< The picture's rectangle, and each viewport's.
     uint fragment_capacity_ = 0;
     bool has_picture_ = false;

@@ -80,7 +80,7 @@ shader::ViewportConstants describe_lens(const Shot& shot, const RenderSettings& 
         .options = options_of(settings) | (shot.capture ? shader::option_capture : 0) |
                    (shot.camera.orthographic_height > 0 ? shader::option_orthographic : 0),
         .debug_view = static_cast<uint>(settings.debug_view),
-        .texture_bias = settings.plain || !settings.anti_aliasing ? 1 : jittered_texture_bias,
+        .texture_bias = settings.plain || !settings.anti_aliasing ? 1 : jittered_texture_bias / shot.upscaling,
         .sample_index = shot.sample_index};
     lay_out_pyramids(viewport);
     return viewport;

@@ -1,5 +1,6 @@
 #include <foldspace/render/renderer.hpp>
 
+#include "render/checks.hpp"
 #include "render/frame_queue.hpp"
 
 #include <fmt/core.h>
@@ -15,6 +16,8 @@ constexpr std::uint64_t max_pixels = 8192 * 4608;
 constexpr int max_depth = 64;
 constexpr int max_light_depth = 4;
 constexpr std::uint32_t max_view_budget = 65535;
+constexpr double min_resolution = 0.05;
+constexpr double max_resolution = 2;
 static_assert(max_light_depth < shader::max_stretches);
 static_assert(max_view_budget < shader::surface_empty, "a view's index shares a word with a surface's flags");
 
@@ -32,6 +35,25 @@ Result<> check(const RenderSettings& settings) {
     if (settings.view_budget == 0 || settings.view_budget > max_view_budget)
         return fail("bad-value",
                     fmt::format("The view budget is {}. Use one from 1 to {}.", settings.view_budget, max_view_budget));
+    if (!(settings.resolution >= min_resolution && settings.resolution <= max_resolution))
+        return fail("bad-value", fmt::format("The resolution is {}. Use one from {} to {}.", settings.resolution,
+                                             min_resolution, max_resolution));
+    if (!(settings.target_seconds >= 0 && settings.target_seconds < infinity))
+        return fail("bad-value", "The target for a frame's time must be a number of seconds, or 0 for none.");
+    if (settings.resolution <= 1) return {};
+    const uvec2 drawn(glm::ceil(dvec2(settings.width, settings.height) * settings.resolution));
+    return check(RenderSettings{.width = drawn.x, .height = drawn.y});
+}
+
+Result<> check(const Overlay& overlay, const gpu::Device& device) {
+    const std::uint32_t limit = device.properties().limits.maxImageDimension2D;
+    for (const OverlayQuad& quad : overlay) {
+        const vec4 sum = vec4(quad.min, quad.max) + vec4(quad.uv_min, quad.uv_max) + quad.color + quad.corner_radius;
+        if (!std::isfinite(sum.x + sum.y + sum.z + sum.w))
+            return fail("bad-value", "A quad of the overlay has a number that is not finite.");
+        if (!quad.image) continue;
+        if (Result<> valid = render::check_image(*quad.image, limit); !valid) return valid;
+    }
     return {};
 }
 
@@ -99,7 +121,7 @@ struct Renderer::State {
             }
         } catch (const Failure& failure) {
             Error error = failure.error();
-            if (error.code != "no-frame") broken = error;
+            if (error.code != "no-frame" && error.code != "no-window") broken = error;
             return fail(std::move(error));
         }
     }
@@ -132,6 +154,10 @@ bool Renderer::is_software() const {
     return state_->frames.device().is_software();
 }
 
+Result<double> Renderer::prepare(const Scene& scene, const RenderSettings& settings) {
+    return state_->guard([&] { return state_->frames.prepare(scene, settings); });
+}
+
 Result<> Renderer::prime(const Scene& scene, const Eye& eye) {
     return prime_viewports(scene, std::array{ViewportDef{eye}});
 }
@@ -157,6 +183,27 @@ Result<> Renderer::refine(int count) {
     return state_->guard([&] {
         for (int sample = 0; sample < count; ++sample) state_->frames.refine();
     });
+}
+
+Result<bool> Renderer::attach(WindowDef window) {
+    // Even a broken renderer must let go of a window that is about to close.
+    if (state_->broken) state_->frames.attach({});
+    return state_->guard([&] { return state_->frames.attach(std::move(window)); });
+}
+
+Result<> Renderer::clear(uvec2 size) {
+    if (Result<> valid = check(RenderSettings{.width = size.x, .height = size.y}); !valid) return valid;
+    return state_->guard([&] { state_->frames.clear(size); });
+}
+
+Result<> Renderer::present(const Overlay& overlay, bool vsync) {
+    if (Result<> valid = check(overlay, state_->frames.device()); !valid) return valid;
+    return state_->guard([&] { state_->frames.present(overlay, vsync); });
+}
+
+Result<Image> Renderer::screenshot(const Overlay& overlay) {
+    if (const Result<> valid = check(overlay, state_->frames.device()); !valid) return fail(valid.error());
+    return state_->guard([&] { return state_->frames.screenshot(overlay); });
 }
 
 Result<Image> Renderer::picture() {

@@ -17,6 +17,17 @@ shader::Belonging describe_belonging(const Scene& scene, ObjectId object, const 
     return {object.row, (gap_to(exit) < gap_to(topology[entry]) ? exit : topology[entry]).portal.row};
 }
 
+/// The width is rounded up, so that the picture is covered.
+uvec2 drawn_size(uvec2 size, double resolution) {
+    const uint height = std::max(static_cast<uint>(std::lround(size.y * resolution)), 1U);
+    return {(std::uint64_t{size.x} * height + size.y - 1) / size.y, height};
+}
+
+bool upscales_temporally(const RenderSettings& settings, const gpu::Device& device) {
+    if (settings.upscaling == Upscaling::automatic) return has_history(settings) && !device.is_software();
+    return has_history(settings) && settings.upscaling == Upscaling::temporal;
+}
+
 } // namespace
 
 void Viewport::follow(const Scene& scene, const ViewportDef& def, bool has_picture) {
@@ -44,16 +55,23 @@ Lit Viewport::record(Recording& recording, Passes& passes, RenderSettings settin
     if (continuity == Continuity::cut) depths_.forget();
     if (continuity != Continuity::redrawn) sample_index_ = continuity == Continuity::cut ? 0 : sample_index_ + 1;
     const uvec2 size = size_of(def_);
-    settings.width = size.x;
-    settings.height = size.y;
+    const uvec2 drawn = def_.screen ? size : drawn_size(size, settings.resolution);
+    const bool temporal = drawn.y < size.y && upscales_temporally(settings, recording.device());
+    settings.width = drawn.x;
+    settings.height = drawn.y;
     shot_.sample_index = sample_index_;
     shot_.jitter = Post::jitter(settings, sample_index_);
+    shot_.upscaling = temporal ? static_cast<float>(size.y) / static_cast<float>(drawn.y) : 1;
 
     Lit lit = passes.draw(recording, shot_, settings, depths_, stats);
-    const PictureArea area =
-        def_.screen ? PictureArea{recording.scratch_image(size, picture_format)} : PictureArea{picture, def_.corner};
+    const bool stretched = drawn != size && !temporal;
+    const PictureArea area = def_.screen || stretched
+                                 ? PictureArea{recording.scratch_image(drawn, picture_format), uvec2(0), drawn}
+                                 : PictureArea{picture, def_.corner, size};
     lit = post_.run(recording, std::move(lit), shot_.camera, settings, continuity, passes.edited(), area);
     if (def_.screen) passes.materials().replace(recording, *def_.screen, area.image);
+    const ivec2 corner(def_.corner);
+    if (stretched) recording.commands.stretch(area.image, picture, {{corner.x, corner.y}, {size.x, size.y}});
     return lit;
 }
 

@@ -22,7 +22,7 @@ public:
     void forget() { shot_ = {}; }
 
     /// Records its passes, into its rectangle of `picture` or into its screen. The recording must have begun. A
-    /// continuity of `next` becomes `cut` if this eye has jumped.
+    /// continuity of `next` becomes `cut` if this eye has jumped. The scene is drawn at `settings.resolution`.
     Lit record(Recording& recording, Passes& passes, RenderSettings settings, Continuity continuity,
                const gpu::Image& picture, FrameStats& stats);
 

@@ -38,6 +38,7 @@ class Display : public testing::Environment {
         qputenv("DISPLAY", server_->display().c_str());
         qputenv("QT_QPA_PLATFORM", "xcb");
         qputenv("FOLDSPACE_VALIDATE", "1");
+        qputenv("FOLDSPACE_SWAPCHAIN", "0");
         for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"})
             qputenv(name, home_->path().c_str());
         application_.emplace(count_, &name_);

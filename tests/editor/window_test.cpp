@@ -226,7 +226,7 @@ TEST_F(Editor, TheCameraFliesThroughADoorAndTheOverlayShowsTheWayThere) {
         click(at({0, 0, 4}), 2);
         key("n F3");
         until("the walk was shown", [&] {
-            const Overlay& overlay = window->viewport().overlay();
+            const auto& overlay = window->viewport().overlay();
             return !overlay.walkable().empty() && overlay.labels().front().text.endsWith(" m");
         });
         picture("20-navigation");
@@ -381,6 +381,24 @@ TEST(EditorProgram, OnWaylandTheMouseLooksRoundPastTheScreensEdge) {
     ASSERT_TRUE(desktop.comes_to_show(WaylandDesktop::ahead, editor, middle));
     desktop.slide_mouse(-900);
     ASSERT_TRUE(desktop.comes_to_show(WaylandDesktop::behind, editor, middle));
+}
+
+TEST(EditorProgram, PresentsFromTheGpuAndTakesInputThroughTheCanvas) {
+    const Desktop desktop("1000x600x24");
+    const std::string program = QApplication::applicationDirPath().toStdString() + "/foldspace-editor";
+    const std::string level = desktop.folder.write("ends.level.json", R"({"foldspace": 1,
+        "materials": {"red": {"base_color": [0.7, 0, 0], "unlit": true}, "green": {"base_color": [0, 0.7, 0], "unlit": true}},
+        "objects": [{"id": "eye", "position": [0, 50, 0], "camera": {}},
+                    {"id": "north", "position": [0, 50, -10], "mesh": {"size": [4, 20, 1], "material": "red"}},
+                    {"id": "east", "position": [3, 50, 0], "mesh": {"size": [1, 20, 40], "material": "green"}}]})");
+    Process editor = desktop.start({"FOLDSPACE_SWAPCHAIN=1", program, level});
+    const auto comes_to_show = [&](const ivec2& at, int channel) {
+        return eventually([&] { return !editor.running() || desktop.shows(at, channel); }) && editor.running();
+    };
+    ASSERT_TRUE(comes_to_show({450, 230}, 0)) << editor.err();
+    desktop.xdotool({"mousemove", "350", "250", "mousedown", "3", "mousemove", "400", "250", "mousemove", "450", "250",
+                     "mouseup", "3"});
+    ASSERT_TRUE(comes_to_show({450, 230}, 1)) << editor.err();
 }
 
 TEST(EditorProgram, SavesASharpScreenshotWithNoDisplayAndRefusesBadCalls) {

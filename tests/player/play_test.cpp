@@ -1,7 +1,6 @@
 #include "player/controls.hpp"
 #include "player/hands.hpp"
 #include "player/portal_pair.hpp"
-#include "player/resolution.hpp"
 #include "support/doorway.hpp"
 
 #include <SDL.h>
@@ -122,19 +121,6 @@ TEST(Controls, AGamepadMovesLooksJumpsAndFires) {
         EXPECT_EQ(controls.take_input(0.1), CharacterInput{});
     }
     SDL_Quit();
-}
-
-TEST(Resolution, SettlesWhereFramesAreQuickEnoughOrSaysThatItCannot) {
-    Resolution resolution(1);
-    const auto frame_seconds = [&] {
-        const uvec2 size = resolution.size_for({1280, 720});
-        return 0.01 + 5e-7 * size.x * size.y;
-    };
-    for (int frame = 0; frame < 200; ++frame) resolution.note_frame(frame_seconds());
-    EXPECT_NEAR(frame_seconds(), 0.05, 0.02);
-    EXPECT_FALSE(resolution.exhausted());
-    for (int frame = 0; frame < 200; ++frame) resolution.note_frame(0.2);
-    EXPECT_TRUE(resolution.exhausted());
 }
 
 } // namespace

@@ -17,6 +17,9 @@ std::atomic<std::int64_t> calls_left = never;
 std::atomic<int> live = 0;
 std::atomic<std::uint32_t> full_type = UINT32_MAX;
 std::atomic<bool> lists_old_gpu = false;
+std::atomic<VkResult> next_image = VK_SUCCESS;
+std::atomic<bool> minimised = false;
+std::atomic<int> presents = 0;
 
 /// No driver ever sees this handle: nothing more is asked of a device that lacks Vulkan 1.3.
 VkPhysicalDevice old_gpu() {
@@ -46,7 +49,21 @@ void fill_memory_type(unsigned type) {
     full_type = type;
 }
 
+void refuse_next_image(int result) {
+    next_image = static_cast<VkResult>(result);
+}
+
+void minimise_windows() {
+    minimised = true;
+}
+
+int presented() {
+    return presents;
+}
+
 void mend() {
+    next_image = VK_SUCCESS;
+    minimised = false;
     full_type = UINT32_MAX;
     lists_old_gpu = false;
     allocations_left = never;
@@ -100,6 +117,26 @@ VkResult vkWaitForFences(VkDevice device, std::uint32_t count, const VkFence* fe
                          std::uint64_t timeout) {
     const VkResult result = real<PFN_vkWaitForFences>("vkWaitForFences")(device, count, fences, all, timeout);
     return calls_left-- <= 0 ? VK_ERROR_DEVICE_LOST : result;
+}
+
+VkResult vkAcquireNextImageKHR(VkDevice device, VkSwapchainKHR swapchain, std::uint64_t timeout, VkSemaphore semaphore,
+                               VkFence fence, std::uint32_t* index) {
+    if (const VkResult refusal = next_image.exchange(VK_SUCCESS); refusal != VK_SUCCESS) return refusal;
+    return real<PFN_vkAcquireNextImageKHR>("vkAcquireNextImageKHR")(device, swapchain, timeout, semaphore, fence,
+                                                                    index);
+}
+
+VkResult vkGetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice device, VkSurfaceKHR surface,
+                                                   VkSurfaceCapabilitiesKHR* capabilities) {
+    const VkResult result = real<PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR>(
+        "vkGetPhysicalDeviceSurfaceCapabilitiesKHR")(device, surface, capabilities);
+    if (minimised) capabilities->currentExtent = {0, 0};
+    return result;
+}
+
+VkResult vkQueuePresentKHR(VkQueue queue, const VkPresentInfoKHR* info) {
+    ++presents;
+    return real<PFN_vkQueuePresentKHR>("vkQueuePresentKHR")(queue, info);
 }
 
 void vkDestroyDevice(VkDevice device, const VkAllocationCallbacks* allocator) {

@@ -12,10 +12,16 @@ void fill_memory_type(unsigned type);
 void lose_device(int after = 0);
 /// Adds "Old GPU", which has only Vulkan 1.1, to the devices.
 void plug_in_old_gpu();
+/// The next image that is asked of a swapchain is refused with this `VkResult`.
+void refuse_next_image(int result);
+/// Surfaces have no area, as those of minimised windows may.
+void minimise_windows();
 /// Calls off all of these.
 void mend();
 
 /// Allocations that have been made and not freed.
 int live_allocations();
+/// Pictures that have been presented.
+int presented();
 
 } // namespace fold::test::faulty_driver

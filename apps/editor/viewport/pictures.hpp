@@ -1,5 +1,7 @@
 #pragma once
 
+#include "viewport/canvas.hpp"
+
 #include <foldspace/render/renderer.hpp>
 
 #include <QImage>
@@ -9,14 +11,17 @@
 namespace fold::editor {
 
 /// The renderer, with all its waiting done on another thread. Only `draw` reads the scene, and on the caller's.
+/// Pictures are read back, unless they can be presented on a canvas.
 class Pictures : public QObject {
 public:
     struct Drawn {
-        QImage image;
+        QImage image; ///< Null on a canvas.
+        QSize size;   ///< Empty where nothing has been drawn.
         FrameStats stats;
     };
 
     Pictures();
+    ~Pictures() override;
 
     /// The renderer has started, and can be given a frame.
     std::function<void()> started;
@@ -33,10 +38,24 @@ public:
     void draw(const Scene& scene, const Eye& eye, const RenderSettings& settings);
     void refine(int count);
 
+    /// From now on, shows pictures over this widget from the GPU where it can. The widget must be visible. Null reads
+    /// them back again. A software driver's are on the host already, so they are presented only if $FOLDSPACE_SWAPCHAIN
+    /// is 1. If it is 0, none are.
+    void present_over(QWidget* widget);
+    bool is_presenting() const { return canvas_.has_value(); }
+    /// While presenting: shows the last picture, or with `blank` none, under what `paint` paints. If a picture is on
+    /// its way it does nothing.
+    void present(bool blank, const std::function<void(QPainter&)>& paint);
+
 private:
     void fetch(int refinements);
     void abandon(const Error& error);
+    void open_canvas();
+    void close_canvas();
 
+    QWidget* covered_ = nullptr;
+    std::optional<Canvas> canvas_;
+    QSize size_; ///< Of the last frame.
     std::shared_ptr<Renderer> renderer_;
     bool busy_ = false;
     bool software_ = false;

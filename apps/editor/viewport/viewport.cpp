@@ -48,7 +48,7 @@ QString statistics_text(const FrameStats& stats, const QSize& size, const QStrin
 
 } // namespace
 
-Viewport::Viewport(Document& document) : document_(document) {
+Viewport::Viewport(Document& document, bool presents) : document_(document), presents_(presents) {
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
     setAcceptDrops(true);
@@ -155,7 +155,7 @@ void Viewport::frame_selection() {
 const Overlay& Viewport::overlay() {
     if (!std::exchange(overlay_stale_, false)) return overlay_;
     // It goes with the picture that is shown, which may be behind the camera.
-    const bool shown = !frame_.image.isNull() && document_.scene().has_space(shown_eye_.pose.space);
+    const bool shown = !frame_.size.isEmpty() && document_.scene().has_space(shown_eye_.pose.space);
     const Eye eye = shown ? shown_eye_ : Eye{camera_.pose, optics_};
     overlay_.compute(document_, {eye.pose, eye.camera.fov_degrees, dvec2(width(), height())}, camera_.focus, options_,
                      seen_through_);
@@ -191,7 +191,7 @@ void Viewport::place_files(const QStringList& files) {
 void Viewport::invalidate(bool moving) {
     stale_ = true;
     if (moving) moving_.start(still_ms);
-    if (frame_.image.isNull()) {
+    if (frame_.size.isEmpty()) {
         overlay_stale_ = true;
         update();
     }
@@ -204,7 +204,9 @@ void Viewport::pump() {
     const bool moving = moving_.isActive();
     if (stale_ || (coarse_ && !moving)) {
         const int divisor = moving ? divisor_ : 1;
-        const QSize pixels = (size() * devicePixelRatioF() / divisor).expandedTo({1, 1});
+        // A canvas takes a picture of its own size, which the renderer enlarges.
+        const int shrinking = pictures_.is_presenting() ? 1 : divisor;
+        const QSize pixels = (size() * devicePixelRatioF() / shrinking).expandedTo({1, 1});
         const double seconds = since_draw_.isValid() ? static_cast<double>(since_draw_.elapsed()) / 1000 : 0;
         drawn_eye_ = playing_ ? playing_->world.take_eye()
                               : Eye{camera_.pose, optics_, std::exchange(camera_.crossed, std::nullopt)};
@@ -218,7 +220,8 @@ void Viewport::pump() {
                               {.width = static_cast<std::uint32_t>(pixels.width()),
                                .height = static_cast<std::uint32_t>(pixels.height()),
                                .debug_view = options_.debug_view,
-                               .frame_seconds = std::clamp(seconds, 0.001, longest_tick)});
+                               .frame_seconds = std::clamp(seconds, 0.001, longest_tick),
+                               .resolution = static_cast<double>(shrinking) / divisor});
     }
     if (moving) return;
     if (refinements_ <= 0) return settled();
@@ -231,7 +234,7 @@ void Viewport::pump() {
 void Viewport::take(Pictures::Drawn frame) {
     if (std::exchange(awaited_, false)) {
         overlay_stale_ |=
-            frame_.image.isNull() || shown_eye_.pose != drawn_eye_.pose || shown_eye_.camera != drawn_eye_.camera;
+            frame_.size.isEmpty() || shown_eye_.pose != drawn_eye_.pose || shown_eye_.camera != drawn_eye_.camera;
         shown_eye_ = drawn_eye_;
         if (moving_.isActive() && (coarse_ || divisor_ == 1) && frame.stats.pipelines_compiled == 0) {
             if (since_draw_.elapsed() > slowest_frame_ms) divisor_ = std::min(divisor_ + 1, largest_divisor);
@@ -239,7 +242,8 @@ void Viewport::take(Pictures::Drawn frame) {
         }
     }
     frame_ = std::move(frame);
-    update();
+    // The next frame is about to take this one's place on the GPU.
+    pictures_.is_presenting() ? present() : update();
     pump();
 }
 
@@ -271,16 +275,25 @@ void Viewport::tick() {
 
 void Viewport::resizeEvent(QResizeEvent*) {
     overlay_stale_ = true;
-    invalidate(!frame_.image.isNull());
+    invalidate(!frame_.size.isEmpty());
+}
+
+void Viewport::present() {
+    pictures_.present(frame_.size.isEmpty(), [this](QPainter& painter) { paint_over_picture(painter); });
 }
 
 void Viewport::paintEvent(QPaintEvent*) {
+    if (pictures_.is_presenting()) return present();
     QPainter painter(this);
     painter.setRenderHint(QPainter::SmoothPixmapTransform);
     if (frame_.image.isNull())
         painter.fillRect(rect(), palette().base());
     else
         painter.drawImage(rect(), frame_.image);
+    paint_over_picture(painter);
+}
+
+void Viewport::paint_over_picture(QPainter& painter) {
     painter.setRenderHint(QPainter::Antialiasing);
     if (!playing_) overlay().paint(painter, lit_);
     paint_captions(painter);
@@ -289,15 +302,15 @@ void Viewport::paintEvent(QPaintEvent*) {
 void Viewport::paint_captions(QPainter& painter) const {
     const QRectF inside = QRectF(rect()).adjusted(11, 8, -11, -8);
     const QColor plain = palette().color(QPalette::Text);
-    const QString space = label_of(document_.scene(), (frame_.image.isNull() ? camera_.pose : shown_eye_.pose).space);
+    const QString space = label_of(document_.scene(), (frame_.size.isEmpty() ? camera_.pose : shown_eye_.pose).space);
     paint_plate(painter, inside, Qt::AlignTop | Qt::AlignLeft, playing_ ? "Playing in " + space : space, plain);
     if (!trouble_.isEmpty())
         return paint_plate(painter, inside, Qt::AlignCenter, trouble_ + "\nView ▸ Restart Renderer tries again.",
                            error_color);
-    if (frame_.image.isNull()) return paint_plate(painter, inside, Qt::AlignCenter, "Drawing…", plain);
+    if (frame_.size.isEmpty()) return paint_plate(painter, inside, Qt::AlignCenter, "Drawing…", plain);
     if (options_.statistics)
         paint_plate(painter, inside, Qt::AlignTop | Qt::AlignRight,
-                    statistics_text(frame_.stats, frame_.image.size(), pictures_.device_name()), plain);
+                    statistics_text(frame_.stats, frame_.size, pictures_.device_name()), plain);
     if (!frame_.stats.warnings.empty())
         paint_plate(painter, inside, Qt::AlignBottom | Qt::AlignLeft, qt(frame_.stats.warnings.front()), warning_color);
     else if (document_.scene().size() == 0)

@@ -25,7 +25,8 @@ public:
         editing::Snapping steps{0.5, 15, 0.1};
     };
 
-    explicit Viewport(Document& document);
+    /// Without `presents` every picture is read back, and so is part of what `QWidget::grab` gives.
+    Viewport(Document& document, bool presents);
     ~Viewport() override;
 
     std::function<void(const QPoint& on_screen)> menu_wanted;
@@ -38,6 +39,7 @@ public:
     Pictures& pictures() { return pictures_; }
     /// Up to date with the level, and with the picture that is shown.
     const Overlay& overlay();
+    /// Null while pictures are presented from the GPU.
     const QImage& picture() const { return frame_.image; }
     /// Whether the picture shown is of the camera and the level as they are now.
     bool is_current() const { return !stale_ && !awaited_; }
@@ -89,6 +91,8 @@ private:
     void take(Pictures::Drawn frame);
     void tick();
     void play(double seconds);
+    void present();
+    void paint_over_picture(QPainter& painter);
     void paint_captions(QPainter& painter) const;
 
     // Input
@@ -106,6 +110,7 @@ private:
     void click(Qt::KeyboardModifiers modifiers);
 
     Document& document_;
+    bool presents_;
     Options options_;
     editing::FreeCamera camera_;
     Camera optics_;

@@ -28,6 +28,8 @@ QStringList local_files(const QMimeData& data) {
 
 bool Viewport::event(QEvent* event) {
     if (event->type() == QEvent::ShortcutOverride && claims(*static_cast<QKeyEvent*>(event))) event->accept();
+    if (presents_ && (event->type() == QEvent::Show || event->type() == QEvent::Hide))
+        pictures_.present_over(event->type() == QEvent::Show ? this : nullptr);
     if (event->type() == QEvent::Show) invalidate();
     return QWidget::event(event);
 }

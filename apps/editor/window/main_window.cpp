@@ -28,7 +28,7 @@
 namespace fold::editor {
 
 MainWindow::MainWindow(bool interactive)
-    : files_(document_, this, interactive), interactive_(interactive), viewport_(new Viewport(document_)) {
+    : files_(document_, this, interactive), interactive_(interactive), viewport_(new Viewport(document_, interactive)) {
     setCentralWidget(viewport_);
     viewport_->renderer_failed = [this](const Error& failure) { survive(failure); };
     add_panels();

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <foldspace/assets/overlay.hpp>
 #include <foldspace/render/frame_stats.hpp>
 #include <foldspace/render/picture.hpp>
 #include <foldspace/render/settings.hpp>
+#include <foldspace/render/window.hpp>
 #include <foldspace/scene/scene.hpp>
 
 namespace fold {
@@ -40,6 +42,8 @@ struct RendererDef {
     /// Turns on Vulkan's validation, as $FOLDSPACE_VALIDATE does. Any message from it then fails the frame.
     /// New video memory is also filled with rubbish, where the host can reach it.
     bool validate = false;
+    /// Loads what `Renderer::attach` needs to present from the GPU.
+    bool presents = false;
 };
 
 /// Draws scenes on the GPU. It keeps a copy of the last scene that it drew, and sends only what changed.
@@ -58,6 +62,10 @@ public:
     /// Whether the device is a driver that runs on the CPU.
     bool is_software() const;
 
+    /// Does a little of what a scene needs before it can be drawn with no hitch: pipelines, textures and meshes. It
+    /// returns the share that is done, so call it once for each frame of a loading screen until that is 1.
+    Result<double> prepare(const Scene& scene, const RenderSettings& settings);
+
     /// Takes the scene and the eye as the previous frame's without drawing, so that the next frame has velocity.
     Result<> prime(const Scene& scene, const Eye& eye);
 
@@ -72,10 +80,22 @@ public:
     /// Draws the last frame's instant `count` more times, so that anti-aliasing converges.
     Result<> refine(int count);
 
+    /// Gives `present` a window, in place of any earlier one. The window must last until the renderer is destroyed or
+    /// is given another, and an empty `WindowDef` is none. Returns whether pictures reach it without being read back.
+    Result<bool> attach(WindowDef window);
+    /// Until the next `draw`, `present` and `screenshot` have a black picture of this size. It needs no scene.
+    Result<> clear(uvec2 size);
+    /// Shows the last frame in the window with an overlay on it, and does not wait for the frame. Draw at the window's
+    /// size: any other is stretched. With no window that can show it, that call alone fails, with "no-window".
+    Result<> present(const Overlay& overlay = {}, bool vsync = true);
+
     /// The rest wait for the last frame. One that ran out of room is first drawn again with more.
 
     /// Exposed, tone-mapped and sRGB.
     Result<Image> picture();
+    /// What `present` shows. It needs no window.
+    Result<Image> screenshot(const Overlay& overlay);
+    /// A frame that had another `RenderSettings::resolution` is first drawn again at its full size.
     Result<Layers> layers();
     Result<FrameStats> stats();
 

@@ -13,7 +13,14 @@ inline constexpr std::array debug_view_names{"lit",     "spaces",   "routes",   
                                              "normals", "tangents", "velocity", "overdraw", "light-count"};
 static_assert(debug_view_names.size() == static_cast<std::size_t>(DebugView::light_count) + 1);
 
-/// Switches for the optimisations. None but `lods` changes the picture.
+/// How a scene that is drawn smaller than its picture is enlarged.
+enum class Upscaling {
+    automatic, ///< Temporal, except on a software driver, where that would cost more than it saves.
+    temporal,  ///< Gathers detail from earlier frames. It needs anti-aliasing, and without that it stretches.
+    stretch,
+};
+
+/// Switches for the optimisations. None but `lods` and `texture_compression` changes the picture.
 struct Optimisations {
     bool frustum_culling = true;
     bool occlusion_culling = true;
@@ -24,6 +31,7 @@ struct Optimisations {
     bool light_culling = true;
     bool shadow_cache = true;
     bool lods = true;
+    bool texture_compression = true;
 
     bool operator==(const Optimisations&) const = default;
 };
@@ -43,6 +51,14 @@ struct RenderSettings {
     DebugView debug_view = DebugView::none;
     double frame_seconds = 1.0 / 60; ///< Since the last frame. Exposure adapts by it.
     Optimisations optimisations;
+    /// The share of the picture's width and height at which the scene is drawn, from 0.05 to 2.
+    double resolution = 1;
+    /// Above 0, the resolution falls below that share as far as it must for the GPU to draw a frame in this time.
+    double target_seconds = 0;
+    Upscaling upscaling = Upscaling::automatic;
+    /// For a running game: no frame waits for a new graph, texture or mesh. Until they are ready a material shows its
+    /// plain values, and a large model is left out. Call `Renderer::prepare` first.
+    bool live = false;
 
     bool operator==(const RenderSettings&) const = default;
 };

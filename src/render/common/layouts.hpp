@@ -24,6 +24,7 @@ using glm::ivec3;
 #include "render/layouts/light.h"
 
 #include "render/layouts/decals.h"
+#include "render/layouts/overlay.h"
 #include "render/layouts/samples.h"
 
 #include "render/layouts/constants.h"

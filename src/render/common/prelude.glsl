@@ -32,6 +32,7 @@
 #include "layouts/light.h"
 
 #include "layouts/decals.h"
+#include "layouts/overlay.h"
 #include "layouts/samples.h"
 
 #include "layouts/constants.h"

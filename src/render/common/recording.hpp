@@ -19,6 +19,8 @@ struct PassBuffer {
 };
 
 inline constexpr VkFormat radiance_format = VK_FORMAT_R16G16B16A16_SFLOAT;
+inline constexpr VkFormat picture_format = VK_FORMAT_R8G8B8A8_UNORM;
+inline constexpr VkClearColorValue opaque_black{{0, 0, 0, 1}};
 
 /// What passes record into, and the constants that they all see. No pass changes those.
 struct Recording {

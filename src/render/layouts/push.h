@@ -136,6 +136,7 @@ struct HistoryPush {
     uint trace;
     float most;  // the old history counts for no more samples than this
     uint edited; // something has appeared, gone or been set since the old history
+    uvec2 size;  // of the history
 };
 
 struct BloomPush {
@@ -156,6 +157,14 @@ struct PresentPush {
     uint bloom;
     float bloom_share;
     float lift;
+};
+
+struct OverlayPush {
+    OverlayRecords quads;
+    Uints tiles; // for each tile: its corner as `pack_pixel` gives it, and its list's start and end; then the lists
+    uvec2 size;
+    uint picture; // the same image as the target
+    uint target;
 };
 
 struct AtmospherePush {

@@ -22,8 +22,7 @@ float samples_kept(Continuity last, Continuity step) {
 } // namespace
 
 const gpu::Image& History::add(const Recording& recording, const Lit& lit, const Exposure& exposure,
-                               Continuity continuity, bool edited) {
-    const uvec2 size = recording.viewport.size;
+                               Continuity continuity, bool edited, uvec2 size) {
     if (!records_[0].mean || size_of(records_[0].mean) != size) continuity = Continuity::cut;
     if (continuity != Continuity::redrawn) {
         std::swap(records_[0], records_[1]);
@@ -44,9 +43,10 @@ const gpu::Image& History::add(const Recording& recording, const Lit& lit, const
                                    .history = pass.output(now.mean),
                                    .trace = pass.output(now.trace),
                                    .most = most_,
-                                   .edited = edited ? 1U : 0U};
-    pass.run_over(size, recording.programs.compute("post/history.comp", step_ == Continuity::next ? "FOLLOW" : ""),
-                  push);
+                                   .edited = edited ? 1U : 0U,
+                                   .size = size};
+    const char* name = size == recording.viewport.size ? "post/history.comp" : "post/upscale.comp";
+    pass.run_over(size, recording.programs.compute(name, step_ == Continuity::next ? "FOLLOW" : ""), push);
     return now.mean;
 }
 

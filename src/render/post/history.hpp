@@ -8,9 +8,10 @@ namespace fold::render {
 /// Temporal anti-aliasing: each pixel's mean over the samples of earlier pictures.
 class History {
 public:
-    /// Returns the mean with this sample in it. `edited` is `Passes::edited`.
+    /// Returns the mean with this sample in it, at a size that is no less than the viewport's. `edited` is
+    /// `Passes::edited`.
     const gpu::Image& add(const Recording& recording, const Lit& lit, const Exposure& exposure, Continuity continuity,
-                          bool edited);
+                          bool edited, uvec2 size);
     void forget() { records_ = {}; }
 
 private:

@@ -64,8 +64,10 @@ Lit Post::run(const Recording& recording, Lit lit, const Camera& camera, const R
     const Exposure exposure = meter_.measure(recording, lit.radiance, camera, settings.frame_seconds, continuity);
     // The blurs come first, so that the history averages their noise.
     if (has_effects(settings)) lit.radiance = blur_by_camera(recording, lit, camera, noise_turn(recording, settings));
-    if (has_history(settings)) lit.radiance = history_.add(recording, lit, exposure, continuity, edited);
-    present(recording, lit.radiance, exposure, {.bloom = has_effects(settings) ? camera.bloom : 0, .lift = camera.lift},
+    if (has_history(settings)) lit.radiance = history_.add(recording, lit, exposure, continuity, edited, area.size);
+    Recording enlarged = recording;
+    enlarged.viewport.size = area.size;
+    present(enlarged, lit.radiance, exposure, {.bloom = has_effects(settings) ? camera.bloom : 0, .lift = camera.lift},
             area);
     return lit;
 }

@@ -4,12 +4,11 @@
 
 namespace fold::render {
 
-inline constexpr VkFormat picture_format = VK_FORMAT_R8G8B8A8_UNORM;
-
 /// Where a viewport's finished pixels go.
 struct PictureArea {
     gpu::Image image;
     uvec2 corner{0};
+    uvec2 size{0}; ///< With a history it may be larger than the viewport's.
 };
 
 /// From the radiance that reaches one eye to its picture, and what that keeps from frame to frame.

@@ -20,6 +20,7 @@ struct Shot {
     shader::Belonging avatar{none, none};
     shader::Belonging held{none, none};
     bool capture = false; ///< Whether it is a probe's.
+    float upscaling = 1;  ///< The history's pixels across one of the viewport's.
 };
 
 /// Where a view's light and environment are kept.

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "render/common/pass.hpp"
+
+#include <foldspace/assets/overlay.hpp>
+
+namespace fold::render {
+
+/// Draws overlays. It keeps each of their images on the GPU for as long as the image lives.
+class OverlayPass {
+public:
+    /// Changes the picture in place. Work follows the area that the quads cover.
+    void draw(const Recording& recording, const Overlay& overlay, const gpu::Image& picture);
+
+private:
+    const gpu::Image& uploaded(const Recording& recording, const std::shared_ptr<const Image>& image);
+
+    struct Kept {
+        std::weak_ptr<const Image> source;
+        gpu::Image image;
+    };
+    std::map<const Image*, Kept> images_;
+};
+
+} // namespace fold::render
