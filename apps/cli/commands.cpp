@@ -18,6 +18,7 @@ void add_record(const Command& program);
 void add_serve(const Command& program);
 void add_convert(const Command& program);
 void add_schema(const Command& program);
+void add_trenchbroom(const Command& program);
 
 void add_commands(const Command& program) {
     add_new(program);
@@ -36,6 +37,7 @@ void add_commands(const Command& program) {
     add_serve(program);
     add_convert(program);
     add_schema(program);
+    add_trenchbroom(program);
 }
 
 } // namespace fold::cli

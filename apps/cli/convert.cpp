@@ -48,7 +48,7 @@ Result<> convert(const ConvertCall& call) {
 void add_convert(const Command& program) {
     const auto call = std::make_shared<ConvertCall>();
     const Command command =
-        program.command("convert", "Write a Pulsar level, a glTF file or a level as a tidy level file");
+        program.command("convert", "Write a Quake map, a Pulsar level, a glTF file or a level as a tidy level file");
     command.option("LEVEL", call->level, level_help);
     command.option("-o,--output", call->output, "The file to write; by default LEVEL with the ending .level.json")
         .called("FILE");

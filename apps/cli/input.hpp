@@ -4,7 +4,7 @@
 
 namespace fold::cli {
 
-inline constexpr const char* level_help = "A level, a Pulsar .level or a glTF file";
+inline constexpr const char* level_help = "A level, a Quake .map, a Pulsar .level or a glTF file";
 inline constexpr const char* camera_help = "The object to look through; by default the first camera";
 
 /// Opens a command's LEVEL and prints its problems on stderr. It fails if any of them is an error.

@@ -3,6 +3,7 @@
 #include "assets/gltf/import.hpp"
 #include "assets/graph/graph.hpp"
 #include "assets/images.hpp"
+#include "assets/wad.hpp"
 #include "core/files.hpp"
 
 #include <algorithm>
@@ -87,7 +88,11 @@ Result<std::shared_ptr<const Model>> AssetLibrary::model(const fs::path& path) {
 }
 
 Result<std::shared_ptr<const Image>> AssetLibrary::image(const fs::path& path) {
-    return state_->images.get(path, [&](auto&) { return read_image(path); });
+    return state_->images.get(path, [&](std::vector<fs::path>& uses) {
+        if (!is_in_wad(path)) return read_image(path);
+        uses = files_behind_wad_texture(path);
+        return read_wad_texture(path);
+    });
 }
 
 Result<std::shared_ptr<const HdrImage>> AssetLibrary::hdr_image(const fs::path& path) {

@@ -4,6 +4,7 @@
 #include "level/format/reader.hpp"
 #include "level/gltf/marks.hpp"
 #include "level/pulsar/pulsar.hpp"
+#include "level/quake/quake.hpp"
 
 #include <fmt/core.h>
 #include <strings.h>
@@ -67,7 +68,10 @@ fs::path file_identity(const fs::path& path) {
 std::shared_ptr<Document> read_document(const fs::path& path, const LevelOptions& options, bool opened) {
     auto document = std::make_shared<Document>(path, file_identity(path).parent_path(), options);
     document->stamps.push_back(FileStamp::of(file_identity(path)));
-    finish(*document, is_gltf(path) ? read_gltf(*document, options, opened) : read_json_file(*document, options));
+    if (is_quake_map(path))
+        finish(*document, read_quake_map(*document, options, opened));
+    else
+        finish(*document, is_gltf(path) ? read_gltf(*document, options, opened) : read_json_file(*document, options));
     return document;
 }
 

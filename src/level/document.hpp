@@ -32,7 +32,7 @@ struct Listing {
 
 /// The content of one file, or of one level built in memory.
 struct Document {
-    enum class Origin { level, pulsar, gltf, memory };
+    enum class Origin { level, pulsar, quake, gltf, memory };
 
     Document(std::filesystem::path file, const std::filesystem::path& its_folder, const LevelOptions& options)
         : path(std::move(file)), folder(its_folder), assets(options.assets, its_folder) {}
@@ -70,8 +70,8 @@ bool is_gltf(const std::filesystem::path& path);
 /// One spelling for every path that leads to a file.
 std::filesystem::path file_identity(const std::filesystem::path& path);
 
-/// Reads a level, a Pulsar level or a glTF file, and loads its assets. Any thread may call it. A glTF file that is
-/// `opened` itself becomes one object that names it, so that the level can be saved.
+/// Reads a level, a Quake map, a Pulsar level or a glTF file, and loads its assets. Any thread may call it. A glTF file
+/// that is `opened` itself becomes one object that names it, so that the level can be saved.
 std::shared_ptr<Document> read_document(const std::filesystem::path& path, const LevelOptions& options, bool opened);
 std::shared_ptr<Document> parse_document(std::string text, const std::filesystem::path& folder,
                                          const LevelOptions& options);

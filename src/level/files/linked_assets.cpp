@@ -1,6 +1,7 @@
 #include "level/files/linked_assets.hpp"
 
 #include "assets/hidden_nodes.hpp"
+#include "assets/wad.hpp"
 #include "core/files.hpp"
 #include "core/jobs.hpp"
 #include "scene/erased.hpp"
@@ -57,7 +58,10 @@ std::vector<ObjectId> objects_with_assets(const Scene& scene) {
 std::shared_ptr<const void> LinkedAssets::load(const Key& key, Entry& entry) const {
     const fs::path file = key.first == Kind::graph_in_place ? folder_ / "" : resolve_path(folder_, key.second);
     std::vector<FileStamp> stamps;
-    if (key.first != Kind::graph_in_place) stamps.push_back(FileStamp::of(file));
+    if (key.first == Kind::image && is_in_wad(file))
+        for (const fs::path& behind : files_behind_wad_texture(file)) stamps.push_back(FileStamp::of(behind));
+    else if (key.first != Kind::graph_in_place)
+        stamps.push_back(FileStamp::of(file));
     const auto watch_textures = [&](const std::shared_ptr<const MaterialGraph>& graph) {
         for (const MaterialGraph::Sampled& sampled : graph->textures)
             stamps.push_back(FileStamp::of(resolve_path(file.parent_path(), sampled.texture.path)));

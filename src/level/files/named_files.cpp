@@ -2,6 +2,7 @@
 #include "level/files/named_files.hpp"
 
 #include "core/files.hpp"
+#include "level/quake/quake.hpp"
 #include "scene/erased.hpp"
 
 #include <fmt/core.h>
@@ -75,7 +76,7 @@ bool is_level_file(const fs::path& file) {
     if (text && parse_json(std::move(*text), root, ignored, {"objects", [](const Json&, int) {}}))
         return root.contains("foldspace") || root.contains("objects") || root.contains("asset");
     const std::string name = file_identity(file).filename();
-    return name.ends_with(".level.json") || name.ends_with(".level") || is_gltf(name);
+    return name.ends_with(".level.json") || name.ends_with(".level") || is_gltf(name) || is_quake_map(name);
 }
 
 } // namespace

@@ -1,0 +1,1 @@
+fold_program(bench_brushes LINKS foldspace)
