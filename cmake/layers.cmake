@@ -12,16 +12,18 @@ set(FOLD_OFFERED_HEADERS
     assets/animation.hpp assets/mesh_rays.hpp assets/variants.hpp
     assets/brush/carving.hpp assets/brush/polytope.hpp assets/brush/scrap_meshes.hpp assets/brush/shapes.hpp
     assets/hidden_nodes.hpp assets/wad.hpp level/brushes/derived_models.hpp
+    scene/archive.hpp
     scene/component_table.hpp scene/copies.hpp scene/erased.hpp scene/field_values.hpp scene/glare.hpp
     scene/hierarchy.hpp scene/loading.hpp scene/names.hpp scene/openings.hpp scene/values.hpp
     gpu/allocator.hpp gpu/check.hpp gpu/commands.hpp gpu/constant_pages.hpp gpu/device.hpp gpu/hazards.hpp
     gpu/instance.hpp gpu/pipeline.hpp gpu/resources.hpp gpu/scratch.hpp gpu/swapchain.hpp
+    collision/footing.hpp
     collision/bounds_tree.hpp collision/bullet.hpp collision/convex.hpp collision/forms.hpp collision/motion.hpp
     collision/narrow_phase.hpp collision/pieces.hpp collision/straddle.hpp collision/twist.hpp
     render/checks.hpp
-    physics/kinematics.hpp physics/snapshot.hpp
+    physics/kinematics.hpp physics/snapshot.hpp physics/visitors.hpp
     audio/checks.hpp
-    navigation/checks.hpp
+    navigation/checks.hpp navigation/snapshot.hpp
     network/host.hpp network/interest.hpp network/interpolation.hpp network/lobby.hpp network/protocol.hpp)
 
 if(CMAKE_SCRIPT_MODE_FILE)

@@ -35,7 +35,7 @@ constexpr std::pair<SDL_GameControllerButton, Action> button_actions[] = {
 };
 
 constexpr std::array<const char*, 2> help[] = {
-    {"W A S D", "walk; Shift runs, Space jumps"},
+    {"W A S D", "walk; Shift runs, Space jumps, C crouches"},
     {"Mouse, arrows", "look; click to capture, Esc to free"},
     {"Clicks, 1, 2", "place portals; 3 removes them"},
     {"E, Q", "pick up or drop, throw"},
@@ -117,6 +117,7 @@ CharacterInput Controls::take_input(double seconds) {
         .rise = axis(SDL_SCANCODE_C, SDL_SCANCODE_SPACE),
         .run = down(SDL_SCANCODE_LSHIFT) || down(SDL_SCANCODE_RSHIFT),
         .jump = std::exchange(pad_jumped_, false) || down(SDL_SCANCODE_SPACE),
+        .crouch = down(SDL_SCANCODE_C),
     };
     pressed_.reset();
     for (const Pad& pad : pads_) {
@@ -127,6 +128,7 @@ CharacterInput Controls::take_input(double seconds) {
         input.move += stick(pad.get(), SDL_CONTROLLER_AXIS_LEFTX, SDL_CONTROLLER_AXIS_LEFTY);
         input.look_degrees += look * (glm::length(look) * stick_degrees_per_second * seconds);
         input.rise += held(SDL_CONTROLLER_BUTTON_A) - held(SDL_CONTROLLER_BUTTON_B);
+        input.crouch = input.crouch || held(SDL_CONTROLLER_BUTTON_B) != 0;
         input.run =
             input.run || held(SDL_CONTROLLER_BUTTON_LEFTSHOULDER) != 0 || held(SDL_CONTROLLER_BUTTON_LEFTSTICK) != 0;
     }

@@ -20,7 +20,8 @@ public:
 private:
     ObjectId held_;
     double distance_ = 0;
-    dmat4 body_from_eye_{1}; ///< Between their spaces.
+    dquat rotation_{1, 0, 0, 0}; ///< The body's, in the eye's axes.
+    dmat4 body_from_eye_{1};     ///< Between their spaces.
 };
 
 } // namespace fold::player

@@ -19,8 +19,8 @@ Bounds bounds_of(const btDbvtNode& node) {
     return {from_bullet(node.volume.Mins()), from_bullet(node.volume.Maxs())};
 }
 
-template <class Test>
-void walk(const btDbvtNode* root, const Test& touches, std::vector<std::uint32_t>& items) {
+template <class Test, class Found>
+void walk(const btDbvtNode* root, const Test& touches, const Found& found) {
     // Parent links stand in for a stack, so the walk allocates nothing at any depth.
     for (const btDbvtNode* node = root; node != nullptr;) {
         if (touches(*node)) {
@@ -28,7 +28,7 @@ void walk(const btDbvtNode* root, const Test& touches, std::vector<std::uint32_t
                 node = node->childs[0];
                 continue;
             }
-            items.push_back(static_cast<std::uint32_t>(node->dataAsInt));
+            if (!found(static_cast<std::uint32_t>(node->dataAsInt))) return;
         }
         while (node != root && node->parent->childs[1] == node) node = node->parent;
         node = node == root ? nullptr : node->parent->childs[1];
@@ -123,14 +123,24 @@ Bounds BoundsTree::bounds() const {
 }
 
 void BoundsTree::collect(const SweptBox& box, std::vector<std::uint32_t>& items) const {
+    const auto add = [&](std::uint32_t item) {
+        items.push_back(item);
+        return true;
+    };
     if (box.end > 0) {
         walk(
-            tree_->m_root, [&](const btDbvtNode& node) { return box.touches(bounds_of(node)); }, items);
+            tree_->m_root, [&](const btDbvtNode& node) { return box.touches(bounds_of(node)); }, add);
         return;
     }
     const btDbvtVolume volume = btDbvtVolume::FromCE(to_bullet(box.origin), to_bullet(box.half_size));
     walk(
-        tree_->m_root, [&](const btDbvtNode& node) { return Intersect(node.volume, volume); }, items);
+        tree_->m_root, [&](const btDbvtNode& node) { return Intersect(node.volume, volume); }, add);
+}
+
+void BoundsTree::visit(const Bounds& bounds, const std::function<bool(std::uint32_t)>& found) const {
+    const btDbvtVolume volume = to_volume(bounds);
+    walk(
+        tree_->m_root, [&](const btDbvtNode& node) { return Intersect(node.volume, volume); }, found);
 }
 
 std::vector<std::uint32_t> scattered(std::size_t count) {

@@ -2,6 +2,7 @@
 
 #include "core/geometry.hpp"
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -48,6 +49,8 @@ public:
     Bounds bounds() const;
     /// Appends the items whose boxes, with their slack, are touched.
     void collect(const SweptBox& box, std::vector<std::uint32_t>& items) const;
+    /// Calls `found` with each such item, until it returns false.
+    void visit(const Bounds& bounds, const std::function<bool(std::uint32_t)>& found) const;
 
 private:
     std::unique_ptr<btDbvt> tree_;

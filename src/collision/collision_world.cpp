@@ -121,7 +121,7 @@ std::vector<Hit> CollisionWorld::overlap(const Volume& volume, const Pose& pose,
     const std::optional<Convex> shape = to_convex(volume, pose);
     if (!shape) return {};
     std::vector<const Opening*> straddled;
-    if (filter.depth > 0) find_straddled(topology(), pose.place(), {&*shape, 1}, 0, {}, straddled, filter.traveller);
+    if (filter.depth > 0) find_straddled(*this, pose.place(), {&*shape, 1}, 0, {}, straddled, filter.traveller);
     std::vector<Hit> hits;
     std::unordered_map<ObjectId, std::size_t> listed;
     for (const RoutedTouch& touch : touches_of(*this, *shape, pose.space, straddled, 0, filter)) {

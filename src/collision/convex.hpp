@@ -47,6 +47,8 @@ struct Hull {
 
 /// The hull of the points that reach furthest in a fixed set of directions. Flat input is given some thickness.
 Hull make_hull(std::span<const dvec3> points);
+/// Up to `most` hulls that together fit a model, and leave its hollows open. Triangles face outward.
+std::vector<Hull> make_hulls(std::vector<std::array<dvec3, 3>> triangles, std::size_t most);
 
 /// A convex shape in a space's coordinates.
 struct Convex {
@@ -64,6 +66,9 @@ struct Convex {
     static Convex triangle(const dvec3& a, const dvec3& b, const dvec3& c);
     /// A primitive of full extent 1, mapped. A plane becomes a very thin box.
     static Convex primitive(Shape shape, const dmat4& space_from_shape);
+    static Convex of_hull(const Hull& hull, const dmat4& space_from_model) {
+        return {Kind::hull, transform_point(space_from_model, hull.centroid), dmat3(space_from_model), 0, &hull};
+    }
 
     bool is_sphere() const { return kind == Kind::capsule && axes[1] == dvec3(0); }
     /// The map must be a rotation and the uniform `scale`, with any translation.

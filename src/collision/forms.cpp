@@ -31,6 +31,20 @@ std::shared_ptr<const Mesh> deformed_at_rest(const Model& model, const Model::Pa
     return mesh;
 }
 
+std::vector<std::array<dvec3, 3>> triangles_in(const ModelForm& form) {
+    std::vector<std::array<dvec3, 3>> all;
+    for (const ModelForm::Part& part : form.parts) {
+        const std::size_t first = all.size();
+        part.mesh->collect(SweptBox::still(grown(part.mesh->mesh().bounds, 1)), all);
+        const bool reflected = glm::determinant(dmat3(part.model_from_mesh)) < 0;
+        for (auto& corners : std::span(all).subspan(first)) {
+            for (dvec3& corner : corners) corner = transform_point(part.model_from_mesh, corner);
+            if (reflected) std::swap(corners[1], corners[2]);
+        }
+    }
+    return all;
+}
+
 /// Keeps the form at rest alive, so that the next instant finds the trees of its meshes built.
 struct PosedForm : ModelForm {
     std::shared_ptr<const ModelForm> at_rest;
@@ -45,40 +59,53 @@ std::array<dvec3, 3> MeshForm::corners(std::size_t triangle) const {
     return {corner(0), corner(1), corner(2)};
 }
 
-void MeshForm::collect(const SweptBox& box, std::vector<std::array<dvec3, 3>>& triangles) const {
-    const std::size_t count = mesh_->triangle_count;
-    const auto end_of = [&](std::size_t run) { return std::min(count, (run + 1) * triangles_in_a_leaf); };
-    const auto bounds_of = [&](std::size_t triangle) {
-        Bounds bounds;
-        for (const dvec3& corner : corners(triangle)) bounds.add(corner);
-        return grown(bounds, 1e-9);
-    };
-    if (!tree_) {
-        std::vector<BoundsTree::Entry> entries((count + triangles_in_a_leaf - 1) / triangles_in_a_leaf);
-        for (std::uint32_t run = 0; run < entries.size(); ++run) {
-            entries[run].item = run;
-            for (std::size_t index = run * triangles_in_a_leaf; index < end_of(run); ++index)
-                entries[run].bounds.add(bounds_of(index));
-        }
-        tree_.emplace().add(entries);
-    }
-    std::vector<std::uint32_t> runs;
-    tree_->collect(box, runs);
-    std::sort(runs.begin(), runs.end());
-    for (const std::uint32_t run : runs)
-        for (std::size_t index = run * triangles_in_a_leaf; index < end_of(run); ++index)
-            if (box.touches(bounds_of(index))) triangles.push_back(corners(index));
+Bounds MeshForm::bounds_of(std::size_t triangle) const {
+    Bounds bounds;
+    for (const dvec3& corner : corners(triangle)) bounds.add(corner);
+    return grown(bounds, 1e-9);
 }
 
-const Hull& ModelForm::hull() const {
-    if (!hull_cache) {
-        std::vector<dvec3> points;
-        for (const Part& part : parts)
-            for (const Vertex& vertex : part.mesh->mesh().vertices)
-                points.push_back(transform_point(part.model_from_mesh, dvec3(vertex.position)));
-        hull_cache = make_hull(points);
+void MeshForm::build_tree() const {
+    const std::size_t count = mesh_->triangle_count;
+    std::vector<BoundsTree::Entry> entries((count + triangles_in_a_leaf - 1) / triangles_in_a_leaf);
+    for (std::size_t index = 0; index < count; ++index) {
+        const auto run = static_cast<std::uint32_t>(index / triangles_in_a_leaf);
+        entries[run].item = run;
+        entries[run].bounds.add(bounds_of(index));
     }
-    return *hull_cache;
+    tree_.add(entries);
+}
+
+void MeshForm::collect(const SweptBox& box, std::vector<std::array<dvec3, 3>>& triangles) const {
+    std::call_once(tree_built_, [this] { build_tree(); });
+    std::vector<std::uint32_t> runs;
+    tree_.collect(box, runs);
+    std::sort(runs.begin(), runs.end());
+    for (const std::uint32_t run : runs) {
+        const std::size_t end = std::min<std::size_t>(mesh_->triangle_count, (run + 1) * triangles_in_a_leaf);
+        for (std::size_t index = run * triangles_in_a_leaf; index < end; ++index)
+            if (box.touches(bounds_of(index))) triangles.push_back(corners(index));
+    }
+}
+
+const std::vector<Hull>& ModelForm::hulls(int most) const {
+    const std::scoped_lock lock(hulls_mutex);
+    const auto [entry, fresh] = hulls_cache.try_emplace(most);
+    if (fresh && most > 1) entry->second = make_hulls(triangles_in(*this), static_cast<std::size_t>(most));
+    if (!fresh || !entry->second.empty()) return entry->second;
+    std::vector<dvec3> points;
+    for (const Part& part : parts)
+        for (const Vertex& vertex : part.mesh->mesh().vertices)
+            points.push_back(transform_point(part.model_from_mesh, dvec3(vertex.position)));
+    if (Hull hull = make_hull(points); hull.volume > 0) entry->second.push_back(std::move(hull));
+    return entry->second;
+}
+
+Bounds Form::bounds(const dmat4& to_from_object) const {
+    Bounds all;
+    if (shape) all = Convex::primitive(*shape, to_from_object * object_from_shape()).bounds();
+    if (model) all.add(transform_bounds(to_from_object, model->bounds));
+    return all;
 }
 
 std::shared_ptr<const ModelForm> ModelForms::at_rest(const std::shared_ptr<const Model>& model) {
@@ -114,8 +141,14 @@ std::shared_ptr<const ModelForm> ModelForms::get(const ModelInstance& instance, 
         auto posed = std::make_shared<PosedForm>();
         posed->parts = form->parts;
         posed->at_rest = form;
-        for (ModelForm::Part& part : posed->parts)
-            if (part.node) part.model_from_mesh = pose.model_from_node[*part.node];
+        const ModelPose earlier =
+            pose_model(*instance.model, animation, (time - ModelForm::animation_lag) * instance.speed, instance.loop);
+        for (ModelForm::Part& part : posed->parts) {
+            if (!part.node) continue;
+            part.model_from_mesh = pose.model_from_node[*part.node];
+            if (earlier.model_from_node[*part.node] != part.model_from_mesh)
+                part.earlier_model_from_mesh = earlier.model_from_node[*part.node];
+        }
         index_parts(*posed);
         form = posed;
     }

@@ -5,11 +5,13 @@
 
 #include <foldspace/scene/components.hpp>
 
+#include <map>
+#include <mutex>
 #include <unordered_map>
 
 namespace fold::collision {
 
-/// A mesh's triangles, with a tree that is built when first searched.
+/// A mesh's triangles, with a tree that is built when first searched. Threads may share it.
 class MeshForm {
 public:
     explicit MeshForm(std::shared_ptr<const Mesh> mesh) : mesh_(std::move(mesh)) {}
@@ -21,8 +23,12 @@ public:
 private:
     std::array<dvec3, 3> corners(std::size_t triangle) const;
 
+    void build_tree() const;
+    Bounds bounds_of(std::size_t triangle) const;
+
     std::shared_ptr<const Mesh> mesh_;
-    mutable std::optional<BoundsTree> tree_;
+    mutable std::once_flag tree_built_;
+    mutable BoundsTree tree_;
 };
 
 /// A model's meshes at one instant. Skinned and morphed meshes keep their rest pose.
@@ -33,17 +39,22 @@ struct ModelForm {
         dmat4 mesh_from_model{1};
         std::optional<std::uint32_t> node; ///< What an animation moves it by.
         bool double_sided = false;
+        /// Where an animation had it `animation_lag` earlier, if that is elsewhere.
+        std::optional<dmat4> earlier_model_from_mesh;
     };
+
+    static constexpr double animation_lag = 1.0 / 120;
 
     std::shared_ptr<const Model> model;
     std::vector<Part> parts;
     BoundsTree tree;
     Bounds bounds;
 
-    /// Built when first asked for. The form must have a part.
-    const Hull& hull() const;
+    /// At most so many convex pieces, built when first asked for. The form must have a part.
+    const std::vector<Hull>& hulls(int most = 1) const;
 
-    mutable std::optional<Hull> hull_cache;
+    mutable std::mutex hulls_mutex;
+    mutable std::map<int, std::vector<Hull>> hulls_cache;
 };
 
 /// A primitive's shape, a model's, both or neither.
@@ -56,6 +67,7 @@ struct Form {
 
     bool empty() const { return !shape && !model; }
     dmat4 object_from_shape() const { return to_matrix({.position = offset, .scale = size}); }
+    Bounds bounds(const dmat4& to_from_object) const;
 };
 
 /// Shares one form between every instance of a model, for as long as any holds it.

@@ -9,6 +9,7 @@ namespace {
 using State = CollisionWorld::State;
 
 constexpr double pane_half_thickness = 1e-7;
+constexpr int most_trigger_hulls = 16;
 
 bool is_under(const State& state, const Member* member, ObjectId ancestor) {
     for (; ancestor && member != nullptr; member = state.member(member->parent))
@@ -24,7 +25,7 @@ bool wanted(const State& state, const Member& member, const QueryFilter& filter)
     return (any_layer || (member.layers & filter.layers) != 0) && !is_under(state, &member, filter.ignore);
 }
 
-/// Calls `visit(a, b, c, double_sided)` for the model's triangles near a box. The box and the corners are in the
+/// Calls `visit(a, b, c, part)` for the model's triangles near a box. The box and the corners are in the
 /// coordinates that `to_from_model` leads to.
 template <class Visit>
 void visit_triangles(const ModelForm& model, const dmat4& to_from_model, const SweptBox& box, const Visit& visit) {
@@ -41,13 +42,13 @@ void visit_triangles(const ModelForm& model, const dmat4& to_from_model, const S
         const bool reflected = glm::determinant(dmat3(to_from_mesh)) < 0;
         for (const auto& corners : triangles)
             visit(transform_point(to_from_mesh, corners[0]), transform_point(to_from_mesh, corners[reflected ? 2 : 1]),
-                  transform_point(to_from_mesh, corners[reflected ? 1 : 2]), part.double_sided);
+                  transform_point(to_from_mesh, corners[reflected ? 1 : 2]), index);
     }
 }
 
-void add_windows(const Topology& topology, SpaceId space, const SweptBox& box, std::vector<Piece>& pieces) {
-    for (const OpeningIndex index : topology.openings_in(space)) {
-        const Opening& opening = topology[index];
+void add_windows(const CollisionWorld& world, SpaceId space, const SweptBox& box, std::vector<Piece>& pieces) {
+    for (const OpeningIndex index : openings_near(world, space, box)) {
+        const Opening& opening = world.topology()[index];
         if (opening.passes_bodies && !opening.mirror) continue;
         const dmat3 pose(opening.space_from_opening);
         const Convex pane{
@@ -61,11 +62,25 @@ void add_windows(const Topology& topology, SpaceId space, const SweptBox& box, s
 
 void gather_pieces(const CollisionWorld& world, SpaceId space, const SweptBox& box, const QueryFilter& filter,
                    std::vector<Piece>& pieces) {
+    if (filter.traveller == Traveller::body && filter.targets == Targets::solid) add_windows(world, space, box, pieces);
     world.state().gather(space, box, filter, pieces);
 }
 
 bool has_triggers(const CollisionWorld& world) {
-    return world.state().trigger_count > 0;
+    return !world.state().trigger_rows.empty();
+}
+
+std::vector<ObjectId> triggers_in(const CollisionWorld& world) {
+    std::vector<ObjectId> triggers;
+    triggers.reserve(world.state().trigger_rows.size());
+    for (const std::uint32_t row : world.state().trigger_rows) triggers.push_back(world.state().members[row].object);
+    return triggers;
+}
+
+std::pair<SpaceId, Bounds> whereabouts(const CollisionWorld& world, ObjectId object) {
+    const Member& member = *world.state().member(object);
+    const Placement& placement = world.state().group_of(object).placements[0];
+    return {placement.space, member.touched().bounds(placement.space_from_group * member.group_from_object)};
 }
 
 const std::shared_ptr<const Topology>& shared_topology(const CollisionWorld& world) {
@@ -105,8 +120,6 @@ using namespace collision;
 
 void CollisionWorld::State::gather(SpaceId space, const SweptBox& box, const QueryFilter& filter,
                                    std::vector<Piece>& pieces) const {
-    if (filter.traveller == Traveller::body && filter.targets == Targets::solid)
-        add_windows(*topology, space, box, pieces);
     if (space.slot >= spaces.size() || !spaces[space.slot]) return;
     // Kept between calls, since every body asks at every step.
     thread_local std::vector<std::uint32_t> placed;
@@ -137,13 +150,24 @@ void CollisionWorld::State::gather(SpaceId space, const SweptBox& box, const Que
             pieces.push_back({Convex::primitive(*form.shape, space_from_shape), candidate.object, true, cut,
                               form.double_sided, form.shape == Shape::plane});
         }
-        if (form.model)
-            visit_triangles(
-                *form.model, space_from_object, box,
-                [&](const dvec3& a, const dvec3& b, const dvec3& c, bool double_sided) {
-                    if (glm::cross(b - a, c - a) == dvec3(0)) return;
-                    pieces.push_back({Convex::triangle(a, b, c), candidate.object, true, cut, double_sided});
-                });
+        if (!form.model) continue;
+        // A trigger has an inside, which its triangles alone would not give. Rays meet no hulls.
+        if (filter.targets == Targets::triggers && box.half_size != dvec3(0)) {
+            for (const Hull& hull : form.model->hulls(most_trigger_hulls))
+                pieces.push_back({Convex::of_hull(hull, space_from_object), candidate.object, true, cut});
+            continue;
+        }
+        const auto add_triangle = [&](const dvec3& a, const dvec3& b, const dvec3& c, std::uint32_t index) {
+            if (glm::cross(b - a, c - a) == dvec3(0)) return;
+            const ModelForm::Part& part = form.model->parts[index];
+            pieces.push_back({.shape = Convex::triangle(a, b, c),
+                              .object = candidate.object,
+                              .from_collider = true,
+                              .cut = cut,
+                              .double_sided = part.double_sided,
+                              .part = part.earlier_model_from_mesh ? index + 1 : 0});
+        };
+        visit_triangles(*form.model, space_from_object, box, add_triangle);
     }
 }
 
@@ -182,7 +206,7 @@ std::vector<ColliderTriangle> CollisionWorld::triangles(SpaceId space, ObjectId 
     for (const std::uint32_t row : rows) {
         const Member& member = state_->members[row];
         if (!wanted(*state_, member, {.layers = layers})) continue;
-        const auto add = [&](const dvec3& a, const dvec3& b, const dvec3& c, bool = false) {
+        const auto add = [&](const dvec3& a, const dvec3& b, const dvec3& c, std::uint32_t = 0) {
             triangles.push_back({{a, b, c}, member.object});
         };
         const Form& form = member.touched();

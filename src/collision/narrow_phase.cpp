@@ -27,6 +27,11 @@ constexpr double square_face_cosine = 0.98;
 /// A face's normal may replace the nearest direction if they are within about 45°.
 constexpr double near_face_cosine = 0.7;
 constexpr int most_cast_rounds = 64;
+/// A patch of more points than this drops those that widen it by less than this share of its length.
+constexpr std::size_t always_kept = 4;
+constexpr double least_bulge_share = 0.01;
+/// The sides of two cylinders that are within about 3° of parallel touch along a line.
+constexpr double parallel_cosine = 0.9986;
 
 /// A shape less its rounding, as Bullet's GJK and EPA see it.
 class Core final : public btConvexInternalShape {
@@ -157,6 +162,31 @@ bool clip_faces(const Convex& a, const Convex& b, const dvec3& normal, double ma
     return true;
 }
 
+/// The same for two cylinders that lie side by side.
+bool clip_sides(const Convex& a, const Convex& b, const dvec3& normal, double margin, Cuts cuts, Patch& patch) {
+    if (a.kind != Kind::cylinder || b.kind != Kind::cylinder) return false;
+    Polygon side_a;
+    Polygon side_b;
+    a.face(-normal, side_a);
+    b.face(normal, side_b);
+    if (side_a.size() != 2 || side_b.size() != 2) return false;
+    const dvec3 along = glm::normalize(side_b[1] - side_b[0]);
+    const bool parallel = std::abs(glm::dot(glm::normalize(side_a[1] - side_a[0]), along)) > parallel_cosine;
+    if (!parallel || std::abs(glm::dot(along, normal)) > 1 - square_face_cosine) return false;
+    side_a.clip(side_b[0], along);
+    side_a.clip(side_b[1], -along);
+    for (const Opening* cut : cuts) side_a.clip(cut->centre() - cut->normal() * touching, cut->normal());
+    std::vector<Patch::Point> points;
+    for (const dvec3& point : side_a) {
+        const dvec3 on_b = side_b[0] + along * glm::dot(point - side_b[0], along);
+        if (const double distance = glm::dot(point - on_b, normal); distance <= margin)
+            points.push_back({on_b, distance});
+    }
+    patch = {normal};
+    patch.choose(points);
+    return patch.count > 0;
+}
+
 } // namespace
 
 void Patch::choose(std::span<const Point> candidates) {
@@ -168,18 +198,35 @@ void Patch::choose(std::span<const Point> candidates) {
     };
     const Point* first = best([](const Point& point) { return -point.distance; });
     points[count++] = *first;
-    if (candidates.size() <= points.size()) {
+    if (candidates.size() <= always_kept) {
         for (const Point& point : candidates)
             if (&point != first) points[count++] = point;
         return;
     }
     const Point* second = best([&](const Point& point) { return glm::distance(point.position, first->position); });
-    const dvec3 sideways = glm::cross(second->position - first->position, normal);
-    const auto aside = [&](const Point& point) { return glm::dot(point.position - first->position, sideways); };
-    if (second != first) points[count++] = *second;
-    for (const double side : {1.0, -1.0}) {
-        const Point* widest = best([&](const Point& point) { return side * aside(point); });
-        if (side * aside(*widest) > 1e-12) points[count++] = *widest;
+    const double least_bulge = least_bulge_share * glm::distance(first->position, second->position);
+    if (least_bulge == 0) return;
+    points[count++] = *second;
+    // The points are a convex outline, which grows by whichever candidate lies furthest outside it.
+    while (count < capacity) {
+        double furthest = least_bulge;
+        const Point* chosen = nullptr;
+        std::size_t after = 0;
+        for (std::size_t edge = 0; edge < count; ++edge) {
+            const dvec3& start = points[edge].position;
+            const dvec3 outward = glm::normalize(glm::cross(points[(edge + 1) % count].position - start, normal));
+            for (const Point& point : candidates) {
+                const double bulge = glm::dot(point.position - start, outward);
+                if (!(bulge > furthest)) continue;
+                furthest = bulge;
+                chosen = &point;
+                after = edge;
+            }
+        }
+        if (chosen == nullptr) return;
+        std::copy_backward(points.data() + after + 1, points.data() + count, points.data() + count + 1);
+        points[after + 1] = *chosen;
+        ++count;
     }
 }
 
@@ -206,6 +253,7 @@ bool collide(const Convex& a, const Convex& b, double margin, Cuts cuts, Patch& 
         gap.normal = face_normal;
     if (clip_faces(a, b, gap.normal, margin, cuts, patch, least) && least <= gap.distance + preference)
         return patch.count > 0;
+    if (clip_sides(a, b, gap.normal, margin, cuts, patch)) return true;
 
     if (gap.distance > touching && !(a.is_sphere() && b.is_sphere())) return false;
     for (const Opening* cut : cuts) {

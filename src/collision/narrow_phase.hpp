@@ -20,15 +20,18 @@ struct Patch {
         double distance;
     };
 
+    /// Two boxes may share an octagon. With fewer points, the choice among them would change from step to step.
+    static constexpr std::size_t capacity = 8;
+
     dvec3 normal{0, 1, 0};
-    std::array<Point, 4> points;
+    std::array<Point, capacity> points;
     std::size_t count = 0;
     bool on_face = false; ///< The normal is that of a face of the second shape, which lies under the points.
     bool buried = false;  ///< The shapes overlap behind a cut, so the normal may say nothing of what is in front.
 
     std::span<const Point> span() const { return {points.data(), count}; }
     const Point& deepest() const { return points[0]; }
-    /// Keeps up to four that span the most, the deepest first.
+    /// Keeps those that span the most, the deepest first.
     void choose(std::span<const Point> candidates);
 };
 

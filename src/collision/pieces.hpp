@@ -16,12 +16,22 @@ struct Piece {
     bool double_sided = true;
     bool plane = false;              ///< A thin box whose front is along its Y axis.
     const Opening* rim_of = nullptr; ///< It is what this opening left of a flush face, so that plane hides none of it.
+    std::uint32_t part = 0;          ///< From 1, the part of its model, if an animation is moving that.
 };
 
 /// Appends the pieces that a box may touch, in the order of their rows. Flush faces are not cut.
 void gather_pieces(const CollisionWorld& world, SpaceId space, const SweptBox& box, const QueryFilter& filter,
                    std::vector<Piece>& pieces);
 bool has_triggers(const CollisionWorld& world);
+/// The objects in the world that are triggers, in the order of their rows.
+std::vector<ObjectId> triggers_in(const CollisionWorld& world);
+/// Where an object's shape is, which must be in the world. The bounds are empty if it has none.
+std::pair<SpaceId, Bounds> whereabouts(const CollisionWorld& world, ObjectId object);
+
+/// The openings whose outlines a box may touch, now or in the last `seconds`, in order. It costs what is near.
+std::vector<OpeningIndex> openings_near(const CollisionWorld& world, SpaceId space, SweptBox box, double seconds = 0);
+/// The entry that an agent or a player went through last, if it crossed in its last move. Null if that is gone.
+const Opening* last_entry_of(const Topology& topology, const RuntimePose& pose);
 /// `CollisionWorld::topology`, for whoever keeps pointers into it past the next update.
 const std::shared_ptr<const Topology>& shared_topology(const CollisionWorld& world);
 

@@ -54,10 +54,23 @@ struct Group {
     ObjectId straddles;
     std::array<Placement, 2> placements; ///< Itself, then its stand-in.
     Twist motion;                        ///< What `Motion` gives it.
-    Twist driven;                        ///< What edits or a simulation give it.
-
-    Twist velocity() const { return motion + driven; }
+    Twist driven;                        ///< What a simulation gives it.
 };
+
+/// A `GravityField` where it is. Its box runs from −1 to 1.
+struct PlacedField {
+    ObjectId object;
+    SpaceId space;
+    dmat4 space_from_box{1};
+    dmat4 box_from_space{1};
+    dvec3 gravity{0};
+    double volume = 0;
+
+    bool operator==(const PlacedField&) const = default;
+};
+
+void index_openings(CollisionWorld::State& state);
+void read_fields(CollisionWorld::State& state, const Scene& scene);
 
 } // namespace fold::collision
 
@@ -84,16 +97,20 @@ struct CollisionWorld::State {
     std::set<std::uint32_t> nested_groups; ///< Those that another carrier can move.
     std::set<std::uint32_t> straddling_groups;
     std::set<std::uint32_t> animated_rows;
-    std::vector<dvec3> gravity; ///< By space.
-    std::size_t trigger_count = 0;
+    std::vector<dvec3> gravity;                                 ///< By space.
+    std::vector<collision::PlacedField> fields;                 ///< The smallest first.
+    std::map<std::uint32_t, collision::BoundsTree> field_trees; ///< By space.
+    std::vector<Bounds> opening_bounds;
+    std::map<std::uint32_t, collision::BoundsTree> opening_trees; ///< By space, for those that have many.
+    double fastest_opening = 0;
+    std::set<std::uint32_t> trigger_rows;
     collision::ModelForms models;
 
-    /// Where the groups that were moved by hand stood before, and those that have a velocity from that.
-    std::map<std::uint32_t, Pose> nudged;
-    std::vector<std::uint32_t> driven_groups;
+    collision::Nudges nudges; ///< Of carriers, and of members that have moved within their groups.
     collision::Disturbances disturbances{.everywhere = true}; ///< Kept for a simulation to take.
 
     void update(const Scene& scene);
+    void disturb(SpaceId space, const Bounds& bounds);
 
     /// Null for an object that is not in the world.
     const collision::Member* member(ObjectId object) const;

@@ -10,6 +10,7 @@ namespace {
 constexpr int ellipse_sides = 24;
 /// About 2°.
 constexpr double same_surface_cosine = 0.9995;
+constexpr double same_level_distance = 3e-3;
 
 dvec2 across(const Opening& opening, const dvec3& point) {
     const dvec3 offset = point - opening.centre();
@@ -20,10 +21,13 @@ dvec2 across(const Opening& opening, const dvec3& point) {
 /// Appends what is left of a flush face outside the outline, as triangles.
 void add_rim(const Opening& opening, const Piece& piece, Polygon face, const SweptBox& near, std::vector<Piece>& rim) {
     const int sides = opening.shape == OpeningShape::ellipse ? ellipse_sides : 4;
+    // The hole lies within the ellipse, so that no centre passes the wall without entering the opening.
+    const double inset = opening.shape == OpeningShape::ellipse ? std::cos(std::numbers::pi / sides) : 1;
     for (int side = 0; side < sides && face.size() >= 3; ++side) {
         const double angle = 2 * std::numbers::pi * side / sides;
         const dvec2 unit(std::cos(angle), std::sin(angle));
-        const dvec3 on_outline = transform_point(opening.space_from_opening, dvec3(unit * opening.half_size, 0));
+        const dvec3 on_outline =
+            transform_point(opening.space_from_opening, dvec3(unit * opening.half_size * inset, 0));
         const dvec3 outward = transform_vector(opening.space_from_opening, dvec3(unit / opening.half_size, 0));
         Polygon outside = face;
         outside.clip(on_outline, outward);
@@ -72,7 +76,18 @@ std::vector<Convex> faces_in_front(const Convex& shape, Cuts cuts) {
 }
 
 bool same_surface(const Touch& a, const Touch& b) {
-    return a.object == b.object && glm::dot(a.patch.normal, b.patch.normal) > same_surface_cosine;
+    return a.object == b.object && a.part == b.part && glm::dot(a.patch.normal, b.patch.normal) > same_surface_cosine;
+}
+
+void merge_into(Patch& patch, const Patch& more) {
+    std::array<Patch::Point, 2 * Patch::capacity> points;
+    auto* end = std::copy_n(patch.points.data(), patch.count, points.data());
+    end = std::copy_n(more.points.data(), more.count, end);
+    if (more.on_face) {
+        patch.normal = more.normal;
+        patch.on_face = true;
+    }
+    patch.choose({points.data(), end});
 }
 
 /// Whether a touch is with an edge that lies in the surface of a touched face, as the seams of a floor do.
@@ -84,10 +99,16 @@ bool is_seam(const Touch& edge, const Touch& face) {
 
 } // namespace
 
-void find_straddled(const Topology& topology, const Place& centre, std::span<const Convex> shapes, double margin,
+void find_straddled(const CollisionWorld& world, const Place& centre, std::span<const Convex> shapes, double margin,
                     ObjectId last, std::vector<const Opening*>& straddled, Traveller traveller) {
     const std::size_t first = straddled.size();
-    for (const OpeningIndex index : topology.openings_in(centre.space)) {
+    const Topology& topology = world.topology();
+    if (topology.openings_in(centre.space).empty()) return;
+    Bounds bounds{centre.position, centre.position};
+    for (const Convex& shape : shapes) bounds.add(shape.bounds());
+    // A tilted plane that is within the margin of a corner may be under the centre some way outside the bounds.
+    const dvec3 reach_all_round(glm::length(glm::max(bounds.high - centre.position, centre.position - bounds.low)));
+    for (const OpeningIndex index : openings_near(world, centre.space, {centre.position, reach_all_round + margin})) {
         const Opening& opening = topology[index];
         const bool was = opening.portal == last;
         const double height = opening.height_of(centre.position);
@@ -119,16 +140,13 @@ void find_straddled(const Topology& topology, const Place& centre, std::span<con
         straddled.end());
 }
 
-void cut_pieces(const Topology& topology, SpaceId space, Cuts cuts, const SweptBox& near, Traveller traveller,
+void cut_pieces(const CollisionWorld& world, SpaceId space, Cuts cuts, const SweptBox& near, Traveller traveller,
                 std::vector<Piece>& pieces) {
     for (const Opening* cut : cuts) cut_by(*cut, true, near, pieces);
     if (pieces.empty()) return;
-    for (const OpeningIndex index : topology.openings_in(space)) {
-        const Opening& opening = topology[index];
-        const dvec3 half = glm::abs(dvec3(opening.space_from_opening[0])) * opening.half_size.x +
-                           glm::abs(dvec3(opening.space_from_opening[1])) * opening.half_size.y + flush_distance;
-        if (opening.admits(traveller) && near.touches({opening.centre() - half, opening.centre() + half}) &&
-            std::find(cuts.begin(), cuts.end(), &opening) == cuts.end())
+    for (const OpeningIndex index : openings_near(world, space, near)) {
+        const Opening& opening = world.topology()[index];
+        if (opening.admits(traveller) && std::find(cuts.begin(), cuts.end(), &opening) == cuts.end())
             cut_by(opening, false, near, pieces);
     }
 }
@@ -140,21 +158,16 @@ void find_touches(const Convex& shape, std::span<const Piece> pieces, double mar
         const auto same = std::find_if(touches.begin() + static_cast<std::ptrdiff_t>(first), touches.end(),
                                        [&](const Touch& other) { return same_surface(touch, other); });
         if (same == touches.end()) return touches.push_back(touch);
-        std::array<Patch::Point, 8> points;
-        auto* end = std::copy_n(same->patch.points.data(), same->patch.count, points.data());
-        end = std::copy_n(touch.patch.points.data(), touch.patch.count, end);
-        if (touch.patch.on_face) {
-            same->patch.normal = touch.patch.normal;
-            same->patch.on_face = true;
-        }
-        same->patch.choose({points.data(), end});
+        merge_into(same->patch, touch.patch);
     };
     std::vector<const Opening*> own_cuts;
     for (const Piece& piece : pieces) {
         own_cuts.assign(cuts.begin(), cuts.end());
         if (piece.cut != nullptr) own_cuts.push_back(piece.cut);
-        std::erase(own_cuts, piece.rim_of);
-        Touch touch{.object = piece.object};
+        std::erase_if(own_cuts, [&](const Opening* cut) {
+            return cut == piece.rim_of || (cut != piece.cut && wholly_in_front(piece.shape, *cut));
+        });
+        Touch touch{.object = piece.object, .part = piece.part};
         const bool touched = collide(shape, piece.shape, margin, own_cuts, touch.patch);
         const bool flat = piece.shape.kind == Convex::Kind::box || piece.shape.kind == Convex::Kind::triangle;
         if (!touch.patch.buried || !flat) {
@@ -172,6 +185,46 @@ void find_touches(const Convex& shape, std::span<const Piece> pieces, double mar
     }
 }
 
+void find_touches(std::span<const Convex> shapes, std::span<const Piece> pieces, double margin, Cuts cuts,
+                  std::vector<Touch>& touches) {
+    if (pieces.empty()) return;
+    if (shapes.size() == 1) return find_touches(shapes[0], pieces, margin, cuts, touches);
+    std::vector<BoundsTree::Entry> entries(pieces.size());
+    for (std::uint32_t index = 0; index < pieces.size(); ++index)
+        entries[index] = {pieces[index].shape.bounds(), index};
+    BoundsTree tree;
+    tree.add(entries);
+
+    const auto first = static_cast<std::ptrdiff_t>(touches.size());
+    std::vector<std::uint32_t> indices;
+    std::vector<Piece> near;
+    std::vector<Touch> found;
+    for (const Convex& shape : shapes) {
+        indices.clear();
+        near.clear();
+        found.clear();
+        tree.collect(SweptBox::still(grown(shape.bounds(), margin)), indices);
+        std::sort(indices.begin(), indices.end());
+        for (const std::uint32_t index : indices) near.push_back(pieces[index]);
+        find_touches(shape, near, margin, cuts, found);
+        // The legs of a table need one patch between them.
+        for (const Touch& touch : found) {
+            const auto same = std::find_if(touches.begin() + first, touches.end(), [&](const Touch& other) {
+                const double apart = std::abs(touch.patch.deepest().distance - other.patch.deepest().distance);
+                return same_surface(touch, other) && apart < same_level_distance;
+            });
+            if (same == touches.end())
+                touches.push_back(touch);
+            else
+                merge_into(same->patch, touch.patch);
+        }
+    }
+}
+
+bool wholly_in_front(const Convex& shape, const Opening& opening) {
+    return opening.height_of(shape.support(-opening.normal())) > flush_distance;
+}
+
 std::vector<RoutedTouch> touches_of(const CollisionWorld& world, const Convex& shape, SpaceId space, Cuts straddled,
                                     double margin, const QueryFilter& filter) {
     std::vector<RoutedTouch> all;
@@ -180,7 +233,7 @@ std::vector<RoutedTouch> touches_of(const CollisionWorld& world, const Convex& s
         const SweptBox near = SweptBox::still(grown(side.bounds(), side_margin));
         std::vector<Piece> pieces;
         gather_pieces(world, side_space, near, filter, pieces);
-        cut_pieces(world.topology(), side_space, cuts, near, filter.traveller, pieces);
+        cut_pieces(world, side_space, cuts, near, filter.traveller, pieces);
         std::vector<Touch> touches;
         find_touches(side, pieces, side_margin, cuts, touches);
         for (const Touch& touch : touches) all.push_back({touch, through});
@@ -216,7 +269,12 @@ std::vector<Passage> travel(const CollisionWorld& world, Place& place, const dve
     for (OpeningIndex exit = no_opening;;) {
         std::optional<Passage> first;
         double earliest = infinity;
-        for (const OpeningIndex index : topology.openings_in(place.space)) {
+        std::vector<OpeningIndex> near =
+            openings_near(world, place.space, {from, dvec3(flush_distance), place.position - from, 1}, seconds);
+        if (const OpeningIndex last = straddled ? topology.find(straddled) : no_opening;
+            last != no_opening && topology[last].space == place.space && std::ranges::count(near, last) == 0)
+            near.push_back(last);
+        for (const OpeningIndex index : near) {
             const Opening& opening = topology[index];
             const double end_height = opening.height_of(place.position);
             if (end_height >= 0 || !topology.may_enter(index, exit, Traveller::body)) continue;

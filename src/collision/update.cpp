@@ -15,7 +15,6 @@ namespace {
 
 using State = CollisionWorld::State;
 
-constexpr std::size_t max_disturbances = 4096;
 constexpr double moving_slack = 0.1;
 
 bool is_carrier(const Scene& scene, ObjectId object) {
@@ -23,13 +22,6 @@ bool is_carrier(const Scene& scene, ObjectId object) {
                        scene.get<Body>(object) != nullptr;
     const bool is_rigid_frame = scene.own_frame(object) && scene.get<Space>(object) == nullptr;
     return moves || is_rigid_frame;
-}
-
-Bounds bounds_of(const Form& form, const dmat4& group_from_object) {
-    Bounds bounds;
-    if (form.shape) bounds = Convex::primitive(*form.shape, group_from_object * form.object_from_shape()).bounds();
-    if (form.model) bounds.add(transform_bounds(group_from_object, form.model->bounds));
-    return bounds;
 }
 
 std::unique_ptr<Form> replacement(const Collider& collider, const Form& drawn) {
@@ -74,14 +66,17 @@ public:
         moved_.erase(std::unique(moved_.begin(), moved_.end()), moved_.end());
         for (const std::uint32_t index : scattered(moved_.size())) place(moved_[index]);
         if (changes.environments || spaces_changed_) read_gravity();
+        read_fields(state_, scene_);
         state_.time = scene_.time();
     }
 
 private:
-    void disturb(SpaceId space, const Bounds& bounds) {
-        if (state_.disturbances.everywhere || bounds.empty()) return;
-        state_.disturbances.regions.push_back({space, bounds});
-        if (state_.disturbances.regions.size() > max_disturbances) state_.disturbances = {.everywhere = true};
+    void disturb(SpaceId space, const Bounds& bounds) { state_.disturb(space, bounds); }
+
+    void note_nudge(ObjectId object, const Pose& before) {
+        Nudge& nudge = state_.nudges[object];
+        if (nudge.moved_at != scene_.time()) nudge.moved_earlier_at = std::exchange(nudge.moved_at, scene_.time());
+        if (same_time_ && !nudge.before) nudge.before = before;
     }
 
     void disturb_openings(const Topology& some, const Topology& others) {
@@ -102,6 +97,7 @@ private:
         disturb_openings(*topology, *state_.topology);
         disturb_openings(*state_.topology, *topology);
         state_.topology = topology;
+        index_openings(state_);
         moved_.assign(state_.straddling_groups.begin(), state_.straddling_groups.end());
     }
 
@@ -210,19 +206,20 @@ private:
         group.version = ++state_.last_version;
         const Placement& placement = group.placements[0];
         if (!group.body && !state_.disturbances.everywhere)
-            disturb(placement.space,
-                    bounds_of(member.touched(), placement.space_from_group * member.group_from_object));
+            disturb(placement.space, member.touched().bounds(placement.space_from_group * member.group_from_object));
     }
 
     void resolve(std::uint32_t row) {
         Member& member = state_.members[row];
         const ObjectId object = scene_.at_row(row);
         const std::uint32_t own_group = member.object == object && carries(member) ? member.group : no_group;
+        const std::uint32_t old_group = member.object == object ? member.group : no_group;
+        const dmat4 old_group_from_object = member.group_from_object;
         if (member.group != no_group) {
             touch(member);
             state_.groups[member.group]->members.remove(member.leaf);
             --state_.groups[member.group]->population;
-            state_.trigger_count -= member.trigger ? 1 : 0;
+            if (member.trigger) state_.trigger_rows.erase(row);
             state_.animated_rows.erase(row);
         }
         member = {.stamp = member.stamp};
@@ -243,6 +240,10 @@ private:
             member.group = above != nullptr ? above->group : fixed_group(scene_.space(object));
             member.group_from_object = scene_.parent_from_object(object);
             if (above != nullptr) member.group_from_object = above->group_from_object * member.group_from_object;
+            const Group& group = *state_.groups[member.group];
+            const Placement& placed = group.placements[0];
+            if (member.group == old_group && !group.body && member.group_from_object != old_group_from_object)
+                note_nudge(object, {placed.space_from_group * old_group_from_object, placed.space});
         }
         ++state_.groups[member.group]->population;
         read_shape(member);
@@ -275,11 +276,11 @@ private:
             member.trigger = collider->trigger;
             member.friction = collider->friction;
             member.restitution = collider->restitution;
-            state_.trigger_count += member.trigger ? 1 : 0;
+            if (member.trigger) state_.trigger_rows.insert(member.object.row);
         }
         if (!member.replaced) member.replaced = solid_form(instance);
-        Bounds bounds = bounds_of(member.drawn, member.group_from_object);
-        if (member.replaced) bounds.add(bounds_of(*member.replaced, member.group_from_object));
+        Bounds bounds = member.drawn.bounds(member.group_from_object);
+        if (member.replaced) bounds.add(member.replaced->bounds(member.group_from_object));
         if (bounds.empty() || !is_finite(bounds.size()) || glm::determinant(dmat3(member.group_from_object)) == 0)
             return;
         arrivals_[member.group].push_back({grown(bounds, 1e-9), member.object.row, &member.leaf});
@@ -309,7 +310,6 @@ private:
         for (const std::uint32_t side : {0U, 1U}) put(index, side, std::nullopt, no_opening);
         state_.nested_groups.erase(index);
         state_.straddling_groups.erase(index);
-        state_.nudged.erase(index);
         *state_.groups[index] = {};
         state_.free_groups.push_back(index);
     }
@@ -329,7 +329,7 @@ private:
         const Pose pose = scene_.pose(group.carrier);
         const bool known = std::exchange(group.pose_version, scene_.pose_version(group.carrier)) != 0;
         if (!group.body && pose != before) {
-            if (known && same_time_) state_.nudged.emplace(index, before);
+            if (known && (same_time_ || group.motion.still())) note_nudge(group.carrier, before);
             if (known) disturb(before.space, transform_bounds(before.space_from_local, group.members.bounds()));
             disturb(pose.space, transform_bounds(pose.space_from_local, group.members.bounds()));
         }
@@ -367,6 +367,13 @@ void CollisionWorld::State::update(const Scene& scene) {
         feed = scene.subscribe();
     }
     collision::Update(*this, scene).run();
+}
+
+void CollisionWorld::State::disturb(SpaceId space, const Bounds& bounds) {
+    constexpr std::size_t max_disturbances = 4096;
+    if (disturbances.everywhere || bounds.empty()) return;
+    disturbances.regions.push_back({space, bounds});
+    if (disturbances.regions.size() > max_disturbances) disturbances = {.everywhere = true};
 }
 
 const collision::Member* CollisionWorld::State::member(ObjectId object) const {

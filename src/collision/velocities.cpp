@@ -1,4 +1,4 @@
-// How fast the things that are not bodies move: by `Motion`, or by being edited.
+// How fast the things that are not bodies move: by `Motion`, by an animation, or by being edited.
 
 #include "collision/state.hpp"
 #include "scene/hierarchy.hpp"
@@ -10,8 +10,57 @@
 namespace fold::collision {
 namespace {
 
-/// Anything moved faster than this by hand has jumped, and drags nothing along.
-constexpr double max_driven_speed = 100;
+/// What an edit speeds up by more than this at once, in metres or radians a second, has jumped. It drags nothing along.
+constexpr double most_sudden_speed = 10;
+/// The same for a part of a model, as when its animation starts again.
+constexpr double most_animated_speed = 30;
+/// Edits that come at least this often are one steady motion.
+constexpr double longest_pause = 0.06;
+constexpr double seconds_until_settled = 0.5;
+
+Twist twist_between(const dmat4& before, const dmat4& now, double seconds) {
+    const dquat turn = glm::quat_cast(dmat3(rigid_pose(now)) * glm::transpose(dmat3(rigid_pose(before))));
+    const dvec3 axis = dvec3(turn.x, turn.y, turn.z) * (turn.w < 0 ? -1.0 : 1.0);
+    const double sine = glm::length(axis);
+    const dvec3 angle = sine > 1e-12 ? axis * (2 * std::atan2(sine, std::abs(turn.w)) / sine) : dvec3(0);
+    return {dvec3(now[3]), dvec3(now[3] - before[3]) / seconds, angle / seconds};
+}
+
+Pose pose_of_member(const CollisionWorld::State& state, const Member& member) {
+    const Placement& placement = state.groups[member.group]->placements[0];
+    return {placement.space_from_group * member.group_from_object, placement.space};
+}
+
+Twist animated_velocity(const CollisionWorld::State& state, const Member& member, std::uint32_t index) {
+    const ModelForm* model = member.touched().model.get();
+    if (model == nullptr || index >= model->parts.size()) return {};
+    const ModelForm::Part& part = model->parts[index];
+    if (!part.earlier_model_from_mesh) return {};
+    const dmat4 space_from_model = pose_of_member(state, member).space_from_local;
+    const Twist twist = twist_between(space_from_model * *part.earlier_model_from_mesh,
+                                      space_from_model * part.model_from_mesh, ModelForm::animation_lag);
+    return glm::length(twist.linear) + glm::length(twist.angular) <= most_animated_speed ? twist : Twist{};
+}
+
+void measure_nudge(Nudge& nudge, const Pose& now, double time, double seconds) {
+    const std::optional<Pose> before = std::exchange(nudge.before, std::nullopt);
+    const bool paused = std::exchange(nudge.paused, !before);
+    if (!before) {
+        if (time + seconds / 2 > nudge.lasts_until) nudge.velocity = {};
+        if (time - nudge.moved_at > longest_pause) nudge.measured = {};
+        return;
+    }
+    // A program that edits once a frame moves it for several steps at a time.
+    const double interval = nudge.moved_at - nudge.moved_earlier_at;
+    const double span = paused && interval <= longest_pause ? std::max(interval, seconds) : seconds;
+    const Twist twist = twist_between(before->space_from_local, now.space_from_local, span);
+    const bool smooth = glm::distance(twist.linear, nudge.measured.linear) <= most_sudden_speed &&
+                        glm::distance(twist.angular, nudge.measured.angular) <= most_sudden_speed;
+    const bool usable = now.space == before->space && is_finite(twist.linear + twist.angular);
+    nudge.measured = usable ? twist : Twist{};
+    nudge.velocity = usable && smooth ? twist : Twist{};
+    nudge.lasts_until = time + span;
+}
 
 } // namespace
 
@@ -36,8 +85,21 @@ Twist motion_of(const Scene& scene, ObjectId object, const dvec3& origin) {
     return twist;
 }
 
-Twist velocity_of(const CollisionWorld& world, ObjectId object) {
-    return world.state().member(object) != nullptr ? world.state().group_of(object).velocity() : Twist{};
+Twist velocity_of(const CollisionWorld& world, ObjectId object, std::uint32_t part) {
+    const CollisionWorld::State& state = world.state();
+    const Member* member = state.member(object);
+    if (member == nullptr) return {};
+    const Group& group = *state.groups[member->group];
+    Twist velocity = group.body ? group.motion + group.driven : group.motion;
+    if (!group.body && !state.nudges.empty()) {
+        // A member's own nudge includes its group's.
+        auto nudge = state.nudges.find(object);
+        if (nudge == state.nudges.end() || nudge->second.velocity.still()) nudge = state.nudges.find(group.carrier);
+        if (nudge != state.nudges.end())
+            velocity = velocity.still() ? nudge->second.velocity : velocity + nudge->second.velocity;
+    }
+    if (part == 0) return velocity;
+    return animated_velocity(state, *member, part - 1) + velocity;
 }
 
 Twist steady_velocity_of(const CollisionWorld& world, ObjectId object) {
@@ -48,41 +110,40 @@ void drive(CollisionWorld& world, ObjectId object, const Twist& velocity) {
     world.state().group_of(object).driven = velocity;
 }
 
-dvec3 gravity_in(const CollisionWorld& world, SpaceId space) {
-    const std::vector<dvec3>& gravity = world.state().gravity;
-    return space.slot < gravity.size() ? gravity[space.slot] : dvec3(0);
-}
-
 bool follows(const CollisionWorld& world, const Scene& scene) {
     return world.state().identity == scene.identity();
 }
 
 void measure_nudges(CollisionWorld& world, double seconds) {
     CollisionWorld::State& state = world.state();
-    for (const std::uint32_t index : std::exchange(state.driven_groups, {})) state.groups[index]->driven = {};
-    for (const auto& [index, before] : std::exchange(state.nudged, {})) {
-        const Placement& now = state.groups[index]->placements[0];
-        const dmat3 axes_now(rigid_pose(now.space_from_group));
-        const dmat3 axes_before(rigid_pose(before.space_from_local));
-        const dquat turn = glm::quat_cast(axes_now * glm::transpose(axes_before));
-        const dquat shortest = turn.w < 0 ? -turn : turn;
-        const dvec3 origin(now.space_from_group[3]);
-        const Twist twist{origin, (origin - before.place().position) / seconds,
-                          glm::axis(shortest) * (glm::angle(shortest) / seconds)};
-        const bool jumped = now.space != before.space || !(glm::length(twist.linear) <= max_driven_speed);
-        if (jumped || !is_finite(twist.angular)) continue;
-        state.groups[index]->driven = twist;
-        state.driven_groups.push_back(index);
-    }
+    std::erase_if(state.nudges, [&](const auto& entry) {
+        const bool settled =
+            !entry.second.before && std::abs(state.time - entry.second.moved_at) > seconds_until_settled;
+        return settled || state.member(entry.first) == nullptr;
+    });
+    for (auto& [object, nudge] : state.nudges)
+        measure_nudge(nudge, pose_of_member(state, *state.member(object)), state.time, seconds);
+    measure_openings(world);
+}
+
+bool keeps_moving(const CollisionWorld& world, ObjectId object) {
+    const auto nudge = world.state().nudges.find(object);
+    return nudge != world.state().nudges.end() &&
+           std::abs(world.state().time - nudge->second.moved_earlier_at) <= seconds_until_settled;
 }
 
 Disturbances take_disturbances(CollisionWorld& world) {
     return std::exchange(world.state().disturbances, {});
 }
 
-void forget_edits(CollisionWorld& world) {
-    world.state().disturbances = {};
-    world.state().nudged.clear();
+PendingEdits pending_edits(const CollisionWorld& world) {
+    return {world.state().disturbances, world.state().nudges};
+}
+
+void set_pending_edits(CollisionWorld& world, PendingEdits edits) {
+    world.state().disturbances = std::move(edits.disturbances);
+    world.state().nudges = std::move(edits.nudges);
+    measure_openings(world);
 }
 
 } // namespace fold::collision

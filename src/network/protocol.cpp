@@ -103,7 +103,7 @@ struct Fields {
     void operator()(Welcome& welcome) { all(welcome.player); }
 
     void operator()(Input& input) {
-        all(input.right, input.forward, input.look_degrees, input.run, input.jump);
+        all(input.right, input.forward, input.look_degrees, input.run, input.jump, input.crouch);
         stream.require(std::abs(input.look_degrees.x) <= max_look_degrees &&
                        std::abs(input.look_degrees.y) <= max_look_degrees);
     }
@@ -116,7 +116,8 @@ struct Fields {
 
     void operator()(OwnState& own) {
         all(own.time, own.last_input, own.space, own.centre, own.up, own.heading, own.pitch, own.roll, own.scale,
-            own.velocity, own.carried, own.eye_lag, own.grounded, own.ground, own.straddles, own.crossings);
+            own.velocity, own.carried, own.eye_lag, own.grounded, own.ground, own.straddles, own.crossings, own.crouch,
+            own.ground_part);
         const auto is_unit = [](const auto& value) { return std::abs(glm::length(value) - 1) < unit_tolerance; };
         stream.require(own.scale > 1 / max_magnitude && is_unit(own.up) && is_unit(own.heading));
     }

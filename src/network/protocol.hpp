@@ -12,7 +12,7 @@
 namespace fold::network {
 
 /// It rises with any change to the messages, or to how a character steps.
-inline constexpr std::uint16_t protocol_version = 1;
+inline constexpr std::uint16_t protocol_version = 2;
 inline constexpr double tick_seconds = 1.0 / 60;
 inline constexpr std::uint32_t ticks_per_snapshot = 3;
 inline constexpr double snapshot_seconds = ticks_per_snapshot * tick_seconds;
@@ -59,6 +59,7 @@ struct Input {
     vec2 look_degrees{0};
     bool run = false;
     bool jump = false;
+    bool crouch = false;
 
     bool operator==(const Input&) const = default;
 };
@@ -89,6 +90,8 @@ struct OwnState {
     Name ground = no_name;
     Name straddles = no_name;
     std::uint32_t crossings = 0;
+    double crouch = 0;
+    std::uint32_t ground_part = 0;
 
     bool operator==(const OwnState&) const = default;
 };

@@ -1,5 +1,6 @@
-// The capsule floats a step's height above the feet and rays find the ground, so stairs need no case of their own.
-#include "collision/straddle.hpp"
+// The capsule floats a step's height above a flat sole that finds the ground, so stairs need no case of their own.
+#include "collision/footing.hpp"
+#include "physics/obstacles.hpp"
 
 #include <foldspace/physics/character.hpp>
 
@@ -12,18 +13,20 @@ namespace fold {
 namespace {
 
 using namespace collision;
+using physics::Obstacle;
 
 constexpr double pi = std::numbers::pi;
-constexpr double longest_substep = 1.0 / 60;
-constexpr int max_substeps = 512;
+constexpr double longest_substep = 1.0 / 120;
+constexpr int max_substeps = 1024;
 constexpr double max_fall_speed = 60;
 /// Rates, per second, at which a difference decays.
 constexpr double ground_grip = 14;
 constexpr double upright_rate = 5;
 constexpr double eye_rate = 14;
 constexpr double air_acceleration = 12;
-constexpr int foot_rays = 8;
-/// Of the radius, how far from the middle the rays that find the ground are.
+/// How much of the way between standing and crouching it goes in a second.
+constexpr double crouch_rate = 6;
+/// Of the radius, that of the sole.
 constexpr double foot_spread = 0.7;
 constexpr double steepest_slope_degrees = 85;
 constexpr double least_character_scale = 1e-3;
@@ -37,6 +40,14 @@ constexpr double straddle_margin = 0.01;
 /// What slopes by less than about 6° is a floor or a ceiling, and never a wall.
 constexpr double least_wall_sine = 0.1;
 constexpr int push_out_rounds = 4;
+/// What is this near is touched, and what is nearer than the next holds it.
+constexpr double touch_margin = 0.01;
+constexpr double holding_gap = 1e-3;
+/// It is crushed, or stuck, where it cannot get further out of things than this.
+constexpr double most_squeeze = 0.01;
+/// Of the radius: how far one round may push it, and how much a rise may go into a ceiling before it is pushed back.
+constexpr double most_shift_share = 0.5;
+constexpr double ceiling_skin_share = 0.2;
 
 dvec3 along(const dvec3& vector, const dvec3& unit) {
     return unit * glm::dot(vector, unit);
@@ -61,12 +72,6 @@ void set_view(Character& character, const dquat& view, const dvec3& vertical) {
     character.roll = std::atan2(right.y, right.x);
 }
 
-struct Ground {
-    double height = 0; ///< Above the feet.
-    ObjectId object;
-    dvec3 velocity{0};
-};
-
 /// One call of `step_character`.
 class Walk {
 public:
@@ -81,9 +86,12 @@ public:
             self_.pitch = std::clamp(self_.pitch + glm::radians(input_.look_degrees.y), -pi / 2, pi / 2);
         }
         ride(seconds);
+        result_.mass = player_.mass;
+        result_.push_force = player_.push_force;
         for (int count = 0; seconds > 1e-9 && count < max_substeps; ++count) {
             const double speed = glm::length(self_.velocity) + 1e-9;
-            const double substep = std::min({seconds, longest_substep, 0.5 * radius() / speed});
+            const double even = seconds / std::max(std::ceil(seconds / longest_substep - 1e-6), 1.0);
+            const double substep = std::min(even, 0.5 * radius() / speed);
             seconds -= substep;
             advance(substep);
         }
@@ -91,17 +99,15 @@ public:
     }
 
 private:
-    double radius() const { return std::min(player_.radius, player_.height / 2) * self_.scale; }
-    double half_height() const { return player_.height / 2 * self_.scale; }
+    double radius() const { return std::min(player_.radius * self_.scale, half_height()); }
+    double half_height() const { return height_of(self_, player_) / 2 * self_.scale; }
     double step_height() const {
         return std::clamp(player_.step_height * self_.scale, 0.0, half_height() * 2 - radius() * 2);
     }
     dvec3 vertical() const { return self_.heading * dvec3(0, 1, 0); }
-    dvec3 gravity() const { return gravity_in(world_, self_.centre.space) * self_.scale; }
-    bool walkable(const dvec3& normal) const {
-        return glm::dot(normal, vertical()) >=
-               std::cos(glm::radians(std::clamp(player_.max_slope_degrees, 0.0, steepest_slope_degrees))) - 1e-9;
-    }
+    dvec3 gravity() const { return gravity_at(world_, self_.centre) * self_.scale; }
+    double steepest() const { return glm::radians(std::clamp(player_.max_slope_degrees, 0.0, steepest_slope_degrees)); }
+    bool walkable(const dvec3& normal) const { return glm::dot(normal, vertical()) >= std::cos(steepest()) - 1e-9; }
 
     Convex capsule() const {
         Convex shape = Convex::sphere(self_.centre.position + self_.up * (step_height() / 2), radius());
@@ -109,9 +115,12 @@ private:
         return shape;
     }
 
+    /// Gravity that turns far takes it off its feet.
     void face_gravity() {
-        if (gravity() == dvec3(0)) return;
-        const dvec3 wanted = -glm::normalize(gravity());
+        const dvec3 down = gravity();
+        if (down == dvec3(0)) return;
+        const dvec3 wanted = -glm::normalize(down);
+        if (glm::dot(wanted, vertical()) < footing_cosine) self_.grounded = false;
         if (glm::distance(wanted, vertical()) > 1e-9) set_view(self_, view_of(self_), wanted);
     }
 
@@ -131,9 +140,8 @@ private:
             self_.straddles = exit.portal;
             ++self_.crossings;
             result_.route = topology.extend(std::move(result_.route), exit.partner);
-            const dvec3 vertical_before = vertical();
+            air_control_ = turn * air_control_ * passage.entry->scale;
             face_gravity();
-            if (glm::dot(vertical_before, vertical()) < footing_cosine) self_.grounded = false;
             if (!input_.fly && walkable(exit.normal())) lift_clear_of(exit);
         }
     }
@@ -146,7 +154,7 @@ private:
 
     /// Finds where the ground has taken it. That is added to its first move, so that it crosses a moving opening once.
     void ride(double seconds) {
-        const Twist ground = velocity_of(world_, self_.ground);
+        const Twist ground = velocity_of(world_, self_.ground, self_.ground_part);
         const dvec3& from = self_.centre.position;
         if (input_.fly) self_.velocity += std::exchange(self_.carried, dvec3(0));
         const bool standing = self_.grounded && traits_of(world_, self_.ground).has_value();
@@ -159,34 +167,72 @@ private:
         ride_seconds_ = seconds;
     }
 
-    void steer(double seconds) {
+    /// Eases the velocity toward one that is wanted, and returns how far that takes it. Both are exact for any time.
+    dvec3 grip(const dvec3& wanted, double seconds) {
+        const dvec3 excess = self_.velocity - wanted;
+        const double left = std::exp(-ground_grip * seconds);
+        self_.velocity = wanted + excess * left;
+        return wanted * seconds + excess * ((1 - left) / ground_grip);
+    }
+
+    /// Changes the velocity, and returns the step that it makes by itself.
+    dvec3 steer(double seconds) {
         dvec2 wish = std::isfinite(input_.move.x + input_.move.y) ? glm::clamp(input_.move, -1.0, 1.0) : dvec2(0);
         wish /= std::max(glm::length(wish), 1.0);
-        const double speed = std::max(input_.run ? player_.run_speed : player_.walk_speed, 0.0) * self_.scale;
-        const double grip = 1 - std::exp(-ground_grip * seconds);
+        const double upright_speed = input_.run ? player_.run_speed : player_.walk_speed;
+        const double speed = std::max(std::lerp(upright_speed, player_.crouch_speed, self_.crouch), 0.0) * self_.scale;
+        air_control_ = dvec3(0);
         if (input_.fly) {
             const double rise = std::isfinite(input_.rise) ? std::clamp(input_.rise, -1.0, 1.0) : 0;
-            const dvec3 wanted =
-                (view_of(self_) * dvec3(wish.x, 0, -wish.y) + vertical() * rise) * (flying_speed_factor * speed);
-            self_.velocity += (wanted - self_.velocity) * grip;
             self_.grounded = false;
-            return;
+            return grip((view_of(self_) * dvec3(wish.x, 0, -wish.y) + vertical() * rise) *
+                            (flying_speed_factor * speed),
+                        seconds);
         }
         const dvec3 wanted = self_.heading * dvec3(wish.x, 0, -wish.y) * speed;
         if (self_.grounded) {
             self_.velocity -= along(self_.velocity, vertical());
-            self_.velocity += (wanted - self_.velocity) * grip;
-            if (input_.jump) self_.velocity += vertical() * (player_.jump_speed * self_.scale);
-            self_.grounded = !input_.jump;
-        } else if (wanted != dvec3(0)) {
+            if (!input_.jump) return grip(wanted, seconds);
+            self_.velocity += vertical() * (player_.jump_speed * self_.scale);
+            self_.grounded = false;
+        }
+        const dvec3 before = self_.velocity;
+        if (wanted != dvec3(0)) {
             // In the air it can gain its walking speed and no more, and keeps whatever it had.
             const dvec3 direction = glm::normalize(wanted);
             const double missing = glm::length(wanted) - glm::dot(self_.velocity, direction);
-            self_.velocity += direction * std::clamp(missing, 0.0, air_acceleration * self_.scale * seconds);
+            air_control_ = direction * std::clamp(missing, 0.0, air_acceleration * self_.scale * seconds);
         }
-        if (!self_.grounded) self_.velocity += gravity() * seconds;
+        self_.velocity += air_control_ + gravity() * seconds;
         const double limit = std::max(max_fall_speed * self_.scale, speed);
         if (glm::length(self_.velocity) > limit) self_.velocity *= limit / glm::length(self_.velocity);
+        return (before + self_.velocity) * (seconds / 2);
+    }
+
+    /// Its feet stay where they are, and it rises only as far as there is room.
+    void bend_knees(double seconds) {
+        const double wanted = input_.crouch && !input_.fly ? 1 : 0;
+        if (self_.crouch == wanted) return;
+        const double old_half_height = half_height();
+        const double old = self_.crouch;
+        self_.crouch =
+            std::clamp(old + std::clamp(wanted - old, -crouch_rate * seconds, crouch_rate * seconds), 0.0, 1.0);
+        const dvec3 rise = self_.up * (half_height() - old_half_height);
+        if (self_.crouch < old && !input_.fly) {
+            Convex taller = capsule();
+            taller.centre += rise;
+            const auto is_overhead = [&](const RoutedTouch& touch) {
+                const Obstacle obstacle = obstacle_of(touch);
+                return obstacle.depth > holding_gap * self_.scale &&
+                       glm::dot(obstacle.normal, self_.up) < -least_wall_sine;
+            };
+            if (std::ranges::any_of(touches_of(world_, taller, self_.centre.space, find_openings(), 0, filter_),
+                                    is_overhead)) {
+                self_.crouch = old;
+                return;
+            }
+        }
+        move(rise);
     }
 
     void ease_upright(double seconds) {
@@ -202,110 +248,254 @@ private:
     std::vector<const Opening*> find_openings() {
         std::vector<const Opening*> straddled;
         const std::array shapes{capsule(), Convex::sphere(self_.centre.position - self_.up * half_height(), 0)};
-        find_straddled(world_.topology(), self_.centre, shapes, straddle_margin * self_.scale, self_.straddles,
-                       straddled);
+        find_straddled(world_, self_.centre, shapes, straddle_margin * self_.scale, self_.straddles, straddled);
         self_.straddles = straddled.empty() ? ObjectId{} : straddled[0]->portal;
         return straddled;
     }
 
-    void note_push(const RoutedTouch& touch, const dvec3& normal) {
-        const double speed = -glm::dot(self_.velocity + self_.carried, normal);
-        const auto same = [&](const CharacterStep::Push& push) { return push.object == touch.object; };
-        if (std::any_of(result_.pushes.begin(), result_.pushes.end(), same)) return;
-        const Opening* through = touch.through;
-        const SpaceId space = through != nullptr ? world_.topology()[through->partner].space : self_.centre.space;
-        result_.pushes.push_back({touch.object,
-                                  {touch.patch.deepest().position, space},
-                                  -touch.patch.normal,
-                                  speed * (through != nullptr ? through->scale : 1)});
+    /// The body that an object is part of, or else the object.
+    ObjectId whole_of(ObjectId object) const {
+        const std::optional<Traits> traits = traits_of(world_, object);
+        return traits && traits->in_body ? traits->carrier : object;
     }
 
-    /// Returns whether the capsule overlapped anything.
-    bool push_out() {
-        const auto touches = touches_of(world_, capsule(), self_.centre.space, find_openings(), 0, filter_);
-        dvec3 shift(0);
-        for (const RoutedTouch& touch : touches) {
-            const Patch::Point& point = touch.patch.deepest();
-            const double scale = touch.through != nullptr ? touch.through->scale : 1;
-            dvec3 normal = touch.patch.normal;
-            if (touch.through != nullptr) normal = normal * dmat3(touch.through->exit_from_entry) / scale;
-            double depth = -point.distance / scale - glm::dot(shift, normal);
-            note_push(touch, normal);
+    Place place_of(const dvec3& point, const Opening* through) const {
+        return {point, through != nullptr ? world_.topology()[through->partner].space : self_.centre.space};
+    }
+
+    /// How a point of an object moves, as its own space has it. The point is beyond `through`, if that is given.
+    dvec3 velocity_at(ObjectId object, std::uint32_t part, const dvec3& point, const Opening* through) const {
+        const dvec3 velocity = velocity_of(world_, object, part).at(point);
+        if (through == nullptr) return velocity;
+        const Opening& exit = world_.topology()[through->partner];
+        return Passage{&exit, velocity_of(world_, exit.portal), velocity_of(world_, through->portal), point}
+            .map_velocity(velocity);
+    }
+
+    Obstacle obstacle_of(const RoutedTouch& touch) const {
+        const Patch::Point& point = touch.patch.deepest();
+        const double scale = touch.through != nullptr ? touch.through->scale : 1;
+        dvec3 normal = touch.patch.normal;
+        if (touch.through != nullptr) normal = normal * dmat3(touch.through->exit_from_entry) / scale;
+        const std::optional<Traits> traits = traits_of(world_, touch.object);
+        return {.object = touch.object,
+                .part = touch.part,
+                .normal = normal,
+                .depth = -point.distance / scale,
+                .velocity = velocity_at(touch.object, touch.part, point.position, touch.through),
+                .is_body = traits && traits->in_body};
+    }
+
+    void note_push(const RoutedTouch& touch, const Obstacle& obstacle) {
+        const bool presses = obstacle.depth > -holding_gap * self_.scale;
+        const double closing = presses ? -glm::dot(self_.velocity + self_.carried, obstacle.normal) : 0;
+        const double speed = closing * (touch.through != nullptr ? touch.through->scale : 1);
+        const ObjectId object = whole_of(touch.object);
+        const auto known = std::ranges::find(result_.pushes, object, &CharacterStep::Push::object);
+        if (known != result_.pushes.end()) {
+            known->speed = std::max(known->speed, speed);
+            return;
+        }
+        result_.pushes.push_back(
+            {object, place_of(touch.patch.deepest().position, touch.through), -touch.patch.normal, speed});
+    }
+
+    /// Fills `touched_`, and returns the same as they stop it.
+    std::vector<Obstacle> find_obstacles() {
+        touched_.clear();
+        for (const RoutedTouch& touch :
+             touches_of(world_, capsule(), self_.centre.space, find_openings(), touch_margin * self_.scale, filter_)) {
+            touched_.push_back(obstacle_of(touch));
+            note_push(touch, touched_.back());
+        }
+        std::vector<Obstacle> obstacles = touched_;
+        if (!self_.grounded) return obstacles;
+        for (Obstacle& obstacle : obstacles) {
             // On its feet, it meets a steep slope or a high ledge as a wall rather than sliding up it.
-            const dvec3 level = normal - along(normal, vertical());
-            if (self_.grounded && glm::length(level) > least_wall_sine) {
-                depth /= glm::length(level);
-                normal = glm::normalize(level);
-            }
-            shift += normal * std::clamp(depth, 0.0, radius());
-            const dvec3 surface =
-                touch.through != nullptr ? self_.carried : velocity_of(world_, touch.object).at(point.position);
-            self_.velocity -= normal * std::min(glm::dot(self_.velocity + self_.carried - surface, normal), 0.0);
+            const dvec3 level = obstacle.normal - along(obstacle.normal, vertical());
+            if (glm::length(level) <= least_wall_sine) continue;
+            obstacle.depth /= glm::length(level);
+            obstacle.normal = glm::normalize(level);
         }
-        move(shift);
-        return glm::length(shift) > 1e-6 * self_.scale;
+        return obstacles;
     }
 
-    /// The highest walkable surface under the feet, from a step above them to `drop` below.
-    std::optional<Ground> find_ground(double drop) const {
-        std::optional<Ground> best;
-        for (int index = 0; index <= foot_rays; ++index) {
-            const double angle = 2 * pi * index / foot_rays;
-            const dvec3 aside =
-                index == 0 ? dvec3(0)
-                           : self_.heading * dvec3(std::cos(angle), 0, std::sin(angle)) * (foot_spread * radius());
-            Pose start{to_matrix({self_.centre.position}), self_.centre.space};
-            const Route route = world_.topology().move(start, aside);
-            const Ray ray{start.place(), transform_vector(route.end_from_start, -vertical())};
-            const auto hit = world_.cast_ray(ray, half_height() + drop + 2 * radius(), filter_);
-            // A floor seen down through an opening is reached by falling.
-            if (!hit || !hit->route.entries.empty()) continue;
-            const dvec3 normal = hit->normal * dmat3(route.end_from_start) / route.scale;
-            if (!walkable(normal)) continue;
-            // The height of the surface's plane under the centre, so that the feet are on a slope and not above it.
-            const double height = half_height() - hit->t + glm::dot(aside, normal) / glm::dot(vertical(), normal);
-            const bool too_high = index > 0 && height > step_height() + 1e-6;
-            const bool no_higher = best && height <= best->height + 1e-6;
-            if (height < -drop || too_high || no_higher) continue;
-            if (route.entries.empty())
-                best = {height, hit->object, velocity_of(world_, hit->object).at(self_.centre.position)};
-            else
-                best = {height,
-                        {},
-                        velocity_of(world_, world_.topology()[route.entries[0]].portal).at(self_.centre.position)};
-        }
-        return best;
+    /// A slope too steep to stand on gives it no speed upward, and cannot be leant on.
+    void stop_at_bank(const Obstacle& obstacle) {
+        const double upward = glm::dot(obstacle.normal, vertical());
+        if (self_.grounded || upward <= 0 || walkable(obstacle.normal)) return;
+        const dvec3 level = obstacle.normal - vertical() * upward;
+        const dvec3 away = glm::normalize(level);
+        const dvec3 relative = self_.velocity + self_.carried - obstacle.velocity;
+        const double closing = std::max(-glm::dot(relative, obstacle.normal), 0.0) / glm::length(level);
+        const double inward = std::max({-glm::dot(relative, away), -glm::dot(air_control_, away), 0.0});
+        self_.velocity += away * std::min(closing, inward);
+        air_control_ = dvec3(0);
     }
 
-    void stand() {
+    void slide_along(std::vector<Obstacle> obstacles, const dvec3& shift) {
+        std::erase_if(obstacles, [&](const Obstacle& obstacle) {
+            return obstacle.is_ground || obstacle.depth - glm::dot(shift, obstacle.normal) < -1e-6 * self_.scale;
+        });
+        for (Obstacle& obstacle : obstacles) {
+            // A body that strikes it is stopped, and does not bowl it over.
+            if (obstacle.is_body)
+                obstacle.velocity -=
+                    obstacle.normal * std::max(glm::dot(obstacle.velocity - self_.carried, obstacle.normal), 0.0);
+            stop_at_bank(obstacle);
+        }
+        for (Obstacle& obstacle : obstacles)
+            obstacle.depth = -glm::dot(self_.velocity + self_.carried - obstacle.velocity, obstacle.normal);
+        if (const physics::Escape escape = physics::escape_from(obstacles); escape.left < most_squeeze * self_.scale)
+            self_.velocity += escape.shift;
+    }
+
+    /// Gets it out of whatever it is in. `sunk` is how far its feet are under the ground. Returns how far it is stuck
+    /// in things that keep still.
+    double push_out(double sunk) {
+        physics::Squeeze squeeze(most_squeeze * self_.scale);
+        for (int round = 0; round < push_out_rounds; ++round) {
+            std::vector<Obstacle> obstacles = find_obstacles();
+            if (obstacles.empty()) break;
+            if (self_.grounded)
+                obstacles.push_back({self_.ground, self_.ground_part, vertical(), sunk, self_.carried, false, true});
+            dvec3 shift = squeeze.resolve(obstacles);
+            slide_along(std::move(obstacles), shift);
+            const double length = glm::length(shift);
+            if (length <= 1e-9 * self_.scale) break;
+            shift *= std::min(most_shift_share * radius() / length, 1.0);
+            sunk -= glm::dot(shift, vertical());
+            for (Obstacle& obstacle : touched_) obstacle.depth -= glm::dot(shift, obstacle.normal);
+            move(shift);
+        }
+        if (squeeze.crusher()) result_.crushed_by = whole_of(squeeze.crusher());
+        return squeeze.stuck();
+    }
+
+    /// Slopes that are each too steep may bear it together, as the sides of a ditch do.
+    std::optional<Footing> find_wedge() const {
+        std::vector<Obstacle> sides;
+        for (Obstacle obstacle : touched_) {
+            if (obstacle.depth < -holding_gap * self_.scale || walkable(obstacle.normal)) continue;
+            obstacle.depth = glm::dot(vertical(), obstacle.normal);
+            sides.push_back(obstacle);
+        }
+        if (sides.size() < 2) return std::nullopt;
+        const dvec3 slide = physics::escape_from(sides).shift - vertical();
+        if (glm::length(slide) > std::sin(steepest())) return std::nullopt;
+        const Obstacle& lowest = *std::ranges::max_element(sides, {}, &Obstacle::depth);
+        return Footing{0, lowest.object, lowest.part, nullptr, capsule().support(-lowest.normal)};
+    }
+
+    std::optional<Footing> find_ground() {
+        const Sole sole{.waist = self_.centre,
+                        .up = vertical(),
+                        .below_waist = half_height(),
+                        .radius = foot_spread * radius(),
+                        .rise = step_height(),
+                        .drop = self_.grounded ? std::max(step_height(), holding_gap * self_.scale) : 0,
+                        .least_upward = std::cos(steepest()) - 1e-9};
+        const std::optional<Footing> footing = find_footing(world_, sole, find_openings(), filter_);
+        return footing ? footing : find_wedge();
+    }
+
+    void note_footing(const Footing& footing, double landing_speed) {
+        const dmat3 there_from_here(footing.through != nullptr ? footing.through->exit_from_entry : dmat4(1));
+        const double earlier = result_.footing ? result_.footing->speed : 0;
+        result_.footing = {whole_of(footing.object), place_of(footing.point, footing.through),
+                           there_from_here * gravity(), std::max(landing_speed, earlier)};
+    }
+
+    /// Returns how far above its feet the ground is, or nothing if it is in the air.
+    std::optional<double> stand() {
         const bool was_grounded = self_.grounded;
-        const auto ground = find_ground(was_grounded ? step_height() : 0);
-        const dvec3 relative = self_.velocity + self_.carried - (ground ? ground->velocity : dvec3(0));
-        self_.grounded = ground && (was_grounded || glm::dot(relative, vertical()) <= 1e-9);
+        const std::optional<Footing> ground = find_ground();
+        dvec3 ground_velocity(0);
+        if (ground) {
+            const dmat4 there_from_here = ground->through != nullptr ? ground->through->exit_from_entry : dmat4(1);
+            const dvec3 centre = transform_point(there_from_here, self_.centre.position);
+            ground_velocity = velocity_at(ground->object, ground->part, centre, ground->through);
+        }
+        const dvec3 relative = self_.velocity + self_.carried - ground_velocity;
+        const double rising = glm::dot(relative, vertical());
+        self_.grounded = ground && (was_grounded || rising <= 1e-6 * self_.scale);
         const std::optional<Traits> before = traits_of(world_, self_.ground);
-        self_.ground = self_.grounded ? ground->object : ObjectId{};
-        if (!self_.grounded) return;
+        const bool is_here = self_.grounded && ground->through == nullptr;
+        self_.ground = is_here ? ground->object : ObjectId{};
+        self_.ground_part = is_here ? ground->part : 0;
+        if (!self_.grounded) {
+            result_.footing.reset();
+            return std::nullopt;
+        }
+        note_footing(*ground, was_grounded ? 0 : -rising);
         // It keeps its footing when the ground changes speed, and slides to a stop on ground that is new.
         const std::optional<Traits> now = traits_of(world_, self_.ground);
         if (!before || !now || before->group != now->group) self_.velocity = relative;
         self_.velocity -= along(self_.velocity, vertical());
-        self_.carried = ground->velocity;
-        if (std::abs(ground->height) < 1e-12) return;
-        self_.eye_lag = std::clamp(self_.eye_lag + ground->height, -half_height(), half_height());
-        move(vertical() * ground->height);
+        self_.carried = ground_velocity;
+        return ground->height;
+    }
+
+    /// Moves it up or down to the ground as far as there is room, and returns how far that leaves its feet under it.
+    double step_onto(double height) {
+        double rise = height;
+        Convex core = capsule();
+        core.radius *= 1 - ceiling_skin_share;
+        if (height > ceiling_skin_share * radius())
+            if (const auto met = sweep_shape(world_, core, self_.centre.space, vertical() * height, filter_))
+                rise *= met->hit.t;
+        self_.eye_lag = std::clamp(self_.eye_lag + rise, -half_height(), half_height());
+        move(vertical() * rise);
+        return height - rise;
+    }
+
+    /// Makes a step and comes to rest against what it meets. Returns how far it is stuck.
+    double walk(const dvec3& step) {
+        move(step + std::exchange(ride_, dvec3(0)), std::exchange(ride_seconds_, 0));
+        const double stuck = push_out(0);
+        const double height = stand().value_or(0);
+        if (std::abs(height) < 1e-12) return stuck;
+        const double sunk = step_onto(height);
+        return height > 0 ? push_out(sunk) : stuck;
     }
 
     void advance(double seconds) {
-        steer(seconds);
+        face_gravity();
+        bend_knees(seconds);
+        const dvec3 step = steer(seconds);
         ease_upright(seconds);
-        move(self_.velocity * seconds + std::exchange(ride_, dvec3(0)), std::exchange(ride_seconds_, 0));
         if (input_.fly) {
+            move(step + std::exchange(ride_, dvec3(0)), std::exchange(ride_seconds_, 0));
             find_openings();
             return;
         }
-        for (int round = 0; round < push_out_rounds; ++round)
-            if (!push_out()) break;
-        stand();
+        const Attempt start = attempt();
+        const double stuck = walk(step);
+        if (stuck == 0) return;
+        // There is no room there, as under a ceiling that slopes down. It stays, unless it is stuck worse where it is.
+        Attempt moved = attempt();
+        go_back_to(start);
+        if (walk(along(step, vertical())) < stuck - 1e-9)
+            self_.velocity = along(self_.velocity, vertical());
+        else
+            go_back_to(std::move(moved));
+    }
+
+    /// All that a step changes.
+    struct Attempt {
+        Character character;
+        Route route;
+        dvec3 ride;
+        double ride_seconds;
+    };
+
+    Attempt attempt() const { return {self_, result_.route, ride_, ride_seconds_}; }
+
+    void go_back_to(Attempt earlier) {
+        self_ = earlier.character;
+        result_.route = std::move(earlier.route);
+        ride_ = earlier.ride;
+        ride_seconds_ = earlier.ride_seconds;
     }
 
     Character& self_;
@@ -316,6 +506,8 @@ private:
     CharacterStep result_;
     dvec3 ride_{0};
     double ride_seconds_ = 0;
+    dvec3 air_control_{0}; ///< What steering added to the velocity in this substep.
+    std::vector<Obstacle> touched_;
 };
 
 } // namespace
@@ -333,9 +525,14 @@ CharacterStep step_character(Character& character, const Player& player, const C
     return Walk(character, player, input, world, ignore).run(seconds > 0 ? std::min(seconds, 1.0) : 0);
 }
 
+double height_of(const Character& character, const Player& player) {
+    const double crouched = std::min(player.crouch_height, player.height);
+    return std::lerp(player.height, crouched, std::clamp(character.crouch, 0.0, 1.0));
+}
+
 Pose feet_pose(const Character& character, const Player& player) {
     const dvec3 vertical = character.heading * dvec3(0, 1, 0);
-    return {to_matrix({character.centre.position - character.up * (player.height / 2 * character.scale),
+    return {to_matrix({character.centre.position - character.up * (height_of(character, player) / 2 * character.scale),
                        dquat(vertical, character.up) * character.heading, dvec3(character.scale)}),
             character.centre.space};
 }
@@ -343,7 +540,9 @@ Pose feet_pose(const Character& character, const Player& player) {
 Pose eye_pose(const Character& character, const Player& player, const Topology& topology, Route* route) {
     Pose pose{to_matrix({character.centre.position, view_of(character), dvec3(character.scale)}),
               character.centre.space};
-    const double above = (std::clamp(player.eye_height, 0.0, player.height) - player.height / 2) * character.scale;
+    const double height = height_of(character, player);
+    const double eye_height = std::clamp(player.eye_height - (player.height - height), 0.0, height);
+    const double above = (eye_height - height / 2) * character.scale;
     Route taken = topology.move(pose, character.up * above - character.heading * dvec3(0, character.eye_lag, 0));
     if (route != nullptr) *route = std::move(taken);
     return pose;

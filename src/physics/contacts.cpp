@@ -1,9 +1,7 @@
 // What each body touches at the start of a step.
-#include "core/jobs.hpp"
 #include "physics/state.hpp"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 namespace fold {
@@ -16,22 +14,12 @@ using collision::Touch;
 using Point = collision::Patch::Point;
 
 constexpr double default_friction = 0.5;
-/// Two bodies that each overlap this many others pass through each other. Without a limit, bodies that start in one
-/// place would take memory by the square of their number.
-constexpr std::uint32_t max_crowding = 48;
 /// A touch begins within this distance, and lasts until the contact margin is passed.
 constexpr double touch_distance = 1e-3;
-/// Fewer pairs are not worth waking another thread for.
-constexpr std::size_t pairs_a_job = 128;
-
-/// Something that a body is near or in.
-struct Near {
-    std::uint32_t row = 0; ///< Of the body that lists it.
-    Touching touching;
-    bool begins = false;
-    Place place;
-    double speed = 0;
-};
+/// A body is crushed by what has come this far into it, or by half its inner radius, and is still coming.
+constexpr double crush_depth = 0.02;
+/// Of a crusher's own advance, the least by which it gets deeper. Each body in a row that is crushed takes a share.
+constexpr double least_crush_share = 0.05;
 
 /// Where one surface runs on through an opening, the points that the cut added on each side are dropped. They would
 /// share the load with the body's real corners, and friction would then differ from that on an uncut floor.
@@ -53,228 +41,212 @@ void join_halves(Contact& own, Contact& beyond) {
     beyond.patch.choose(far);
 }
 
-/// Finds where two bodies touch. It changes nothing but the encounters, so several may run at once.
-class PairSearch {
-public:
-    explicit PairSearch(const Topology& topology) : topology_(topology) {}
-
-    void run(Encounter& encounter) {
-        auto& [body, side, other, other_side, found] = encounter;
-        found.clear();
-        if (!body->shape.solid || !other->shape.solid || (body->shape.layers & other->shape.layers) == 0) return;
-        // The one that is cut comes first, since the other may be the wall that the opening is on.
-        if (side->cuts.empty() && !other_side->cuts.empty()) {
-            std::swap(body, other);
-            std::swap(side, other_side);
-        }
-        pieces_.clear();
-        for (const Convex& shape : other_side->shapes) pieces_.push_back({.shape = shape, .object = other->object});
-        if (!side->cuts.empty())
-            collision::cut_pieces(topology_, side->space, side->cuts, SweptBox::still(side->bounds), Traveller::body,
-                                  pieces_);
-        cuts_.assign(side->cuts.begin(), side->cuts.end());
-        cuts_.insert(cuts_.end(), other_side->cuts.begin(), other_side->cuts.end());
-        const double margin = std::max(body->margin * side->scale, other->margin * other_side->scale);
-        for (const Convex& shape : side->shapes) collision::find_touches(shape, pieces_, margin, cuts_, found);
-    }
-
-private:
-    const Topology& topology_;
-    std::vector<Piece> pieces_;
-    std::vector<const Opening*> cuts_;
-};
-
-class ContactSearch {
-public:
-    ContactSearch(Physics::State& state, const CollisionWorld& world) : state_(state), world_(world) {}
-
-    void add_surroundings(RigidBody& body) {
-        const std::size_t first = state_.contacts.size();
-        for (const Side& side : body.sides) {
-            if (body.shape.solid) add_solids(body, side);
-            if (collision::has_triggers(world_)) add_triggers(body, side);
-        }
-        const std::span<Contact> added = std::span(state_.contacts).subspan(first);
-        for (Contact& beyond : added)
-            for (Contact& own : added)
-                if (own.side == body.sides.data() && beyond.side != own.side) join_halves(own, beyond);
-    }
-
-    void add_pair(const Encounter& encounter) {
-        const auto& [body, side, other, other_side, found] = encounter;
-        const double friction = std::sqrt(body->friction * other->friction);
-        const double restitution = std::max(body->restitution, other->restitution);
-        for (const Touch& touch : found)
-            add({body, side, other, other_side, {}, touch.patch, friction, restitution}, other->object);
-    }
-
-    void report_changes() {
-        std::stable_sort(near_.begin(), near_.end(), [](const Near& a, const Near& b) {
-            return std::tie(a.row, a.touching, b.begins) < std::tie(b.row, b.touching, a.begins);
-        });
-        using Kind = PhysicsEvent::Kind;
-        auto next = near_.begin();
-        std::vector<Touching> now;
-        for (RigidBody* body : state_.awake) {
-            now.clear();
-            for (; next != near_.end() && next->row == body->object.row; ++next) {
-                const bool known = std::binary_search(body->touching.begin(), body->touching.end(), next->touching);
-                if ((!known && !next->begins) || (!now.empty() && now.back() == next->touching)) continue;
-                now.push_back(next->touching);
-                if (!known)
-                    state_.report({next->touching.trigger ? Kind::trigger_entered : Kind::touch_began, body->object,
-                                   next->touching.other, next->place, next->speed});
-            }
-            if (now == body->touching) continue;
-            for (const Touching& old : body->touching)
-                if (!std::binary_search(now.begin(), now.end(), old))
-                    state_.report({old.trigger ? Kind::trigger_left : Kind::touch_ended, body->object, old.other,
-                                   body->now.centre});
-            body->touching = now;
-        }
-    }
-
-private:
-    void gather(const Side& side, const QueryFilter& filter) {
-        const SweptBox box = SweptBox::still(side.bounds);
-        pieces_.clear();
-        collision::gather_pieces(world_, side.space, box, filter, pieces_);
-        collision::cut_pieces(world_.topology(), side.space, side.cuts, box, Traveller::body, pieces_);
-    }
-
-    const std::vector<Touch>& touches(const Side& side, collision::Cuts cuts, double margin) {
-        touches_.clear();
-        for (const Convex& shape : side.shapes) collision::find_touches(shape, pieces_, margin, cuts, touches_);
-        return touches_;
-    }
-
-    void add_solids(RigidBody& body, const Side& side) {
-        gather(side, {.layers = body.shape.layers, .bodies = false});
-        for (const Touch& touch : touches(side, side.cuts, body.margin * side.scale)) {
-            const std::optional<collision::Traits> traits = collision::traits_of(world_, touch.object);
-            if (!traits || traits->carrier == body.object) continue;
-            const double friction = std::max<double>(traits->friction.value_or(default_friction), 0);
-            const double restitution = std::min<double>(traits->restitution.value_or(0), 1);
-            add({&body, &side, nullptr, nullptr, collision::velocity_of(world_, touch.object), touch.patch,
-                 std::sqrt(body.friction * friction), std::max(body.restitution, restitution)},
-                touch.object);
-        }
-    }
-
-    void add_triggers(const RigidBody& body, const Side& side) {
-        gather(side, {.targets = Targets::triggers, .layers = body.shape.layers, .ignore = body.object});
-        for (const Touch& touch : touches(side, side.cuts, 0))
-            near_.push_back({body.object.row, {touch.object, true}, true, body.now.centre});
-    }
-
-    void add(const Contact& contact, ObjectId other) {
-        state_.contacts.push_back(contact);
-        contact.body->has_contact = true;
-        if (contact.other != nullptr) contact.other->has_contact = true;
-        const Point& point = contact.patch.deepest();
-        const double speed = -glm::dot(contact.velocity_at(point.position), contact.patch.normal);
-        ObjectId lister = contact.body->object;
-        if (contact.other != nullptr && other < lister) std::swap(lister, other);
-        near_.push_back({lister.row,
-                         {other},
-                         point.distance < touch_distance + std::max(speed, 0.0) * Physics::step_seconds,
-                         {point.position, contact.side->space},
-                         std::max(speed, 0.0)});
-    }
-
-    Physics::State& state_;
-    const CollisionWorld& world_;
-    std::vector<Piece> pieces_;
-    std::vector<Touch> touches_;
-    std::vector<Near> near_;
-};
-
-} // namespace
-
-void Physics::State::find_pairs(CollisionWorld& world) {
-    const collision::Disturbances disturbed = collision::take_disturbances(world);
-    for (const collision::Disturbances::Region& region : disturbed.regions) wake_within(region.space, region.bounds);
-    awake.clear();
-    pairs.clear();
-    const auto add_awake = [&](RigidBody& body) {
-        body.pair_count = 0;
-        body.paired = body.has_contact = body.unsettled = false;
-        if (body.topology != collision::shared_topology(world)) place(body, world);
-        awake.push_back(&body);
-    };
-    for (RigidBody* body : bodies) {
-        if (disturbed.everywhere) body->wake();
-        if (!body->asleep && !body->lost) add_awake(*body);
-    }
-    std::vector<std::uint32_t> items;
-    for (std::size_t next = 0; next < awake.size(); ++next) {
-        RigidBody& body = *awake[next];
-        body.paired = true;
-        for (std::uint32_t index = 0; index < body.sides.size(); ++index) {
-            const Side& side = body.sides[index];
-            items.clear();
-            trees[side.space.slot].collect(SweptBox::still(side.bounds), items);
-            // The trees' shapes depend on their history, and the result must not.
-            std::sort(items.begin(), items.end());
-            for (const std::uint32_t item : items) {
-                RigidBody& other = *by_row[item / max_sides];
-                const auto overlapping = [&] {
-                    if (item % max_sides >= other.sides.size()) return false;
-                    const Side& other_side = other.sides[item % max_sides];
-                    return other_side.space == side.space && overlaps(side.bounds, other_side.bounds);
-                };
-                if ((other.paired && !other.asleep) || !overlapping()) continue;
-                if (other.asleep) {
-                    other.wake();
-                    add_awake(other);
-                    if (!overlapping()) continue;
-                }
-                if (std::min(body.pair_count, other.pair_count) >= max_crowding) {
-                    warn_once("crowded-bodies", "Some bodies each overlap more than 48 others, and pass through the "
-                                                "rest. Start them further apart.");
-                    continue;
-                }
-                ++body.pair_count;
-                ++other.pair_count;
-                const std::uint32_t own = body.object.row * max_sides + index;
-                pairs.emplace_back(std::min(own, item), std::max(own, item));
-            }
-        }
-    }
-    std::sort(pairs.begin(), pairs.end());
-    const auto by_rows = [](const RigidBody* a, const RigidBody* b) { return a->object < b->object; };
-    if (!std::is_sorted(awake.begin(), awake.end(), by_rows)) std::sort(awake.begin(), awake.end(), by_rows);
-}
-
-void Physics::State::find_encounters(const CollisionWorld& world) {
-    encounters.resize(pairs.size());
-    parallel_for((pairs.size() + pairs_a_job - 1) / pairs_a_job, [&](std::size_t job) {
-        PairSearch search(world.topology());
-        const std::size_t end = std::min((job + 1) * pairs_a_job, pairs.size());
-        for (std::size_t index = job * pairs_a_job; index < end; ++index) {
-            const auto [first, second] = pairs[index];
-            Encounter& encounter = encounters[index];
-            encounter.body = by_row[first / max_sides].get();
-            encounter.side = &encounter.body->sides[first % max_sides];
-            encounter.other = by_row[second / max_sides].get();
-            encounter.other_side = &encounter.other->sides[second % max_sides];
-            search.run(encounter);
-        }
+/// Whether a joint keeps a body from touching an object.
+bool tied_apart(const RigidBody& body, const RigidBody* other, ObjectId object) {
+    return std::ranges::any_of(body.ties, [&](const Tie* tie) {
+        if (tie->lets_ends_touch() || tie->def.to.empty()) return false;
+        if (other == nullptr) return tie->other == object;
+        return other != &body && (tie->body == other || tie->other_body == other);
     });
 }
 
-void Physics::State::find_contacts(const CollisionWorld& world) {
-    find_encounters(world);
-    contacts.clear();
-    // They are listed in one order, so the result does not depend on the threads.
-    ContactSearch search(*this, world);
-    std::size_t pair = 0;
-    for (RigidBody* body : awake) {
-        search.add_surroundings(*body);
-        for (; pair < pairs.size() && pairs[pair].first / max_sides == body->object.row; ++pair)
-            search.add_pair(encounters[pair]);
+bool clear_of(const Side& side, const Opening& opening) {
+    return std::ranges::all_of(side.shapes,
+                               [&](const Convex& shape) { return collision::wholly_in_front(shape, opening); });
+}
+
+/// Finds one body's contacts. It changes nothing but that body's list, so several may run at once.
+class ContactSearch {
+public:
+    explicit ContactSearch(const CollisionWorld& world) : world_(world) {}
+
+    void run(RigidBody& body) {
+        body.contacts.clear();
+        body.gravity = collision::gravity_at(world_, body.now.centre);
+        if (!body.shape.solid) return;
+        still_crushing_.clear();
+        for (const Side& side : body.sides) add_solids(body, side);
+        body.crushers = still_crushing_;
+        if (body.sides.size() > 1)
+            for (Contact& beyond : body.contacts)
+                for (Contact& own : body.contacts)
+                    if (own.side == body.sides.data() && beyond.side != own.side) join_halves(own, beyond);
+        for (const Neighbour& neighbour : body.neighbours) add_pair(body, neighbour);
+        for (Contact& contact : body.contacts)
+            contact.closing = -glm::dot(contact.velocity_at(contact.patch.deepest().position), contact.patch.normal);
     }
-    search.report_changes();
+
+private:
+    void add_solids(RigidBody& body, const Side& side) {
+        const SweptBox box = SweptBox::still(side.bounds);
+        pieces_.clear();
+        touches_.clear();
+        collision::gather_pieces(world_, side.space, box, {.layers = body.shape.layers, .bodies = false}, pieces_);
+        if (pieces_.empty()) return;
+        collision::cut_pieces(world_, side.space, side.cuts, box, Traveller::body, pieces_);
+        collision::find_touches(side.shapes, pieces_, body.margin * side.scale, side.cuts, touches_);
+        for (const Touch& touch : touches_) {
+            const std::optional<collision::Traits> traits = collision::traits_of(world_, touch.object);
+            if (!traits || traits->carrier == body.object || tied_apart(body, nullptr, touch.object)) continue;
+            if (std::ranges::count(body.crushers, touch.object) != 0) {
+                if (std::ranges::count(still_crushing_, touch.object) == 0) still_crushing_.push_back(touch.object);
+                continue;
+            }
+            const double friction = std::max<double>(traits->friction.value_or(default_friction), 0);
+            const double restitution = std::min<double>(traits->restitution.value_or(0), 1);
+            body.contacts.push_back(
+                {&body, &side, nullptr, nullptr, collision::velocity_of(world_, touch.object, touch.part), touch.patch,
+                 std::sqrt(body.friction * friction), std::max(body.restitution, restitution), touch.object});
+        }
+    }
+
+    /// Fills `cuts_` with the planes that may hide where two sides touch, the first side's first. Returns how many are
+    /// its own.
+    std::size_t choose_cuts(const Side& side, const Side& other_side) {
+        cuts_.clear();
+        // Two bodies in one doorway are whole to each other.
+        const auto add = [&](const Side& cut_side, const Side& opposite) {
+            for (const Opening* cut : cut_side.cuts)
+                if (std::ranges::count(opposite.cuts, cut) == 0 && !clear_of(opposite, *cut)) cuts_.push_back(cut);
+        };
+        add(side, other_side);
+        const std::size_t own = cuts_.size();
+        add(other_side, side);
+        return own;
+    }
+
+    void add_pair(RigidBody& lister, const Neighbour& neighbour) {
+        RigidBody* body = &lister;
+        RigidBody* other = neighbour.other;
+        const Side* side = &body->sides[neighbour.side];
+        const Side* other_side = &other->sides[neighbour.other_side];
+        if (!other->shape.solid || (body->shape.layers & other->shape.layers) == 0 || tied_apart(*body, other, {}))
+            return;
+        // Two bodies in one doorway are neighbours on both its sides, and meet on the lister's own.
+        if (neighbour.side != 0 && std::ranges::count(other_side->cuts, side->cuts[0]) != 0) return;
+        if (body == other && meets_itself_twice(*body, neighbour.other_side)) return;
+
+        // The one that is cut comes first, since the other may be the wall that the opening is on.
+        std::size_t own_cuts = choose_cuts(*side, *other_side);
+        if (own_cuts == 0 && !cuts_.empty()) {
+            std::swap(body, other);
+            std::swap(side, other_side);
+            own_cuts = cuts_.size();
+        }
+        pieces_.clear();
+        touches_.clear();
+        for (const Convex& shape : other_side->shapes)
+            if (other_side->shapes.size() == 1 || overlaps(shape.bounds(), grown(side->bounds, other->margin)))
+                pieces_.push_back({.shape = shape, .object = other->object});
+        if (own_cuts > 0)
+            collision::cut_pieces(world_, side->space, std::span(cuts_).first(own_cuts), SweptBox::still(side->bounds),
+                                  Traveller::body, pieces_);
+        collision::find_touches(side->shapes, pieces_, margin_between(*body, *side, *other, *other_side), cuts_,
+                                touches_);
+        const double friction = std::sqrt(body->friction * other->friction);
+        const double restitution = std::max(body->restitution, other->restitution);
+        for (const Touch& touch : touches_)
+            lister.contacts.push_back(
+                {body, side, other, other_side, {}, touch.patch, friction, restitution, neighbour.other->object});
+    }
+
+    /// A body that is in both ends of one opening has a stand-in for each, which show the same meeting.
+    static bool meets_itself_twice(const RigidBody& body, std::uint32_t stand_in) {
+        const auto& entries = body.sides[0].cuts;
+        return std::count(entries.begin(), entries.begin() + stand_in - 1, body.sides[stand_in].cuts[0]) != 0;
+    }
+
+    /// How near two bodies must be to count. Those that fall side by side need look no further than those at rest.
+    static double margin_between(const RigidBody& body, const Side& side, const RigidBody& other,
+                                 const Side& other_side) {
+        const auto swing_of = [](const RigidBody& one, const Side& its) {
+            return glm::length(one.now.spin) * one.shape.swing() * one.now.scale * its.scale;
+        };
+        const double closing =
+            glm::distance(body.velocity_at(side, side.centre), other.velocity_at(other_side, other_side.centre)) +
+            swing_of(body, side) + swing_of(other, other_side);
+        const double scale = std::max(body.now.scale * side.scale, other.now.scale * other_side.scale);
+        return std::min(contact_margin * scale + closing * dt,
+                        body.margin * side.scale + other.margin * other_side.scale);
+    }
+
+    const CollisionWorld& world_;
+    std::vector<Piece> pieces_;
+    std::vector<Touch> touches_;
+    std::vector<const Opening*> cuts_;
+    std::vector<ObjectId> still_crushing_;
+};
+
+void note_touches(RigidBody& body, std::vector<Touching>& now) {
+    using Kind = PhysicsEvent::Kind;
+    now.clear();
+    for (const Contact& contact : body.contacts) {
+        const Touching touching{contact.touched};
+        const Point& point = contact.patch.deepest();
+        const bool known = std::ranges::binary_search(body.touching, touching);
+        if (!known && point.distance >= touch_distance && contact.impulse <= 0) continue;
+        now.push_back(touching);
+        if (known) continue;
+        const auto begun = std::ranges::find(body.events, contact.touched, &PhysicsEvent::other);
+        if (begun != body.events.end())
+            begun->impulse += contact.impulse;
+        else
+            body.events.push_back({Kind::touch_began,
+                                   body.object,
+                                   contact.touched,
+                                   {point.position, contact.side->space},
+                                   std::max(contact.closing, 0.0),
+                                   0,
+                                   contact.impulse});
+    }
+    for (const Touching& old : body.touching)
+        if (old.trigger) now.push_back(old);
+    std::ranges::sort(now);
+    now.erase(std::unique(now.begin(), now.end()), now.end());
+    if (now == body.touching) return;
+    for (const Touching& old : body.touching)
+        if (!std::ranges::binary_search(now, old))
+            body.events.push_back({Kind::touch_ended, body.object, old.other, body.now.centre});
+    body.touching = now;
+}
+
+/// A body that has nowhere to go stays where it is, and what is pressing on it passes through.
+void note_crushes(RigidBody& body) {
+    body.overlap = 0;
+    for (const Contact& contact : body.contacts) {
+        if (contact.other != nullptr) continue;
+        const Point& point = contact.patch.deepest();
+        const double scale = body.now.scale * contact.side->scale;
+        body.overlap = std::max(body.overlap, -std::min(point.distance, contact.final_gap) / contact.side->scale);
+        const double advance = glm::dot(contact.surface.at(point.position), contact.patch.normal) * dt;
+        const bool deep = -contact.final_gap > std::min(crush_depth, body.shape.inner_radius / 2) * scale;
+        const bool deepening = advance > 1e-9 && point.distance - contact.final_gap > least_crush_share * advance;
+        if (!deep || !deepening || point.distance > 0 || std::ranges::count(body.crushers, contact.touched) != 0)
+            continue;
+        body.crushers.push_back(contact.touched);
+        body.events.push_back({PhysicsEvent::Kind::crushed, body.object, contact.touched, body.now.centre, advance / dt,
+                               0, contact.impulse});
+    }
+}
+
+} // namespace
+
+void Physics::State::find_contacts(const CollisionWorld& world) {
+    for_runs(awake, [&](std::span<RigidBody* const> run) {
+        ContactSearch search(world);
+        for (RigidBody* body : run) search.run(*body);
+    });
+}
+
+void Physics::State::review_contacts() {
+    for_runs(awake, [](std::span<RigidBody* const> run) {
+        std::vector<Touching> scratch;
+        for (RigidBody* body : run) {
+            note_touches(*body, scratch);
+            note_crushes(*body);
+        }
+    });
+    report_body_events();
 }
 
 } // namespace fold

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "collision/motion.hpp"
+#include "core/json_field.hpp"
 #include "physics/kinematics.hpp"
 
 #include <foldspace/physics/physics.hpp>
@@ -9,6 +11,20 @@ namespace fold::physics {
 
 struct BodySnapshot : Progress {
     ObjectId object;
+    std::optional<std::uint64_t> serial; ///< An earlier release's saves have none, and no `origin`.
+};
+
+struct TieSnapshot : TieProgress {
+    ObjectId object;
+};
+
+struct ParkedSnapshot {
+    ObjectId object;
+    RuntimePose running;
+};
+
+struct NudgeSnapshot : collision::Nudge {
+    ObjectId object;
 };
 
 struct Snapshot {
@@ -17,12 +33,29 @@ struct Snapshot {
     double origin = 0;
     std::int64_t steps = 0;
     std::vector<BodySnapshot> bodies;
+    std::vector<TieSnapshot> ties;
+    std::vector<ParkedSnapshot> parked;
+    std::vector<Visitor> visitors;
+    std::vector<PhysicsEvent> coming_events;
+    std::vector<NudgeSnapshot> nudges;
+    collision::Disturbances disturbances;
+    std::vector<std::string> unknown_bodies; ///< The ids of those that were saved and are not in the scene.
 };
 
-Snapshot take_snapshot(const Physics& physics, const Scene& scene);
+/// Call `Physics::take_edits` and update the collision world first, so that no edit is missed.
+Snapshot take_snapshot(const Physics& physics, const Scene& scene, const CollisionWorld& world);
 
-/// Puts the bodies and the scene's time as a snapshot has them. The simulation must not have advanced yet, and shows
-/// the bodies when it next does. Those that the snapshot lacks start as authored.
+/// Puts the bodies and the scene's time as a snapshot has them. The simulation must not have advanced yet, and the
+/// scene must have its edits back already. Bodies and joints that the snapshot lacks start as authored.
 Result<> restore_snapshot(Physics& physics, Scene& scene, CollisionWorld& world, Snapshot snapshot);
+
+// snapshot_json.cpp
+
+/// An object, whose members go at the top of a save.
+Json write_snapshot(Snapshot snapshot, const Scene& scene);
+Json write_character(Character character, const Scene& scene);
+/// These throw a `Failure` at whatever they cannot read, and change nothing.
+Snapshot read_snapshot(const JsonField& save, const Scene& scene);
+Character read_character(const JsonField& saved, const Scene& scene);
 
 } // namespace fold::physics

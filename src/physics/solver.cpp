@@ -1,226 +1,178 @@
 #include "physics/solver.hpp"
 
-#include "collision/bullet.hpp"
-
-#include <BulletDynamics/ConstraintSolver/btSequentialImpulseConstraintSolver.h>
-#include <BulletDynamics/Dynamics/btRigidBody.h>
-
-#include <utility>
+#include <cmath>
 
 namespace fold::physics {
 namespace {
 
-constexpr int iterations = 10;
-/// The solver stops once no row changes a speed by more than this.
-constexpr double settled_speed = 2e-5;
-/// Slower impacts do not bounce, so that things come to rest.
-constexpr double least_bounce_speed = 0.3;
-constexpr double impact_speed = 1;
-constexpr double allowed_overlap = 3e-4;
-constexpr double overlap_undone_in_a_step = 0.3;
-constexpr double max_push_speed = 3;
+/// Rows are as stiff as substeps allow: they swing once in this many.
+constexpr double substeps_a_swing = 4;
+constexpr double contact_damping_ratio = 10;
+constexpr double joint_damping_ratio = 2;
+/// Passes stop once no row changes a speed by more than this.
+constexpr double settled_speed = 1e-5;
+constexpr int least_bounce_rounds = 4;
+/// What lies flat in a tall stack, and moves over the ground no faster than this, is slowed at this rate.
+constexpr double fastest_sway = 0.2;
+constexpr double sway_decay_rate = 6;
 
-/// The direction of sliding, or where there is none one that turns with the body, so that no space's axes show.
-dvec3 first_tangent(const Contact& contact, const dvec3& velocity, const dmat3& side_from_body) {
-    const dvec3& normal = contact.patch.normal;
-    dvec3 tangent = velocity - normal * glm::dot(normal, velocity);
-    if (glm::dot(tangent, tangent) < 1e-6) {
-        const bool along_x = std::abs(glm::dot(normal, side_from_body[0])) > 0.8;
-        tangent = glm::cross(normal, side_from_body[along_x ? 1 : 0]);
+Mover mover_of(const RigidBody& body) {
+    Mover mover{.inverse_mass = body.inverse_mass(), .inverse_inertia = body.inverse_inertia()};
+    mover.velocity = {body.unlocked(body.now.velocity), body.unlocked_spin(body.now.spin)};
+    mover.acceleration = {body.unlocked(body.gravity), dvec3(0)};
+    for (const Push& push : body.pushes) {
+        if (push.mass > 0) continue;
+        const dvec3 torque = push.torque + glm::cross(body.axes * push.arm * body.now.scale, push.force);
+        mover.acceleration.add(mover.response_to({push.force, torque}), push.share_of(dt));
     }
-    return glm::normalize(tangent);
-}
-
-/// Takes the last step's impulse at nearly the same point, if there was one.
-Impulse take_nearest(std::vector<Impulse>& impulses, const Impulse& at, double within) {
-    Impulse* nearest = nullptr;
-    double least = within * within;
-    for (Impulse& impulse : impulses) {
-        const double squared = glm::dot(impulse.point - at.point, impulse.point - at.point);
-        constexpr double same_normal_cosine = 0.95;
-        if (squared < least && glm::dot(impulse.normal, at.normal) > same_normal_cosine) {
-            nearest = &impulse;
-            least = squared;
-        }
-    }
-    return nearest != nullptr ? std::exchange(*nearest, {}) : Impulse{};
+    return mover;
 }
 
 } // namespace
 
-class Solver::Rows final : public btSequentialImpulseConstraintSolver {
-public:
-    void solve(std::span<RigidBody* const> bodies, std::span<const Contact* const> contacts,
-               const CollisionWorld& world) {
-        add_bodies(bodies, world);
-        m_tmpSolverContactConstraintPool.resizeNoInitialize(0);
-        m_tmpSolverContactFrictionConstraintPool.resizeNoInitialize(0);
-        points_.clear();
-        for (const Contact* contact : contacts) add_contact(*contact);
-        fill_order(m_orderTmpConstraintPool, m_tmpSolverContactConstraintPool.size());
-        fill_order(m_orderFrictionConstraintPool, m_tmpSolverContactFrictionConstraintPool.size());
+void Solver::solve(const Island& island) {
+    const Effort effort = effort_for(island);
+    const double substep = dt / effort.substeps;
+    const double hertz = 1 / (substeps_a_swing * substep);
+    SolverPass pass{.substep = substep, .joint = Softness::of(hertz, joint_damping_ratio, substep)};
+    // The points of a patch bear its load side by side. Were each as stiff as a lone one, a stack would rattle.
+    for (std::size_t count = 1; count <= pass.contact.size(); ++count) {
+        const double sharing = std::sqrt(std::max(static_cast<double>(count) / 2, 1.0));
+        pass.contact[count - 1] = Softness::of(hertz / sharing, contact_damping_ratio, substep);
+        // Soft rows would let an impact sink in, and then spring back.
+        if (effort.struck) pass.contact[count - 1] = {.bias_rate = pass.contact[count - 1].bias_rate};
+    }
+    add_movers(island);
+    if (effort.tall) calm_sway(island);
+    add_rows(island, effort.substeps);
+    for (int count = 0; count < effort.substeps; ++count) {
+        accelerate(island, substep);
+        warm_start(pass);
+        pass.corrects = true;
+        converge(pass, effort.rounds);
+        move(pass);
+        pass.corrects = false;
+        converge(pass, effort.rounds);
+        end_substep();
+    }
+    finish(island, effort);
+}
 
-        btContactSolverInfo info;
-        info.m_timeStep = dt;
-        info.m_numIterations = iterations;
-        info.m_leastSquaresResidualThreshold = settled_speed * settled_speed;
-        m_maxOverrideNumSolverIterations = 0;
-        solveGroupCacheFriendlyIterations(nullptr, 0, nullptr, 0, nullptr, 0, info, nullptr);
+void Solver::add_movers(const Island& island) {
+    movers_.clear();
+    std::size_t count = island.bodies.size();
+    for (const RigidBody* body : island.bodies) count += body->pushes.size();
+    // Rows point at movers, so the riders must not make the list grow.
+    movers_.reserve(count);
+    for (const RigidBody* body : island.bodies) movers_.push_back(mover_of(*body));
+}
 
-        for (RigidBody* body : bodies) {
-            const btSolverBody& solved = m_tmpSolverBodyPool[static_cast<int>(body->index)];
-            body->now.velocity += masses_[body->index].fall + from_bullet(solved.m_deltaLinearVelocity);
-            body->now.spin += from_bullet(solved.m_deltaAngularVelocity);
-            body->step = from_bullet(solved.m_pushVelocity) * dt;
-            body->turn = from_bullet(solved.m_turnVelocity) * dt;
-            body->impulses.clear();
-        }
-        for (int index = 0; index < static_cast<int>(points_.size()); ++index) {
-            Point& point = points_[static_cast<std::size_t>(index)];
-            point.impulse.pressure = m_tmpSolverContactConstraintPool[index].m_appliedImpulse;
-            point.impulse.friction =
-                point.tangents[0] * m_tmpSolverContactFrictionConstraintPool[2 * index].m_appliedImpulse +
-                point.tangents[1] * m_tmpSolverContactFrictionConstraintPool[2 * index + 1].m_appliedImpulse;
-            if (point.body != nullptr && point.impulse.pressure > 0) point.body->impulses.push_back(point.impulse);
+/// A tall stack on soft rows is a spring, which would sway for minutes where real crates creak to a stop.
+void Solver::calm_sway(const Island& island) {
+    const Contact* footing = nullptr;
+    std::vector<bool> lies_flat(island.bodies.size());
+    for (const RigidBody* body : island.bodies) {
+        for (const Contact& contact : body->contacts) {
+            if (contact.patch.count < 3 || contact.patch.deepest().distance > contact_margin * body->now.scale)
+                continue;
+            lies_flat[contact.body->index] = true;
+            if (contact.other != nullptr) lies_flat[contact.other->index] = true;
+            if (contact.other == nullptr && footing == nullptr) footing = &contact;
         }
     }
+    for (const RigidBody* body : island.bodies) {
+        const bool over_footing = footing != nullptr && footing->side->space == body->now.centre.space;
+        const dvec3 sway =
+            body->now.velocity - (over_footing ? footing->surface.at(body->now.centre.position) : dvec3(0));
+        if (lies_flat[body->index] && glm::length(sway) < fastest_sway * body->now.scale)
+            movers_[body->index].acceleration.add({body->unlocked(sway), dvec3(0)}, -sway_decay_rate);
+    }
+}
 
-private:
-    struct Mass {
-        double inverse = 0;
-        dmat3 inverse_inertia{0};
-        dvec3 fall{0}; ///< What gravity adds to the velocity in this step.
+Ends Solver::ends_of(const RigidBody* first, const RigidBody* second) {
+    return {&movers_[first->index], second != nullptr ? &movers_[second->index] : &unmoving_};
+}
+
+void Solver::add_riders(const RigidBody& body, int substeps) {
+    for (const Push& push : body.pushes) {
+        if (!(push.mass > 0) || push.force == dvec3(0)) continue;
+        const dvec3 down = glm::normalize(push.force);
+        const dvec3 arm = body.axes * push.arm * body.now.scale;
+        const double speed = glm::dot(body.now.velocity + glm::cross(body.now.spin, arm), down) + push.landing_speed;
+        const double share = push.share_of(dt);
+        movers_.push_back({.velocity = {down * speed, dvec3(0)},
+                           .acceleration = {push.force / push.mass, dvec3(0)},
+                           .inverse_mass = dmat3(1 / (push.mass * share))});
+        const double weight_in_a_substep = glm::length(push.force) * share * dt / substeps;
+        contacts_.add_rider({&movers_[body.index], &movers_.back()}, arm, down, weight_in_a_substep);
+    }
+}
+
+void Solver::add_rows(const Island& island, int substeps) {
+    contacts_.clear();
+    joints_.clear();
+    for (Tie* tie : island.ties) joints_.emplace_back(*tie, ends_of(tie->body, tie->other_body), substeps);
+    for (const RigidBody* body : island.bodies) add_riders(*body, substeps);
+    // The last rows to be solved are the best kept, and nothing may be pressed into what keeps still.
+    const auto rank_of = [](const Contact& contact) {
+        return contact.other != nullptr ? 1 : contact.surface.still() ? 2 : 0;
     };
-    struct Point {
-        RigidBody* body;
-        Impulse impulse;
-        std::array<dvec3, 2> tangents; ///< In the body's axes.
-    };
-    /// One body's end of a contact point.
-    struct End {
-        int index = 0;
-        const dmat3* side_from_own = nullptr; ///< Null where the side is the body itself.
-        dvec3 arm{0};
-    };
+    for (const int rank : {0, 1, 2})
+        for (RigidBody* body : island.bodies)
+            for (Contact& contact : body->contacts)
+                if (rank_of(contact) == rank) contacts_.add(contact, ends_of(contact.body, contact.other), substeps);
+}
 
-    static void fill_order(btAlignedObjectArray<int>& order, int count) {
-        order.resizeNoInitialize(count);
-        for (int index = 0; index < count; ++index) order[index] = index;
+void Solver::accelerate(const Island& island, double seconds) {
+    for (Mover& mover : movers_) mover.velocity.add(mover.acceleration, seconds);
+    for (const RigidBody* body : island.bodies) {
+        if (!(body->def.damping > 0 || body->def.spin_damping > 0)) continue;
+        Spatial& velocity = movers_[body->index].velocity;
+        velocity = {velocity.linear() * std::exp(-std::max(body->def.damping, 0.0) * seconds),
+                    velocity.angular() * std::exp(-std::max(body->def.spin_damping, 0.0) * seconds)};
     }
+}
 
-    /// The last solver body stands for everything that is not a body.
-    void add_bodies(std::span<RigidBody* const> bodies, const CollisionWorld& world) {
-        masses_.clear();
-        for (const RigidBody* body : bodies)
-            masses_.push_back({1 / body->def.mass, body->inverse_inertia(),
-                               collision::gravity_in(world, body->now.centre.space) * dt});
-        masses_.emplace_back();
-        m_tmpSolverBodyPool.resizeNoInitialize(static_cast<int>(masses_.size()));
-        for (std::size_t index = 0; index < masses_.size(); ++index) {
-            btSolverBody& solved = m_tmpSolverBodyPool[static_cast<int>(index)];
-            solved.m_deltaLinearVelocity = solved.m_deltaAngularVelocity = {0, 0, 0};
-            solved.m_pushVelocity = solved.m_turnVelocity = {0, 0, 0};
-            solved.m_linearFactor = solved.m_angularFactor = {1, 1, 1};
-            solved.m_invMass = to_bullet(dvec3(masses_[index].inverse));
-            solved.m_originalBody = index < bodies.size() ? &movable_ : nullptr;
-        }
+void Solver::warm_start(const SolverPass& pass) {
+    for (JointRows& joint : joints_) joint.warm_start();
+    contacts_.warm_start(pass);
+}
+
+void Solver::converge(const SolverPass& pass, int rounds) {
+    double change = infinity;
+    for (int round = 0; round < rounds && change > settled_speed; ++round) {
+        change = 0;
+        for (JointRows& joint : joints_) change = std::max(change, joint.solve(pass));
+        change = std::max(change, contacts_.solve(pass));
     }
+}
 
-    End end_of(const RigidBody* body, const Side* side, const dvec3& point) const {
-        if (body == nullptr) return {static_cast<int>(masses_.size()) - 1};
-        if (side == body->sides.data()) return {static_cast<int>(body->index), nullptr, point - side->centre};
-        return {static_cast<int>(body->index), &side->side_from_own, body->arm(*side, point)};
+void Solver::move(SolverPass& pass) {
+    for (Mover& mover : movers_) mover.moved.add(mover.velocity, pass.substep);
+    pass.elapsed += pass.substep;
+    for (JointRows& joint : joints_) joint.aim(pass.elapsed);
+}
+
+void Solver::end_substep() {
+    for (JointRows& joint : joints_) joint.end_substep();
+    contacts_.end_substep();
+}
+
+void Solver::finish(const Island& island, const Effort& effort) {
+    for (RigidBody* body : island.bodies) {
+        body->impulses.clear();
+        body->next_impulse = 0;
     }
-
-    /// Fills one end of a row and applies the starting impulse. Returns the speed that a unit impulse gives.
-    double fill_end(const End& end, const dvec3& direction, double impulse, btVector3& linear, btVector3& angular,
-                    btVector3& response, double& speed) {
-        const Mass& mass = masses_[static_cast<std::size_t>(end.index)];
-        const dvec3 own = end.side_from_own != nullptr ? direction * *end.side_from_own : direction;
-        const dvec3 moment = glm::cross(end.arm, own);
-        const dvec3 turn = mass.inverse_inertia * moment;
-        linear = to_bullet(own);
-        angular = to_bullet(moment);
-        response = to_bullet(turn);
-        speed += glm::dot(own, mass.fall);
-        m_tmpSolverBodyPool[end.index].internalApplyImpulse(linear * mass.inverse, response, impulse);
-        return glm::dot(own, own) * mass.inverse + glm::dot(moment, turn);
+    for (JointRows& joint : joints_) joint.finish();
+    contacts_.finish(effort.substeps);
+    contacts_.bounce(std::max(effort.rounds, least_bounce_rounds));
+    for (RigidBody* body : island.bodies) {
+        const Mover& mover = movers_[body->index];
+        body->now.velocity = mover.velocity.linear();
+        body->now.spin = mover.velocity.angular();
+        body->step = mover.moved.linear();
+        body->turn = mover.moved.angular();
     }
-
-    /// A row that brings the speed along `direction`, less what gravity adds, from `speed` to zero.
-    btSolverConstraint& add_row(btConstraintArray& pool, const End& first, const End& second, const dvec3& direction,
-                                double speed, double impulse) {
-        btSolverConstraint& row = pool.expandNonInitializing();
-        row.m_solverBodyIdA = first.index;
-        row.m_solverBodyIdB = second.index;
-        double response = fill_end(first, direction, impulse, row.m_contactNormal1, row.m_relpos1CrossNormal,
-                                   row.m_angularComponentA, speed);
-        response += fill_end(second, -direction, impulse, row.m_contactNormal2, row.m_relpos2CrossNormal,
-                             row.m_angularComponentB, speed);
-        row.m_jacDiagABInv = 1 / response;
-        row.m_rhs = -speed * row.m_jacDiagABInv;
-        row.m_appliedImpulse = impulse;
-        row.m_appliedPushImpulse = row.m_rhsPenetration = row.m_cfm = row.m_lowerLimit = 0;
-        row.m_upperLimit = BT_LARGE_FLOAT;
-        return row;
-    }
-
-    void add_contact(const Contact& contact) {
-        RigidBody& body = *contact.body;
-        const dmat3 axes = glm::mat3_cast(body.now.rotation);
-        const dmat3 side_from_body = contact.side->side_from_own * axes / contact.side->scale;
-        const double scale = body.now.scale * contact.side->scale;
-        const dvec3& normal = contact.patch.normal;
-        for (const collision::Patch::Point& point : contact.patch.span()) {
-            const End first = end_of(&body, contact.side, point.position);
-            const End second = end_of(contact.other, contact.other_side, point.position);
-            const dvec3 velocity = contact.velocity_at(point.position);
-            const Impulse here{first.arm * axes / body.now.scale, normal * side_from_body};
-            const Impulse last = take_nearest(body.impulses, here, 0.1 * body.shape.reach);
-
-            const double speed = glm::dot(velocity, normal);
-            const bool bounces = contact.restitution > 0 && -speed > least_bounce_speed && point.distance < -speed * dt;
-            const double wanted = bounces ? -speed * contact.restitution : -std::max(point.distance, 0.0) / dt;
-            const int index = m_tmpSolverContactConstraintPool.size();
-            btSolverConstraint& row =
-                add_row(m_tmpSolverContactConstraintPool, first, second, normal, speed - wanted, last.pressure);
-            const double overlap = -point.distance - allowed_overlap * std::min(scale, 1.0);
-            if (overlap > 0)
-                row.m_rhsPenetration =
-                    std::min(overlap * overlap_undone_in_a_step / dt, max_push_speed) * row.m_jacDiagABInv;
-            body.unsettled = body.unsettled || overlap > contact_margin;
-
-            const dvec3 along = first_tangent(contact, velocity, side_from_body);
-            const std::array<dvec3, 2> tangents{along, glm::cross(normal, along)};
-            // An impact is no guide to the next step.
-            points_.push_back({-speed > impact_speed ? nullptr : &body,
-                               here,
-                               {tangents[0] * side_from_body, tangents[1] * side_from_body}});
-            // Bullet leaves a friction row alone once its contact lets go, so one that may do so starts from nothing.
-            const dvec3 friction = speed > least_bounce_speed ? dvec3(0) : side_from_body * last.friction;
-            for (const dvec3& tangent : tangents) {
-                btSolverConstraint& rub = add_row(m_tmpSolverContactFrictionConstraintPool, first, second, tangent,
-                                                  glm::dot(velocity, tangent), glm::dot(friction, tangent));
-                rub.m_friction = contact.friction;
-                rub.m_frictionIndex = index;
-            }
-        }
-    }
-
-    /// Bullet moves only the solver bodies that name a rigid body, though these rounds never read it.
-    btRigidBody movable_{1, nullptr, nullptr};
-    std::vector<Mass> masses_;
-    std::vector<Point> points_;
-};
-
-Solver::Solver() : rows_(std::make_unique<Rows>()) {}
-Solver::Solver(Solver&&) noexcept = default;
-Solver& Solver::operator=(Solver&&) noexcept = default;
-Solver::~Solver() = default;
-
-void Solver::solve(std::span<RigidBody* const> bodies, std::span<const Contact* const> contacts,
-                   const CollisionWorld& world) {
-    rows_->solve(bodies, contacts, world);
 }
 
 } // namespace fold::physics

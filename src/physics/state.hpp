@@ -1,13 +1,29 @@
 #pragma once
 
-#include "physics/solver.hpp"
+#include "physics/tie.hpp"
 
+#include <functional>
 #include <set>
+
+namespace fold::physics {
+
+/// Calls `work` on runs of the bodies, on as many threads as are free.
+void for_runs(std::span<RigidBody* const> bodies, const std::function<void(std::span<RigidBody* const>)>& work);
+
+/// Works out a body's sides for where it is now. It changes nothing but the body.
+void find_sides(RigidBody& body, const CollisionWorld& world);
+
+/// The body's parts less a skin, where they are in a state. A sweep of them ignores what the body slides on, and ends
+/// where the next step finds a contact.
+std::vector<Convex> cores_of(const RigidBody& body, const Kinematics& state);
+
+} // namespace fold::physics
 
 namespace fold {
 
 struct Physics::State {
     using RigidBody = physics::RigidBody;
+    using Tie = physics::Tie;
 
     std::uint64_t identity = 0;
     bool subscribed = false;
@@ -19,57 +35,101 @@ struct Physics::State {
     double shown_time = 0;
 
     std::vector<std::unique_ptr<RigidBody>> by_row;
-    std::vector<RigidBody*> bodies; ///< In the order of their rows.
+    std::vector<RigidBody*> bodies; ///< The oldest first, hidden ones too.
+    std::uint64_t next_serial = 0;
+    std::set<ObjectId> parked; ///< What has lost its `Body`, and stays where that left it.
     /// By space. Items are a body's row times `max_sides`, plus the side.
     std::vector<collision::BoundsTree> trees;
     std::shared_ptr<const Topology> topology = std::make_shared<Topology>();
-    physics::Solver solver;
+    std::vector<std::unique_ptr<Tie>> ties; ///< The oldest first.
+    std::unordered_map<ObjectId, Tie*> ties_by_object;
+    std::uint64_t joints_version = 0;
+    std::vector<physics::Visitor> visitors;
 
     std::vector<PhysicsEvent> events;
+    std::vector<PhysicsEvent> coming_events; ///< Since the last `advance` ended.
     std::vector<Error> warnings;
     std::set<std::string, std::less<>> warned;
 
-    // Kept between steps for their memory alone.
-    std::vector<RigidBody*> awake;
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
-    std::vector<physics::Encounter> encounters; ///< One for each pair.
-    std::vector<physics::Contact> contacts;
+    std::vector<RigidBody*> awake; ///< In the last step, the oldest first.
 
     double time() const { return origin + static_cast<double>(steps) * step_seconds; }
+    /// Null for one that is hidden.
     RigidBody* find(ObjectId object) const;
+    /// The body that an object is, or is part of.
+    RigidBody* owner_of(const CollisionWorld& world, ObjectId object) const;
     void warn_once(std::string_view code, std::string_view message);
     void warn(const Scene& scene, ObjectId object, const std::string& code, std::string_view problem);
     void report(const PhysicsEvent& event);
 
+    // physics.cpp
+
+    /// Starts afresh for another scene. Returns whether there is anything to simulate.
+    bool follow(const Scene& scene);
+    /// Brings the collision world up to date, and takes in edits.
+    void catch_up(Scene& scene, CollisionWorld& world);
+
+    // edits.cpp
+
+    /// Adds, moves, changes, hides and removes bodies and joints to match the scene.
+    void take_edits(Scene& scene, CollisionWorld& world);
+    RigidBody& add_body(const Scene& scene, ObjectId object);
+    void follow_object(Scene& scene, CollisionWorld& world, ObjectId object);
+    void follow_shape(RigidBody& body, const Scene& scene, const CollisionWorld& world);
+    /// Takes a body out of the world, and ends its touches.
+    void withdraw(RigidBody& body);
+
     // bodies.cpp
 
-    /// Adds, restarts, reshapes and removes bodies to match the scene.
-    void take_edits(Scene& scene, CollisionWorld& world);
-    /// Works out a body's sides for where it is now.
+    /// Works out a body's sides and files them.
     void place(RigidBody& body, const CollisionWorld& world);
-    void unplace(RigidBody& body, std::size_t sides_to_keep = 0);
+    /// Brings the trees up to date with its sides.
+    void file(RigidBody& body);
     void wake_within(SpaceId space, const Bounds& bounds);
+    /// Wakes it and what rests on it.
+    void wake_round(RigidBody& body);
     /// Lays the body over the scene, a `fraction` of the way through its last step.
     void show(RigidBody& body, Scene& scene, const CollisionWorld& world, double fraction);
 
+    // ties.cpp
+
+    Tie* find_tie(ObjectId object) const;
+    void follow_joints(const Scene& scene, const CollisionWorld& world);
+    /// Finds each joint's ends for the coming step, and breaks those whose way has closed.
+    void prepare_ties(const Scene& scene, const CollisionWorld& world);
+    void break_tie(Tie& tie, const Place& place);
+    /// Carries the routes of a body's joints along with its passages.
+    void extend_routes(const RigidBody& body, const Topology& openings);
+
+    // neighbours.cpp
+
+    /// Fills `awake`, and each one's neighbours. A body that is awake wakes those near it, and those tied to it.
+    void find_neighbours(CollisionWorld& world);
+
     // contacts.cpp
 
-    /// Fills `awake`, and `pairs` with the sides whose bounds overlap. A body that is awake wakes those near it.
-    void find_pairs(CollisionWorld& world);
-    void find_encounters(const CollisionWorld& world);
-    /// Fills `contacts`, and reports what has begun or ceased to touch.
     void find_contacts(const CollisionWorld& world);
+    /// After the solver: reports what has begun or ceased to touch, and what is crushed.
+    void review_contacts();
+
+    // triggers.cpp
+
+    /// After the bodies have moved: reports what has entered or left triggers.
+    void follow_triggers(const CollisionWorld& world);
+    void follow_agents(const Scene& scene, const CollisionWorld& world, double seconds);
 
     // fast_bodies.cpp
 
-    /// Cuts a fast body's step short where it would pass through something.
-    void limit_step(RigidBody& body, const CollisionWorld& world) const;
+    /// Cuts steps short where they would take a body through something.
+    void limit_steps(std::span<RigidBody* const> movers, const CollisionWorld& world) const;
 
     // step.cpp
 
     void step(Scene& scene, CollisionWorld& world);
-    void solve_islands(const CollisionWorld& world);
-    void move(RigidBody& body, const Scene& scene, const CollisionWorld& world);
+    std::vector<RigidBody*> find_carriers(const CollisionWorld& world) const;
+    void solve_islands();
+    void move(std::span<RigidBody* const> movers, const Scene& scene, const CollisionWorld& world);
+    void report_body_events();
 };
 
 } // namespace fold

@@ -1,8 +1,11 @@
 // One fixed step.
+#include "core/jobs.hpp"
+#include "physics/solver.hpp"
 #include "physics/state.hpp"
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace fold {
 namespace {
@@ -15,6 +18,8 @@ constexpr double max_distance = 1e10;
 constexpr double max_scale = 1e4;
 constexpr double resting_speed = 0.01;
 constexpr double seconds_until_asleep = 0.5;
+/// Islands are handed to threads in runs of about this many bodies.
+constexpr std::size_t bodies_a_solving_job = 32;
 
 dvec3 limited(const dvec3& vector, double limit) {
     const double squared = glm::dot(vector, vector);
@@ -64,11 +69,81 @@ private:
     std::vector<Item> items_;
 };
 
-bool is_resting(const RigidBody& body, const dvec3& gravity) {
+bool is_resting(const RigidBody& body) {
+    if (body.unsettled || !body.pushes.empty()) return false;
     const double speed = body.fastest_speed();
-    // What drifts freely never stops, however slow it is.
-    if (!body.has_contact) return speed == 0 && gravity == dvec3(0);
-    return !body.unsettled && speed < resting_speed * std::min(body.now.scale, 1.0);
+    // What drifts freely never stops, however slow it is, unless it is damped.
+    const bool slows = body.held || (body.def.damping > 0 && (body.def.spin_damping > 0 || body.now.spin == dvec3(0)));
+    if (!body.held && body.unlocked(body.gravity) != dvec3(0)) return false;
+    return slows ? speed < resting_speed * std::min(body.now.scale, 1.0) : speed == 0;
+}
+
+void note_what_holds(const Island& island) {
+    for (RigidBody* body : island.bodies) body->held = body->unsettled = false;
+    const auto hold = [](RigidBody* body, RigidBody* other, bool unsettled) {
+        body->held = true;
+        body->unsettled = body->unsettled || unsettled;
+        if (other != nullptr) other->held = true;
+    };
+    for (const RigidBody* body : island.bodies)
+        for (const Contact& contact : body->contacts)
+            hold(contact.body, contact.other, contact.patch.deepest().distance < -contact_margin * body->now.scale);
+    for (const Tie* tie : island.ties) hold(tie->body, tie->other_body, tie->def.motor && tie->def.motor->speed != 0);
+}
+
+/// An island sleeps as one.
+void settle(const Island& island) {
+    note_what_holds(island);
+    bool sleepy = true;
+    for (RigidBody* body : island.bodies) {
+        body->still_seconds = is_resting(*body) ? body->still_seconds + dt : 0;
+        sleepy = sleepy && body->still_seconds >= seconds_until_asleep;
+    }
+    for (RigidBody* body : island.bodies) {
+        body->asleep = sleepy;
+        body->now.velocity = limited(body->now.velocity, sleepy ? 0 : max_speed);
+        body->now.spin = limited(body->now.spin, sleepy ? 0 : max_spin);
+        body->step = limited(body->step, sleepy ? 0 : max_speed * dt);
+        body->turn = limited(body->turn, sleepy ? 0 : max_spin * dt);
+        for (Push& push : body->pushes) {
+            push.seconds -= dt;
+            push.landing_speed = 0;
+        }
+        std::erase_if(body->pushes, [](const Push& push) { return push.seconds < 1e-9; });
+    }
+}
+
+/// Takes a body's step, and leaves the openings that it went through in its `passages`.
+void take_step(RigidBody& body, const CollisionWorld& world) {
+    Kinematics& now = body.now;
+    body.before = now;
+    body.passages.clear();
+    if (body.asleep) return;
+    // Crossings before this step will be shown together.
+    for (; body.unshown.size() > 1; body.unshown.erase(body.unshown.begin()))
+        body.unshown[1].end_from_start *= body.unshown[0].end_from_start;
+    now.rotation = glm::normalize(turn_by(body.turn) * now.rotation);
+    body.passages = collision::travel(world, now.centre, body.step, dt, now.straddles, body.object);
+    for (const collision::Passage& passage : body.passages) {
+        now.cross(passage, world.topology());
+        body.space_from_locks = glm::normalize(passage.rotation() * body.space_from_locks);
+        const dmat3 exit_from_entry(passage.entry->exit_from_entry);
+        for (Push& push : body.pushes) {
+            push.force = exit_from_entry * push.force;
+            push.torque = exit_from_entry * push.torque * passage.entry->scale;
+        }
+    }
+
+    const bool finite = is_finite(now.velocity + now.spin) && std::isfinite(now.rotation.w);
+    if (finite && glm::length(now.centre.position) < max_distance && now.scale <= max_scale &&
+        now.scale >= 1 / max_scale)
+        return;
+    now = body.before;
+    now.velocity = now.spin = body.step = body.turn = dvec3(0);
+    body.before = now;
+    body.passages.clear();
+    body.impulses.clear();
+    body.lost = true;
 }
 
 } // namespace
@@ -76,117 +151,127 @@ bool is_resting(const RigidBody& body, const dvec3& gravity) {
 void Physics::State::report(const PhysicsEvent& event) {
     // An hour of an endless fall would otherwise fill the memory.
     constexpr std::size_t max_events = 1'000'000;
-    if (events.size() == max_events)
+    if (coming_events.size() == max_events)
         return warn_once("too-many-events",
                          "More than 1,000,000 events happened at once, and the rest are not listed.");
-    events.push_back(event);
-    events.back().time = time();
+    coming_events.push_back(event);
+    coming_events.back().time = time();
 }
 
-void Physics::State::solve_islands(const CollisionWorld& world) {
+void Physics::State::report_body_events() {
+    for (RigidBody* body : awake) {
+        for (const PhysicsEvent& event : body->events) report(event);
+        body->events.clear();
+    }
+}
+
+void Physics::State::solve_islands() {
     for (std::uint32_t index = 0; index < awake.size(); ++index) awake[index]->index = index;
     Islands islands(awake.size());
-    for (const auto& [first, second] : pairs)
-        islands.join(by_row[first / max_sides]->index, by_row[second / max_sides]->index);
+    for (const RigidBody* body : awake)
+        for (const Neighbour& neighbour : body->neighbours) islands.join(body->index, neighbour.other->index);
+    std::vector<Tie*> working;
+    for (const auto& tie : ties) {
+        if (tie->body == nullptr || !tie->body->listed) continue;
+        working.push_back(tie.get());
+        if (tie->other_body != nullptr) islands.join(tie->body->index, tie->other_body->index);
+    }
     const ByIsland<RigidBody*> members(
         awake.size(), awake.size(), [&](std::size_t index) { return awake[index]; },
         [&](const RigidBody* body) { return islands.of(body->index); });
-    const ByIsland<const Contact*> touches(
-        awake.size(), contacts.size(), [&](std::size_t index) { return &contacts[index]; },
-        [&](const Contact* contact) { return islands.of(contact->body->index); });
+    const ByIsland<Tie*> joints(
+        awake.size(), working.size(), [&](std::size_t index) { return working[index]; },
+        [&](const Tie* tie) { return islands.of(tie->body->index); });
 
-    for (std::size_t island = 0; island < awake.size(); ++island) {
-        std::uint32_t index = 0;
-        for (RigidBody* body : members[island]) {
-            body->index = index++;
-            body->step = body->turn = dvec3(0);
-            if (!touches[island].empty()) continue;
-            body->now.velocity += collision::gravity_in(world, body->now.centre.space) * dt;
-            body->impulses.clear();
+    std::vector<std::size_t> job_starts{0};
+    for (std::size_t island = 0, size = 0; island < awake.size(); ++island) {
+        size += members[island].size();
+        if (size < bodies_a_solving_job && island + 1 < awake.size()) continue;
+        job_starts.push_back(island + 1);
+        size = 0;
+    }
+    // Islands share nothing, so no result depends on which thread takes which.
+    parallel_for(job_starts.size() - 1, [&](std::size_t job) {
+        thread_local Solver solver;
+        for (std::size_t number = job_starts[job]; number < job_starts[job + 1]; ++number) {
+            const Island island{members[number], joints[number]};
+            if (island.bodies.empty()) continue;
+            std::uint32_t index = 0;
+            for (RigidBody* body : island.bodies) body->index = index++;
+            solver.solve(island);
+            settle(island);
         }
-        if (!touches[island].empty()) solver.solve(members[island], touches[island], world);
+    });
+    for (Tie* tie : working)
+        if (tie->overloaded) break_tie(*tie, tie->body->now.centre);
+}
 
-        bool sleepy = true;
-        for (RigidBody* body : members[island]) {
-            const bool resting = is_resting(*body, collision::gravity_in(world, body->now.centre.space));
-            body->still_seconds = resting ? body->still_seconds + dt : 0;
-            sleepy = sleepy && body->still_seconds >= seconds_until_asleep;
+void Physics::State::move(std::span<RigidBody* const> movers, const Scene& scene, const CollisionWorld& world) {
+    limit_steps(movers, world);
+    for_runs(movers, [&](std::span<RigidBody* const> run) {
+        for (RigidBody* body : run) take_step(*body, world);
+    });
+    for (RigidBody* body : movers) {
+        if (body->lost)
+            warn(scene, body->object, "body-lost",
+                 "went further than 10,000,000 km or was resized more than 10,000 times over, and has been stopped.");
+        std::uint32_t crossings = body->before.crossings;
+        for (const collision::Passage& passage : body->passages) {
+            const Opening& entry = *passage.entry;
+            body->unshown.push_back({++crossings, entry.exit_from_entry});
+            const Place came_out{transform_point(entry.exit_from_entry, passage.point),
+                                 world.topology()[entry.partner].space};
+            report({PhysicsEvent::Kind::crossed, body->object, entry.portal, came_out});
         }
-        for (RigidBody* body : members[island]) {
-            body->asleep = sleepy;
-            body->now.velocity = sleepy ? dvec3(0) : limited(body->now.velocity, max_speed);
-            body->now.spin = sleepy ? dvec3(0) : limited(body->now.spin, max_spin);
-            body->step += body->now.velocity * dt;
-            body->turn += body->now.spin * dt;
-        }
+        if (!body->passages.empty()) extend_routes(*body, world.topology());
     }
 }
 
-void Physics::State::move(RigidBody& body, const Scene& scene, const CollisionWorld& world) {
-    Kinematics& now = body.now;
-    body.before = now;
-    if (body.asleep) return;
-    // Crossings before this step will be shown together.
-    for (; body.unshown.size() > 1; body.unshown.erase(body.unshown.begin()))
-        body.unshown[1].end_from_start *= body.unshown[0].end_from_start;
-    now.rotation = glm::normalize(turn_by(body.turn) * now.rotation);
-    const auto passages = collision::travel(world, now.centre, body.step, dt, now.straddles, body.object);
-    for (const collision::Passage& passage : passages) now.cross(passage, world.topology());
-
-    const bool finite = is_finite(now.velocity + now.spin) && std::isfinite(now.rotation.w);
-    if (!finite || !(glm::length(now.centre.position) < max_distance) || now.scale > max_scale ||
-        now.scale < 1 / max_scale) {
-        warn(scene, body.object, "body-lost",
-             "went further than 10,000,000 km or was resized more than 10,000 times over, and has been stopped.");
-        now = body.before;
-        now.velocity = now.spin = dvec3(0);
-        body.lost = true;
-        return;
-    }
-    for (std::uint32_t index = 0; index < passages.size(); ++index) {
-        const Opening& entry = *passages[index].entry;
-        body.unshown.push_back({body.before.crossings + index + 1, entry.exit_from_entry});
-        report(
-            {PhysicsEvent::Kind::crossed,
-             body.object,
-             entry.portal,
-             {transform_point(entry.exit_from_entry, passages[index].point), world.topology()[entry.partner].space}});
-    }
+/// The openings and triggers that bodies carry are where the scene has them, so those bodies are shown at every step.
+std::vector<RigidBody*> Physics::State::find_carriers(const CollisionWorld& world) const {
+    std::vector<ObjectId> carried = collision::triggers_in(world);
+    for (const Opening& opening : world.topology().openings()) carried.push_back(opening.portal);
+    std::vector<RigidBody*> carriers;
+    for (const ObjectId object : carried)
+        if (RigidBody* body = owner_of(world, object)) carriers.push_back(body);
+    std::ranges::sort(carriers, {}, &RigidBody::serial);
+    carriers.erase(std::unique(carriers.begin(), carriers.end()), carriers.end());
+    return carriers;
 }
 
 void Physics::State::step(Scene& scene, CollisionWorld& world) {
-    // The openings that bodies carry are where the scene has them, so those bodies are shown at every step.
-    std::vector<RigidBody*> carriers;
-    for (const Opening& opening : world.topology().openings())
-        if (const auto traits = collision::traits_of(world, opening.portal))
-            if (RigidBody* body = find(traits->carrier)) carriers.push_back(body);
-    std::sort(carriers.begin(), carriers.end(),
-              [](const RigidBody* a, const RigidBody* b) { return a->object < b->object; });
-    carriers.erase(std::unique(carriers.begin(), carriers.end()), carriers.end());
+    const std::vector<RigidBody*> carriers = find_carriers(world);
     const auto bring_world_up = [&] {
         scene.set_time(time());
         for (RigidBody* body : carriers) show(*body, scene, world, 1);
         world.update(scene);
         for (const RigidBody* body : carriers)
             collision::drive(world, body->object, {body->now.centre.position, body->now.velocity, body->now.spin});
+        collision::measure_openings(world);
     };
 
     bring_world_up();
-    find_pairs(world);
+    prepare_ties(scene, world);
+    find_neighbours(world);
     find_contacts(world);
-    solve_islands(world);
+    solve_islands();
+    review_contacts();
 
     ++steps;
-    for (RigidBody* body : carriers) {
-        if (std::erase(awake, body) == 0) continue;
-        limit_step(*body, world);
-        move(*body, scene, world);
-    }
+    // The others go through openings where those end the step.
+    std::vector<RigidBody*> first;
+    std::vector<RigidBody*> others;
+    for (RigidBody* body : awake)
+        (std::ranges::binary_search(carriers, body->serial, {}, &RigidBody::serial) ? first : others).push_back(body);
+    move(first, scene, world);
     bring_world_up();
-    for (RigidBody* body : awake) limit_step(*body, world);
-    for (RigidBody* body : awake) move(*body, scene, world);
-    for (RigidBody* body : awake) place(*body, world);
-    for (RigidBody* body : carriers) place(*body, world);
+    move(others, scene, world);
+
+    for_runs(awake, [&](std::span<RigidBody* const> run) {
+        for (RigidBody* body : run) find_sides(*body, world);
+    });
+    for (RigidBody* body : awake) file(*body);
+    follow_triggers(world);
 }
 
 } // namespace fold

@@ -1,5 +1,6 @@
 // The player's part of a frame.
 #include "collision/motion.hpp"
+#include "physics/visitors.hpp"
 #include "runtime/state.hpp"
 #include "scene/glare.hpp"
 
@@ -56,7 +57,6 @@ void World::State::spawn() {
         if (player_object) head.space_from_local *= to_matrix({.position = {0, player.eye_height, 0}});
         eye.camera() = without_glare(scene, head, {});
     }
-    triggers.clear();
     collision.update(scene);
     // One that starts on a train starts at its speed.
     const Ray down{character->centre, -character->up};
@@ -78,8 +78,20 @@ void World::State::show_player(const std::optional<dmat4>& end_from_start) {
     const Pose feet{feet_pose(*character, player).space_from_local *
                         to_matrix({.scale = scene.transform(player_object).scale}),
                     character->centre.space};
+    shown_feet = feet;
     if (!scene.set_runtime_pose(player_object, {feet, character->straddles, character->crossings, last_transition}))
         player_object = {};
+}
+
+void World::State::follow_player_object() {
+    if (!scene.contains(player_object) || scene.get<Body>(player_object) != nullptr) return;
+    const RuntimePose* running = scene.runtime_pose(player_object);
+    if (running != nullptr && running->pose == shown_feet) return;
+    Character placed = make_character(player, scene.pose(player_object));
+    placed.crossings = character->crossings;
+    placed.pitch = character->pitch;
+    character = placed;
+    show_player(std::nullopt);
 }
 
 void World::State::move_player(double seconds, const CharacterInput& input) {
@@ -88,29 +100,18 @@ void World::State::move_player(double seconds, const CharacterInput& input) {
     const bool replaced = space_owner && !scene.contains(space_owner);
     if (!scene.has_space(space) || replaced) return spawn();
     if (const auto* edited = scene.get<Player>(player_object)) player = *edited;
+    follow_player_object();
     collision.update(scene);
+    const Character before = *character;
     const CharacterStep step = step_character(*character, player, input, seconds, collision, player_object);
     physics.push(step, seconds);
-
-    using Kind = PhysicsEvent::Kind;
-    const auto report = [&](Kind kind, ObjectId other) {
-        events.push_back({kind, player_object, other, character->centre, 0, scene.time()});
-    };
-    for (const OpeningIndex entry : step.route.entries) report(Kind::crossed, collision.topology()[entry].portal);
     if (!step.route.entries.empty()) last_transition = step.route.end_from_start;
-
-    Pose middle = feet_pose(*character, player);
-    middle.space_from_local[3] = dvec4(character->centre.position, 1);
-    const Volume capsule{Volume::Kind::capsule, {2 * player.radius, player.height, 2 * player.radius}};
-    std::vector<ObjectId> inside;
-    for (const Hit& hit : collision.overlap(capsule, middle, {.targets = Targets::triggers, .ignore = player_object}))
-        inside.push_back(hit.object);
-    std::sort(inside.begin(), inside.end());
-    for (const ObjectId trigger : inside)
-        if (!std::binary_search(triggers.begin(), triggers.end(), trigger)) report(Kind::trigger_entered, trigger);
-    for (const ObjectId trigger : triggers)
-        if (!std::binary_search(inside.begin(), inside.end(), trigger)) report(Kind::trigger_left, trigger);
-    triggers = std::move(inside);
+    const physics::Visit visit{player_object, player, before, *character, step};
+    for (PhysicsEvent& event :
+         seconds > 0 ? follow_character(physics, collision, visit, seconds) : std::vector<PhysicsEvent>()) {
+        event.time = scene.time();
+        events.push_back(event);
+    }
     show_player(step.route.end_from_start);
 }
 

@@ -58,14 +58,15 @@ std::optional<network::Inputs> Prediction::advance(World& world, double seconds,
     gathered_ = {.move = input.move,
                  .look_degrees = gathered_.look_degrees + input.look_degrees,
                  .run = input.run,
-                 .jump = gathered_.jump || input.jump};
+                 .jump = gathered_.jump || input.jump,
+                 .crouch = input.crouch};
     std::size_t taken = 0;
     for (unspent_ += seconds; unspent_ > network::tick_seconds - 1e-9; unspent_ -= network::tick_seconds) {
         ++taken;
         time_ += network::tick_seconds;
         unanswered_.push_back(to_wire(gathered_));
         ++next_input_;
-        gathered_ = {.move = input.move, .run = input.run, .jump = input.jump};
+        gathered_ = {.move = input.move, .run = input.run, .jump = input.jump, .crouch = input.crouch};
         const Route route = step(world, *predicted_, from_wire(unanswered_.back()), network::tick_seconds, time_);
         error_ = transform_vector(route.end_from_start, error_);
     }

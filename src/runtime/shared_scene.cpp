@@ -118,7 +118,9 @@ network::OwnState SharedScene::to_wire(const Character& character) const {
             .grounded = character.grounded,
             .ground = name_of(character.ground),
             .straddles = name_of(character.straddles),
-            .crossings = character.crossings};
+            .crossings = character.crossings,
+            .crouch = character.crouch,
+            .ground_part = character.ground_part};
 }
 
 std::optional<Character> SharedScene::from_wire(const network::OwnState& own) const {
@@ -136,7 +138,9 @@ std::optional<Character> SharedScene::from_wire(const network::OwnState& own) co
                      .grounded = own.grounded,
                      .ground = object_named(own.ground),
                      .straddles = object_named(own.straddles),
-                     .crossings = own.crossings};
+                     .crossings = own.crossings,
+                     .crouch = own.crouch,
+                     .ground_part = own.ground_part};
 }
 
 network::Sighting SharedScene::sight(network::Name name, const RuntimePose& pose, const dvec3& centre,
@@ -176,14 +180,16 @@ network::Input to_wire(const CharacterInput& input) {
             .look_degrees = {std::remainder(finite(input.look_degrees.x), 360),
                              std::clamp(finite(input.look_degrees.y), -180.0, 180.0)},
             .run = input.run,
-            .jump = input.jump};
+            .jump = input.jump,
+            .crouch = input.crouch};
 }
 
 CharacterInput from_wire(const network::Input& input) {
     return {.move = dvec2(input.right, input.forward) / double{INT8_MAX},
             .look_degrees = input.look_degrees,
             .run = input.run,
-            .jump = input.jump};
+            .jump = input.jump,
+            .crouch = input.crouch};
 }
 
 } // namespace fold

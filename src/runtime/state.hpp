@@ -24,8 +24,8 @@ struct World::State {
     Player player;
     ObjectId player_object;
     std::optional<Character> character;
-    ObjectId space_owner;           ///< Of the character's space, whose slot another space could take over.
-    std::vector<ObjectId> triggers; ///< Those that the character is in, sorted.
+    ObjectId space_owner; ///< Of the character's space, whose slot another space could take over.
+    Pose shown_feet; ///< Where the `Player` object was last put. An edit that moves it from there moves the character.
     dmat4 last_transition{1};
     MovingEye eye;
     dmat4 centre_from_eye{1}; ///< Between their spaces.
@@ -33,12 +33,15 @@ struct World::State {
     // world.cpp
 
     void take_in_files();
+    /// Moves the bodies and the character to where edits have put their objects.
+    void take_edits();
     Result<> move_bodies_and_agents(double seconds);
 
     // player.cpp
 
     /// Chooses the start, and puts the character there if there is to be one.
     void spawn();
+    void follow_player_object();
     void move_player(double seconds, const CharacterInput& input);
     /// Brings the eye and the `Player` object to the character. Without the map of its crossings, the eye has jumped.
     void show_player(const std::optional<dmat4>& end_from_start);

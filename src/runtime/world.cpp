@@ -44,6 +44,11 @@ void World::State::take_in_files() {
     if (character) level->stream(eye.pose().space);
 }
 
+void World::State::take_edits() {
+    if (def.bodies) physics.take_edits(scene, collision);
+    if (character && def.walks) follow_player_object();
+}
+
 Result<> World::State::move_bodies_and_agents(double seconds) {
     const bool alternates = !scene.with<Agent>().empty() && seconds <= Physics::max_seconds;
     const int slices = alternates ? std::max(1, static_cast<int>(std::ceil(seconds / longest_agent_step))) : 1;
@@ -123,6 +128,7 @@ Scene& World::scene() {
 }
 
 Physics& World::physics() {
+    if (state_->def.bodies) state_->physics.take_edits(state_->scene, state_->collision);
     return state_->physics;
 }
 

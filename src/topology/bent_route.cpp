@@ -72,14 +72,15 @@ struct Passage {
 };
 
 /// The best way between two points by one aperture.
-Passage pass(const Aperture& aperture, const dvec3& from, const dvec3& to) {
+Passage pass(const Aperture& aperture, const dvec3& from, const dvec3& to, bool wraps) {
     const dvec3 first = in_axes_of(aperture, from);
     const dvec3 last = in_axes_of(aperture, to);
     const double share = first.z + last.z > 0 ? first.z / (first.z + last.z) : 0;
     dvec2 point = glm::mix(dvec2(first), dvec2(last), share);
     const dvec2 across = glm::abs(point / aperture.half_size);
     const bool ellipse = aperture.shape == OpeningShape::ellipse;
-    const bool bends = (ellipse ? glm::length(across) : std::max(across.x, across.y)) > 1 + tolerance;
+    const bool from_behind = wraps && (aperture.height_of(from) < -tolerance || aperture.height_of(to) > tolerance);
+    const bool bends = from_behind || (ellipse ? glm::length(across) : std::max(across.x, across.y)) > 1 + tolerance;
     if (bends && ellipse) point = best_on_ellipse(aperture.half_size, first, last);
     if (bends && !ellipse) point = best_on_rectangle(aperture.half_size, first, last);
     return {aperture.centre + point.x * aperture.right + point.y * aperture.up, bends};
@@ -88,8 +89,8 @@ Passage pass(const Aperture& aperture, const dvec3& from, const dvec3& to) {
 /// A string that is held only at the rims where it bends. Moving every crossing in turn would converge far more slowly.
 class String {
 public:
-    String(const dvec3& from, std::span<const Aperture> apertures, const dvec3& to)
-        : apertures_(apertures), points_(apertures.size() + 2, from), held_{0, apertures.size() + 1} {
+    String(const dvec3& from, std::span<const Aperture> apertures, const dvec3& to, bool wraps)
+        : wraps_(wraps), apertures_(apertures), points_(apertures.size() + 2, from), held_{0, apertures.size() + 1} {
         points_.back() = to;
     }
 
@@ -101,7 +102,7 @@ public:
             const dvec3& from = points_[held_[run]];
             const dvec3& to = points_[held_[run + 1]];
             for (std::size_t index = held_[run] + 1; index < held_[run + 1]; ++index) {
-                const dvec3 point = pass(apertures_[index - 1], from, to).point;
+                const dvec3 point = pass(apertures_[index - 1], from, to, wraps_).point;
                 points_[index] = point;
                 const double extra = glm::distance(from, point) + glm::distance(point, to) - glm::distance(from, to);
                 if (extra <= worst) continue;
@@ -120,7 +121,8 @@ public:
             moved = 0;
             for (std::size_t at = held_.size() - 2; at > 0; --at) {
                 const std::size_t index = held_[at];
-                const Passage passage = pass(apertures_[index - 1], points_[held_[at - 1]], points_[held_[at + 1]]);
+                const Passage passage =
+                    pass(apertures_[index - 1], points_[held_[at - 1]], points_[held_[at + 1]], wraps_);
                 moved = std::max(moved, glm::distance(points_[index], passage.point));
                 points_[index] = passage.point;
                 if (!passage.bends) held_.erase(held_.begin() + static_cast<std::ptrdiff_t>(at));
@@ -128,9 +130,13 @@ public:
         }
     }
 
-    std::vector<dvec3> take() { return std::move(points_); }
+    std::vector<dvec3> tighten() {
+        for (std::size_t round = 0; hold_worst() && round < rounds_an_aperture * apertures_.size(); ++round) slide();
+        return std::move(points_);
+    }
 
 private:
+    bool wraps_;
     std::span<const Aperture> apertures_;
     std::vector<dvec3> points_;
     std::vector<std::size_t> held_;
@@ -160,16 +166,17 @@ Aperture unfold(const Opening& opening, const dmat4& start_from_space) {
 }
 
 std::optional<std::vector<dvec3>> pull_taut(const dvec3& from, std::span<const Aperture> apertures, const dvec3& to) {
-    String string(from, apertures, to);
-    for (std::size_t round = 0; string.hold_worst() && round < rounds_an_aperture * apertures.size(); ++round)
-        string.slide();
-    std::vector<dvec3> points = string.take();
+    std::vector<dvec3> points = String(from, apertures, to, false).tighten();
     for (std::size_t index = 0; index < apertures.size(); ++index) {
         const Aperture& aperture = apertures[index];
         if (aperture.height_of(points[index]) < -tolerance || aperture.height_of(points[index + 2]) > tolerance)
             return std::nullopt;
     }
     return points;
+}
+
+std::vector<dvec3> wrap_taut(const dvec3& from, std::span<const Aperture> apertures, const dvec3& to) {
+    return String(from, apertures, to, true).tighten();
 }
 
 double length_of(std::span<const dvec3> points) {

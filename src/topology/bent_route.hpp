@@ -26,6 +26,8 @@ Aperture unfold(const Opening& opening, const dmat4& start_from_space);
 /// The shortest line from one point to another that passes each aperture in turn, from its front. It bends only at
 /// rims. The result is the start, a point in each aperture, and the end; or nothing, if it would meet one from behind.
 std::optional<std::vector<dvec3>> pull_taut(const dvec3& from, std::span<const Aperture> apertures, const dvec3& to);
+/// The same for a rope, which meets every aperture: one that it comes to from behind, it wraps round the rim of.
+std::vector<dvec3> wrap_taut(const dvec3& from, std::span<const Aperture> apertures, const dvec3& to);
 
 double length_of(std::span<const dvec3> points);
 

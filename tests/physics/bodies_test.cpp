@@ -173,22 +173,6 @@ TEST(Bodies, TheResultDoesNotDependOnHowTimeIsDivided) {
     EXPECT_TRUE(outcome(1) == outcome(77));
 }
 
-TEST(Bodies, AnEditRestartsOnlyThatBody) {
-    Simulation world({.cut = false});
-    const ObjectId edited = world.add_body(Shape::box, dvec3(1), {});
-    const ObjectId other = world.add_body(Shape::box, dvec3(1), {{5, 0, 0}});
-    world.run(1);
-    EXPECT_EQ(world.scene.transform(edited), Transform{});
-    ASSERT_TRUE(world.scene.set_transform(edited, {{0, 9, 0}}));
-    world.run(0);
-    EXPECT_THAT(world.position(edited), IsNear(dvec3(0, 9, 0), 1e-12));
-    EXPECT_LT(world.position(other).y, -4);
-    ASSERT_TRUE(world.scene.remove<Body>(other));
-    world.run(0);
-    EXPECT_FALSE(world.physics.body(other));
-    EXPECT_EQ(world.scene.runtime_pose(other), nullptr);
-}
-
 TEST(Bodies, ACrowdInOnePlaceGivesAWarningAndBoundedWork) {
     Simulation world({.cut = false});
     for (int index = 0; index < 400; ++index) world.add_body(Shape::sphere, dvec3(1), {});

@@ -19,7 +19,8 @@ public:
         for (long frame = std::lround(seconds * 60); frame > 0; --frame) {
             run(1.0 / 60);
             collision.update(scene);
-            step_character(character, player, input, 1.0 / 60, collision);
+            last = step_character(character, player, input, 1.0 / 60, collision);
+            physics.push(last, 1.0 / 60);
         }
     }
 
@@ -31,6 +32,7 @@ public:
 
     Player player;
     Character character;
+    CharacterStep last;
 };
 
 TEST(Character, WalksRunsJumpsAndStopsAtAWall) {
@@ -159,6 +161,207 @@ TEST(Character, FallsThroughAFloorForEverAtABoundedSpeed) {
     world.walk({.move = {std::nan(""), 0}, .look_degrees = {infinity, 0}}, 8);
     EXPECT_NEAR(world.character.velocity.y, -60, 1e-6);
     EXPECT_GT(world.character.crossings, 70U);
+}
+
+TEST(Character, CannotClimbASteepBankByJumping) {
+    for (const double degrees : {52.0, 55.0, 70.0}) {
+        Walker world({.cut = false});
+        world.add_floors();
+        const Transform bank{.rotation = rotation_from_degrees({degrees, 0, 0}), .scale = dvec3(40)};
+        world.add({}, triangles_of(Shape::plane, bank));
+        double highest = 0;
+        for (int frame = 0; frame < 300; ++frame) {
+            world.walk({.move = {0.2, 1}, .run = true, .jump = frame > 20});
+            highest = std::max(highest, world.feet().y);
+        }
+        EXPECT_NEAR(highest, 1.05, 0.1) << degrees;
+    }
+}
+
+TEST(Character, StandsWalksAndJumpsInADitch) {
+    for (const double degrees : {55.0, 60.0, 75.0}) {
+        Walker world({.cut = false}, {0, 2, 0.1});
+        for (const double side : {-1, 1})
+            world.add({.transform = {.rotation = rotation_from_degrees({side * degrees, 0, 0})}},
+                      Primitive{Shape::plane, dvec3(40)});
+        world.walk({}, 1.5);
+        ASSERT_TRUE(world.character.grounded) << degrees;
+        const double bottom = world.feet().y;
+        world.walk({.move = {1, 0}}, 1);
+        EXPECT_THAT(world.feet(), IsNear(dvec3(2.8, bottom, 0), 0.05)) << degrees;
+        world.walk({.jump = true});
+        world.walk({}, 0.45);
+        EXPECT_NEAR(world.feet().y - bottom, 1.03, 0.02) << degrees;
+    }
+}
+
+TEST(Character, NeitherPopsUpOnABevelNorSinksIntoAGrating) {
+    Walker kerb({.cut = false});
+    kerb.add_floors();
+    kerb.box("kerb", {}, {0, 0.1, -5}, {4, 0.2, 10});
+    kerb.add({.transform = {{0, 0.15, 0}, rotation_from_degrees({45, 0, 0})}}, Primitive{.size = {4, 0.0707, 0.0707}});
+    Walker grating({.cut = false}, {0, 0, 0});
+    for (int bar = -3; bar < 60; ++bar)
+        grating.add({.transform = {{0, -0.01, -0.15 * bar}, rotation_from_degrees({0, 0, 90})}},
+                    Primitive{bar < 20 ? Shape::box : Shape::cylinder, {0.02, 2, 0.02}});
+    for (int frame = 0; frame < 120; ++frame) {
+        kerb.walk(forward);
+        grating.walk(forward);
+        ASSERT_LT(kerb.feet().y, 0.2001);
+        ASSERT_NEAR(grating.feet().y, 0, 1e-3) << frame;
+    }
+    EXPECT_NEAR(kerb.feet().y, 0.2, 1e-6);
+    EXPECT_LT(grating.feet().z, -5.5);
+}
+
+TEST(Character, EndsInTheSamePlaceAtAnyFrameRate) {
+    const auto end_at = [](int rate) {
+        Walker world({});
+        world.add_floors();
+        world.add_walls();
+        for (int index = 0; index < 4; ++index)
+            world.box("", world.far, {0, 0.1 + 0.2 * index, -22 - 0.3 * index}, {9, 0.2, 40});
+        world.box("side", world.far, {1.5, 2, -10}, {1, 4, 18});
+        world.collision.update(world.scene);
+        for (int frame = 0; frame < 4 * rate; ++frame)
+            step_character(world.character, world.player,
+                           {.move = {0.2, 1}, .run = frame >= 3 * rate, .jump = frame == 2 * rate}, 1.0 / rate,
+                           world.collision);
+        return world.feet();
+    };
+    EXPECT_NEAR(end_at(120).y, 0.8, 1e-6);
+    for (const int rate : {10, 30, 60}) EXPECT_THAT(end_at(rate), IsNear(end_at(120), 1e-6)) << rate;
+    for (const int rate : {25, 144, 500}) EXPECT_THAT(end_at(rate), IsNear(end_at(120), 0.05)) << rate;
+}
+
+TEST(Character, CrouchesUnderALintelAndRisesOnlyWhereThereIsRoom) {
+    Walker world({.cut = false}, {0, 0, 1});
+    world.add_floors();
+    world.box("lintel", {}, {0, 2.2, -1}, {9, 2, 2});
+    world.walk(forward, 1);
+    EXPECT_GT(world.feet().z, 0.25);
+    world.walk({.move = {0, 1}, .crouch = true}, 1);
+    EXPECT_NEAR(world.eye()[3].y, 0.85, 1e-6);
+    world.walk({}, 0.5);
+    EXPECT_THAT(world.feet(), IsNear(dvec3(0, 0, -1), 0.3));
+    EXPECT_LE(height_of(world.character, world.player), 1.201);
+    world.walk(forward, 2);
+    EXPECT_NEAR(world.eye()[3].y, 1.6, 1e-6);
+}
+
+TEST(Character, TipsASeeSawUnlessTheOtherEndIsHeavier) {
+    const auto height_against = [](double mass) {
+        Walker world({.cut = false}, {0, 0.6, 1.7});
+        world.add_floors();
+        world.add({.transform = {{0, 0.55, 0}}}, Primitive{.size = {0.6, 0.1, 4}}, Body{.mass = 10, .friction = 1},
+                  Joint{.type = Joint::Type::hinge, .axis = {1, 0, 0}});
+        world.add_body(Shape::box, dvec3(0.4), {{0, 0.8, -1.7}}, {.mass = mass, .friction = 1});
+        world.walk({}, 3);
+        return world.feet().y;
+    };
+    EXPECT_LT(height_against(50), 0.25);
+    EXPECT_GT(height_against(90), 0.95);
+}
+
+TEST(Character, RidesALiftThatEditsMoveAndAPartThatAnAnimationMoves) {
+    Walker edited({.cut = false}, dvec3(0));
+    const ObjectId lift = edited.box("lift", {}, {0, -0.1, 0}, {2, 0.2, 2});
+    edited.walk({});
+    for (int frame = 1; frame <= 120; ++frame) {
+        ASSERT_TRUE(edited.scene.set_transform(lift, {{frame / 30.0, frame / 60.0 - 0.1, 0}}));
+        edited.walk({});
+    }
+    EXPECT_THAT(edited.feet(), IsNear(dvec3(4, 2, 0), 1e-6));
+
+    Walker animated({.cut = false}, dvec3(0));
+    ModelInstance platform = triangles_of(Shape::plane, {.scale = dvec3(2)});
+    auto model = std::make_shared<Model>(*platform.model);
+    model->animations.push_back({"go", 4, {{.times = {0, 4}, .values = {0, 0, 0, 8, 0, 0}}}});
+    animated.add({}, ModelInstance{.model = model, .animation = "go"});
+    animated.walk({}, 3);
+    EXPECT_THAT(animated.feet(), IsNear(dvec3(6, 0, 0), 0.2));
+}
+
+TEST(Character, IsCrushedAndStaysOnItsOwnSide) {
+    for (const double speed : {0.3, 1.0, 5.0}) {
+        for (const dvec3& way : {dvec3(0, 0, -1), dvec3(0, 1, 0), dvec3(0, -1, 0)}) {
+            Walker world({.cut = false}, dvec3(0));
+            world.box("floor", {}, {0, -0.01, 0}, {9, 0.02, 9});
+            world.box("wall", {}, {0, 1, -1}, {9, 9, 0.02});
+            world.box("roof", {}, {0, 3, 0}, {9, 0.02, 9});
+            const dvec3 start = way.y > 0 ? dvec3(0, -0.1, 0) : dvec3(0, 1, 0) - 1.5 * way;
+            const ObjectId press = world.box("press", {}, start, dvec3(8) - 7.8 * glm::abs(way));
+            ASSERT_TRUE(world.scene.set(press, Motion{.velocity = way * speed}));
+            bool crushed = false;
+            while (world.scene.time() < 4 / speed) {
+                world.walk({});
+                crushed = crushed || world.last.crushed_by == press;
+                ASSERT_GT(world.feet().z, -0.75) << speed << " " << way.y;
+                ASSERT_THAT(world.feet().y, testing::AllOf(testing::Gt(-0.05), testing::Lt(1.3)))
+                    << speed << " " << way.y;
+            }
+            EXPECT_TRUE(crushed) << speed << " " << way.y;
+        }
+    }
+}
+
+TEST(Character, StopsUnderACeilingThatSlopesDown) {
+    Walker world({.cut = false});
+    world.add_floors();
+    world.add({.transform = {{0, 1.75, 0}, rotation_from_degrees({-3, 0, 0})}}, Primitive{Shape::plane, dvec3(40)});
+    world.walk(forward, 4);
+    EXPECT_THAT(world.feet(), IsNear(dvec3(0), 0.4));
+}
+
+TEST(Character, WalksOnTheWallThatAFieldTurnsItTo) {
+    Walker world({.cut = false}, dvec3(0));
+    world.add_floors();
+    world.box("wall", {}, {3.5, 0, 0}, {1, 40, 40});
+    world.add({}, GravityField{dvec3(30), {9.81, 0, 0}});
+    world.walk({}, 3);
+    EXPECT_TRUE(world.character.grounded);
+    EXPECT_THAT(world.character.up, IsNear(dvec3(-1, 0, 0), 1e-3));
+    EXPECT_NEAR(world.feet().x, 3, 1e-3);
+}
+
+TEST(Carrying, HasAForceLimitAndTurnsTheThingWithTheView) {
+    const auto carried = [](double mass) {
+        Simulation world({});
+        world.add_floors();
+        const ObjectId box = world.add_body(Shape::box, dvec3(0.4), {{0, 0.2, 0.3}}, {.mass = mass});
+        world.run(0);
+        for (int frame = 0; frame < 180; ++frame) {
+            const dquat view = rotation_from_degrees({0, std::min(frame, 30), 0});
+            const Grip grip{.eye = {to_matrix({{0.5, 1.5, 1}, view})}, .distance = 2, .rotation = dquat(1, 0, 0, 0)};
+            if (!world.physics.carry(box, grip, 1 / 60.0)) break;
+            world.run(1 / 60.0);
+        }
+        return world.whole_from(world[box].centre.space) * world[box].pose.space_from_local;
+    };
+    for (const double mass : {1.0, 80.0}) {
+        EXPECT_THAT(dvec3(carried(mass)[3]), IsNear(dvec3(-0.5, 1.5, 1 - std::sqrt(3)), 0.01)) << mass;
+        EXPECT_THAT(dvec3(carried(mass)[2]), IsNear(dvec3(0.5, 0, std::sqrt(0.75)), 0.01)) << mass;
+    }
+    EXPECT_LT(carried(200)[3].y, 0.3);
+}
+
+TEST(Carrying, CannotLiftTheCarrier) {
+    Walker world({.cut = false}, {0, 0.3, 0});
+    world.add_floors();
+    const ObjectId held = world.add_body(Shape::box, {2, 0.2, 2}, {{0, 0.1, 0}}, {.mass = 5});
+    const ObjectId board = world.add_body(Shape::box, {1, 0.1, 1}, {{0, 0.25, 0}});
+    world.walk({}, 0.1);
+    for (int frame = 0; frame < 120; ++frame) {
+        Grip grip{.eye = {to_matrix({world.feet() + dvec3(0, 1.6, 0), rotation_from_degrees({-90, 0, 0})})},
+                  .distance = 1.2,
+                  .ground = board,
+                  .feet = {world.feet()}};
+        (void)world.physics.carry(held, grip, 1 / 60.0);
+        grip.ground = held;
+        ASSERT_FALSE(world.physics.carry(held, grip, 1 / 60.0));
+        world.walk({});
+        ASSERT_LT(world.feet().y, 0.32);
+    }
 }
 
 } // namespace

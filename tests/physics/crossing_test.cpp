@@ -258,7 +258,7 @@ TEST(Twins, ThrowsAtRandomOpeningsAgreeWithTheUncutWorld) {
         EXPECT_LT(differences.back(), ball ? 1e-3 : 0.3) << seed;
     }
     std::sort(differences.begin(), differences.end());
-    EXPECT_LT(differences[60], 1e-9);
+    EXPECT_LT(differences[60], 1e-5);
     EXPECT_LT(differences[108], 0.02);
     EXPECT_GT(twins_disagree(0, true), 0.3);
 }

@@ -60,7 +60,7 @@ TEST(World, ADamagedSaveIsRefusedOrRunsAndNeverCrashes) {
     int resumed = 0;
     for (int round = 0; round < 150; ++round) {
         std::string text = saved;
-        const std::size_t at = text.find_first_of("0123456789", random.below(text.size() - 40));
+        const std::size_t at = text.find_first_of("0123456789", random.below(text.find_last_of("0123456789")));
         text.replace(at, 1, std::array{"9e9", "-", "0", "77777777"}.at(random.below(4)));
         if (!world.resume(text)) continue;
         ++resumed;
@@ -107,10 +107,15 @@ TEST(World, TheEyeCarriesItsCrossingAndThePlayerHasEvents) {
     EXPECT_TRUE(last.cut);
     EXPECT_EQ(last.camera.fov_degrees, 75);
     std::vector<ObjectId> met;
+    std::vector<ObjectId> touched;
     int crossed = 0;
     for (int frame = 0; frame < 100; ++frame) {
         run(world, 1, forward);
-        for (const PhysicsEvent& event : world.events()) met.push_back(event.other);
+        for (const PhysicsEvent& event : world.events()) {
+            const bool touch =
+                event.kind == PhysicsEvent::Kind::touch_began || event.kind == PhysicsEvent::Kind::touch_ended;
+            (touch ? touched : met).push_back(event.other);
+        }
         const Eye eye = world.take_eye();
         const dvec3 before = transform_point(eye.crossed.value_or(dmat4(1)), last.pose.place().position);
         ASSERT_THAT(eye.pose.place().position, IsNear(before, 0.07));
@@ -120,6 +125,7 @@ TEST(World, TheEyeCarriesItsCrossingAndThePlayerHasEvents) {
     }
     EXPECT_EQ(crossed, 1);
     EXPECT_EQ(met, (std::vector{door.entry, trigger, trigger}));
+    EXPECT_EQ(std::ranges::count(touched, door.scene.find("floor")), 2);
 
     ASSERT_TRUE(door.scene.destroy(door.scene.find("far")));
     run(world, 1);

@@ -52,7 +52,7 @@ struct CharacterStep {
 
     Route route; ///< The openings that its centre crossed.
     std::vector<Push> pushes;
-    /// What it ends the step standing on, with the direction of gravity and the speed at which it landed.
+    /// What it ends the step standing on, with gravity itself as the direction, and the speed at which it landed.
     std::optional<Push> footing;
     ObjectId crushed_by; ///< What pressed it against something else, and is passing through it.
     double mass = 70;
