@@ -65,8 +65,11 @@ Result<> query_path(const PathCall& call) {
     World world(*level);
     if (Result<> sought = world.seek(call.time); !sought) return sought;
 
-    const Result<Path> path = Navigation().find_path(
-        scene, world.collision(), {scene.pose(*from).place(), scene.pose(*to).place(), walker_for(call, scene, *from)});
+    const PathQuery query{.from = scene.pose(*from).place(),
+                          .to = scene.pose(*to).place(),
+                          .walker = walker_for(call, scene, *from),
+                          .goal = *to};
+    const Result<Path> path = Navigation().find_path(scene, world.collision(), query);
     if (!path) return fail(path.error());
     (call.json ? print_path_json : print_path_text)(scene, *path);
     return {};

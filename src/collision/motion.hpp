@@ -20,6 +20,9 @@ dvec3 gravity_in(const CollisionWorld& world, SpaceId space);
 /// That of the smallest field round the place, or else of its space.
 dvec3 gravity_at(const CollisionWorld& world, const Place& place);
 
+/// What resizing openings have made of an agent or a player: its size now, over its size as authored.
+double resizing_of(const Scene& scene, ObjectId object);
+
 /// Whether the world's last update was from this scene.
 bool follows(const CollisionWorld& world, const Scene& scene);
 /// Gives what was moved by hand since the last call the velocity that would take it there in `seconds`.

@@ -110,6 +110,16 @@ void drive(CollisionWorld& world, ObjectId object, const Twist& velocity) {
     world.state().group_of(object).driven = velocity;
 }
 
+double resizing_of(const Scene& scene, ObjectId object) {
+    const RuntimePose* running = scene.runtime_pose(object);
+    if (running == nullptr) return 1;
+    dvec3 authored(0, 1, 0);
+    for (ObjectId above = object; above && (above == object || !scene.get<Space>(above)); above = scene.parent(above))
+        authored = scene.transform(above).rotation * (scene.transform(above).scale * authored);
+    const double ratio = glm::length(dvec3(running->pose.space_from_local[1])) / glm::length(authored);
+    return std::abs(ratio - 1) < 1e-9 ? 1 : ratio;
+}
+
 bool follows(const CollisionWorld& world, const Scene& scene) {
     return world.state().identity == scene.identity();
 }

@@ -10,7 +10,6 @@ void Atlas::begin(const Scene& scene, const CollisionWorld& world, const Walker&
     site_ = {&scene, &world, site_.tiles_built, site_.tiles_built + std::min(max_new_tiles, SIZE_MAX / 2)};
     if (scene_ != scene.identity()) {
         scene_ = scene.identity();
-        finder_ = {};
         territories_.clear();
     }
     if (auto topology = scene.topology(); topology != topology_) {
@@ -35,10 +34,10 @@ std::span<WalkMesh* const> Atlas::meshes(SpaceId space, double scale) {
     Territory& territory = territories_[space.slot];
     if (territory.call != call_) {
         territory.call = call_;
-        territory.grounds = finder_.grounds(*site_.scene, *site_.world, space);
+        territory.grounds = grounds_in(*site_.scene, *site_.world, space);
         std::erase_if(territory.entries, [&](const Entry& entry) {
-            return std::none_of(territory.grounds.begin(), territory.grounds.end(),
-                                [&](const Ground& ground) { return ground.mover == entry.mesh->mover(); });
+            return std::ranges::none_of(territory.grounds,
+                                        [&](const Ground& ground) { return entry.mesh->suits(ground); });
         });
     }
     for (const Ground& ground : territory.grounds) {

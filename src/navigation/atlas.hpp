@@ -23,6 +23,7 @@ public:
     std::uint64_t call() const { return call_; }
     bool failed() const { return site_.failure.has_value(); }
     std::size_t tiles_built() const { return site_.tiles_built; }
+    const Scene& scene() const { return *site_.scene; }
     const Topology& topology() const { return site_.world->topology(); }
 
     /// A space's meshes for the call's walker at a scale. The list holds until the next call of this.
@@ -50,7 +51,6 @@ private:
     std::uint64_t scene_ = 0;
     std::shared_ptr<const Topology> topology_;
     std::uint64_t topology_count_ = 0;
-    GroundFinder finder_;
     std::vector<Territory> territories_;
     std::vector<WalkMesh*> listed_;
     std::optional<std::pair<SpaceId, double>> measured_for_;

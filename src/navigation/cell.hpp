@@ -59,6 +59,7 @@ struct Cell {
     std::uint32_t polygon = 0;
     ivec2 tile{0};
     Doorway* doorway = nullptr;
+    bool buried = false; ///< It is a floor inside a solid, whose walls part it from every other cell.
 
     /// Filled by `WalkMesh::link`, or for the way into an opening by each search.
     bool linked = false;

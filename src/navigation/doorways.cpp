@@ -112,6 +112,33 @@ std::vector<double> floors(const Doorway& doorway, std::span<Cell* const> cells,
     return heights;
 }
 
+/// The height of the floor at a doorway's sill, for a room that is too small to have a mesh.
+std::optional<double> bare_floor(const Doorway& doorway, std::span<const Triangle> triangles, const Grid& grid) {
+    const double sill = doorway.aperture.centre.y - doorway.aperture.reach_along({0, 1, 0});
+    const double top = doorway.aperture.centre.y;
+    const dvec3 down(0, sill - climb_of(grid) - top, 0);
+    const std::optional<double> t = first_hit(triangles, raised(doorway.point(0, grid.walker.radius / 2), top), down);
+    return t ? std::optional(top + *t * down.y) : std::nullopt;
+}
+
+/// The wall that another doorway is on is no obstacle, for one who goes straight on through that.
+void drop_facing_walls(WalkMesh& mesh, const Doorway& doorway, std::vector<Triangle>& triangles) {
+    for (const Doorway& other : mesh.doorways()) {
+        const double depth = doorway.aperture.height_of(other.aperture.centre);
+        const double aside =
+            std::abs(glm::dot(plan(other.aperture.centre - doorway.aperture.centre), doorway.across()));
+        const bool faces = glm::dot(other.aperture.normal, doorway.aperture.normal) < -upright_cosine;
+        if (!other.passable || !faces || depth <= 0 || depth > threshold_depth(mesh.grid()) ||
+            aside > other.half_width())
+            continue;
+        const double flush = 1.5 * flush_distance / mesh.scale();
+        std::erase_if(triangles, [&](const Triangle& triangle) {
+            return std::ranges::all_of(triangle,
+                                       [&](const dvec3& corner) { return other.aperture.height_of(corner) < flush; });
+        });
+    }
+}
+
 /// Gives the way out its gates: the parts of its three open sides that lie on the mesh.
 void open_onto(Cell& way_out, std::span<Cell* const> cells, const Grid& grid) {
     for (std::size_t side = 1; side < 4; ++side) {
@@ -188,8 +215,16 @@ void lay_thresholds(WalkMesh& mesh, Doorway& doorway) {
     const Grid& grid = mesh.grid();
     const double depth = threshold_depth(grid);
     const std::vector<Cell*> cells = mesh.cells_near(doorway.bounds);
-    const std::vector<Triangle> triangles = mesh.triangles_near(doorway.bounds);
-    for (const double floor : floors(doorway, cells, grid)) {
+    std::vector<Triangle> triangles = mesh.triangles_near(doorway.bounds);
+    std::vector<double> heights = floors(doorway, cells, grid);
+    const auto is_near = [&](const Doorway& other) {
+        return &other != &doorway && other.passable && overlaps(other.bounds, doorway.bounds);
+    };
+    if (const auto floor = bare_floor(doorway, triangles, grid); floor && std::ranges::any_of(mesh.doorways(), is_near))
+        if (std::ranges::none_of(heights, [&](double known) { return std::abs(known - *floor) <= climb_of(grid); }))
+            heights.push_back(*floor);
+    drop_facing_walls(mesh, doorway, triangles);
+    for (const double floor : heights) {
         for (const Interval& lane : lanes(doorway, floor, mesh, triangles)) {
             Cell cell{.kind = Cell::Kind::threshold_in, .mesh = &mesh, .doorway = &doorway};
             const double flare = threshold_flare * depth;
@@ -228,6 +263,32 @@ void join_doorway(Cell& cell, Doorway& doorway) {
         const double half = doorway.half_width() + cell.mesh->grid().walker.radius;
         add_barrier(cell, doorway.aperture, doorway.point(half, -barrier_setback),
                     doorway.point(-half, -barrier_setback));
+    }
+}
+
+void join_facing(Cell& way_out) {
+    WalkMesh& mesh = *way_out.mesh;
+    const Grid& grid = mesh.grid();
+    const Doorway& near = *way_out.doorway;
+    const double floor = way_out.corners[0].y;
+    const dvec3 knee(0, climb_of(grid), 0);
+    const dvec3 middle = (way_out.corners[0] + way_out.corners[1]) / 2.0 + raised(near.forward(), 0) * grid.voxel;
+    for (Doorway& far : mesh.doorways()) {
+        if (&far == &near || !far.passable || !overlaps(far.bounds, near.bounds)) continue;
+        for (Threshold& threshold : mesh.thresholds(far)) {
+            const dvec2 right = far.point(threshold.right, flush_distance);
+            const dvec2 left = far.point(threshold.left, flush_distance);
+            const dvec3 far_middle = raised((left + right) / 2.0 + far.forward() * grid.voxel, floor);
+            const bool in_front =
+                near.aperture.height_of(far_middle) > 2 * grid.voxel && far.aperture.height_of(middle) > 2 * grid.voxel;
+            const double apart = glm::distance(plan(far_middle), nearest_in(way_out.corners, plan(far_middle)));
+            if (!in_front || apart > threshold_depth(grid) || std::abs(threshold.floor - floor) > climb_of(grid))
+                continue;
+            const std::vector<Triangle> triangles = mesh.triangles_near(near.bounds);
+            const bool has_floor = first_hit(triangles, (middle + far_middle) / 2.0 + knee, -2.0 * knee).has_value();
+            if (has_floor && !first_hit(triangles, middle + knee, far_middle - middle))
+                way_out.gates.emplace_back(right, left, &threshold.in);
+        }
     }
 }
 

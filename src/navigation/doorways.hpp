@@ -13,6 +13,9 @@ void lay_thresholds(WalkMesh& mesh, Doorway& doorway);
 /// Gives a polygon its gates into the doorway's thresholds, and the barriers and posts that the opening puts in it.
 void join_doorway(Cell& cell, Doorway& doorway);
 
+/// Gives the way out of an opening its gates straight into the openings that are too near for a mesh to lie between.
+void join_facing(Cell& way_out);
+
 /// The nearest point of a cell, or if that is over an opening in the floor, a point at its rim if the cell has one.
 std::optional<dvec2> nearest_footing(const Cell& cell, const dvec2& point);
 

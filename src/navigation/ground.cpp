@@ -1,5 +1,7 @@
 #include "navigation/ground.hpp"
 
+#include "collision/motion.hpp"
+
 #include <foldspace/scene/simulation_components.hpp>
 
 namespace fold::navigation {
@@ -13,7 +15,29 @@ bool nearly_equal(const dmat4& first, const dmat4& second) {
     return true;
 }
 
-/// Whether an object is, or is part of, something that goes about by itself.
+bool moves_with(const CollisionWorld& world, ObjectId inner, ObjectId outer) {
+    const collision::Twist first = collision::velocity_of(world, inner);
+    const collision::Twist second = collision::velocity_of(world, outer);
+    constexpr double slowest = 0.02;
+    return glm::distance(first.linear, second.at(first.origin)) + glm::distance(first.angular, second.angular) <
+           slowest;
+}
+
+/// A frame on one that moves is moved too. It is part of that one, unless it also moves in a way of its own.
+ObjectId mover_of(const Scene& scene, const CollisionWorld& world, ObjectId carrier) {
+    ObjectId mover;
+    for (ObjectId object = carrier; object && !scene.get<Space>(object); object = scene.parent(object)) {
+        if (const auto* motion = scene.get<Motion>(object); motion && *motion != Motion{})
+            return mover ? mover : object;
+        if (!scene.own_frame(object) || !collision::keeps_moving(world, object)) continue;
+        if (mover && !moves_with(world, mover, object)) break;
+        mover = object;
+    }
+    return mover;
+}
+
+} // namespace
+
 bool roams(const Scene& scene, ObjectId object) {
     for (; object; object = scene.parent(object)) {
         if (scene.runtime_pose(object) || scene.get<Agent>(object) || scene.get<Player>(object)) return true;
@@ -21,8 +45,6 @@ bool roams(const Scene& scene, ObjectId object) {
     }
     return false;
 }
-
-} // namespace
 
 Bounds Ground::bounds() const {
     Bounds all;
@@ -54,7 +76,7 @@ std::vector<Triangle> Ground::triangles(const Scene& scene, const CollisionWorld
             if (triangle.object != object) skipped = roams(scene, triangle.object);
             object = triangle.object;
             if (skipped) continue;
-            Triangle mapped;
+            Triangle mapped{{}, object};
             Bounds bounds;
             for (int corner = 0; corner < 3; ++corner) {
                 mapped[corner] = transform_point(box_from_group, triangle.corners[corner]);
@@ -71,24 +93,12 @@ dvec3 up_in(const Scene& scene, SpaceId space) {
     return glm::length(gravity) > 0 ? -glm::normalize(gravity) : dvec3(0, 1, 0);
 }
 
-ObjectId GroundFinder::mover_of(const Scene& scene, ObjectId carrier) {
-    for (ObjectId object = carrier; object && !scene.get<Space>(object); object = scene.parent(object)) {
-        if (const auto* motion = scene.get<Motion>(object); motion && *motion != Motion{}) return object;
-        if (!scene.own_frame(object)) continue;
-        const Transform& transform = scene.transform(object);
-        Track& track = tracks_.try_emplace(object, Track{transform, scene.time()}).first->second;
-        track = {transform, scene.time(), track.moves || (track.transform != transform && track.time != scene.time())};
-        if (track.moves) return object;
-    }
-    return {};
-}
-
-std::vector<Ground> GroundFinder::grounds(const Scene& scene, const CollisionWorld& world, SpaceId space) {
+std::vector<Ground> grounds_in(const Scene& scene, const CollisionWorld& world, SpaceId space) {
     const dvec3 up = up_in(scene, space);
     std::vector<Ground> found;
     for (const ColliderGroup& group : world.groups(space)) {
         if (roams(scene, group.carrier)) continue;
-        const ObjectId mover = mover_of(scene, group.carrier);
+        const ObjectId mover = mover_of(scene, world, group.carrier);
         auto ground = std::find_if(found.begin(), found.end(), [&](const Ground& one) { return one.mover == mover; });
         if (ground == found.end()) {
             const dmat4 space_from_ground =

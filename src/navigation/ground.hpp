@@ -4,8 +4,6 @@
 
 #include <foldspace/collision/collision_world.hpp>
 
-#include <unordered_map>
-
 namespace fold::navigation {
 
 /// The colliders of one space that keep still relative to each other: the fixed ones, or those on one moving object.
@@ -34,22 +32,11 @@ struct Ground {
 /// Against the space's gravity, or +Y where it has none.
 dvec3 up_in(const Scene& scene, SpaceId space);
 
-/// Sorts colliders into grounds. A rigid frame is part of what surrounds it until it moves while time runs, so that a
-/// level placed in another can be walked into.
-class GroundFinder {
-public:
-    std::vector<Ground> grounds(const Scene& scene, const CollisionWorld& world, SpaceId space);
+/// Whether an object is, or is part of, something that goes about by itself.
+bool roams(const Scene& scene, ObjectId object);
 
-private:
-    struct Track {
-        Transform transform;
-        double time = 0;
-        bool moves = false;
-    };
-
-    ObjectId mover_of(const Scene& scene, ObjectId carrier);
-
-    std::unordered_map<ObjectId, Track> tracks_;
-};
+/// Sorts colliders into grounds. A rigid frame is part of what surrounds it except while it keeps moving, so that a
+/// level placed in another can be walked into, and a door that has shut is a wall.
+std::vector<Ground> grounds_in(const Scene& scene, const CollisionWorld& world, SpaceId space);
 
 } // namespace fold::navigation

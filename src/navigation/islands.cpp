@@ -8,21 +8,6 @@ namespace {
 
 constexpr std::size_t most_scales = 16;
 
-/// The walker's own first. Empty if there are too many to try.
-std::vector<double> scales_within_reach(const Topology& topology, double own) {
-    std::vector<double> scales{own};
-    for (const Opening& entry : topology.openings()) {
-        if (entry.scale == 1 || !entry.admits(Traveller::body)) continue;
-        for (const double before : std::vector(scales)) {
-            const double after = before * entry.scale;
-            const auto same = [&](double known) { return std::abs(known / after - 1) < touching; };
-            if (is_walkable_scale(after) && std::none_of(scales.begin(), scales.end(), same)) scales.push_back(after);
-        }
-        if (scales.size() > most_scales) return {};
-    }
-    return scales;
-}
-
 /// One-way openings and barriers are ignored, so that everything from which the cells can be reached is visited.
 bool is_closed_to(Atlas& atlas, const Spot& start, std::vector<Cell*> island, std::size_t most_tiles) {
     std::unordered_set<const Cell*> known(island.begin(), island.end());
@@ -53,6 +38,20 @@ bool is_closed_to(Atlas& atlas, const Spot& start, std::vector<Cell*> island, st
 }
 
 } // namespace
+
+std::vector<double> scales_within_reach(const Topology& topology, double own) {
+    std::vector<double> scales{own};
+    for (const Opening& entry : topology.openings()) {
+        if (entry.scale == 1 || !entry.admits(Traveller::body)) continue;
+        for (const double before : std::vector(scales)) {
+            const double after = before * entry.scale;
+            const auto same = [&](double known) { return std::abs(known / after - 1) < touching; };
+            if (is_walkable_scale(after) && std::none_of(scales.begin(), scales.end(), same)) scales.push_back(after);
+        }
+        if (scales.size() > most_scales) return {};
+    }
+    return scales;
+}
 
 bool marooned(Atlas& atlas, const PathQuery& query, const Spot& start, std::size_t most_tiles) {
     const std::vector<double> scales = scales_within_reach(atlas.topology(), query.scale);

@@ -19,6 +19,10 @@ private:
     std::unordered_set<const Patch*> tiles_;
 };
 
+/// The sizes that entering each resizing opening at most once could give a walker, its own first. Empty if there are
+/// too many to try.
+std::vector<double> scales_within_reach(const Topology& topology, double own);
+
 /// Whether the goal has no ground, or is on an island that the start is not on, which a search would learn only by
 /// exhaustion. An island runs on through openings, and one of more than `most_tiles` is not recognised.
 ///

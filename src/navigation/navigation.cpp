@@ -1,4 +1,6 @@
 #include "navigation/checks.hpp"
+#include "navigation/goals.hpp"
+#include "navigation/islands.hpp"
 #include "navigation/search.hpp"
 
 #include <fmt/core.h>
@@ -90,6 +92,69 @@ Path path_along(std::span<const Leg> legs) {
     return writer.finish();
 }
 
+/// One query, which may take a search for each place where its walk could end.
+class Expedition {
+public:
+    Expedition(Atlas& atlas, const Scene& scene, const CollisionWorld& world, const PathQuery& query)
+        : atlas_(atlas), scene_(scene), world_(world), query_(query), built_before_(atlas.tiles_built()) {}
+
+    Result<Path> run() {
+        std::vector<double> scales = scales_within_reach(world_.topology(), query_.scale);
+        if (scales.empty()) scales.push_back(query_.scale);
+        for (const double scale : scales) {
+            begin();
+            std::vector<Ending> endings = endings_for(atlas_, query_, scale);
+            if (const Result<> ended = atlas_.end(); !ended) return fail(ended.error());
+            if (Result<Path> path = best_of(std::move(endings)); !path || path->found) return path;
+        }
+        return Path{};
+    }
+
+private:
+    void begin() {
+        atlas_.begin(scene_, world_, query_.walker, query_.max_new_tiles - (atlas_.tiles_built() - built_before_));
+    }
+
+    Result<Path> walk_to(const Place& place) {
+        PathQuery query = query_;
+        query.to = place;
+        begin();
+        const auto legs = search(atlas_, query);
+        if (const Result<> ended = atlas_.end(); !ended) return fail(ended.error());
+        return legs.map([](const std::vector<Leg>& found) { return path_along(found); });
+    }
+
+    /// The shortest walk to any of the nearest endings that can be reached.
+    Result<Path> best_of(std::vector<Ending> endings) {
+        Path best;
+        while (!best.found && !endings.empty()) {
+            for (std::vector<Ending> equals = take_nearest(endings); !equals.empty();) {
+                const Ending ending = equals.front();
+                equals.erase(equals.begin());
+                // The search tries the place at every size that the walker can come in.
+                if (std::ranges::count(failed_, ending.place) != 0) continue;
+                Result<Path> path = walk_to(ending.place);
+                if (!path) return path;
+                if (path->found && (!best.found || path->length < best.length))
+                    best = std::move(*path);
+                else if (!path->found) {
+                    failed_.push_back(ending.place);
+                    rule_out(ending, equals);
+                    rule_out(ending, endings);
+                }
+            }
+        }
+        return best;
+    }
+
+    Atlas& atlas_;
+    const Scene& scene_;
+    const CollisionWorld& world_;
+    const PathQuery& query_;
+    std::size_t built_before_;
+    std::vector<Place> failed_;
+};
+
 } // namespace
 
 Walker walker_of(const Agent& agent) {
@@ -110,11 +175,7 @@ Result<Path> Navigation::find_path(const Scene& scene, const CollisionWorld& wor
     if (!std::isfinite(glm::length(query.from.position) + glm::length(query.to.position)) ||
         !scene.has_space(query.to.space))
         return Path{};
-    Atlas& atlas = state_->atlas;
-    atlas.begin(scene, world, query.walker, query.max_new_tiles);
-    const auto legs = search(atlas, query);
-    if (const auto ended = atlas.end(); !ended) return fail(ended.error());
-    return legs.map([](const std::vector<Leg>& found) { return path_along(found); });
+    return Expedition(state_->atlas, scene, world, query).run();
 }
 
 Result<std::vector<WalkablePolygon>> Navigation::polygons(const Scene& scene, const CollisionWorld& world,

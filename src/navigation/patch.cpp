@@ -11,7 +11,7 @@
 namespace fold::navigation {
 
 struct Patch::Surface {
-    dvec3 origin{0};
+    std::vector<Polygon> polygons; ///< Their corners count voxels from the patch's origin.
     dtNavMesh mesh;
     dtNavMeshQuery query;
 };
@@ -31,6 +31,7 @@ constexpr double most_voxels_a_height = 64;
 constexpr double layers_a_height = 42.5;
 constexpr int spare_border_voxels = 3;
 constexpr double voxels_below_storey = 1.95;
+constexpr std::size_t most_patterns = 1024;
 
 template <class T>
 using Owned = std::unique_ptr<T, void (*)(T*)>;
@@ -59,6 +60,11 @@ std::vector<Storey> storeys_of(const Grid& grid, const ivec2& tile, std::span<co
     return storeys;
 }
 
+template <class T>
+std::size_t hash_of_bytes(const std::vector<T>& values) {
+    return std::hash<std::string_view>{}({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
+}
+
 /// Recast's steps for one storey. Each returns false when Recast fails.
 class Bake {
 public:
@@ -72,28 +78,61 @@ public:
         origin_ = raised(dvec2(tile) * grid.tile_size(), base);
     }
 
+    const dvec3& origin() const { return origin_; }
+
+    /// Names a storey that is nothing but level sheets across all of the tile, which needs no voxels to be known.
+    std::optional<std::size_t> plain_key() const {
+        const Bounds box = grid_.surroundings(tile_);
+        std::vector<float> heights;
+        for (const Triangle* triangle : storey_.triangles) {
+            const Triangle& corners = *triangle;
+            if (corners[0].y != corners[1].y || corners[0].y != corners[2].y) return std::nullopt;
+            const bool faces_up = glm::cross(corners[1] - corners[0], corners[2] - corners[0]).y > 0;
+            const std::array outline{corners[0], corners[faces_up ? 1 : 2], corners[faces_up ? 2 : 1]};
+            for (const double x : {box.low.x, box.high.x})
+                for (const double z : {box.low.z, box.high.z})
+                    if (inside(outline, {x, z}, {x, z}).empty()) return std::nullopt;
+            heights.push_back(static_cast<float>(corners[0].y - origin_.y));
+        }
+        return hash_of_bytes(heights);
+    }
+
+    /// Names what has been rasterised.
+    std::size_t voxel_key() const {
+        std::vector<std::uint32_t> words;
+        for (int column = 0; column < solid_.width * solid_.height; ++column) {
+            for (const rcSpan* span = solid_.spans[column]; span != nullptr; span = span->next)
+                words.push_back(span->smin | span->smax << RC_SPAN_HEIGHT_BITS | span->area << 2 * RC_SPAN_HEIGHT_BITS);
+            words.push_back(0);
+        }
+        return hash_of_bytes(words);
+    }
+
     bool rasterise() {
         const int side = Grid::tile_voxels + 2 * grid_.border_voxels;
         const vec3 low(raised(dvec2(-grid_.border_voxels * grid_.voxel), 0));
         const double top =
             std::min(storey_.high - origin_.y + grid_.walker.height, RC_SPAN_MAX_HEIGHT * grid_.voxel_height);
         const vec3 high = low + vec3(side * grid_.voxel, top, side * grid_.voxel);
-        rcHeightfield solid;
-        if (!rcCreateHeightfield(&context_, solid, side, side, &low.x, &high.x, voxel_, voxel_height_)) return false;
+        if (!rcCreateHeightfield(&context_, solid_, side, side, &low.x, &high.x, voxel_, voxel_height_)) return false;
         const double least_upward = std::cos(glm::radians(grid_.walker.max_slope_degrees));
         for (const Triangle* triangle : storey_.triangles) {
-            const auto& [first, second, third] = *triangle;
+            const auto& [first, second, third] = static_cast<const std::array<dvec3, 3>&>(*triangle);
             const dvec3 normal = glm::cross(second - first, third - first);
             const bool walkable = std::abs(normal.y) > least_upward * glm::length(normal);
             const std::array local{vec3(first - origin_), vec3(second - origin_), vec3(third - origin_)};
             if (!rcRasterizeTriangle(&context_, &local[0].x, &local[1].x, &local[2].x,
-                                     walkable ? RC_WALKABLE_AREA : RC_NULL_AREA, solid, 1))
+                                     walkable ? RC_WALKABLE_AREA : RC_NULL_AREA, solid_, 1))
                 return false;
         }
-        rcFilterLowHangingWalkableObstacles(&context_, climb_, solid);
-        rcFilterLedgeSpans(&context_, headroom_, climb_, solid);
-        rcFilterWalkableLowHeightSpans(&context_, headroom_, solid);
-        return rcBuildCompactHeightfield(&context_, headroom_, climb_, solid, open_);
+        return true;
+    }
+
+    bool find_open_space() {
+        rcFilterLowHangingWalkableObstacles(&context_, climb_, solid_);
+        rcFilterLedgeSpans(&context_, headroom_, climb_, solid_);
+        rcFilterWalkableLowHeightSpans(&context_, headroom_, solid_);
+        return rcBuildCompactHeightfield(&context_, headroom_, climb_, solid_, open_);
     }
 
     bool make_polygons() {
@@ -108,7 +147,7 @@ public:
     bool empty() const { return mesh_.npolys == 0; }
 
     /// Null on failure.
-    std::unique_ptr<Patch> finish() {
+    std::shared_ptr<const Patch::Surface> finish() {
         const Owned<rcPolyMeshDetail> detail(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
         if (!rcBuildPolyMeshDetail(&context_, mesh_, open_, static_cast<float>(height_sample_voxels) * voxel_,
                                    2 * voxel_height_, *detail))
@@ -134,16 +173,14 @@ public:
         unsigned char* data = nullptr;
         int size = 0;
         if (!dtCreateNavMeshData(&params, &data, &size)) return nullptr;
-        auto surface = std::make_unique<Patch::Surface>();
-        surface->origin = origin_;
+        auto surface = std::make_shared<Patch::Surface>();
         if (dtStatusFailed(surface->mesh.init(data, size, DT_TILE_FREE_DATA))) {
             dtFree(data);
             return nullptr;
         }
         if (dtStatusFailed(surface->query.init(&surface->mesh, 4))) return nullptr;
-        std::vector<Patch::Polygon> polygons;
-        for (int index = 0; index < mesh_.npolys; ++index) polygons.push_back(polygon(index, *detail));
-        return std::make_unique<Patch>(std::move(surface), std::move(polygons));
+        for (int index = 0; index < mesh_.npolys; ++index) surface->polygons.push_back(polygon(index, *detail));
+        return surface;
     }
 
 private:
@@ -152,8 +189,7 @@ private:
         const unsigned short* row = &mesh_.polys[index * 2 * corners_per_polygon];
         for (int corner = 0; corner < corners_per_polygon && row[corner] != RC_MESH_NULL_IDX; ++corner) {
             const unsigned short* vertex = &mesh_.verts[3 * row[corner]];
-            const dvec2 voxels = dvec2(tile_) * double{Grid::tile_voxels} + dvec2(vertex[0], vertex[2]);
-            result.corners.push_back(raised(voxels * grid_.voxel, origin_.y + vertex[1] * grid_.voxel_height));
+            result.corners.emplace_back(vertex[0], vertex[1], vertex[2]);
             const unsigned short across = row[corners_per_polygon + corner];
             result.neighbours.push_back(across == RC_MESH_NULL_IDX    ? Patch::wall
                                         : (across & DT_EXT_LINK) != 0 ? Patch::tile_border
@@ -174,9 +210,24 @@ private:
     int climb_;
     dvec3 origin_;
     rcContext context_{false};
+    rcHeightfield solid_;
     rcCompactHeightfield open_;
     rcPolyMesh mesh_;
 };
+
+/// Null for a storey with no ground, and nothing if Recast fails.
+std::optional<std::shared_ptr<const Patch::Surface>> surface_of(Bake& bake, Patch::Patterns& patterns) {
+    const std::optional<std::size_t> plain = bake.plain_key();
+    if (auto known = plain ? patterns.find(*plain) : std::nullopt) return known;
+    if (!bake.rasterise()) return std::nullopt;
+    const std::size_t key = plain ? *plain : bake.voxel_key();
+    if (auto known = patterns.find(key)) return known;
+    if (!bake.find_open_space() || !bake.make_polygons()) return std::nullopt;
+    std::shared_ptr<const Patch::Surface> surface = bake.empty() ? nullptr : bake.finish();
+    if (!bake.empty() && !surface) return std::nullopt;
+    patterns.add(key, surface);
+    return surface;
+}
 
 } // namespace
 
@@ -197,35 +248,52 @@ Bounds Grid::surroundings(const ivec2& tile) const {
     return {raised(corner - border, -tallest), raised(corner + tile_size() + border, tallest)};
 }
 
+std::optional<std::shared_ptr<const Patch::Surface>> Patch::Patterns::find(std::size_t key) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = surfaces_.find(key);
+    if (found == surfaces_.end()) return std::nullopt;
+    return found->second;
+}
+
+void Patch::Patterns::add(std::size_t key, std::shared_ptr<const Surface> surface) {
+    const std::scoped_lock lock(mutex_);
+    if (surfaces_.size() == most_patterns) surfaces_.clear();
+    surfaces_.emplace(key, std::move(surface));
+}
+
 Result<std::vector<std::unique_ptr<Patch>>> Patch::build(const Grid& grid, const ivec2& tile,
-                                                         std::span<const Triangle> triangles) {
+                                                         std::span<const Triangle> triangles, Patterns& patterns) {
     std::vector<std::unique_ptr<Patch>> patches;
     for (const Storey& storey : storeys_of(grid, tile, triangles)) {
         Bake bake(grid, tile, storey);
-        const bool baked = bake.rasterise() && bake.make_polygons();
-        if (baked && bake.empty()) continue;
-        patches.push_back(baked ? bake.finish() : nullptr);
-        if (!patches.back())
+        const std::optional<std::shared_ptr<const Surface>> surface = surface_of(bake, patterns);
+        if (!surface)
             return fail("navigation-failed", "Recast could not build a tile of the navigation mesh. "
                                              "Give the most intricate models simpler colliders.");
+        if (*surface) patches.push_back(std::make_unique<Patch>(*surface, grid, tile, bake.origin()));
     }
     return patches;
 }
 
-Patch::Patch(std::unique_ptr<Surface> surface, std::vector<Polygon> polygons)
-    : surface_(std::move(surface)), polygons_(std::move(polygons)) {}
-
-Patch::~Patch() = default;
+Patch::Patch(std::shared_ptr<const Surface> surface, const Grid& grid, const ivec2& tile, const dvec3& origin)
+    : surface_(std::move(surface)), origin_(origin), polygons_(surface_->polygons) {
+    for (Polygon& polygon : polygons_) {
+        for (dvec3& corner : polygon.corners) {
+            const dvec2 voxels = dvec2(tile) * double{Grid::tile_voxels} + plan(corner);
+            corner = raised(voxels * grid.voxel, origin.y + corner.y * grid.voxel_height);
+        }
+    }
+}
 
 double Patch::height_at(std::size_t polygon, const dvec2& point) const {
     const double rough = polygons_[polygon].corners.front().y;
     if (polygons_[polygon].level) return rough;
     const dtNavMesh& mesh = surface_->mesh;
-    const vec3 local(raised(point, rough) - surface_->origin);
+    const vec3 local(raised(point, rough) - origin_);
     vec3 nearest = local;
     surface_->query.closestPointOnPoly(mesh.getPolyRefBase(mesh.getTile(0)) | static_cast<dtPolyRef>(polygon),
                                        glm::value_ptr(local), glm::value_ptr(nearest), nullptr);
-    return surface_->origin.y + nearest.y;
+    return origin_.y + nearest.y;
 }
 
 } // namespace fold::navigation

@@ -4,6 +4,8 @@
 
 #include <foldspace/navigation/navigation.hpp>
 
+#include <mutex>
+
 namespace fold::navigation {
 
 /// The voxels and tiles that suit a walker.
@@ -37,19 +39,33 @@ public:
         bool level = false;
     };
 
+    struct Surface;
+
+    /// The surfaces that one grid's tiles have had. Tiles of a plain, or along a straight wall, are alike, and are made
+    /// only once. Threads may share it.
+    class Patterns {
+    public:
+        /// Null stands for a storey with no ground.
+        std::optional<std::shared_ptr<const Surface>> find(std::size_t key);
+        void add(std::size_t key, std::shared_ptr<const Surface> surface);
+
+    private:
+        std::mutex mutex_;
+        std::unordered_map<std::size_t, std::shared_ptr<const Surface>> surfaces_;
+    };
+
     /// The walkable patches among a tile's triangles.
     static Result<std::vector<std::unique_ptr<Patch>>> build(const Grid& grid, const ivec2& tile,
-                                                             std::span<const Triangle> triangles);
+                                                             std::span<const Triangle> triangles, Patterns& patterns);
 
-    struct Surface;
-    Patch(std::unique_ptr<Surface> surface, std::vector<Polygon> polygons);
-    ~Patch();
+    Patch(std::shared_ptr<const Surface> surface, const Grid& grid, const ivec2& tile, const dvec3& origin);
 
     std::span<const Polygon> polygons() const { return polygons_; }
     double height_at(std::size_t polygon, const dvec2& point) const;
 
 private:
-    std::unique_ptr<Surface> surface_;
+    std::shared_ptr<const Surface> surface_;
+    dvec3 origin_;
     std::vector<Polygon> polygons_;
 };
 

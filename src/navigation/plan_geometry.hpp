@@ -2,8 +2,11 @@
 
 #include "core/geometry.hpp"
 
+#include <foldspace/core/ids.hpp>
+
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -13,7 +16,10 @@ namespace fold::navigation {
 /// Points nearer than this are the same point.
 inline constexpr double touching = 1e-6;
 
-using Triangle = std::array<dvec3, 3>;
+/// Counter-clockwise from outside.
+struct Triangle : std::array<dvec3, 3> {
+    ObjectId object;
+};
 
 inline dvec2 plan(const dvec3& point) {
     return {point.x, point.z};
@@ -95,5 +101,12 @@ inline dvec2 nearest_in(std::span<const dvec3> polygon, const dvec2& point) {
 
 /// The bounds of the part of a triangle that is inside a box.
 Bounds bounds_inside(const Triangle& triangle, const Bounds& box);
+
+/// The least `t` from 0 to 1 at which `from + t * line` meets a triangle, from either side.
+std::optional<double> first_hit(std::span<const Triangle> triangles, const dvec3& from, const dvec3& line);
+
+/// The objects that have a point inside them. Each one's triangles must come together, with all that are over and under
+/// the point.
+std::vector<ObjectId> solids_round(std::span<const Triangle> triangles, const dvec3& point);
 
 } // namespace fold::navigation

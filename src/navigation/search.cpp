@@ -99,8 +99,9 @@ public:
         bool looked_wider = false;
         TileCount visited;
         while (!open_.empty() && !atlas_.failed()) {
+            if (!looked_wider || query_.max_visited_tiles != SIZE_MAX) visited.add(*nodes_[open_.top().node].cell);
+            if (visited.count() > query_.max_visited_tiles) return give_up();
             if (!looked_wider) {
-                visited.add(*nodes_[open_.top().node].cell);
                 looked_wider = nodes_.size() > usual_nodes || visited.count() > usual_tiles;
                 if (looked_wider && marooned(atlas_, query_, start, largest_island_tiles)) return {};
             }
@@ -119,6 +120,14 @@ public:
     }
 
 private:
+    tl::unexpected<Error> give_up() {
+        constexpr int most_prepared = 8;
+        for (int count = 0; count < most_prepared && !open_.empty(); ++count, open_.pop())
+            if (const Cell& cell = *nodes_[open_.top().node].cell; cell.kind == Cell::Kind::polygon)
+                cell.mesh->prepare_round(cell.tile);
+        return fail("path-unfinished", "The search needs to cover more tiles of the navigation mesh than it may.");
+    }
+
     std::uint32_t add(const Node& node) {
         nodes_.push_back(node);
         return static_cast<std::uint32_t>(nodes_.size() - 1);

@@ -1,6 +1,5 @@
 #include "navigation/walk_mesh.hpp"
 
-#include "core/jobs.hpp"
 #include "navigation/doorways.hpp"
 
 #include <fmt/core.h>
@@ -46,13 +45,17 @@ Bounds bounds_of(const Cell& cell) {
 } // namespace
 
 WalkMesh::WalkMesh(Site& site, const Ground& ground, const Walker& walker, double scale)
-    : site_(site), ground_(ground), grid_(walker), scale_(scale) {
+    : site_(site), ground_(ground), grid_(walker), scale_(scale), corner_(plan(ground.bounds().low)) {
     // With tiles counted from the ground's corner, a room fits in one. The odd margin keeps round numbers off voxel
     // faces.
-    const dvec2 corner = plan(ground.bounds().low) / scale - odd_margin_voxels * grid_.voxel;
+    const dvec2 corner = corner_ / scale - odd_margin_voxels * grid_.voxel;
     mesh_from_ground_ = to_matrix({.position = -raised(corner, 0), .scale = dvec3(1 / scale)});
     bounds_ = transform_bounds(mesh_from_ground_, ground.bounds());
     follow(ground, true);
+}
+
+bool WalkMesh::suits(const Ground& ground) const {
+    return ground.mover == mover() && glm::distance(plan(ground.bounds().low), corner_) < touching;
 }
 
 void WalkMesh::follow(const Ground& ground, bool topology_changed) {
@@ -61,11 +64,11 @@ void WalkMesh::follow(const Ground& ground, bool topology_changed) {
     if (!ground_.same_shape(ground)) {
         ground_ = ground;
         bounds_ = transform_bounds(mesh_from_ground_, ground.bounds());
-        const auto changed = [&](const auto& entry) {
-            return entry.second.hash !=
-                   hash_of(triangles_near(grid_.surroundings({entry.first.first, entry.first.second})));
-        };
-        std::erase_if(tiles_, changed);
+        std::vector<ivec2> changed;
+        for (const auto& [at, built] : tiles_)
+            if (built.hash != hash_of(triangles_near(grid_.surroundings({at.first, at.second}))))
+                changed.emplace_back(at.first, at.second);
+        for (const ivec2& at : changed) tiles_.erase({at.x, at.y});
         unlink();
     }
     if (!moved && !topology_changed) return;
@@ -107,6 +110,29 @@ std::span<Cell> WalkMesh::tile(const ivec2& at) {
     return tiles_.at({at.x, at.y}).cells;
 }
 
+void WalkMesh::prepare(const ivec2& at) {
+    if (tiles_.contains({at.x, at.y}) || prepared_.contains({at.x, at.y})) return;
+    std::vector<Triangle> triangles = triangles_near(grid_.surroundings(at));
+    if (triangles.empty()) return;
+    const std::size_t hash = hash_of(triangles);
+    BackgroundJob<Patches> job([grid = grid_, at, triangles = std::move(triangles), patterns = patterns_] {
+        return Patch::build(grid, at, triangles, *patterns);
+    });
+    prepared_.emplace(std::pair(at.x, at.y), Prepared{hash, std::move(job)});
+}
+
+void WalkMesh::prepare_round(const ivec2& at) {
+    for (int x = -1; x <= 1; ++x)
+        for (int z = -1; z <= 1; ++z) prepare(at + ivec2(x, z));
+}
+
+WalkMesh::Patches WalkMesh::patches_for(const Draft& draft) {
+    const auto prepared = prepared_.find({draft.at.x, draft.at.y});
+    if (prepared != prepared_.end() && prepared->second.hash == hash_of(draft.triangles))
+        return prepared->second.job.take();
+    return Patch::build(grid_, draft.at, draft.triangles, *patterns_);
+}
+
 void WalkMesh::build_tiles(std::span<const ivec2> wanted) {
     if (site_.failure) return;
     std::vector<Draft> drafts;
@@ -121,15 +147,13 @@ void WalkMesh::build_tiles(std::span<const ivec2> wanted) {
         }
         drafts.push_back({at, std::move(triangles)});
     }
-    parallel_for(drafts.size(), [&](std::size_t index) {
-        Draft& draft = drafts[index];
-        draft.patches = Patch::build(grid_, draft.at, draft.triangles);
-    });
+    parallel_for(drafts.size(), [&](std::size_t index) { drafts[index].patches = patches_for(drafts[index]); });
     for (Draft& draft : drafts) add_tile(std::move(draft));
 }
 
 void WalkMesh::add_tile(Draft draft) {
     const ivec2 at = draft.at;
+    prepared_.erase({at.x, at.y});
     if (!draft.patches) {
         const dvec3 where = transform_point(space_from_mesh_, raised((dvec2(at) + 0.5) * grid_.tile_size(), 0));
         site_.failure = {draft.patches.error().code,
@@ -147,6 +171,12 @@ void WalkMesh::add_tile(Draft draft) {
                                    .patch = patch.get(),
                                    .polygon = index,
                                    .tile = at});
+    for (Cell& cell : built.cells) {
+        dvec2 middle(0);
+        for (const dvec3& corner : cell.corners) middle += plan(corner) / static_cast<double>(cell.corners.size());
+        const dvec3 waist = raised(middle, cell.height_at(middle) + grid_.walker.height / 2);
+        cell.buried = !solids_round(draft.triangles, waist).empty();
+    }
 }
 
 std::vector<Cell*> WalkMesh::cells_near(const Bounds& box) {
@@ -161,7 +191,8 @@ std::vector<Cell*> WalkMesh::cells_near(const Bounds& box) {
             if (batch.size() < tiles_a_batch && batch.back() != high) continue;
             build_tiles(batch);
             for (const ivec2& at : batch)
-                for (Cell& cell : tile(at)) cells.push_back(&cell);
+                for (Cell& cell : tile(at))
+                    if (!cell.buried) cells.push_back(&cell);
             batch.clear();
         }
     }
@@ -179,16 +210,21 @@ std::deque<Threshold>& WalkMesh::thresholds(Doorway& doorway) {
     return *doorway.thresholds;
 }
 
-Spot WalkMesh::locate(const dvec3& point_in_space) {
-    const dvec3 point = transform_point(mesh_from_space_, point_in_space);
-    const double climb = grid_.walker.step_height + 2 * grid_.voxel_height;
-    const double sideways = locate_sideways + grid_.walker.radius;
-    const Bounds box{point - dvec3(sideways, locate_below, sideways), point + dvec3(sideways, climb, sideways)};
+std::vector<Cell*> WalkMesh::footholds_near(const Bounds& box) {
     std::vector<Cell*> cells = cells_near(box);
     for (Doorway& doorway : doorways_) {
         if (!overlaps(doorway.bounds, box)) continue;
         for (Threshold& threshold : thresholds(doorway)) cells.insert(cells.end(), {&threshold.in, &threshold.out});
     }
+    return cells;
+}
+
+Spot WalkMesh::locate(const dvec3& point_in_space) {
+    const dvec3 point = transform_point(mesh_from_space_, point_in_space);
+    const double climb = grid_.walker.step_height + 2 * grid_.voxel_height;
+    const double sideways = locate_sideways + grid_.walker.radius;
+    const Bounds box{point - dvec3(sideways, locate_below, sideways), point + dvec3(sideways, climb, sideways)};
+    const std::vector<Cell*> cells = footholds_near(box);
 
     Spot spot;
     for (const Cell* cell : cells) {
@@ -229,8 +265,9 @@ void WalkMesh::link_border(Cell& cell, const dvec2& start, const dvec2& end) {
 }
 
 void WalkMesh::link(Cell& cell) {
-    if (cell.linked || cell.kind != Cell::Kind::polygon) return;
+    if (cell.linked || cell.kind == Cell::Kind::threshold_in) return;
     cell.linked = true;
+    if (cell.kind == Cell::Kind::threshold_out) return join_facing(cell);
     cell.gates.clear();
     cell.barriers.clear();
     cell.posts.clear();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/jobs.hpp"
 #include "navigation/cell.hpp"
 #include "navigation/ground.hpp"
 
@@ -31,6 +32,9 @@ public:
     WalkMesh(const WalkMesh&) = delete;
     WalkMesh& operator=(const WalkMesh&) = delete;
 
+    /// Whether it is that ground's, with its tiles where a new mesh would have them. So no path depends on what was
+    /// asked before.
+    bool suits(const Ground& ground) const;
     /// Drops the tiles whose triangles have changed, and the links that depend on those or on openings that have.
     void follow(const Ground& ground, bool topology_changed);
 
@@ -44,6 +48,10 @@ public:
 
     /// The polygons of every tile that a box touches.
     std::vector<Cell*> cells_near(const Bounds& box);
+    /// Those, and the thresholds of the doorways that it touches.
+    std::vector<Cell*> footholds_near(const Bounds& box);
+    /// Has workers build the tiles round one, so that they are ready when a search wants them.
+    void prepare_round(const ivec2& at);
     std::vector<Triangle> triangles_near(const Bounds& box) const;
     /// Where someone at a point of the space stands. With no ground there, the spot has no cells.
     Spot locate(const dvec3& point_in_space);
@@ -64,12 +72,21 @@ private:
         std::vector<Cell> cells;
     };
 
+    using Patches = Result<std::vector<std::unique_ptr<Patch>>>;
+
     struct Draft {
         ivec2 at{0};
         std::vector<Triangle> triangles;
-        Result<std::vector<std::unique_ptr<Patch>>> patches;
+        Patches patches;
     };
 
+    struct Prepared {
+        std::size_t hash = 0;
+        BackgroundJob<Patches> job;
+    };
+
+    void prepare(const ivec2& at);
+    Patches patches_for(const Draft& draft);
     std::span<Cell> tile(const ivec2& at);
     /// Builds those that are missing, in order, until the site's limit.
     void build_tiles(std::span<const ivec2> wanted);
@@ -86,6 +103,9 @@ private:
     dmat4 space_from_mesh_{1};
     Bounds bounds_;
     std::map<std::pair<int, int>, Tile> tiles_;
+    std::shared_ptr<Patch::Patterns> patterns_ = std::make_shared<Patch::Patterns>();
+    std::map<std::pair<int, int>, Prepared> prepared_;
+    dvec2 corner_{0};
     std::vector<Doorway> doorways_; ///< In the order of their openings.
 };
 

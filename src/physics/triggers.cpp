@@ -164,9 +164,8 @@ void follow_agent(Visitor& visitor, bool fresh, const Scene& scene, const Collis
     const Agent& agent = *scene.get<Agent>(visitor.object);
     const RuntimePose* running = scene.runtime_pose(visitor.object);
     const RuntimePose now = running != nullptr ? *running : RuntimePose{scene.pose(visitor.object)};
-    const dvec3 tall(now.pose.space_from_local[1]);
-    const double scale = running != nullptr ? glm::length(tall) / std::abs(scene.transform(visitor.object).scale.y) : 1;
-    const dvec3 up = glm::normalize(tall);
+    const double scale = collision::resizing_of(scene, visitor.object);
+    const dvec3 up = glm::normalize(dvec3(now.pose.space_from_local[1]));
     const Place centre{now.pose.place().position + up * (agent.height / 2 * scale), now.pose.space};
     const Convex capsule = upright_capsule(centre.position, up, agent.radius * scale, agent.height * scale);
 

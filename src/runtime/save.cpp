@@ -1,6 +1,7 @@
 // A running world as JSON. Numbers are written in full, so a resumed world takes the same steps as one that ran on.
 #include "core/files.hpp"
 #include "core/json_field.hpp"
+#include "navigation/snapshot.hpp"
 #include "physics/snapshot.hpp"
 #include "runtime/state.hpp"
 
@@ -22,6 +23,7 @@ constexpr std::uintmax_t max_file_bytes = std::uintmax_t{1} << 30;
 
 struct Saved : Snapshot {
     std::optional<Character> character;
+    std::function<void(Agents&, Scene&)> restore_agents;
 };
 
 Saved read_save(const Scene& scene, std::string_view text) {
@@ -30,6 +32,7 @@ Saved read_save(const Scene& scene, std::string_view text) {
     if (document["foldspace_save"].number() != format_version)
         throw Failure("bad-save", "another version of Foldspace wrote it");
     Saved saved{read_snapshot(document, scene)};
+    saved.restore_agents = navigation::read_agents(document["agents"], scene);
     if (document["player"]) saved.character = read_character(document["player"], scene);
     return saved;
 }
@@ -42,6 +45,7 @@ std::string World::save() const {
     state.collision.update(state.scene);
     Json document = write_snapshot(take_snapshot(state.physics, state.scene, state.collision), state.scene);
     document["foldspace_save"] = format_version;
+    document["agents"] = navigation::write_agents(state.agents, state.scene);
     if (state.character) document["player"] = write_character(*state.character, state.scene);
     return document.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
@@ -73,6 +77,7 @@ Result<> World::resume(std::string_view text) {
 
     stop();
     if (state.def.player) state.spawn();
+    saved.restore_agents(state.agents, state.scene);
     if (Result<> restored = restore_snapshot(state.physics, state.scene, state.collision, saved); !restored)
         return restored;
     if (state.character && saved.character) {

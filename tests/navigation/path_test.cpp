@@ -82,7 +82,10 @@ TEST_F(Paths, AmongPillarsAndDoorsNoDetourIsShorterAndNoStretchIsBlocked) {
         const Path direct = path(stops[0], stops[2]);
         ASSERT_TRUE(direct.found) << trial;
         crossings += direct.portals.size();
-        EXPECT_LE(direct.length, path(stops[0], stops[1]).length + path(stops[1], stops[2]).length + 0.01) << trial;
+        // A stop may be inside a pillar, and is then reached on whichever side is nearer.
+        const Path first = path(stops[0], stops[1]);
+        const Path second = path(first.points.at(first.points.size() - 1).place, direct.points.back().place);
+        EXPECT_LE(direct.length, first.length + second.length + 0.01) << trial;
         for (std::size_t index = 0; index + 1 < direct.points.size(); ++index) {
             if (direct.points[index].enters) continue;
             const dvec3 from = direct.points[index].place.position + dvec3(0, 1, 0);
@@ -351,6 +354,60 @@ TEST_F(Paths, AResizingDoorElsewhereDoesNotMakeASearchSpreadOverAPlain) {
     door("small", {3, 0}, -90, {.link = "tunnel", .width = 1, .height = 1.2}, end);
     EXPECT_NEAR(path({}, {{}, *scene.find_space("end")}).length, 123, 0.01);
     EXPECT_LT(navigation.tiles_built(), 100);
+}
+
+TEST_F(Paths, ARoomOfAnyDepthBetweenTwoOpeningsIsWalkedStraightThrough) {
+    for (const bool walls : {false, true}) {
+        for (double depth = 0.3; depth < 2; depth += 0.1) {
+            scene = {};
+            room({6, 8});
+            door("a", {0, -4}, 0, {.link = "in", .width = 1.3, .height = 2.2});
+            const ObjectId porch = space("porch");
+            walls ? room({1.3, depth}, porch) : floor({9, 9}, porch);
+            door("b", {0, depth / 2}, 180, {.link = "in", .width = 1.3, .height = 2.2}, porch);
+            door("c", {0, -depth / 2}, 0, {.link = "out", .width = 1.3, .height = 2.2}, porch);
+            room({6, 8}, space("far"));
+            door("d", {0, 4}, 180, {.link = "out", .width = 1.3, .height = 2.2}, scene.find("far"));
+            const Path walk = path({{1, 0, 0}}, far({-1, 0, 0}));
+            EXPECT_THAT(names(walk.portals), ElementsAre("a", "c")) << depth << walls;
+            EXPECT_NEAR(walk.length, std::hypot(8 + depth, 2), 0.01) << depth << walls;
+        }
+    }
+}
+
+TEST_F(Paths, NothingIsWalkableInsideASolid) {
+    floor({20, 20});
+    box({0, 2, 0}, {8, 4, 8});
+    with(add("upstairs", {0, 3, 0}), Primitive{Shape::plane, dvec3(20)});
+    EXPECT_FALSE(path({{1, 0, 0}}, {{-1, 0, 0}}).found);
+    EXPECT_TRUE(path({{7, 0, 0}}, {{-7, 0, 0}}).found);
+    const std::vector<WalkablePolygon> polygons = navigation.polygons(scene, world, {}).value();
+    for (const WalkablePolygon& polygon : polygons)
+        for (const dvec3& corner : polygon.corners)
+            EXPECT_TRUE(corner.y > 3.9 || std::max(std::abs(corner.x), std::abs(corner.z)) > 4);
+}
+
+TEST_F(Paths, AGoalThatCannotBeStoodOnEndsOnTheNearestGroundWithNoOtherObjectBetween) {
+    std::mt19937 engine(3);
+    const auto between = [&](double low, double high) { return std::uniform_real_distribution(low, high)(engine); };
+    for (int trial = 0; trial < 12; ++trial) {
+        scene = {};
+        floor({18, 18});
+        const double side = between(0.6, 2.2);
+        const bool table = trial % 2 == 0;
+        box({0, table ? 0.8 : 1, 0}, {side, table ? 0.1 : 2, side});
+        const Place goal{{0, table ? 0.85 : 1, 0}};
+        const dvec3 way = rotation_from_degrees({0, 90 * (trial / 2), 0}) * dvec3(0, 0, 1);
+        const Path walk = path({7.0 * way}, goal);
+        ASSERT_TRUE(walk.found) << trial;
+        EXPECT_NEAR(walk.length, 7 - side / 2 - 0.3, 0.2) << trial;
+        box(way * (side / 2 + 0.1) + dvec3(0, 1.5, 0), dvec3(20, 3, 20) - 19.95 * glm::abs(way));
+        EXPECT_FALSE(path({7.0 * way}, goal).found) << trial;
+    }
+    scene = {};
+    floor({18, 18});
+    box({0, 1.5, 0}, {2, 3, 2});
+    EXPECT_FALSE(path({{0, 0, 7}}, {{0, 3, 0}}).found);
 }
 
 TEST_F(Paths, ABadWalkerIsRefused) {

@@ -7,7 +7,8 @@ namespace fold {
 /// Walks each object that has an `Agent` toward its target, by giving it a run-time pose.
 ///
 /// An agent plans again when its target moves or a link changes, and otherwise once a second. With no way to its target
-/// it stands. It faces along −Z, and does not avoid bodies or other agents.
+/// it stands. It faces along −Z, steps round other agents, players, heavy bodies and moving things, and falls where
+/// there is no ground. Setting its transform or its run-time pose moves it there, and no other edit moves it.
 class Agents {
 public:
     Agents();
@@ -21,8 +22,12 @@ public:
     /// The meshes that they walk on, for other queries to share.
     Navigation& navigation();
 
-private:
+    /// The library's own.
     struct State;
+    State& state() { return *state_; }
+    const State& state() const { return *state_; }
+
+private:
     std::unique_ptr<State> state_;
 };
 

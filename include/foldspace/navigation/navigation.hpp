@@ -19,13 +19,17 @@ struct Walker {
 Walker walker_of(const Agent& agent);
 
 struct PathQuery {
-    /// Each end is moved to the nearest ground up to 4 m below it and 1.5 m to the side.
-    Place from;
+    Place from; ///< It is moved to the nearest ground up to 4 m below it and 1.5 m to the side.
+    /// It drops onto what is up to 4 m under it. The walk ends on the nearest ground that can be reached, within 2 m of
+    /// there and with no other object between.
     Place to;
     Walker walker;
     double scale = 1; ///< The walker's scale at `from`. Resizing openings change it on the way.
     /// A search that must build more tiles fails with "path-unfinished". The tiles are kept, so asking again goes on.
     std::size_t max_new_tiles = 4096;
+    /// So does one that must cover more tiles, built or not. Workers then go on to build those that it wanted next.
+    std::size_t max_visited_tiles = SIZE_MAX;
+    ObjectId goal; ///< What is at `to`, if anything. It and its descendants are never between.
 };
 
 struct PathPoint {

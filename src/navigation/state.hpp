@@ -1,0 +1,18 @@
+#pragma once
+
+#include "navigation/errand.hpp"
+
+#include <foldspace/navigation/agents.hpp>
+
+#include <set>
+
+namespace fold {
+
+struct Agents::State {
+    Navigation navigation;
+    std::uint64_t scene = 0;
+    std::unordered_map<ObjectId, navigation::Errand> errands;
+    std::set<ObjectId> retired; ///< What has lost its `Agent`, and stays where that left it.
+};
+
+} // namespace fold
