@@ -11,8 +11,8 @@ set(FOLD_OFFERED_HEADERS
     topology/straddling.hpp topology/vicinity.hpp topology/view_tree.hpp
     assets/animation.hpp assets/mesh_rays.hpp assets/variants.hpp
     assets/brush/carving.hpp assets/brush/polytope.hpp assets/brush/scrap_meshes.hpp assets/brush/shapes.hpp
-    assets/hidden_nodes.hpp assets/wad.hpp level/brushes/derived_models.hpp
     scene/archive.hpp
+    assets/hidden_nodes.hpp assets/wad.hpp level/brushes/derived_models.hpp level/editor_marks.hpp
     scene/component_table.hpp scene/copies.hpp scene/erased.hpp scene/field_values.hpp scene/glare.hpp
     scene/hierarchy.hpp scene/loading.hpp scene/names.hpp scene/openings.hpp scene/values.hpp
     gpu/allocator.hpp gpu/check.hpp gpu/commands.hpp gpu/constant_pages.hpp gpu/device.hpp gpu/hazards.hpp

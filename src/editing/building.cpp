@@ -1,6 +1,8 @@
 #include "scene/erased.hpp"
 #include "scene/names.hpp"
 
+#include "assets/wad.hpp"
+#include "editing/brush_parts.hpp"
 #include "editing/placing.hpp"
 
 #include <foldspace/editing/building.hpp>
@@ -16,9 +18,6 @@
 namespace fold::editing {
 namespace {
 
-constexpr double wall_thickness = 0.2;
-constexpr double lamp_share_of_height = 0.75;
-constexpr double candela_a_square_metre = 0.25;
 /// A kit's floor tile reaches a little below its origin on purpose.
 constexpr double allowed_sinking = 0.15;
 
@@ -37,15 +36,20 @@ Result<> rest(Scene& scene, ObjectId object, const Spot& spot, double lift) {
     return scene.set_transform(object, transform);
 }
 
-std::string lower_case_name(const std::filesystem::path& file) {
-    std::string name = file.filename().string();
-    for (char& letter : name)
-        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-    return name;
+/// On a wall, +Z faces out: the front of a model, and the way that a decal is projected from.
+dquat facing_at(const Spot& spot) {
+    return is_wall(spot.normal) ? look_rotation(-spot.normal * dvec3(1, 0, 1)) : dquat(1, 0, 0, 0);
+}
+
+dquat rotation_at(const Addition& addition, const Spot& spot) {
+    const bool looks = addition.component == "camera" || addition.json.find("\"spot\"") != std::string::npos;
+    if (looks && is_wall(spot.normal)) return look_rotation(spot.normal);
+    const bool is_turned = addition.rotation_degrees != dvec3(0);
+    return is_turned ? rotation_from_degrees(addition.rotation_degrees) : facing_at(spot);
 }
 
 Result<> set_file_component(Level& level, ObjectId object, const std::filesystem::path& file) {
-    const std::string name = lower_case_name(file);
+    const std::string name = in_lower_case(file.filename());
     const auto is_for = [&](std::string_view key) {
         for (const ComponentInfo& kind : component_kinds())
             for (const FieldInfo& field : kind.fields)
@@ -96,7 +100,7 @@ Spot snapped(Spot spot, double step) {
 Result<ObjectId> add_object(Level& level, const Addition& addition, const Spot& spot) {
     Scene& scene = level.scene();
     Transaction transaction(scene, "Add " + addition.id);
-    const auto object = create_at(scene, addition.id, spot.place, rotation_from_degrees(addition.rotation_degrees));
+    const auto object = create_at(scene, addition.id, spot.place, rotation_at(addition, spot));
     if (!object) return object;
     if (!addition.component.empty())
         if (auto set = set_component_json(scene, *object, addition.component, addition.json); !set)
@@ -110,7 +114,7 @@ Result<ObjectId> add_file(Level& level, const std::filesystem::path& file, const
     Scene& scene = level.scene();
     const std::string name = file.filename().string();
     Transaction transaction(scene, "Add " + name);
-    const auto object = create_at(scene, name.substr(0, name.find('.')), spot.place);
+    const auto object = create_at(scene, name.substr(0, name.find('.')), spot.place, facing_at(spot));
     if (!object) return object;
     if (auto set = set_file_component(level, *object, file); !set) return fail(set.error());
     if (auto rested = rest(scene, *object, spot, 0); !rested) return fail(rested.error());
@@ -128,7 +132,7 @@ Result<> assign_material(Scene& scene, std::span<const ObjectId> objects, const 
         for (const ObjectId object : subtree)
             if (!scene.instance_of(object)) any |= paint(scene, object, material);
     }
-    if (!any) return fail("nothing-selected", "Nothing here takes a material. Select a mesh or a decal.");
+    if (!any) return fail("nothing-selected", "Nothing here takes a material. Select a brush, a mesh or a decal.");
     transaction.commit();
     return {};
 }
@@ -143,40 +147,7 @@ Result<std::string> add_material(Scene& scene, const std::string& wanted, const 
 }
 
 Result<ObjectId> add_room(Scene& scene, const Place& floor_centre, const dvec3& size) {
-    Transaction transaction(scene, "Add Room");
-    const auto room = create_at(scene, "room", floor_centre);
-    if (!room) return room;
-
-    // Neighbouring rooms differ in colour, so that a door between them shows.
-    constexpr std::array<std::array<float, 3>, 4> tints{
-        {{0.62F, 0.57F, 0.48F}, {0.22F, 0.38F, 0.52F}, {0.55F, 0.24F, 0.16F}, {0.27F, 0.45F, 0.26F}}};
-    std::size_t rooms = 0;
-    for (const std::string& name : scene.material_names()) rooms += name.starts_with("walls") ? 1 : 0;
-    const auto& tint = tints[rooms % tints.size()];
-    const std::string walls = add_material(scene, "walls", {.base_color = {tint[0], tint[1], tint[2], 1}}).value();
-    if (!scene.material("floor")) (void)scene.set_material("floor", {.base_color = {0.24F, 0.2F, 0.17F, 1}});
-
-    Result<> made;
-    const auto add = [&](std::string_view id, const Transform& transform, const auto& component) {
-        if (!made) return;
-        made = scene.create({.id = fresh_id(scene, id), .parent = *room, .transform = transform})
-                   .and_then([&](ObjectId object) { return scene.set(object, component); });
-    };
-    const dvec3 outer = size + 2 * wall_thickness;
-    const dvec3 reach = (size + wall_thickness) / 2.0;
-    add("floor", {{0, -wall_thickness / 2, 0}}, Primitive{Shape::box, {outer.x, wall_thickness, outer.z}, "floor"});
-    for (const double side : {-1.0, 1.0}) {
-        add("wall", {{0, size.y / 2, side * reach.z}}, Primitive{Shape::box, {outer.x, size.y, wall_thickness}, walls});
-        add("wall", {{side * reach.x, size.y / 2, 0}}, Primitive{Shape::box, {wall_thickness, size.y, size.z}, walls});
-    }
-    add("ceiling", {{0, size.y, 0}, rotation_from_degrees({0, 0, 180})},
-        Primitive{Shape::plane, {size.x, 1, size.z}, walls});
-    const double lamp_millimetres = std::round(size.y * (1000 * lamp_share_of_height));
-    add("lamp", {{0, lamp_millimetres / 1000, 0}},
-        Light{.color = {1, 0.92F, 0.8F}, .intensity = size.x * size.z * candela_a_square_metre});
-    if (!made) return fail(made.error());
-    transaction.commit();
-    return room;
+    return add_lit_room(scene, floor_centre, size, {});
 }
 
 } // namespace fold::editing

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <foldspace/scene/edits.hpp>
 #include <foldspace/scene/history.hpp>
+#include <foldspace/scene/simulation_components.hpp>
 
 #include <algorithm>
 
@@ -12,7 +13,7 @@ namespace fold::editing {
 namespace {
 
 constexpr dvec2 door_size{1.2, 2.2};
-constexpr dvec3 room_size{8, 3.2, 8};
+constexpr dvec3 room_size{8, 3.25, 8};
 /// A door whose foot would be this near the floor stands on it.
 constexpr double floor_reach = 0.9;
 /// Bricks and skirting may stand this far out of a wall.
@@ -47,18 +48,26 @@ double relief(const CollisionWorld& world, const Spot& spot, const Transform& po
     return highest > flush_distance / 2 ? highest : 0;
 }
 
-Result<ObjectId> add_end(Scene& scene, std::string_view id, const Pose& pose, const std::string& link) {
+ObjectId wall_at(const Spot& spot) {
+    return is_wall(spot.normal) ? spot.object : ObjectId{};
+}
+
+Result<ObjectId> add_end(Scene& scene, std::string_view id, const Pose& pose, const std::string& link, ObjectId wall) {
     const auto end = scene.create({.id = fresh_id(scene, id),
                                    .parent = scene.frame_owner(pose.space.slot),
                                    .transform = to_transform(pose.space_from_local)});
     if (!end) return end;
+    const bool can_carry = scene.contains(wall) && !scene.instance_of(wall) && scene.get<Body>(wall) == nullptr;
+    if (can_carry)
+        if (const auto adopted = reparent(scene, {&*end, 1}, wall); !adopted) return fail(adopted.error());
     return scene.set(*end, Portal{link, door_size.x, door_size.y}).map([&] { return *end; });
 }
 
-Result<PortalPair> add_ends(Scene& scene, std::string_view id, const Pose& entry, const Pose& exit) {
+Result<PortalPair> add_ends(Scene& scene, std::string_view id, const Pose& entry, const Pose& exit,
+                            const PortalPair& walls) {
     const std::string link = fresh_link(scene, id);
-    const auto first = add_end(scene, id, entry, link);
-    const auto second = first ? add_end(scene, scene.id(*first) + "-exit", exit, link) : first;
+    const auto first = add_end(scene, id, entry, link, walls.entry);
+    const auto second = first ? add_end(scene, scene.id(*first) + "-exit", exit, link, walls.exit) : first;
     if (!second) return fail(second.error());
     return PortalPair{*first, *second};
 }
@@ -85,6 +94,13 @@ Pose portal_pose(const CollisionWorld& world, const Spot& spot, const dvec2& siz
     return {to_matrix(pose), spot.place.space};
 }
 
+void change_walls(Scene& scene, ObjectId portal, ObjectId wall) {
+    const ObjectId old_wall = scene.parent(portal);
+    const bool was_on_a_wall = scene.get<Brush>(old_wall) != nullptr || scene.get<Primitive>(old_wall) != nullptr;
+    if (was_on_a_wall && wall != old_wall && scene.contains(wall) && !scene.instance_of(wall))
+        (void)reparent(scene, {&portal, 1}, wall);
+}
+
 Result<> snap_flush(Scene& scene, const CollisionWorld& world, ObjectId portal, const Spot& spot) {
     if (scene.get<Portal>(portal) == nullptr) return fail("nothing-selected", "Only a portal snaps flush. Select one.");
     const Opening now = portal_outline(scene, portal);
@@ -95,6 +111,7 @@ Result<> snap_flush(Scene& scene, const CollisionWorld& world, ObjectId portal, 
                            ? set_pose(scene, portal, new_from_old * scene.pose(portal).space_from_local)
                            : move_to_space(scene, {&portal, 1}, wanted.space, new_from_old);
     if (!moved) return fail(moved.error());
+    change_walls(scene, portal, spot.object);
     transaction.commit();
     return {};
 }
@@ -109,7 +126,7 @@ Result<PortalPair> add_portal_pair(Scene& scene, const CollisionWorld& world, co
     const Pose exit{entry.space_from_local * to_matrix({{side * gap, 0, 0}}), entry.space};
 
     Transaction transaction(scene, "Add Portal Pair");
-    auto pair = add_ends(scene, "portal", entry, exit);
+    auto pair = add_ends(scene, "portal", entry, exit, {wall_at(spot), wall_at(spot)});
     if (pair) transaction.commit();
     return pair;
 }
@@ -120,10 +137,12 @@ Result<PortalPair> add_door_to_new_room(Scene& scene, const CollisionWorld& worl
     if (!owner) return fail(owner.error());
     if (auto made = scene.set(*owner, Space{}); !made) return fail(made.error());
     const SpaceId space{scene.own_frame(*owner).value()};
-    if (auto room = add_room(scene, {{0, 0, 0}, space}, room_size); !room) return fail(room.error());
+    const auto room = add_room(scene, {{0, 0, 0}, space}, room_size);
+    if (!room) return fail(room.error());
 
     const Pose exit{to_matrix({{0, door_size.y / 2, room_size.z / 2}, rotation_from_degrees({0, 180, 0})}), space};
-    auto pair = add_ends(scene, "door", portal_pose(world, spot, door_size, OnGround::stand), exit);
+    auto pair =
+        add_ends(scene, "door", portal_pose(world, spot, door_size, OnGround::stand), exit, {wall_at(spot), *room});
     if (pair) transaction.commit();
     return pair;
 }

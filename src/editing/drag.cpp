@@ -1,3 +1,4 @@
+#include "editing/brush_parts.hpp"
 #include "editing/placing.hpp"
 
 #include <foldspace/editing/building.hpp>
@@ -77,6 +78,7 @@ Result<bool> Drag::update(const dvec2& pixel, const Snapping& snapping) {
         }
         exact = exact && edited->inexact.empty();
     }
+    if (last_.wall) change_walls(*scene_, objects.front(), last_.wall);
     return exact;
 }
 
@@ -110,10 +112,14 @@ std::optional<Drag::Move> Drag::along_gizmo(const dvec2& pixel, double step) con
     if (!from || !to) return std::nullopt;
 
     const dvec3 pulled = now.at(*to).position - first.at(*from).position;
+    const dvec3 anchor = grid_anchor(*scene_, def_.gizmo.objects.back());
     dvec3 shift{0};
     for (int index = 0; index < 3; ++index) {
         const dvec3 along(space_from_gizmo[index]);
-        if ((index == def_.handle.axis) == on_line) shift += along * snap(glm::dot(pulled, along), step);
+        // Along the space's own axes it lands on the grid. Along any other it goes by whole steps.
+        const double place = is_along_an_axis(along) ? glm::dot(anchor, along) : 0;
+        if ((index == def_.handle.axis) == on_line)
+            shift += along * (snap(place + glm::dot(pulled, along), step) - place);
     }
     // Their middle decides: an origin is often on the floor, which is exactly on an opening's rim.
     Pose middle{translation(bounds_.centre()), def_.gizmo.pose.space};
@@ -173,7 +179,7 @@ std::optional<Drag::Move> Drag::slid(const dvec2& pixel, double step) const {
         move = {route.end_from_start * inverse_affine(def_.route.end_from_start) * move.new_from_old,
                 stretches.back().ray.origin.space};
 
-    const Spot spot{{transform_point(move.new_from_old, def_.gizmo.pose.place().position)},
+    const Spot spot{{transform_point(move.new_from_old, grid_anchor(*scene_, def_.gizmo.objects.back()))},
                     glm::normalize(transform_vector(move.new_from_old, {0, 1, 0}))};
     move.new_from_old = translation(snapped(spot, step).place.position - spot.place.position) * move.new_from_old;
     return move;
@@ -188,7 +194,7 @@ std::optional<Drag::Move> Drag::on_surface(const dvec2& pixel, double step) cons
         const Opening outline = portal_outline(*scene_, held);
         const bool lies = def_.handle.kind == Kind::surface || !is_wall(outline.normal());
         const Pose pose = portal_pose(*world_, spot, outline.half_size * 2.0, lies ? OnGround::lie : OnGround::stand);
-        return Move{pose.space_from_local * inverse_affine(outline.space_from_opening), pose.space};
+        return Move{pose.space_from_local * inverse_affine(outline.space_from_opening), pose.space, spot.object};
     }
 
     if (!may_take(spot.route) || !may_take(def_.route)) return std::nullopt;

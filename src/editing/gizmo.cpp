@@ -1,5 +1,6 @@
 #include <foldspace/editing/gizmo.hpp>
 
+#include <foldspace/editing/workspace.hpp>
 #include <foldspace/scene/edits.hpp>
 
 #include <algorithm>
@@ -51,8 +52,9 @@ double distance_to(const HandleShape& shape, const dvec2& pixel) {
 std::optional<Gizmo> gizmo_for(const Scene& scene, std::span<const ObjectId> selection, bool local_axes) {
     std::vector<ObjectId> objects = topmost(scene, selection);
     // A space's own transform does not reach what is in it, so there is nothing to move.
-    std::erase_if(objects,
-                  [&](ObjectId object) { return scene.instance_of(object) || scene.get<Space>(object) != nullptr; });
+    std::erase_if(objects, [&](ObjectId object) {
+        return scene.instance_of(object) || is_locked(scene, object) || scene.get<Space>(object) != nullptr;
+    });
     if (objects.empty()) return std::nullopt;
     const Pose last = scene.pose(objects.back());
     std::erase_if(objects, [&](ObjectId object) { return scene.space(object) != last.space; });

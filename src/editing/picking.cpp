@@ -1,3 +1,5 @@
+#include "assets/brush/shapes.hpp"
+#include "editing/placing.hpp"
 #include "scene/erased.hpp"
 #include "scene/field_values.hpp"
 #include "scene/openings.hpp"
@@ -30,24 +32,6 @@ bool has_extent(const Record& record) {
     return std::ranges::any_of(record.fields, &Field::extent);
 }
 
-Bounds own_bounds(const Scene& scene, ObjectId object) {
-    Bounds bounds;
-    const auto add_box = [&](const dvec3& size) {
-        bounds.add(-size / 2.0);
-        bounds.add(size / 2.0);
-    };
-    if (const auto* mesh = scene.get<Primitive>(object))
-        add_box(mesh->size * dvec3(1, mesh->shape == Shape::plane ? 0 : 1, 1));
-    if (const auto* model = scene.get<ModelInstance>(object); model != nullptr && model->model)
-        bounds.add(model->model->bounds);
-    if (const auto* portal = scene.get<Portal>(object)) add_box({portal->width, portal->height, 0});
-    for (const Record* record : records_with(FieldType::vector3))
-        if (const void* value = has_extent(*record) ? find_component(scene, object, *record->type) : nullptr)
-            for (const Field& field : record->fields)
-                if (const void* size = field.extent ? value_of(field, value) : nullptr) add_box(value_at<dvec3>(size));
-    return bounds;
-}
-
 /// Adds the visible descendants of `parent`, short of those in other spaces.
 void add_children(const Scene& scene, ObjectId parent, Bounds& bounds) {
     std::vector<std::pair<ObjectId, dmat4>> waiting{{parent, dmat4(1)}};
@@ -70,10 +54,13 @@ bool is_within(const Scene& scene, ObjectId object, ObjectId ancestor) {
     return static_cast<bool>(object);
 }
 
-/// A portal's is at its top, so that its middle stays free for what is seen through it.
+/// A portal's or a doorway's is at its top, so that its middle stays free for what is seen through it.
 Place marker_place(const Scene& scene, ObjectId object, Marker::Kind kind) {
     const Pose pose = scene.pose(object);
-    const dvec3 offset(0, kind == Marker::Kind::portal ? scene.get<Portal>(object)->height / 2 : 0, 0);
+    dvec3 offset(0, kind == Marker::Kind::portal ? scene.get<Portal>(object)->height / 2 : 0, 0);
+    constexpr double below_the_lintel = 0.4;
+    if (const auto* hole = scene.get<Brush>(object); hole != nullptr && hole->cuts_parent)
+        offset.y = hole->size.y * below_the_lintel;
     return {transform_point(pose.space_from_local, offset), pose.space};
 }
 
@@ -92,6 +79,14 @@ std::vector<std::pair<ObjectId, Marker::Kind>> marked_objects(const Scene& scene
     add(scene.with<Player>(), Marker::Kind::player);
     add(scene.with<Sound>(), Marker::Kind::sound);
     add(scene.with<Agent>(), Marker::Kind::agent);
+    // A cutter and a clip are not drawn, so only an icon can be picked.
+    for (const ObjectId object : scene.with<Brush>()) {
+        const auto* shown = scene.get<ModelInstance>(object);
+        const bool is_unseen =
+            scene.get<Brush>(object)->subtract || (shown != nullptr && shown->model && shown->model->parts.empty());
+        if (is_unseen && scene.in_world(object) && !scene.instance_of(object))
+            found.emplace_back(object, Marker::Kind::volume);
+    }
     for (const Record* record : records_with(FieldType::vector3))
         if (has_extent(*record)) add(objects_with(scene, *record->type), Marker::Kind::volume);
     return found;
@@ -116,11 +111,55 @@ dvec3 broad_normal(const CollisionWorld& world, const Lens& lens, const dvec2& p
     return hit.normal;
 }
 
-Spot spot_on(const Stretch& stretch, double t, const dvec3& normal, Route route) {
-    return {stretch.ray.at(t), normal, -glm::normalize(stretch.ray.direction), std::move(route)};
+/// Without the tilt that a mesh's floats give it.
+dvec3 exact_normal(const dvec3& normal) {
+    constexpr double noise = 1e-4;
+    return glm::normalize(glm::mix(normal, dvec3(0), glm::lessThan(glm::abs(normal), dvec3(noise))));
+}
+
+Spot spot_on(const Stretch& stretch, double t, const dvec3& normal, Route route, ObjectId object = {}) {
+    return {stretch.ray.at(t), normal, -glm::normalize(stretch.ray.direction), std::move(route), object};
 }
 
 } // namespace
+
+Bounds own_bounds(const Scene& scene, ObjectId object) {
+    Bounds bounds;
+    const auto add_box = [&](const dvec3& size) {
+        bounds.add(-size / 2.0);
+        bounds.add(size / 2.0);
+    };
+    if (const auto* mesh = scene.get<Primitive>(object))
+        add_box(mesh->size * dvec3(1, mesh->shape == Shape::plane ? 0 : 1, 1));
+    if (const auto* brush = scene.get<Brush>(object))
+        bounds.add(csg::brush_bounds(*brush));
+    else if (const auto* model = scene.get<ModelInstance>(object); model != nullptr && model->model)
+        bounds.add(model->model->bounds);
+    if (const auto* portal = scene.get<Portal>(object)) add_box({portal->width, portal->height, 0});
+    for (const Record* record : records_with(FieldType::vector3))
+        if (const void* value = has_extent(*record) ? find_component(scene, object, *record->type) : nullptr)
+            for (const Field& field : record->fields)
+                if (const void* size = field.extent ? value_of(field, value) : nullptr) add_box(value_at<dvec3>(size));
+    return bounds;
+}
+
+bool has_marker(const Scene& scene, ObjectId object) {
+    return scene.get<Light>(object) != nullptr || scene.get<Camera>(object) != nullptr ||
+           scene.get<Player>(object) != nullptr || scene.get<Sound>(object) != nullptr ||
+           scene.get<Agent>(object) != nullptr;
+}
+
+dvec3 grid_anchor(const Scene& scene, ObjectId object) {
+    const Pose pose = scene.pose(object);
+    const auto* brush = scene.get<Brush>(object);
+    if (brush == nullptr) return pose.place().position;
+    // A room goes by its inside. A doorway stands a little out of its wall, which is nothing to go by.
+    dvec3 half = brush->size / 2.0;
+    if (brush->cuts_parent) half.z = 0;
+    return transform_bounds(pose.space_from_local,
+                            brush->points.empty() ? Bounds{-half, half} : csg::brush_bounds(*brush))
+        .low;
+}
 
 Bounds local_bounds(const Scene& scene, ObjectId object) {
     Bounds bounds = own_bounds(scene, object);
@@ -181,8 +220,8 @@ std::optional<Picked> pick(const Scene& scene, const CollisionWorld& world, std:
         picked = {.object = marker->object, .route = views[marker->view].route, .depth = marker->depth};
     else if (auto hit = world.cast_ray(views.front().lens.ray(pixel), infinity, drawn))
         picked = {.object = hit->object, .route = std::move(hit->route), .depth = hit->t};
-    if (!scene.contains(picked.object)) return std::nullopt;
-    while (const ObjectId owner = scene.instance_of(picked.object)) picked.object = owner;
+    picked.object = selectable(scene, picked.object);
+    if (!picked.object) return std::nullopt;
     for (const OpeningIndex entry : picked.route.entries) picked.portals.push_back(world.topology()[entry].portal);
     return picked;
 }
@@ -197,8 +236,13 @@ Spot spot_at(const Scene& scene, const CollisionWorld& world, const Lens& lens, 
     Route route;
     const std::vector<Stretch> stretches = topology.follow(ray, hit ? hit->t : furthest_ground, Traveller::sight);
     for (const Stretch& stretch : stretches) {
-        if (hit && route.entries.size() == hit->route.entries.size())
-            return spot_on(stretch, hit->t, broad_normal(world, lens, pixel, *hit, filter), std::move(route));
+        if (hit && route.entries.size() == hit->route.entries.size()) {
+            // A brush has no cracks, and its faces are told apart by their normals.
+            const bool is_brush = scene.get<Brush>(hit->object) != nullptr;
+            return spot_on(stretch, hit->t,
+                           is_brush ? exact_normal(hit->normal) : broad_normal(world, lens, pixel, *hit, filter),
+                           std::move(route), hit->object);
+        }
         const double ground = -stretch.ray.origin.position.y / stretch.ray.direction.y;
         if (!hit && ground > stretch.begin && ground < stretch.end) {
             Spot spot = spot_on(stretch, ground, {0, 1, 0}, std::move(route));

@@ -23,6 +23,26 @@ inline double depth_sunk(const Bounds& bounds, const Spot& spot) {
            glm::dot(bounds.centre() - spot.place.position, spot.normal);
 }
 
+/// The box round an object without its descendants, in its own coordinates.
+Bounds own_bounds(const Scene& scene, ObjectId object);
+/// Whether it shows an icon.
+bool has_marker(const Scene& scene, ObjectId object);
+
+/// The point of an object that snapping puts on the grid: a brush's lowest corner, or else its origin.
+dvec3 grid_anchor(const Scene& scene, ObjectId object);
+
+/// What a click on an object selects: the object, or a member's outermost owner. None if that is locked.
+ObjectId selectable(const Scene& scene, ObjectId object);
+/// What can be selected, and has every part inside. `is_inside` gives nothing for an object that does not count.
+std::vector<ObjectId> wholly_inside(const Scene& scene, const std::function<std::optional<bool>(ObjectId)>& is_inside);
+
+inline bool is_between(const dvec2& pixel, const dvec2& corner, const dvec2& other) {
+    return glm::clamp(pixel, glm::min(corner, other), glm::max(corner, other)) == pixel;
+}
+
+/// A portal that goes with one wall goes with another from now on.
+void change_walls(Scene& scene, ObjectId portal, ObjectId wall);
+
 /// How a portal meets ground that is not a wall.
 enum class OnGround { stand, lie };
 

@@ -26,9 +26,25 @@ void copy_components(const Scene::State& from, ObjectId original, Scene::State& 
     }
 }
 
-void relink(Scene& scene, std::span<const ObjectId> copies, const Renames& ids, FreshNames links) {
+/// A lone end keeps its link, so as to pair with what has it, unless it only came along with what was copied, and would
+/// crowd the link or lead a copied space into its original.
+void relink(Scene& scene, std::span<const ObjectId> copies, const Renames& ids, FreshNames links, bool are_duplicates) {
     std::unordered_map<std::string, int> ends;
     for (const ObjectId copy : copies) for_each_link(scene, copy, [&](const std::string& link) { ++ends[link]; });
+    std::unordered_map<std::string, int> portals;
+    for (const ObjectId portal : scene.with<Portal>())
+        if (const Portal& end = *scene.get<Portal>(portal); end.enabled && !end.mirror) ++portals[end.link];
+    const std::unordered_set<ObjectId> copied(copies.begin(), copies.end());
+    for (const ObjectId copy : copies) {
+        const bool in_copied_space =
+            scene.get<Space>(copy) != nullptr || copied.contains(scene.frame_owner(scene.space(copy).slot));
+        if (scene.get<Portal>(copy) != nullptr && !copied.contains(scene.parent(copy))) continue;
+        // The members of a copied instance are not there yet to be counted.
+        const int absent = scene.get<Portal>(copy) == nullptr ? 1 : 0;
+        for_each_link(scene, copy, [&](const std::string& link) {
+            if (portals[link] + absent > 2 || (are_duplicates && in_copied_space)) ends[link] = 2;
+        });
+    }
     Renames fresh;
     const auto mapped = [&](const std::string& link) {
         if (auto inner = under_new_owner(link, ids)) return *inner;
@@ -116,7 +132,7 @@ Result<std::vector<ObjectId>> copy_subtrees(const Scene& from, std::span<const O
         }
         new_roots.push_back(copy_of.at(roots[index]));
     }
-    relink(to, copies, renames, std::move(links));
+    relink(to, copies, renames, std::move(links), &from == &to);
     return new_roots;
 }
 

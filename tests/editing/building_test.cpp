@@ -66,7 +66,7 @@ TEST_F(Building, APortalSnapsFlushToAFloorAndIntoAnotherSpace) {
     ASSERT_TRUE(snap_flush(scene, world, pair.exit, toward({0, 1.6, -4}, pair.exit)));
     EXPECT_EQ(scene.space(pair.exit), scene.space(door.exit));
     EXPECT_THAT(position(pair.exit), IsNear(dvec3(0, 1.1, -4), 1e-6));
-    EXPECT_EQ(snap_flush(scene, world, scene.find("floor"), {}).error().code, "nothing-selected");
+    EXPECT_EQ(snap_flush(scene, world, scene.find("room"), {}).error().code, "nothing-selected");
 }
 
 TEST_F(Building, OnAWallWithReliefADoorFacesTheWallsWayAndClearsItsSkirting) {

@@ -7,6 +7,7 @@
 #include "widgets/text.hpp"
 
 #include <QAbstractButton>
+#include <QDockWidget>
 #include <QFileDialog>
 #include <QFileSystemModel>
 #include <QLabel>
@@ -92,6 +93,8 @@ Desk::Desk() {
     window = std::make_unique<MainWindow>();
     window->setGeometry({{0, 0}, screen_size});
     window->show();
+    // Thumbnails would keep a second renderer busy.
+    window->findChild<QDockWidget*>("Files")->raise();
     fence_.resize(fence_.handled_width, 1);
     fence_.create();
 }

@@ -60,8 +60,6 @@ TEST_F(Editor, BuildsALevelFromNothingUndoesRedoesSavesReopensAndPlays) {
         until_drawn();
         picture("01-empty");
         add_at(at({0, 0, 0}), "Room", "room");
-        point_at(at({0, 0, -1}));
-        xdotool({"click", "--repeat", "2", "4"});
         picture("02-room");
 
         add_at(at({0, 1.3, -4}), "Door to New Room", "door");
@@ -95,15 +93,16 @@ TEST_F(Editor, BuildsALevelFromNothingUndoesRedoesSavesReopensAndPlays) {
               [&] { return scene().find("group") && scene().children(scene().find("group")).size() == 2; });
         const dvec3 before = ui([&] { return place("pillar/shaft").position; });
         const QPoint arrow = at_handle({Kind::arrow, 0});
-        drag(arrow, arrow + QPoint(25, 0), 1, "ctrl");
-        until("the folder moved by a step",
-              [&] { return glm::distance(place("pillar/shaft").position, before + dvec3(0.5, 0, 0)) < 1e-9; });
+        drag(arrow, arrow + QPoint(40, 0), 1, "ctrl");
+        until("the folder moved onto the grid", [&] {
+            return place("pillar/shaft").position.x > before.x &&
+                   std::abs(std::remainder(place("group").position.x, 0.25)) < 1e-9;
+        });
         picture("05-grouped");
 
         add_at(at({1.5, 0, -2}), "Box", "box");
-        key("Escape");
-        const QPoint far_floor = at({0, 0.3, 2.5}, true);
-        drag(at({1.5, 0.3, -1.5}), far_floor);
+        const QPoint far_floor = at({0, 0.85, 2.5}, true);
+        drag(at({1.1, 0.85, -1.5}), far_floor);
         until("the box was in the new room", [&] { return place("box").space == beyond; });
         EXPECT_NEAR(ui([&] { return place("box").position.y; }), 0.5, 1e-6);
         picture("06-through");
@@ -131,7 +130,7 @@ TEST_F(Editor, BuildsALevelFromNothingUndoesRedoesSavesReopensAndPlays) {
         });
         EXPECT_THAT(saved, HasSubstr("\"pyramid.gltf\""));
         key("ctrl+n");
-        until("the level was new", [&] { return scene().size() == 0; });
+        until("the level was new", [&] { return text() == empty; });
         key("alt+f r");
         choose(qt_path(folder.path() / "house.level.json"));
         until("it was opened again", [&] { return text() == saved && window->document().problems().empty(); });
@@ -348,7 +347,7 @@ TEST_F(Editor, AHundredThousandObjectsLoadBehindAProgressBarAndCanBeSearchedAndE
     run([&] {
         EXPECT_TRUE(ui([&] {
             window->begin(file);
-            return widget("progress") != nullptr && scene().size() == 0;
+            return widget("progress") != nullptr && !scene().find("first");
         }));
         until("it loaded", [&] { return scene().size() == 100'001 && widget("progress") == nullptr; });
         click(at_row("first"));

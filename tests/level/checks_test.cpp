@@ -7,24 +7,28 @@ namespace {
 
 constexpr const char* far_end = R"({"id": "far", "position": [50, 0, 0], "portal": "door"})";
 
-/// Expects one problem of a kind, which its quick fix removes and undo brings back.
-void expect_fixable(const std::string& objects, const std::string& code) {
+/// Expects problems of one kind, which the first's quick fix removes and undo brings back.
+void expect_fixable(const std::string& objects, const std::string& code, std::size_t count = 1) {
     Level level = level_of(objects);
     const std::vector<Problem> problems = level.check();
-    ASSERT_THAT(codes(problems), ElementsAre(code));
+    ASSERT_EQ(codes(problems), std::vector(count, code));
     EXPECT_EQ(problems[0].severity, Severity::warning);
     EXPECT_TRUE(quick_fix_label(level.scene(), problems[0]));
     ASSERT_TRUE(quick_fix(level.scene(), problems[0]));
     EXPECT_THAT(codes(level.check()), IsEmpty());
     ASSERT_TRUE(History(level.scene()).undo());
-    EXPECT_THAT(codes(level.check()), ElementsAre(code));
+    EXPECT_EQ(codes(level.check()), std::vector(count, code));
 }
 
 TEST(Checks, EachMistakeWithPortalsIsNamedAndHasAFix) {
     const std::string end = std::string(far_end) + ",";
     expect_fixable(end, "portal-alone");
-    expect_fixable(end + R"({"portal": "door"}, {"portal": "door"})", "portal-crowded");
-    expect_fixable(end + R"({"portal": "door"}, {"portal": "door"}, {"portal": "door"})", "portal-crowded");
+    expect_fixable(end + R"({"portal": "door"}, {"portal": "door"})", "portal-crowded", 3);
+    expect_fixable(end + R"({"portal": "door"}, {"portal": "door"}, {"portal": "door"})", "portal-crowded", 4);
+    expect_fixable(end + R"({"portal": "door"}, {"position": [0, 0, 0.4], "brush": {"size": [4, 4, 2]}})",
+                   "portal-buried");
+    expect_fixable(end + R"({"portal": "door"}, {"position": [0, 0, -9.95], "mesh": {"size": [4, 4, 20]}})",
+                   "portal-buried");
     expect_fixable(end + R"({"portal": "door", "scale": [2, 1, 1]})", "portal-size-mismatch");
     expect_fixable(end + R"({"portal": {"link": "door", "shape": "ellipse"}})", "portal-size-mismatch");
     expect_fixable(end + R"({"portal": {"link": "door", "height": 1, "resize": true}})", "portal-size-mismatch");

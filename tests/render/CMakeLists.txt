@@ -1,4 +1,4 @@
-fold_test(render LINKS fold_render faulty_driver)
+fold_test(render LINKS fold_render fold_level faulty_driver)
 
 # The software driver has a lane for each 32 bits of its width, which is 256 by default and at most 512. Its cache of
 # shaders does not tell widths apart.

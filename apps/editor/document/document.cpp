@@ -36,7 +36,23 @@ CollisionWorld& Document::collision() {
     return open_.collision;
 }
 
+Document::SetAside Document::set_aside(Prepared instead) {
+    SetAside waiting{std::move(open_), saved_revision_};
+    replace(std::move(instead));
+    return waiting;
+}
+
+void Document::take_back(SetAside waiting) {
+    replace(std::move(waiting.open));
+    saved_revision_ = waiting.saved_revision;
+    changed();
+}
+
 void Document::replace(Prepared prepared) {
+    shaping_.reset();
+    revealed_.reset();
+    face_.reset();
+    space_ = {};
     open_ = std::move(prepared);
     feed_ = scene().subscribe();
     feed_.take();
@@ -120,9 +136,47 @@ void Document::withdraw_report() {
 void Document::select(std::vector<ObjectId> objects) {
     std::erase_if(objects, [&](ObjectId object) { return !scene().contains(object); });
     if (objects == selection_) return;
+    face_.reset();
     selection_ = std::move(objects);
     selected_ = {selection_.begin(), selection_.end()};
     notify({.selection = true});
+}
+
+void Document::select_with(std::vector<ObjectId> objects, Qt::KeyboardModifiers modifiers) {
+    if (!modifiers.testAnyFlags(Qt::ShiftModifier | Qt::ControlModifier)) return select(std::move(objects));
+    const std::unordered_set<ObjectId> given(objects.begin(), objects.end());
+    const bool adds = !std::ranges::all_of(objects, [&](ObjectId object) { return is_selected(object); });
+    std::vector<ObjectId> joined = selection_;
+    std::erase_if(joined, [&](ObjectId object) { return given.contains(object); });
+    if (adds) joined.insert(joined.end(), objects.begin(), objects.end());
+    select(std::move(joined));
+}
+
+std::vector<ObjectId> Document::selected_brushes(SpaceId in_space) {
+    std::vector<ObjectId> brushes = selection_;
+    std::erase_if(brushes, [&](ObjectId object) {
+        return scene().get<Brush>(object) == nullptr || scene().space(object) != in_space ||
+               editing::is_locked(scene(), object);
+    });
+    return brushes;
+}
+
+std::optional<editing::FaceId> Document::face() const {
+    const Scene& scene = open_.level.scene();
+    return face_ && scene.get<Brush>(face_->object) != nullptr && !scene.instance_of(face_->object) ? face_
+                                                                                                    : std::nullopt;
+}
+
+void Document::select_face(const editing::FaceId& face) {
+    // A cut's face is its cutter's, and is also shown with the brush that it is cut into.
+    if (selection_.size() != 1 || !scene().contains(face.object) || !scene().get<Brush>(face.object)->subtract)
+        select({face.object});
+    face_ = face;
+    notify({.selection = true});
+}
+
+void Document::set_space(SpaceId space) {
+    if (std::exchange(space_, space) != space) notify({.space = true});
 }
 
 std::vector<const Problem*> Document::problems_of(ObjectId object) const {
@@ -134,6 +188,7 @@ std::vector<const Problem*> Document::problems_of(ObjectId object) const {
 
 void Document::set_activity(Activity activity) {
     activity_ = activity;
+    if (activity == Activity::editing) revealed_.reset();
     changed();
 }
 
@@ -160,7 +215,10 @@ void Document::check() {
     if (activity_ == Activity::dragging) return;
     QElapsedTimer clock;
     clock.start();
-    std::vector<Problem> found = level().check();
+    std::vector<Problem> found = [&] {
+        const editing::Revealed as_saved(scene());
+        return level().check();
+    }();
     // A level that is slow to check is checked only after a longer pause in the editing.
     check_timer_.setInterval(check_delay_ms + pause_to_check_ratio * static_cast<int>(clock.elapsed()));
     const auto same = [](const Problem& a, const Problem& b) { return to_string(a) == to_string(b); };

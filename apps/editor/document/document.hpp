@@ -1,6 +1,8 @@
 #pragma once
 
 #include <foldspace/collision/collision_world.hpp>
+#include <foldspace/editing/shaping.hpp>
+#include <foldspace/editing/workspace.hpp>
 #include <foldspace/level/level.hpp>
 #include <foldspace/scene/edits.hpp>
 
@@ -25,6 +27,7 @@ public:
         bool selection = false;
         bool problems = false;
         bool state = false; ///< What it is busy with, its file or whether it is saved.
+        bool space = false; ///< The camera is in another.
     };
 
     /// A level with the slow part of showing it done, which any thread may do.
@@ -34,6 +37,12 @@ public:
         Level level;
         CollisionWorld collision;
         std::vector<Problem> problems;
+    };
+
+    /// A level that waits while one of its instances is edited.
+    struct SetAside {
+        Prepared open;
+        std::optional<std::uint64_t> saved_revision;
     };
 
     enum class Activity { editing, dragging, loading, playing };
@@ -49,6 +58,8 @@ public:
     /// Up to date with the scene.
     CollisionWorld& collision();
     void replace(Prepared prepared);
+    SetAside set_aside(Prepared instead);
+    void take_back(SetAside waiting);
 
     /// That of the level's file, or else the one that its paths start from.
     std::filesystem::path folder() const;
@@ -83,6 +94,27 @@ public:
     ObjectId current() const { return selection_.empty() ? ObjectId() : selection_.back(); }
     bool is_selected(ObjectId object) const { return selected_.contains(object); }
     void select(std::vector<ObjectId> objects);
+    /// With Shift or Ctrl they are added, or if they are all selected already, taken out.
+    void select_with(std::vector<ObjectId> objects, Qt::KeyboardModifiers modifiers);
+    std::vector<ObjectId> selected_brushes(SpaceId in_space);
+    /// The face that was last pointed at, while its brush is all that is selected.
+    std::optional<editing::FaceId> face() const;
+    void select_face(const editing::FaceId& face);
+    /// The one that the camera is in.
+    SpaceId space() const { return open_.level.scene().has_space(space_) ? space_ : SpaceId{}; }
+    void set_space(SpaceId space);
+
+    void begin_shaping(std::unique_ptr<editing::Shaping> shaping);
+    void continue_shaping(const Ray& ray, double step);
+    /// Ends a stage, and after the last selects what was made. Returns whether there is another.
+    bool advance_shaping();
+    void cancel_shaping();
+    const editing::Shaping* shaping() const { return shaping_.get(); }
+    /// What a gesture is making, or else the selection.
+    const std::vector<ObjectId>& outlined() const { return shaping_ ? shaping_->subjects() : selection_; }
+
+    /// Brings back what is hidden only in the editor, until editing goes on.
+    void reveal_for_play() { revealed_.emplace(scene()); }
 
     const std::vector<Problem>& problems() const { return open_.problems; }
     std::vector<const Problem*> problems_of(ObjectId object) const;
@@ -102,6 +134,10 @@ private:
     void check();
 
     Prepared open_;
+    std::unique_ptr<editing::Shaping> shaping_;
+    std::optional<editing::Revealed> revealed_;
+    std::optional<editing::FaceId> face_;
+    SpaceId space_;
     ChangeFeed feed_;
     std::vector<ObjectId> selection_;
     std::unordered_set<ObjectId> selected_;

@@ -19,10 +19,6 @@ constexpr int poll_ms = 400;
 constexpr qsizetype most_recent = 10;
 constexpr const char* level_ending = ".level.json";
 
-fs::path recovery_folder() {
-    return file_path(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation)) / "foldspace" / "recovery";
-}
-
 bool same_file(const fs::path& a, const fs::path& b) {
     std::error_code ignored;
     return fs::weakly_canonical(a, ignored) == fs::weakly_canonical(b, ignored);
@@ -30,12 +26,16 @@ bool same_file(const fs::path& a, const fs::path& b) {
 
 QString as_level_name(QString name) {
     if (name.endsWith(level_ending, Qt::CaseInsensitive)) return name;
-    for (const char* ending : {".json", ".level", ".gltf", ".glb"})
+    for (const char* ending : {".json", ".level", ".map", ".gltf", ".glb"})
         if (name.endsWith(ending, Qt::CaseInsensitive)) name.chop(QLatin1String(ending).size());
     return name + level_ending;
 }
 
 } // namespace
+
+fs::path Files::recovery_folder() {
+    return file_path(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation)) / "foldspace" / "recovery";
+}
 
 Files::Files(Document& document, QWidget* window, bool interactive)
     : document_(document), window_(window), interactive_(interactive), recovery_(recovery_folder()) {
@@ -77,13 +77,13 @@ void Files::remember(const fs::path& file) const {
 void Files::new_level() {
     if (!may_leave()) return;
     recovered_path_.clear();
-    document_.replace(Document::Prepared(Level(level_options())));
+    document_.replace(Document::Prepared(editing::new_level(level_options())));
 }
 
 void Files::open_chosen() {
     const QString chosen = QFileDialog::getOpenFileName(
         window_, "Open Level", qt_path(document_.folder()),
-        file_filter("Levels", {level_ending, ".level", ".gltf", ".glb"}) + ";;All files (*)");
+        file_filter("Levels", {level_ending, ".map", ".level", ".gltf", ".glb"}) + ";;All files (*)");
     if (!chosen.isEmpty()) open(file_path(chosen));
 }
 
@@ -163,6 +163,12 @@ bool Files::save_to(const fs::path& file) {
 }
 
 bool Files::may_leave() {
+    while (!outer_.empty())
+        if (!leave_instance()) return false;
+    return may_drop_changes();
+}
+
+bool Files::may_drop_changes() {
     if (!interactive_ || !document_.is_modified()) return true;
     const int answer = ask(window_, display_name() + " has unsaved changes.", {}, {"&Save", "&Discard", "Cancel"});
     return answer == 1 || (answer == 0 && save());

@@ -30,7 +30,18 @@ public:
     void cancel_load();
     bool save();
     bool save_as();
-    /// Offers to save what is unsaved. False if the user would rather stay.
+    struct Entered {
+        dmat4 inner_from_outer;
+        SpaceId outer_space;
+    };
+    /// Makes an instance's file the document, with the level round it, which waits with its history and unsaved work.
+    Result<Entered> enter_instance(ObjectId owner);
+    /// Offers to save first. False if there is no outer level, or the user would rather stay.
+    bool leave_instance();
+    /// Empty unless an instance is being edited in place.
+    QString outer_name() const;
+
+    /// Offers to save what is unsaved, in outer levels too. False if the user would rather stay.
     bool may_leave();
     /// The user is leaving, and has let any unsaved work go.
     void close();
@@ -41,6 +52,15 @@ public:
     Result<> keep_unsaved();
 
 private:
+    struct Outer {
+        Document::SetAside document;
+        QString name;
+        std::filesystem::path recovered_path;
+        std::unique_ptr<editing::Recovery> copy;
+    };
+
+    static std::filesystem::path recovery_folder();
+    bool may_drop_changes();
     void load(std::function<Result<Level>()> read, std::function<void()> then);
     bool save_to(const std::filesystem::path& file);
     void remember(const std::filesystem::path& file) const;
@@ -55,6 +75,7 @@ private:
     std::filesystem::path recovered_path_; ///< Where a recovered level belongs, until it is saved there.
     std::optional<std::uint64_t> kept_revision_;
     std::uint64_t load_number_ = 0;
+    std::vector<Outer> outer_;
     QTimer keep_timer_;
     QTimer poll_timer_;
     QThreadPool loaders_; ///< Last, so that its threads end before the rest is gone.

@@ -23,13 +23,14 @@ public:
         if (role != Qt::DecorationRole) return QFileSystemModel::data(index, role);
         const QString name = fileName(index).toLower();
         const bool is_model = name.endsWith(".glb") || name.endsWith(".gltf");
-        const bool is_level = name.endsWith(".level.json") || name.endsWith(".level");
+        const bool is_level = name.endsWith(".level.json") || name.endsWith(".level") || name.endsWith(".map");
+        if (is_image_file(name)) return icon_of(Glyph::image);
         return icon_of(isDir(index) ? Glyph::folder : is_model ? Glyph::model : is_level ? Glyph::level : Glyph::sound);
     }
 };
 
 QStringList placeable_patterns() {
-    QStringList patterns;
+    QStringList patterns{"*.png", "*.jpg", "*.jpeg", "*.webp", "*.tga", "*.bmp"};
     for (const ComponentInfo& kind : component_kinds())
         for (const FieldInfo& field : kind.fields)
             if (field.type == FieldType::file)
@@ -73,6 +74,7 @@ FileBrowser::FileBrowser()
 void FileBrowser::show_folder(const QString& folder) {
     if (QFileInfo(folder).isDir()) tree_->setRootIndex(model_->setRootPath(QDir(folder).absolutePath()));
     folder_->setText(model_->rootPath());
+    folder_shown(model_->rootPath());
 }
 
 } // namespace fold::editor

@@ -14,6 +14,7 @@ public:
     FileBrowser();
 
     std::function<void(const QString& file)> file_chosen;
+    std::function<void(const QString& folder)> folder_shown;
 
     void show_folder(const QString& folder);
     QTreeView& tree() { return *tree_; }

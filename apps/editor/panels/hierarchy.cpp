@@ -127,6 +127,11 @@ void Hierarchy::click(const QModelIndex& index) {
         document_.problems_of(object).empty())
         return instance_file_wanted();
     if (index.column() != HierarchyModel::eye_column || !object || scene.instance_of(object)) return;
+    if (editing::is_locked(scene, object) || editing::is_concealed(scene, object)) {
+        editing::set_locked(scene, object, false);
+        editing::set_concealed(scene, object, false);
+        return document_.changed();
+    }
     const bool show = !scene.visible(object);
     document_.edit(show ? "Show" : "Hide", [&] { return scene.set_visible(object, show); });
 }

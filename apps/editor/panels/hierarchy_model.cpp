@@ -16,6 +16,9 @@ namespace {
 constexpr const char* selection_type = "application/x-foldspace-selection";
 
 Glyph glyph_of(const Scene& scene, ObjectId object) {
+    constexpr std::array shapes{Glyph::brush, Glyph::ramp, Glyph::stairs, Glyph::arch, Glyph::cylinder, Glyph::room};
+    if (const auto* brush = scene.get<Brush>(object))
+        return brush->subtract ? Glyph::cutter : shapes.at(static_cast<std::size_t>(brush->shape));
     const std::array<std::pair<const void*, Glyph>, 10> kinds{{{scene.get<Space>(object), Glyph::space},
                                                                {scene.get<LevelInstance>(object), Glyph::level},
                                                                {scene.get<Portal>(object), Glyph::portal},
@@ -127,7 +130,7 @@ QVariant HierarchyModel::mark(ObjectId object, int role) const {
     for (const Problem* problem : document_.problems_of(object)) lines << qt(problem->message);
     const bool troubled = !lines.isEmpty();
     if (const auto* instance = document_.scene().get<LevelInstance>(object))
-        lines << QString("Shows %1. Click to open it.").arg(qt(instance->path));
+        lines << QString("Shows %1. Click to edit it in place.").arg(qt(instance->path));
     if (lines.isEmpty()) return {};
     if (role == Qt::DecorationRole) return icon_of(troubled ? Glyph::warning : Glyph::level);
     return role == Qt::ToolTipRole ? tool_tip(lines.join('\n')) : QVariant();
@@ -139,9 +142,11 @@ QVariant HierarchyModel::data(const QModelIndex& index, int role) const {
     if (!object) return {};
     const ObjectId owner = scene.instance_of(object);
     if (index.column() == mark_column) return mark(object, role);
-    if (index.column() == eye_column)
-        return role == Qt::DecorationRole && !owner ? icon_of(scene.visible(object) ? Glyph::shown : Glyph::hidden)
-                                                    : QVariant();
+    if (index.column() == eye_column) {
+        if (owner || role != Qt::DecorationRole) return {};
+        if (editing::is_locked(scene, object)) return icon_of(Glyph::lock);
+        return icon_of(scene.visible(object) ? Glyph::shown : Glyph::hidden);
+    }
     switch (role) {
     case Qt::DisplayRole:
     case Qt::EditRole: {

@@ -1,5 +1,6 @@
 #include "panels/inspector.hpp"
 
+#include "widgets/data_editor.hpp"
 #include "widgets/look.hpp"
 #include "widgets/text.hpp"
 
@@ -43,7 +44,7 @@ QJsonObject read_object(const Scene& scene, ObjectId object) {
     const Transform& transform = scene.transform(object);
     return {{"id", qt(scene.id(object))},
             {"name", qt(scene.name(object))},
-            {"visible", scene.visible(object)},
+            {"visible", scene.visible(object) || editing::is_concealed(scene, object)},
             {"position", list_of(transform.position)},
             {"rotation", list_of(degrees_from_rotation(transform.rotation))},
             {"scale", list_of(transform.scale)}};
@@ -53,6 +54,7 @@ Result<> write_object(Scene& scene, ObjectId object, const QJsonObject& patch) {
     if (!scene.contains(object)) return {};
     if (patch.contains("id")) return rename(scene, object, patch["id"].toString().toStdString());
     if (patch.contains("name")) return scene.set_name(object, patch["name"].toString().toStdString());
+    if (patch.contains("visible")) editing::set_concealed(scene, object, false);
     if (patch.contains("visible")) return scene.set_visible(object, patch["visible"].toBool());
     Transform transform = scene.transform(object);
     if (patch.contains("position")) transform.position = vector_of(patch["position"]);
@@ -81,12 +83,13 @@ Inspector::Inspector(Document& document) : document_(document) {
     soon_.callOnTimeout([this] { catch_up(); });
     document.listen([this](const Document::Update& update) {
         if (update.replaced) shape_.reset();
-        if (update.content || update.selection || update.problems) soon_.start(0);
+        if (update.content || update.selection || update.problems || update.space) soon_.start(0);
     });
 }
 
 Inspector::Shape Inspector::shape_now() const {
-    Shape shape{document_.selection()};
+    Shape shape{.objects = document_.selection(), .face = document_.face()};
+    if (shape.objects.empty()) shape.space = document_.space();
     const auto surveyed = std::span(shape.objects).first(std::min(shape.objects.size(), most_surveyed));
     for (const ComponentInfo& kind : component_kinds()) {
         const auto has = [&](ObjectId object) { return component_json(document_.scene(), object, kind.key); };
@@ -122,19 +125,10 @@ void Inspector::rebuild() {
         std::any_of(objects.begin(), objects.end(), [&](ObjectId object) { return scene.instance_of(object); });
 
     if (objects.empty()) {
-        add_heading("Environment of the root space");
-        add_form(
-            environment_fields(),
-            {.name = "environment",
-             .read = [this](std::size_t) { return parse_json(qt(environment_json(document_.scene()))).toObject(); },
-             .write =
-                 [this](std::size_t, const QJsonObject& patch) {
-                     return set_environment_json(document_.scene(), to_json(patch).toStdString());
-                 },
-             .inherited = [this] { return inherited_by(document_.scene(), {}); }});
+        add_environment();
     } else {
         add_problems();
-        if (read_only_) add_button("Read-only here: Open Its Level", instance_file_wanted);
+        if (read_only_) add_button("Read-only here: Edit in Place", instance_file_wanted);
         if (objects.size() > 1) add_heading(QString("%L1 objects").arg(objects.size()));
         add_form(object_fields().subspan(objects.size() > 1 ? 2 : 0),
                  {.name = "object",
@@ -144,12 +138,31 @@ void Inspector::rebuild() {
                       [this, objects](std::size_t index, const QJsonObject& patch) {
                           return write_object(document_.scene(), objects[index], patch);
                       }});
+        if (shape_->face) add_face(*shape_->face);
         for (const ComponentInfo* kind : shape_->components) add_component(*kind);
         if (!read_only_) add_component_menu();
     }
     column_->addStretch();
     if (QWidget* old = takeWidget()) old->deleteLater();
     setWidget(page);
+}
+
+void Inspector::add_environment() {
+    const ObjectId owner = document_.scene().frame_owner(shape_->space.slot);
+    add_heading("Environment of " + (owner ? label_of(document_.scene(), owner) : "the root space"));
+    read_only_ = owner && document_.scene().instance_of(owner);
+    const auto read = [this, owner](std::size_t) {
+        const Scene& scene = document_.scene();
+        return parse_json(qt(owner ? component_json(scene, owner, "space").value_or("{}") : environment_json(scene)))
+            .toObject();
+    };
+    const auto write = [this, owner](std::size_t, const QJsonObject& patch) {
+        const std::string json = to_json(patch).toStdString();
+        return owner ? set_component_json(document_.scene(), owner, "space", json)
+                     : set_environment_json(document_.scene(), json);
+    };
+    add_form(environment_fields(),
+             {"environment", 1, read, write, [this, owner] { return inherited_by(document_.scene(), owner); }});
 }
 
 void Inspector::add_heading(const QString& title, const ComponentInfo* removable) {
@@ -216,13 +229,15 @@ void Inspector::add_component(const ComponentInfo& kind) {
         return qt(component_json(document_.scene(), object, kind.key).value_or("{}"));
     };
     if (kind.free_form) {
-        QLineEdit* editor = line_editor(qt(kind.key), [this, &kind](const QString& typed) {
-            edit_each("Set Data", [&](ObjectId object) {
-                return set_component_json(document_.scene(), object, kind.key, typed.toStdString());
+        auto* editor =
+            new DataEditor(qt(kind.key), DataEditor::Holds::anything, [this, &kind](const QJsonValue& value) {
+                edit_each("Set Data", [&](ObjectId object) {
+                    return set_component_json(document_.scene(), object, kind.key, to_json(value).toStdString());
+                });
             });
-        });
         editor->setEnabled(!read_only_);
-        refreshes_.emplace_back([editor, json_of, shown = objects.back()] { show_text(editor, json_of(shown)); })();
+        refreshes_.emplace_back(
+            [editor, json_of, shown = objects.back()] { editor->show_value(parse_json(json_of(shown))); })();
         return column_->addWidget(editor);
     }
     Subject subject{
@@ -231,13 +246,19 @@ void Inspector::add_component(const ComponentInfo& kind) {
         .read = [json_of, objects](std::size_t index) { return parse_json(json_of(objects[index])).toObject(); },
         .write = [this, &kind, objects](std::size_t index, const QJsonObject& patch) -> Result<> {
             if (!component_json(document_.scene(), objects[index], kind.key)) return {};
+            // These two also keep a brush's floor, doors and textures where they are.
+            if (kind.key == "brush" && patch.contains("size"))
+                return editing::resize_brush(document_.scene(), objects[index], vector_of(patch["size"]));
+            if (kind.key == "brush" && patch.contains("lock_textures"))
+                return editing::lock_textures(document_.scene(), objects[index], patch["lock_textures"].toBool());
             return set_component_json(document_.scene(), objects[index], kind.key, to_json(patch).toStdString());
         }};
     if (kind.key == "space")
         subject.inherited = [this, owner = objects.back()] { return inherited_by(document_.scene(), owner); };
     add_form(kind.fields, std::move(subject));
     if (kind.key == "portal") add_button("Go to Partner", partner_wanted);
-    if (kind.key == "level") add_button("Open Level", instance_file_wanted);
+    if (kind.key == "model" && objects.size() == 1 && !read_only_) add_node_menu(objects.front());
+    if (kind.key == "level") add_button("Edit in Place", instance_file_wanted);
 }
 
 void Inspector::add_component_menu() {

@@ -8,7 +8,7 @@ class QVBoxLayout;
 
 namespace fold::editor {
 
-/// The components that the selected objects share, or with nothing selected the root space's environment.
+/// The components that the selected objects share, or with nothing selected the environment of the camera's space.
 class Inspector final : public QScrollArea {
 public:
     explicit Inspector(Document& document);
@@ -22,6 +22,8 @@ private:
         std::vector<ObjectId> objects;
         std::vector<const ComponentInfo*> components;
         QStringList problems;
+        std::optional<editing::FaceId> face;
+        SpaceId space;
 
         bool operator==(const Shape&) const = default;
     };
@@ -32,6 +34,9 @@ private:
     void add_heading(const QString& title, const ComponentInfo* removable = nullptr);
     void add_button(const QString& text, const std::function<void()>& action);
     void add_form(std::span<const FieldInfo> fields, Subject subject);
+    void add_environment();
+    void add_face(const editing::FaceId& face);
+    void add_node_menu(ObjectId object);
     void add_problems();
     void add_component(const ComponentInfo& kind);
     void add_component_menu();

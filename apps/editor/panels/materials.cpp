@@ -12,6 +12,18 @@
 #include <QToolButton>
 
 namespace fold::editor {
+namespace {
+
+std::string selected_material(Document& document) {
+    const Scene& scene = document.scene();
+    if (const auto face = document.face())
+        if (std::string own = editing::look_of_face(scene, *face).material; !own.empty()) return own;
+    if (const auto* brush = scene.get<Brush>(document.current())) return brush->material;
+    const auto* mesh = scene.get<Primitive>(document.current());
+    return mesh != nullptr ? mesh->material : "";
+}
+
+} // namespace
 
 Materials::Materials(Document& document) : document_(document), names_(new QComboBox), page_(new QScrollArea) {
     names_->setObjectName("material");
@@ -67,9 +79,9 @@ void Materials::catch_up() {
     names_->addItems(names);
 
     std::string wanted = names.contains(qt(name_)) ? name_ : names.value(0).toStdString();
-    const auto* mesh = document_.scene().get<Primitive>(document_.current());
-    if (std::exchange(follow_selection_, false) && mesh != nullptr && names.contains(qt(mesh->material)))
-        wanted = mesh->material;
+    if (const std::string own = selected_material(document_);
+        std::exchange(follow_selection_, false) && names.contains(qt(own)))
+        wanted = own;
     show_material(wanted);
 }
 

@@ -49,6 +49,7 @@ void Overlay::compute(Document& document, const editing::Lens& lens, double focu
     views_ = editing::find_views(world.topology(), lens);
     markers_.clear();
     handles_.clear();
+    grips_.clear();
     strokes_.clear();
     walkable_.clear();
     icons_.clear();
@@ -60,10 +61,12 @@ void Overlay::compute(Document& document, const editing::Lens& lens, double focu
         add_paths(document);
     }
     if (options.icons) add_icons(document);
-    const std::span<const ObjectId> selection = document.selection();
+    const std::span<const ObjectId> selection = document.outlined();
     for (const ObjectId object : selection.last(std::min(selection.size(), most_outlines))) add_selected(scene, object);
 
-    gizmo_ = editing::gizmo_for(scene, selection, options.local_axes);
+    add_building(document, options.craft, seen_through);
+
+    gizmo_ = options.craft == Craft::none ? editing::gizmo_for(scene, selection, options.local_axes) : std::nullopt;
     const Vista* view =
         gizmo_ ? editing::view_of(world.topology(), views_, gizmo_->pose.place(), seen_through) : nullptr;
     if (view == nullptr) return;
@@ -175,6 +178,7 @@ void Overlay::add_icons(Document& document) {
 }
 
 void Overlay::add_selected(const Scene& scene, ObjectId object) {
+    if (scene.get<Brush>(object) != nullptr) return add_brush(scene, object);
     const Pose pose = scene.pose(object);
     const Bounds box = editing::local_bounds(scene, object);
     const auto* light = scene.get<Light>(object);

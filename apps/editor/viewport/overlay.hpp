@@ -13,6 +13,9 @@ class QPainter;
 
 namespace fold::editor {
 
+/// The tool for brushes that has the mouse, in place of the gizmo.
+enum class Craft { none, draw, shape, clip, texture };
+
 /// What is drawn over the picture, worked out for one lens, so that painting is cheap and picking agrees with it.
 class Overlay {
 public:
@@ -21,6 +24,7 @@ public:
         bool icons = true;
         bool navigation = false;
         editing::Tool tool = editing::Tool::move;
+        Craft craft = Craft::none;
         bool local_axes = false;
     };
 
@@ -35,6 +39,14 @@ public:
     std::span<const editing::HandleShape> handles() const { return handles_; }
     const std::optional<editing::Gizmo>& gizmo() const { return gizmo_; }
     const Route& gizmo_route() const { return gizmo_route_; }
+
+    struct PlacedGrip {
+        editing::Grip grip;
+        dvec2 pixel{0};
+        editing::Lens lens; ///< In the brush's space.
+    };
+    /// The nearest within a few pixels, or null.
+    const PlacedGrip* grip_at(const dvec2& pixel) const;
 
     struct Stroke {
         QList<QLineF> lines;
@@ -63,6 +75,9 @@ private:
     void add_portal(Document& document, const editing::Vista& view, ObjectId portal);
     void add_icons(Document& document);
     void add_selected(const Scene& scene, ObjectId object);
+    void add_brush(const Scene& scene, ObjectId object);
+    void add_sizes(const Scene& scene, ObjectId object, const editing::Vista& view, bool is_shaping);
+    void add_building(Document& document, Craft craft, std::span<const ObjectId> seen_through);
     void add_walkable(Document& document);
     void add_paths(Document& document);
     void paint_handles(QPainter& painter, std::optional<editing::Handle> lit) const;
@@ -72,6 +87,7 @@ private:
     std::optional<editing::Gizmo> gizmo_;
     Route gizmo_route_;
     std::vector<editing::HandleShape> handles_;
+    std::vector<PlacedGrip> grips_;
     std::vector<Stroke> strokes_;
     std::vector<QPainterPath> walkable_;
     std::vector<Icon> icons_;
@@ -86,6 +102,8 @@ inline QPointF point_of(const dvec2& pixel) {
 inline dvec2 pixel_of(const QPointF& point) {
     return {point.x(), point.y()};
 }
+
+void paint_marquee(QPainter& painter, const QPointF& corner, const QPointF& other);
 
 /// Text on a dark plate, which stays readable on any picture.
 void paint_plate(QPainter& painter, const QRectF& within, Qt::Alignment alignment, const QString& text,

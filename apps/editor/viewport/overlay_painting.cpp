@@ -21,6 +21,14 @@ void paint_plate(QPainter& painter, const QRectF& within, Qt::Alignment alignmen
     painter.drawText(within, flags, text);
 }
 
+void paint_marquee(QPainter& painter, const QPointF& corner, const QPointF& other) {
+    QColor fill = selection_color;
+    fill.setAlpha(35);
+    painter.setPen(QPen(selection_color, 1, Qt::DashLine));
+    painter.setBrush(fill);
+    painter.drawRect(QRectF(corner, other).normalized());
+}
+
 void Overlay::paint(QPainter& painter, std::optional<editing::Handle> lit) const {
     painter.setPen(QColor(110, 235, 225, 150));
     painter.setBrush(QColor(40, 200, 190, 70));
@@ -42,6 +50,13 @@ void Overlay::paint(QPainter& painter, std::optional<editing::Handle> lit) const
     for (const Label& label : labels_)
         paint_plate(painter, QRectF(label.centre - QPointF(400, 20), QSizeF(800, 40)), Qt::AlignCenter, label.text,
                     label.color);
+    painter.setPen(plate_color);
+    for (const PlacedGrip& placed : grips_) {
+        const QPointF centre = point_of(placed.pixel);
+        painter.setBrush(placed.grip.corners.size() == 2 ? selection_color : QColor(Qt::white));
+        placed.grip.side ? painter.drawEllipse(centre, 5, 5)
+                         : painter.drawRect(QRectF(centre - QPointF(4, 4), QSizeF(8, 8)));
+    }
     paint_handles(painter, lit);
 }
 

@@ -114,7 +114,7 @@ void Viewport::catch_up(const Document::Update& update) {
             jump_to(editing::camera_for(scene, {}));
     }
     if (!scene.has_space(camera_.pose.space)) jump_to(editing::camera_for(scene, {}));
-    if (update.content) invalidate(gesture_ == Gesture::drag);
+    if (update.content) invalidate(document_.activity() == Document::Activity::dragging);
     if (!update.content && !update.selection && !update.problems) return;
     overlay_stale_ = true;
     QWidget::update();
@@ -140,6 +140,10 @@ void Viewport::look_through(ObjectId camera) {
 void Viewport::frame_selection() {
     const Scene& scene = document_.scene();
     const ObjectId current = document_.current();
+    if (document_.selection().size() == 1 && scene.get<Portal>(current) != nullptr) {
+        const Pose pose = editing::pose_facing(scene, document_.collision(), current);
+        return jump_to({pose, glm::distance(pose.place().position, scene.pose(current).place().position)});
+    }
     const bool is_space = scene.get<Space>(current) != nullptr;
     const SpaceId space = is_space  ? SpaceId{*scene.own_frame(current)}
                           : current ? scene.space(current)
@@ -162,9 +166,13 @@ const Overlay& Viewport::overlay() {
     return overlay_;
 }
 
-editing::Spot Viewport::spot(ObjectId ignore) {
+QPoint Viewport::spot_pixel() const {
     const QPoint cursor = mapFromGlobal(QCursor::pos());
-    const QPoint pixel = pinned_.value_or(underMouse() && rect().contains(cursor) ? cursor : rect().center());
+    return pinned_.value_or(underMouse() && rect().contains(cursor) ? cursor : rect().center());
+}
+
+editing::Spot Viewport::spot(ObjectId ignore) {
+    const QPoint pixel = spot_pixel();
     const editing::Lens& lens = overlay().lens();
     return editing::snapped(editing::spot_at(document_.scene(), document_.collision(), lens, pixel_of(pixel), ignore),
                             options_.snap ? options_.steps.metres : finest_step);
@@ -172,6 +180,9 @@ editing::Spot Viewport::spot(ObjectId ignore) {
 
 void Viewport::place_files(const QStringList& files) {
     if (!document_.is_editing()) return;
+    if (files.size() == 1 && is_image_file(files.front()))
+        return paint_with([&] { return editing::material_of_image(document_.level(), file_path(files.front())); },
+                          QGuiApplication::queryKeyboardModifiers().testFlag(Qt::ShiftModifier));
     QGuiApplication::setOverrideCursor(Qt::WaitCursor);
     const editing::Spot where = spot();
     Edited placed;
@@ -200,6 +211,10 @@ void Viewport::invalidate(bool moving) {
 }
 
 void Viewport::pump() {
+    if (stale_) {
+        document_.set_space(camera_.pose.space);
+        camera_moved();
+    }
     if (!pictures_.is_ready() || !isVisible() || document_.activity() == Document::Activity::loading) return;
     const bool moving = moving_.isActive();
     if (stale_ || (coarse_ && !moving)) {
@@ -242,6 +257,7 @@ void Viewport::take(Pictures::Drawn frame) {
         }
     }
     frame_ = std::move(frame);
+    picture_arrived();
     // The next frame is about to take this one's place on the GPU.
     pictures_.is_presenting() ? present() : update();
     pump();
@@ -296,6 +312,7 @@ void Viewport::paintEvent(QPaintEvent*) {
 void Viewport::paint_over_picture(QPainter& painter) {
     painter.setRenderHint(QPainter::Antialiasing);
     if (!playing_) overlay().paint(painter, lit_);
+    if (gesture_ == Gesture::marquee) paint_marquee(painter, pressed_, cursor_);
     paint_captions(painter);
 }
 
@@ -313,9 +330,9 @@ void Viewport::paint_captions(QPainter& painter) const {
                     statistics_text(frame_.stats, frame_.size, pictures_.device_name()), plain);
     if (!frame_.stats.warnings.empty())
         paint_plate(painter, inside, Qt::AlignBottom | Qt::AlignLeft, qt(frame_.stats.warnings.front()), warning_color);
-    else if (document_.scene().size() == 0)
+    else if (document_.level().path().empty() && !document_.is_modified() && !playing_)
         paint_plate(painter, inside, Qt::AlignBottom | Qt::AlignHCenter,
-                    "Right-click to add a room, or drop a model here.", plain);
+                    "Press B and drag to build, or right-click to add a room.", plain);
 }
 
 } // namespace fold::editor

@@ -22,7 +22,13 @@ public:
         bool statistics = false;
         bool animate = false; ///< Runs the scene's time while editing.
         bool snap = false;
-        editing::Snapping steps{0.5, 15, 0.1};
+        editing::Snapping steps{0.25, 15, 0.1};
+        BrushShape shape = BrushShape::box;
+        std::string material = "blocks"; ///< The last that was dropped or chosen, which new brushes take.
+
+        Brush next_brush(const Scene& scene) const;
+        /// Brushes keep to the grid unless Ctrl is held.
+        double building_step(Qt::KeyboardModifiers modifiers) const;
     };
 
     /// Without `presents` every picture is read back, and so is part of what `QWidget::grab` gives.
@@ -31,6 +37,8 @@ public:
 
     std::function<void(const QPoint& on_screen)> menu_wanted;
     std::function<void(const Error&)> renderer_failed;
+    std::function<void()> camera_moved = [] {};
+    std::function<void()> picture_arrived = [] {};
     /// The picture is of the level as it is now, and will get no better.
     std::function<void()> settled = [] {};
 
@@ -52,7 +60,10 @@ public:
     /// Where new things go: at the pixel pinned, else under the cursor, else in the middle of the picture.
     editing::Spot spot(ObjectId ignore = {});
     void pin_spot(std::optional<QPoint> pixel) { pinned_ = pixel; }
+    /// An image goes on the face there, as a material.
     void place_files(const QStringList& files);
+    /// Gives the face there a material, or with `whole` its object. Making the material is part of the same undo step.
+    void paint_with(const std::function<Result<std::string>()>& material, bool whole);
 
     void start_playing();
     void stop_playing();
@@ -74,7 +85,7 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    enum class Gesture { none, press, drag, look, orbit, pan };
+    enum class Gesture { none, press, drag, shape, marquee, look, orbit, pan };
 
     struct Playing {
         World world;
@@ -108,6 +119,16 @@ private:
     void continue_drag(const QMouseEvent& event);
     void end_drag();
     void click(Qt::KeyboardModifiers modifiers);
+
+    // Building
+    QPoint spot_pixel() const;
+    std::unique_ptr<editing::Shaping> shaping_at_press(Qt::KeyboardModifiers modifiers);
+    std::unique_ptr<editing::Shaping> pull_at_press(const editing::Spot& spot, bool shift);
+    void begin_crafting(Qt::KeyboardModifiers modifiers);
+    void continue_crafting(const QMouseEvent& event);
+    void advance_crafting();
+    void end_marquee(Qt::KeyboardModifiers modifiers);
+    void select_face_at_press();
 
     Document& document_;
     bool presents_;
@@ -147,6 +168,7 @@ private:
     std::optional<editing::Picked> picked_;
     std::vector<ObjectId> seen_through_;
     std::optional<editing::Drag> drag_;
+    editing::Lens shaping_lens_; ///< In the space of what is being shaped.
     std::optional<Playing> playing_;
 };
 

@@ -1,6 +1,8 @@
 // The viewport's mouse, keys and drops.
 #include "viewport/viewport.hpp"
 
+#include "widgets/text.hpp"
+
 #include <QMimeData>
 #include <QMouseEvent>
 
@@ -46,7 +48,7 @@ dvec3 Viewport::held_direction() const {
     const auto held = [&](int letter, int other) {
         return (letters && keys_.contains(letter)) || keys_.contains(other) ? 1.0 : 0.0;
     };
-    if (gesture_ == Gesture::drag) return dvec3(0);
+    if (gesture_ == Gesture::drag || gesture_ == Gesture::shape) return dvec3(0);
     return {held(Qt::Key_D, Qt::Key_Right) - held(Qt::Key_A, Qt::Key_Left),
             held(Qt::Key_E, Qt::Key_PageUp) - held(Qt::Key_Q, Qt::Key_PageDown),
             held(Qt::Key_S, Qt::Key_Down) - held(Qt::Key_W, Qt::Key_Up)};
@@ -99,6 +101,7 @@ void Viewport::look(const QPointF& step) {
 void Viewport::mousePressEvent(QMouseEvent* event) {
     if (playing_) return capture_mouse();
     if (gesture_ == Gesture::drag && event->button() == Qt::RightButton) return cancel_drag();
+    if (gesture_ == Gesture::shape) return event->button() == Qt::LeftButton ? advance_crafting() : cancel_drag();
     if (gesture_ != Gesture::none) return;
     button_ = event->button();
     cursor_ = pressed_ = event->position();
@@ -133,18 +136,23 @@ void Viewport::click(Qt::KeyboardModifiers modifiers) {
     overlay_stale_ = true;
     update();
     document_.select(std::move(selection));
+    select_face_at_press();
 }
 
 void Viewport::begin_drag(Qt::KeyboardModifiers modifiers) {
     Scene& scene = document_.scene();
     gesture_ = Gesture::none;
-    if (!document_.is_editing() || (!lit_ && (!picked_ || !scene.contains(picked_->object)))) return;
+    if (!document_.is_editing()) return;
+    if (options_.craft != Craft::none) return begin_crafting(modifiers);
+    gesture_ = Gesture::marquee;
+    if (!lit_ && (!picked_ || !scene.contains(picked_->object))) return;
     if (!lit_) {
         // Holding any part of a selected folder drags the folder.
         ObjectId above = picked_->object;
         while (above && !document_.is_selected(above)) above = scene.parent(above);
+        if (!above) return;
         seen_through_ = picked_->portals;
-        if (!above || !overlay().gizmo() || overlay().gizmo()->pose.space != scene.space(picked_->object))
+        if (!overlay().gizmo() || overlay().gizmo()->pose.space != scene.space(picked_->object))
             document_.select({picked_->object});
     }
     const Overlay& shown = overlay();
@@ -176,6 +184,11 @@ void Viewport::end_drag() {
 
 void Viewport::cancel_drag() {
     if (drag_) end_drag();
+    if (gesture_ != Gesture::shape && gesture_ != Gesture::marquee) return;
+    gesture_ = Gesture::none;
+    document_.cancel_shaping();
+    overlay_stale_ = true;
+    update();
 }
 
 void Viewport::mouseMoveEvent(QMouseEvent* event) {
@@ -190,10 +203,12 @@ void Viewport::mouseMoveEvent(QMouseEvent* event) {
     if (!travelled_) return;
     if (gesture_ == Gesture::press) begin_drag(event->modifiers());
     if (gesture_ == Gesture::drag) return continue_drag(*event);
+    if (gesture_ == Gesture::shape) return continue_crafting(*event);
 
     const auto topology = document_.scene().topology();
     const dvec2 step = pixel_of(event->position() - cursor_);
     cursor_ = event->position();
+    if (gesture_ == Gesture::marquee) return update();
     const double metres_a_pixel = 2 * camera_.focus * std::tan(glm::radians(optics_.fov_degrees) / 2) / height();
     if (gesture_ == Gesture::orbit) camera_.orbit(*topology, -step.x * radians_a_pixel, -step.y * radians_a_pixel);
     if (gesture_ == Gesture::pan) camera_.fly(*topology, dvec3(-step.x, step.y, 0) * metres_a_pixel);
@@ -208,13 +223,15 @@ void Viewport::mouseReleaseEvent(QMouseEvent* event) {
         drag_->commit();
         end_drag();
     }
+    if (ended == Gesture::shape) advance_crafting();
+    if (ended == Gesture::marquee) end_marquee(event->modifiers());
     if (ended == Gesture::press) click(event->modifiers());
     if (ended == Gesture::look && !travelled_) menu_wanted(event->globalPosition().toPoint());
 }
 
 void Viewport::wheelEvent(QWheelEvent* event) {
     const double notches = event->angleDelta().y() / wheel_notch;
-    if (playing_ || gesture_ == Gesture::drag) return;
+    if (playing_ || gesture_ == Gesture::drag || gesture_ == Gesture::shape) return;
     if (gesture_ == Gesture::look) {
         fly_speed_ = std::clamp(fly_speed_ * std::pow(speed_a_notch, notches), 0.1, 1e4);
         travelled_ = true;
@@ -225,7 +242,9 @@ void Viewport::wheelEvent(QWheelEvent* event) {
 }
 
 void Viewport::dragEnterEvent(QDragEnterEvent* event) {
-    if (!document_.is_editing() || local_files(*event->mimeData()).isEmpty()) return;
+    if (!document_.is_editing() ||
+        (local_files(*event->mimeData()).isEmpty() && !event->mimeData()->hasFormat(material_mime_type)))
+        return;
     event->setDropAction(Qt::CopyAction);
     event->accept();
 }
@@ -235,7 +254,11 @@ void Viewport::dropEvent(QDropEvent* event) {
     event->setDropAction(Qt::CopyAction);
     event->accept();
     pin_spot(event->position().toPoint());
-    place_files(local_files(*event->mimeData()));
+    if (event->mimeData()->hasFormat(material_mime_type))
+        paint_with([&] { return event->mimeData()->data(material_mime_type).toStdString(); },
+                   event->modifiers().testFlag(Qt::ShiftModifier));
+    else
+        place_files(local_files(*event->mimeData()));
     pin_spot(std::nullopt);
     setFocus();
 }

@@ -6,6 +6,7 @@
 #include <QFormLayout>
 #include <QJsonArray>
 #include <QLabel>
+#include <QToolButton>
 
 namespace fold::editor {
 namespace {
@@ -30,13 +31,37 @@ bool is_texture(const FieldInfo& field) {
     return field.type == FieldType::group && !field.optional && field.fields.front().type == FieldType::file;
 }
 
+bool applies(const FieldInfo& field, const QJsonObject& owner) {
+    const FieldInfo::Condition& condition = field.condition;
+    if (condition.key.empty()) return true;
+    const QJsonValue value = owner.value(qt(condition.key));
+    const std::string text = (value.isString() ? value.toString() : to_json(value)).toStdString();
+    return (std::ranges::find(condition.values, text) != condition.values.end()) != condition.unless;
+}
+
+bool is_plain_text(FieldType type) {
+    return type == FieldType::text || type == FieldType::object || type == FieldType::link;
+}
+
 } // namespace
 
 Form::Form(Document& document, std::span<const FieldInfo> fields, Subject subject)
     : document_(document), subject_(std::move(subject)), rows_(new QFormLayout(this)) {
     rows_->setContentsMargins(0, 0, 0, 0);
     rows_->setSpacing(3);
-    for (const FieldInfo& field : fields) add_row(field);
+    for (const FieldInfo& field : fields)
+        if (!field.rare) add_field(field);
+    if (std::ranges::any_of(fields, &FieldInfo::rare)) {
+        QToolButton* more = small_button(subject_.name + ".more", "", [this] {
+            shows_rare_ = !shows_rare_;
+            refresh();
+        });
+        shows_.emplace_back(
+            [this, more](const QList<QJsonObject>&) { more->setText(shows_rare_ ? "▾ Fewer" : "▸ More"); });
+        rows_->addRow(more);
+    }
+    for (const FieldInfo& field : fields)
+        if (field.rare) add_field(field);
     refresh();
 }
 
@@ -74,8 +99,30 @@ QString Form::name_of(const FieldInfo& field) const {
     return subject_.name + '.' + qt(field.key);
 }
 
+/// A rare field shows by itself once it is set.
+void Form::add_field(const FieldInfo& field) {
+    const int first = rows_->rowCount();
+    const std::size_t first_show = shows_.size();
+    add_row(field);
+    const int end = rows_->rowCount();
+    const std::vector own(shows_.begin() + static_cast<std::ptrdiff_t>(first_show), shows_.end());
+    shows_.resize(first_show);
+    shows_.emplace_back(
+        [this, &field, first, end, own, usual = parse_json(qt(field.default_json))](const QList<QJsonObject>& all) {
+            const bool is_wanted = std::ranges::any_of(all, [&](const QJsonObject& one) {
+                return applies(field, one) && (!field.rare || shows_rare_ || one.value(qt(field.key)) != usual);
+            });
+            // A group's own rows come and go by themselves.
+            const int last = is_wanted && field.type == FieldType::group ? first + 1 : end;
+            for (int row = first; row < last; ++row) rows_->setRowVisible(row, is_wanted);
+            if (!is_wanted) return;
+            for (const auto& show : own) show(all);
+        });
+}
+
 void Form::add_row(const FieldInfo& field) {
     if (field.type == FieldType::graph) return;
+    if (field.type == FieldType::list) return add_list(field);
     if (is_texture(field)) {
         auto* path = new Form(document_, std::span(field.fields).first(1), subject_of(field));
         auto* label = static_cast<QLabel*>(path->rows_->itemAt(0, QFormLayout::LabelRole)->widget());
@@ -84,6 +131,7 @@ void Form::add_row(const FieldInfo& field) {
         rows_->addRow(path);
     } else {
         QWidget* editor = editor_for(field);
+        if (editor == nullptr) return add_data(field);
         editor->setToolTip(tool_tip(qt(field.description)));
         rows_->addRow(label_for(field, editor), editor);
     }
@@ -160,9 +208,8 @@ QWidget* Form::editor_for(const FieldInfo& field) {
     case FieldType::choice:
     case FieldType::material: return choice(field);
     case FieldType::file: return file(field);
-    case FieldType::list:
     case FieldType::group: return new QWidget;
-    default: return text(field);
+    default: return is_plain_text(field.type) ? text(field) : nullptr;
     }
 }
 

@@ -8,6 +8,7 @@
 #include <QWidget>
 
 class QFormLayout;
+class QVBoxLayout;
 
 namespace fold::editor {
 
@@ -22,7 +23,8 @@ struct Subject {
     std::function<QJsonObject()> inherited = [] { return QJsonObject(); };
 };
 
-/// A row for each field. Each change is one undo step, made to the whole subject.
+/// A row for each field that applies, with the rare ones last and folded away. Each change is one undo step, made to
+/// the whole subject.
 class Form final : public QWidget {
 public:
     Form(Document& document, std::span<const FieldInfo> fields, Subject subject);
@@ -41,10 +43,16 @@ private:
     void on_refresh(const FieldInfo& field, std::function<void(const Values&)> show);
     QString name_of(const FieldInfo& field) const;
 
+    void add_field(const FieldInfo& field);
     void add_row(const FieldInfo& field);
+    void add_list(const FieldInfo& field);
+    Form* add_item(QVBoxLayout& column, const FieldInfo& list, qsizetype place);
+    void add_data(const FieldInfo& field);
     void add_members(const FieldInfo& field);
     Subject subject_of(const FieldInfo& group) const;
+    Subject subject_of(const FieldInfo& list, qsizetype place) const;
     QWidget* label_for(const FieldInfo& field, QWidget* editor);
+    /// Null for a field that holds values with no declaration.
     QWidget* editor_for(const FieldInfo& field);
     QWidget* check_box(const FieldInfo& field);
     /// With `part` −1 the field is one number; otherwise a list.
@@ -58,6 +66,7 @@ private:
     Document& document_;
     Subject subject_;
     QFormLayout* rows_;
+    bool shows_rare_ = false;
     std::vector<std::function<void(const QList<QJsonObject>&)>> shows_;
 };
 

@@ -160,16 +160,11 @@ QWidget* Form::choice(const FieldInfo& field) {
 }
 
 QWidget* Form::text(const FieldInfo& field) {
-    const bool is_json = field.type == FieldType::links || field.type == FieldType::parameters;
-    QLineEdit* editor = line_editor(name_of(field), [this, &field, is_json](const QString& typed) {
-        if (field.type == FieldType::file) return set(field, qt(document_.path_as_held(typed.toStdString())));
-        const QJsonValue value = !is_json ? typed : typed.trimmed().isEmpty() ? QJsonValue() : parse_json(typed);
-        if (!value.isUndefined()) return set(field, value);
-        document_.say(title_of(field.key) + " takes JSON, such as {\"name\": value}.", true);
-        refresh();
+    QLineEdit* editor = line_editor(name_of(field), [this, &field](const QString& typed) {
+        set(field, field.type == FieldType::file ? qt(document_.path_as_held(typed.toStdString())) : typed);
     });
-    on_refresh(field, [this, &field, editor, is_json](const Values& values) {
-        const QString shown = is_json ? to_json(values.front()) : values.front().toString();
+    on_refresh(field, [this, &field, editor](const Values& values) {
+        const QString shown = values.front().toString();
         show_value(editor, all_same(values),
                    field.type == FieldType::file ? qt(document_.path_as_saved(shown.toStdString())) : shown);
     });
@@ -192,7 +187,7 @@ QWidget* Form::file(const FieldInfo& field) {
         // A level instance can show a glTF file too, but whoever picks one there wanted a model.
         std::vector<std::string> endings = field.choices;
         if (endings.front().starts_with(".level"))
-            std::erase_if(endings, [](const std::string& ending) { return !ending.starts_with(".level"); });
+            std::erase_if(endings, [](const std::string& ending) { return ending.starts_with(".gl"); });
         const QString chosen = QFileDialog::getOpenFileName(
             window(), "Choose a File", qt_path(old.empty() ? document_.folder() : level.file_named(old)),
             file_filter("Files", endings));

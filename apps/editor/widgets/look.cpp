@@ -89,6 +89,7 @@ QPainterPath path_of(Glyph glyph) {
         path.moveTo(-6, 0);
         path.quadTo(0, 7, 6, 0);
         break;
+    default: return tool_path(glyph);
     }
     return path;
 }
@@ -162,6 +163,9 @@ QColor color_of(Glyph glyph) {
     case Glyph::portal: return {90, 215, 235};
     case Glyph::space: return {200, 150, 255};
     case Glyph::level: return {120, 175, 255};
+    case Glyph::cutter: return cutter_color;
+    case Glyph::stop: return error_color;
+    case Glyph::play:
     case Glyph::player: return {130, 225, 140};
     case Glyph::agent:
     case Glyph::model: return {245, 155, 140};

@@ -6,6 +6,7 @@
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QPushButton>
+#include <QToolButton>
 
 namespace fold::editor {
 
@@ -27,6 +28,15 @@ QLabel* plain_label(const QString& text) {
 QString title_of(std::string_view key) {
     const QString words = qt(key).replace('_', ' ');
     return words.left(1).toUpper() + words.mid(1);
+}
+
+QString metres_text(double metres) {
+    return QString::number(std::round(metres * 1000) / 1000, 'g', 12) + " m";
+}
+
+bool is_image_file(const QString& name) {
+    return std::ranges::any_of(std::array{".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp"},
+                               [&](const char* ending) { return name.endsWith(ending, Qt::CaseInsensitive); });
 }
 
 QString file_filter(const QString& name, const std::vector<std::string>& endings) {
@@ -63,6 +73,20 @@ void show_text(QLineEdit* editor, const QString& text) {
     if (editor->isModified() || editor->text() == text) return;
     editor->setText(text);
     editor->setCursorPosition(0);
+}
+
+QToolButton* small_button(const QString& name, const QString& text, const std::function<void()>& act) {
+    auto* button = new QToolButton;
+    button->setObjectName(name);
+    button->setText(text);
+    button->setAutoRaise(true);
+    QObject::connect(button, &QToolButton::clicked, button, act);
+    return button;
+}
+
+void retire(QWidget* widget) {
+    widget->hide();
+    widget->deleteLater();
 }
 
 int ask(QWidget* parent, const QString& headline, const QString& detail, const QStringList& buttons) {

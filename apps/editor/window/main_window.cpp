@@ -1,11 +1,13 @@
 #include "window/main_window.hpp"
 
 #include "graph/graph_panel.hpp"
+#include "panels/asset_browser.hpp"
 #include "panels/file_browser.hpp"
 #include "panels/hierarchy.hpp"
 #include "panels/inspector.hpp"
 #include "panels/materials.hpp"
 #include "panels/problems.hpp"
+#include "panels/space_chart.hpp"
 #include "widgets/look.hpp"
 #include "widgets/text.hpp"
 
@@ -22,6 +24,7 @@
 #include <QProgressBar>
 #include <QScreen>
 #include <QSettings>
+#include <QSplitter>
 #include <QStatusBar>
 #include <QToolButton>
 
@@ -29,13 +32,14 @@ namespace fold::editor {
 
 MainWindow::MainWindow(bool interactive)
     : files_(document_, this, interactive), interactive_(interactive), viewport_(new Viewport(document_, interactive)) {
-    setCentralWidget(viewport_);
+    add_plans();
+    viewport_->camera_moved = [this] { plans_->update(); };
     viewport_->renderer_failed = [this](const Error& failure) { survive(failure); };
     add_panels();
     add_status_bar();
     add_menus();
     document_.listen([this](const Document::Update& update) { catch_up(update); });
-    document_.replace(Document::Prepared(Level(level_options())));
+    document_.replace(Document::Prepared(editing::new_level(level_options())));
 
     resize(interactive ? QSize(1440, 900).boundedTo(screen()->availableSize()) : QSize(1280, 800));
     first_layout_ = saveState();
@@ -51,6 +55,7 @@ MainWindow::~MainWindow() {
     // The panels refer to the document, which would otherwise go before them.
     if (QWidget* focus = focusWidget()) focus->clearFocus();
     viewport_->cancel_drag();
+    document_.cancel_shaping();
     viewport_->stop_playing();
     delete takeCentralWidget();
     qDeleteAll(findChildren<QDockWidget*>());
@@ -86,13 +91,14 @@ void MainWindow::add_panels() {
     problems_dock_ = add_dock("Problems", problems, Qt::BottomDockWidgetArea);
     QDockWidget* graph_dock = add_dock("Graph", graph_panel_, Qt::BottomDockWidgetArea);
     tabifyDockWidget(problems_dock_, graph_dock);
+    add_browsers(files_dock);
     inspector_dock->raise();
     problems_dock_->raise();
     resizeDocks({tree_dock, inspector_dock}, {220, 320}, Qt::Horizontal);
     resizeDocks({tree_dock, files_dock, problems_dock_}, {450, 250, 130}, Qt::Vertical);
 
-    hierarchy_->frame_wanted = problems->frame_wanted = [this] { viewport_->frame_selection(); };
-    hierarchy_->instance_file_wanted = inspector->instance_file_wanted = [this] { open_instance_file(); };
+    hierarchy_->frame_wanted = problems->frame_wanted = [this] { frame_selection(); };
+    hierarchy_->instance_file_wanted = inspector->instance_file_wanted = [this] { edit_in_place(); };
     hierarchy_->menu_wanted = [this](const QPoint& on_screen) { edit_menu_->popup(on_screen); };
     inspector->partner_wanted = [this] { go_to_partner(); };
     file_browser_->file_chosen = [this](const QString& file) { viewport_->place_files({file}); };
@@ -102,6 +108,36 @@ void MainWindow::add_panels() {
         graph_dock->raise();
         resizeDocks({graph_dock}, {std::max(graph_dock->height(), height() * 2 / 5)}, Qt::Vertical);
     };
+}
+
+void MainWindow::add_browsers(QDockWidget* files_dock) {
+    asset_browser_ = new AssetBrowser(document_);
+    tabifyDockWidget(files_dock, add_dock("Assets", asset_browser_, Qt::LeftDockWidgetArea));
+    file_browser_->folder_shown = [this](const QString& folder) { asset_browser_->show_folder(folder); };
+    // Thumbnails wait for the viewport, which needs the same shaders.
+    if (interactive_) viewport_->picture_arrived = [this] { asset_browser_->list().start_rendering(); };
+    asset_browser_->chosen = [this](const AssetList::Asset& asset) {
+        if (!asset.material && asset.glyph != Glyph::image) return viewport_->place_files({asset.file});
+        document_.edit("Assign Material", [&] {
+            const Result<std::string> material =
+                asset.material ? asset.name.toStdString()
+                               : editing::material_of_image(document_.level(), file_path(asset.file));
+            return material.map([&](const std::string& name) {
+                change_options([&](Viewport::Options& options) { options.material = name; });
+                // With nothing selected that takes one, it is only the material of new brushes.
+                (void)editing::assign_material(document_.scene(), document_.selection(), name);
+            });
+        });
+    };
+
+    auto* chart = new SpaceChart(document_);
+    chart->space_chosen = [this](SpaceId space) { viewport_->jump_to(editing::camera_for(document_.scene(), space)); };
+    chart->frame_wanted = [this] { frame_selection(); };
+    auto* scrolled = new QScrollArea;
+    scrolled->setFrameShape(QFrame::NoFrame);
+    scrolled->setWidgetResizable(true);
+    scrolled->setWidget(chart);
+    tabifyDockWidget(problems_dock_, add_dock("Spaces", scrolled, Qt::BottomDockWidgetArea));
 }
 
 void MainWindow::add_status_bar() {
@@ -148,7 +184,9 @@ void MainWindow::catch_up(const Document::Update& update) {
     }
     if (!update.state) return;
     // Qt gives "[*]" in a title a meaning, unless it is doubled.
-    setWindowTitle(files_.display_name().replace("[*]", "[*][*]") + "[*] – Foldspace");
+    QString name = files_.display_name();
+    if (!files_.outer_name().isEmpty()) name += " in " + files_.outer_name();
+    setWindowTitle(name.replace("[*]", "[*][*]") + "[*] – Foldspace");
     setWindowModified(document_.is_modified());
     progress_->setVisible(document_.activity() == Activity::loading);
     for (QDockWidget* dock : findChildren<QDockWidget*>(Qt::FindDirectChildrenOnly))
@@ -186,15 +224,14 @@ void MainWindow::open_instance_file() {
 void MainWindow::go_to_partner() {
     const ObjectId partner = editing::partner_of(document_.scene(), document_.current());
     if (!partner) return document_.say("No other portal has this link.", true);
-    const Pose pose = editing::pose_facing(document_.scene(), document_.collision(), partner);
-    const double distance = glm::distance(pose.place().position, document_.scene().pose(partner).place().position);
     document_.select({partner});
-    viewport_->jump_to({pose, distance});
+    viewport_->frame_selection();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     if (QWidget* focus = focusWidget()) focus->clearFocus();
     viewport_->cancel_drag();
+    document_.cancel_shaping();
     viewport_->stop_playing();
     event->setAccepted(files_.may_leave());
     if (!event->isAccepted() || !interactive_) return;

@@ -5,11 +5,14 @@
 
 #include <QMainWindow>
 
+class QActionGroup;
 class QLabel;
+class QSplitter;
 class QToolBar;
 
 namespace fold::editor {
 
+class AssetBrowser;
 class FileBrowser;
 class GraphPanel;
 class Hierarchy;
@@ -29,13 +32,14 @@ public:
     Viewport& viewport() { return *viewport_; }
     Hierarchy& hierarchy() { return *hierarchy_; }
     FileBrowser& file_browser() { return *file_browser_; }
+    AssetBrowser& asset_browser() { return *asset_browser_; }
     GraphPanel& graph_panel() { return *graph_panel_; }
 
 protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    enum class Needs { nothing, editing, selection, portal, instance };
+    enum class Needs { nothing, editing, selection, brush, portal, instance, in_place };
 
     QDockWidget* add_dock(const QString& title, QWidget* content, Qt::DockWidgetArea area);
     void add_panels();
@@ -44,6 +48,12 @@ private:
     void survive(const Error& failure);
     void open_instance_file();
     void go_to_partner();
+    void add_browsers(QDockWidget* files_dock);
+    void add_plans();
+    void frame_selection();
+    void edit_in_place();
+    void leave_instance();
+    void add_room_here();
 
     // Menus
     QAction* add_action(QMenu* menu, const QString& text, const QString& keys, Needs needs, std::function<void()> act);
@@ -54,6 +64,10 @@ private:
     void add_add_menu();
     void add_tool_menu();
     void add_view_menu();
+    void add_brush_menu();
+    void add_crafts(QMenu* menu, QActionGroup* choices);
+    void add_building_items(QMenu* menu);
+    void add_workspace_items(QMenu* menu);
     void fill_spaces_menu(QMenu* menu);
     void update_actions();
     void change_options(const std::function<void(Viewport::Options&)>& change);
@@ -67,6 +81,9 @@ private:
     Viewport* viewport_;
     Hierarchy* hierarchy_ = nullptr;
     FileBrowser* file_browser_ = nullptr;
+    AssetBrowser* asset_browser_ = nullptr;
+    QSplitter* plans_ = nullptr;
+    std::vector<editing::FreeCamera> outer_cameras_; ///< Where the camera was in each level that waits.
     GraphPanel* graph_panel_ = nullptr;
     QDockWidget* problems_dock_ = nullptr;
     QLabel* message_ = nullptr;

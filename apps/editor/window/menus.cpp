@@ -1,4 +1,5 @@
 // The window's actions, its tool bar, and the menus that leave the level as it is.
+#include "widgets/look.hpp"
 #include "widgets/text.hpp"
 #include "window/main_window.hpp"
 
@@ -11,6 +12,7 @@
 #include <QDoubleSpinBox>
 #include <QInputDialog>
 #include <QMenuBar>
+#include <QSplitter>
 #include <QToolBar>
 #include <QToolButton>
 
@@ -61,6 +63,8 @@ void MainWindow::update_actions() {
     for (const auto& [action, needs] : actions_) {
         bool met = needs == Needs::nothing || editing;
         if (needs == Needs::selection) met = met && current;
+        if (needs == Needs::brush) met = met && scene.get<Brush>(current) != nullptr;
+        if (needs == Needs::in_place) met = met && !files_.outer_name().isEmpty();
         if (needs == Needs::portal) met = met && scene.get<Portal>(current) != nullptr;
         if (needs == Needs::instance)
             met = met && current && (scene.get<LevelInstance>(current) != nullptr || scene.instance_of(current));
@@ -73,21 +77,24 @@ void MainWindow::update_actions() {
     redo_->setEnabled(editing && history.redo_label());
     const bool playing = document_.activity() == Document::Activity::playing;
     play_->setEnabled(editing || playing);
-    play_->setText(playing ? "■ Stop" : "▶ Play");
+    play_->setText(playing ? "Stop" : "Play");
+    play_->setIcon(icon_of(playing ? Glyph::stop : Glyph::play));
 }
 
 void MainWindow::add_menus() {
     tools_ = addToolBar("Tools");
     tools_->setObjectName("Tools");
     tools_->setMovable(false);
-    tools_->setToolButtonStyle(Qt::ToolButtonTextOnly);
+    tools_->setIconSize({20, 20});
     add_file_menu();
     add_edit_menu();
     add_add_menu();
+    add_brush_menu();
     add_tool_menu();
     add_view_menu();
     tools_->addSeparator();
     tools_->addAction(play_);
+    static_cast<QToolButton*>(tools_->widgetForAction(play_))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
 }
 
 void MainWindow::add_file_menu() {
@@ -106,8 +113,11 @@ void MainWindow::add_file_menu() {
     add_action(menu, "&Save", "Ctrl+S", Needs::editing, [this] { files_.save(); });
     add_action(menu, "Save &As…", "Ctrl+Shift+S", Needs::editing, [this] { files_.save_as(); });
     menu->addSeparator();
-    play_ = add_action(menu, "Play", "F5", Needs::nothing,
-                       [this] { document_.is_editing() ? viewport_->start_playing() : viewport_->stop_playing(); });
+    play_ = add_action(menu, "Play", "F5", Needs::nothing, [this] {
+        if (!document_.is_editing()) return viewport_->stop_playing();
+        document_.reveal_for_play();
+        viewport_->start_playing();
+    });
     add_action(menu, "&Quit", "Ctrl+Q", Needs::nothing, [this] { close(); });
 }
 
@@ -115,20 +125,28 @@ void MainWindow::add_tool_menu() {
     using editing::Tool;
     QMenu* menu = menuBar()->addMenu("&Tool");
     auto* choices = new QActionGroup(this);
-    const auto add_tool = [&](const char* text, const char* keys, Tool tool) {
-        QAction* action = add_action(menu, text, keys, Needs::editing,
-                                     [this, tool] { change_options([&](Options& options) { options.tool = tool; }); });
+    const auto add_tool = [&](const char* text, const char* keys, Glyph glyph, Tool tool) {
+        QAction* action = add_action(menu, text, keys, Needs::editing, [this, tool] {
+            change_options([&](Options& options) {
+                options.tool = tool;
+                options.craft = Craft::none;
+            });
+        });
+        action->setIcon(icon_of(glyph));
         action->setCheckable(true);
         action->setChecked(tool == Tool::move);
         tools_->addAction(choices->addAction(action));
     };
-    add_tool("&Move", "W", Tool::move);
-    add_tool("&Rotate", "E", Tool::rotate);
-    add_tool("&Scale", "R", Tool::scale);
+    add_tool("&Move", "W", Glyph::move, Tool::move);
+    add_tool("&Rotate", "E", Glyph::rotate, Tool::rotate);
+    add_tool("&Scale", "R", Glyph::scale, Tool::scale);
+    add_crafts(menu, choices);
     menu->addSeparator();
     tools_->addSeparator();
     tools_->addAction(add_option(menu, "&Local Axes", "T", &Options::local_axes));
+    tools_->actions().back()->setIcon(icon_of(Glyph::axes));
     tools_->addAction(add_option(menu, "S&nap", "Y", &Options::snap));
+    tools_->actions().back()->setIcon(icon_of(Glyph::snap));
 
     const auto add_step = [&](double editing::Snapping::*step, const char* suffix, int decimals, double most) {
         auto* box = new QDoubleSpinBox;
@@ -143,8 +161,14 @@ void MainWindow::add_tool_menu() {
                 [this, step](double value) { change_options([&](Options& options) { options.steps.*step = value; }); });
         connect(box, &QDoubleSpinBox::editingFinished, box, &QWidget::clearFocus);
         tools_->addWidget(box);
+        return box;
     };
-    add_step(&editing::Snapping::metres, " m", 2, 99);
+    QDoubleSpinBox* grid = add_step(&editing::Snapping::metres, " m", 3, 99);
+    constexpr double finest_halving = 0.125;
+    add_action(menu, "Finer Grid", "[", Needs::nothing, [grid] {
+        if (grid->value() > finest_halving) grid->setValue(grid->value() / 2);
+    });
+    add_action(menu, "Coarser Grid", "]", Needs::nothing, [grid] { grid->setValue(grid->value() * 2); });
     add_step(&editing::Snapping::degrees, "°", 0, 180);
     add_step(&editing::Snapping::factor, " ×", 2, 9);
 }
@@ -175,12 +199,16 @@ void MainWindow::fill_spaces_menu(QMenu* menu) {
 
 void MainWindow::add_view_menu() {
     QMenu* menu = menuBar()->addMenu("&View");
-    add_action(menu, "&Frame Selection", "F", Needs::editing, [this] { viewport_->frame_selection(); });
+    add_action(menu, "&Frame Selection", "F", Needs::editing, [this] { frame_selection(); });
     add_action(menu, "Look &Through Selection", "0", Needs::selection,
                [this] { viewport_->look_through(document_.current()); });
     QMenu* spaces = menu->addMenu("Go to &Space");
     connect(spaces, &QMenu::aboutToShow, this, [this, spaces] { fill_spaces_menu(spaces); });
     menu->addSeparator();
+    QAction* plans = add_action(menu, "To&p, Front and Side", "F4", Needs::nothing,
+                                [this] { plans_->setVisible(plans_->isHidden()); });
+    plans->setCheckable(true);
+    plans->setIcon(icon_of(Glyph::plans));
     add_option(menu, "&Grid", "#", &Options::grid);
     add_option(menu, "&Icons and Outlines", "I", &Options::icons);
     add_option(menu, "&Navigation", "N", &Options::navigation);
@@ -203,10 +231,17 @@ void MainWindow::add_view_menu() {
     add_action(menu, "&Restart Renderer", "", Needs::editing, [this] { viewport_->pictures().start(); });
 
     tools_->addSeparator();
-    for (QMenu* listed : {add_menu_, spaces, shading}) {
-        tools_->addAction(listed->menuAction());
-        static_cast<QToolButton*>(tools_->widgetForAction(listed->menuAction()))
-            ->setPopupMode(QToolButton::InstantPopup);
+    tools_->addAction(plans);
+    spaces->setIcon(icon_of(Glyph::space));
+    shading->setIcon(icon_of(Glyph::shown));
+    // The menu bar would show an icon in place of the menu's name.
+    auto* add = new QAction(icon_of(Glyph::add), "Add", this);
+    auto* addable = new QMenu(this);
+    addable->addActions(add_menu_->actions());
+    add->setMenu(addable);
+    for (QAction* listed : {add, spaces->menuAction(), shading->menuAction()}) {
+        tools_->addAction(listed);
+        static_cast<QToolButton*>(tools_->widgetForAction(listed))->setPopupMode(QToolButton::InstantPopup);
     }
 }
 

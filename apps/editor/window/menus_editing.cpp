@@ -26,7 +26,7 @@ std::vector<Addable> shapes() {
     return {{"&Box", Glyph::mesh, {"box", "mesh"}},
             {"&Sphere", Glyph::mesh, {"sphere", "mesh", R"({"shape": "sphere"})"}},
             {"&Cylinder", Glyph::mesh, {"cylinder", "mesh", R"({"shape": "cylinder"})"}},
-            {"&Ground", Glyph::mesh, {"ground", "mesh", R"({"size": [30, 0.2, 30]})", -0.1}}};
+            {"&Ground", Glyph::mesh, {"ground", "brush", R"({"size": [32, 0.25, 32]})", -0.125}}};
 }
 
 std::vector<Addable> others() {
@@ -74,14 +74,15 @@ void MainWindow::add_edit_menu() {
                            [&](ObjectId object) { return edit(document_.scene(), object).map([](auto&&...) {}); });
         });
     };
-    undo_ = add_action(menu, "Undo", "Ctrl+Z", Needs::editing, [this] {
-        History(document_.scene()).undo();
+    const auto travel = [this](bool (History::*way)()) {
+        {
+            const editing::Revealed as_recorded(document_.scene());
+            (History(document_.scene()).*way)();
+        }
         document_.changed();
-    });
-    redo_ = add_action(menu, "Redo", "Ctrl+Shift+Z; Ctrl+Y", Needs::editing, [this] {
-        History(document_.scene()).redo();
-        document_.changed();
-    });
+    };
+    undo_ = add_action(menu, "Undo", "Ctrl+Z", Needs::editing, [travel] { travel(&History::undo); });
+    redo_ = add_action(menu, "Redo", "Ctrl+Shift+Z; Ctrl+Y", Needs::editing, [travel] { travel(&History::redo); });
     menu->addSeparator();
     add_action(menu, "Cu&t", "Ctrl+X", Needs::selection, [this] {
         copy();
@@ -92,17 +93,15 @@ void MainWindow::add_edit_menu() {
     on_selection("&Duplicate", "Ctrl+D", duplicate);
     on_selection("De&lete", "Del", delete_objects);
     add_action(menu, "Re&name", "F2", Needs::selection, [this] { hierarchy_->rename_current(); });
-    add_action(menu, "&Hide or Show", "H", Needs::selection, [this] {
-        const bool show = !document_.scene().visible(document_.current());
-        edit_selection(show ? "Show" : "Hide",
-                       [&](ObjectId object) { return document_.scene().set_visible(object, show); });
-    });
+    add_workspace_items(menu);
     menu->addSeparator();
     on_selection("&Group", "Ctrl+G", [](Scene& scene, const auto& objects) { return group(scene, objects); });
     on_each("Ungr&oup", "Ctrl+Shift+G", ungroup);
     on_each("Make Rigid &Frame", "", make_rigid_frame);
     on_each("Make &Space", "", make_space);
-    add_action(menu, "Open &Instance's Level", "Ctrl+E", Needs::instance, [this] { open_instance_file(); });
+    add_action(menu, "Edit &Instance in Place", "Ctrl+E", Needs::instance, [this] { edit_in_place(); });
+    add_action(menu, "Back to the Outer Level", "Ctrl+Shift+E", Needs::in_place, [this] { leave_instance(); });
+    add_action(menu, "Open Instance in Another Window", "", Needs::instance, [this] { open_instance_file(); });
     menu->addSeparator();
     portal_actions_ << add_action(menu, "Snap Portal Flush", "Shift+F", Needs::portal, [this] {
         const editing::Spot spot = viewport_->spot(document_.current());
@@ -148,14 +147,14 @@ void MainWindow::add_add_menu() {
             if (!files.isEmpty()) viewport_->place_files(files);
         });
     };
-    add("&Room", "", Glyph::folder,
-        [this] { document_.done(editing::add_room(document_.scene(), editing::snapped(viewport_->spot(), 1).place)); });
+    add("&Room", "", Glyph::room, [this] { add_room_here(); });
+    add_building_items(menu);
     add_pair("&Door to New Room", "Shift+D", editing::add_door_to_new_room);
     add_pair("Portal &Pair", "Shift+P", editing::add_portal_pair);
     menu->addSeparator();
     add_all(shapes());
     add_file("&Model…", Glyph::model, file_filter("Models", {".glb", ".gltf"}));
-    add_file("L&evel…", Glyph::level, file_filter("Levels", {".level.json", ".level"}));
+    add_file("L&evel…", Glyph::level, file_filter("Levels", {".level.json", ".map", ".level"}));
     menu->addSeparator();
     add_all(others());
     add("C&amera from View", "", Glyph::camera, [this] {

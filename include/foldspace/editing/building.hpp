@@ -19,7 +19,7 @@ struct Addition {
     dvec3 rotation_degrees{0};
 };
 
-/// Adds an object with one component, resting on the spot's surface.
+/// Adds an object with one component, resting on the spot's surface. On a wall it faces out.
 Result<ObjectId> add_object(Level& level, const Addition& addition, const Spot& spot);
 
 /// Adds a model, a level instance or a sound, by the file's ending. Any other fails with "unknown-file-kind". A model
@@ -31,7 +31,7 @@ Result<> assign_material(Scene& scene, std::span<const ObjectId> objects, const 
 /// Adds a material under `wanted`, or that name with a number at its end. Returns the name.
 Result<std::string> add_material(Scene& scene, const std::string& wanted, const Material& material = {});
 
-/// A folder of a floor, four walls, a lamp and a ceiling that is seen only from below. `size` is that of the inside.
+/// A brush of the shape `room`, with a lamp in it. `size` is that of the inside.
 Result<ObjectId> add_room(Scene& scene, const Place& floor_centre, const dvec3& size = {8, 3.2, 8});
 
 /// Lays a portal flush on the surface of a spot, in that spot's space.
@@ -44,7 +44,8 @@ struct PortalPair {
 
 /// Two portals with a fresh link: one at the spot, and one beside it.
 Result<PortalPair> add_portal_pair(Scene& scene, const CollisionWorld& world, const Spot& spot);
-/// A portal at the spot, and its partner in the wall of a new room, which has a space of its own.
+/// A portal at the spot, and its partner in the wall of a new room, which has a space of its own. Here and above, a
+/// portal that is made on a wall is that wall's child.
 Result<PortalPair> add_door_to_new_room(Scene& scene, const CollisionWorld& world, const Spot& spot);
 
 /// The next portal that has the same link, paired or not. None if it is alone, a mirror or no portal.

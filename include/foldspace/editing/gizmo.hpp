@@ -79,6 +79,7 @@ private:
     struct Move {
         dmat4 new_from_old{1};
         SpaceId space;
+        ObjectId wall; ///< What a portal now lies on.
     };
 
     std::optional<Move> along_gizmo(const dvec2& pixel, double step) const;

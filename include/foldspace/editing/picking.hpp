@@ -39,7 +39,7 @@ struct Picked {
     double depth = 0;
 };
 
-/// The marker at a pixel, or else what is drawn there.
+/// The marker at a pixel, or else what is drawn there. Nothing for what is locked.
 std::optional<Picked> pick(const Scene& scene, const CollisionWorld& world, std::span<const Vista> views,
                            std::span<const Marker> markers, const dvec2& pixel);
 
@@ -49,6 +49,7 @@ struct Spot {
     dvec3 normal{0, 1, 0};
     dvec3 toward_eye{0, 0, 1};
     Route route;
+    ObjectId object; ///< Whose surface it is on, if any.
 };
 
 /// The surface at a pixel, through any openings but mirrors. With none it is the plane y = 0, or a point a little way

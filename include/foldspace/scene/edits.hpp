@@ -36,7 +36,8 @@ Result<Edited> group(Scene& scene, std::span<const ObjectId> objects, std::strin
 /// Gives an object's children to its parent without moving them. It is deleted if it is a folder or a bare rigid frame.
 Result<Edited> ungroup(Scene& scene, ObjectId folder);
 /// Copies subtrees, each next to its original, or if there are thousands, after their siblings.
-/// Both ends of a link, copied together, get a fresh link.
+/// Both ends of a link, copied together, get a fresh link. So does the door of a copied space, and that of a copied
+/// wall or instance if it would crowd its link.
 Result<Edited> duplicate(Scene& scene, std::span<const ObjectId> objects);
 /// With their descendants.
 Result<> delete_objects(Scene& scene, std::span<const ObjectId> objects);

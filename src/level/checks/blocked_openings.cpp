@@ -11,6 +11,15 @@ namespace {
 /// Where rays leave an opening, as shares of its half size. None is on a diagonal, where a quad's triangles meet.
 constexpr std::array<dvec2, 5> samples{{{0.03, 0.07}, {-0.61, 0.53}, {0.57, 0.64}, {-0.55, -0.62}, {0.63, -0.52}}};
 
+/// How far ahead and behind a solid's faces are looked for.
+constexpr double deepest_burial = 4;
+
+struct NearestFace {
+    double distance = deepest_burial;
+    ObjectId object;
+    bool is_back = false; ///< It is seen from inside its solid.
+};
+
 /// What the rays of one opening have met.
 struct Rays {
     const Opening* opening = nullptr;
@@ -19,11 +28,14 @@ struct Rays {
     std::array<ObjectId, samples.size()> ahead;  ///< A face just in front.
     std::array<ObjectId, samples.size()> turned; ///< A face that it lies on, and whose front is behind it.
     std::array<bool, samples.size()> lies_on_front{};
+    std::array<NearestFace, samples.size()> before;
+    std::array<NearestFace, samples.size()> behind;
 };
 
 Rays rays_from(const Opening& opening) {
     const double reach = 0.3 * std::min(opening.half_size.x, opening.half_size.y) * 2;
-    const Bounds local{dvec3(-opening.half_size, -flush_distance), dvec3(opening.half_size, reach)};
+    const Bounds local{dvec3(-opening.half_size, -deepest_burial),
+                       dvec3(opening.half_size, std::max(reach, deepest_burial))};
     return {&opening, reach, transform_bounds(opening.space_from_opening, local)};
 }
 
@@ -48,15 +60,34 @@ void meet(Rays& rays, const Mesh& mesh, const dmat4& space_from_mesh, bool doubl
             const double u = turn_from(offset, ac) / area;
             const double v = turn_from(ab, offset) / area;
             const double height = a.z + u * ab.z + v * ac.z;
-            if (u < 0 || v < 0 || u + v > 1 || height < -flush_distance || height > rays.reach) continue;
+            if (u < 0 || v < 0 || u + v > 1) continue;
+            const bool faces_forward = (area > 0) != mirrored;
+            const bool is_before = height > flush_distance;
+            if (NearestFace& nearest = (is_before ? rays.before : rays.behind)[at]; std::abs(height) < nearest.distance)
+                nearest = {std::abs(height), object, !double_sided && faces_forward == is_before};
+            if (height < -flush_distance || height > rays.reach) continue;
             if (height > flush_distance)
                 rays.ahead[at] = object;
-            else if (double_sided || (area > 0) != mirrored)
+            else if (double_sided || faces_forward)
                 rays.lies_on_front[at] = true;
             else
                 rays.turned[at] = object;
         }
     }
+}
+
+/// How far it would have to go forward to be out of the solid that every ray starts in, or 0.
+double burial_depth(const Rays& rays) {
+    double depth = 0;
+    for (std::size_t at = 0; at < samples.size(); ++at) {
+        // A ray that meets nothing behind may be in a thick solid. One that meets a front is in the open.
+        const NearestFace& behind = rays.behind[at];
+        const bool is_backed =
+            behind.object ? behind.is_back && behind.distance > flush_distance : rays.before[at].distance < rays.reach;
+        if (!rays.before[at].is_back || !is_backed) return 0;
+        depth = std::max(depth, rays.before[at].distance);
+    }
+    return depth;
 }
 
 /// The rays of one space, in order of their low X.
@@ -111,6 +142,10 @@ std::vector<BlockedOpening> blocked_openings(const Scene& scene) {
     std::vector<BlockedOpening> blocked;
     for (const SpaceRays& space : spaces) {
         for (const Rays& rays : space.openings) {
+            if (const double depth = burial_depth(rays); depth > 0) {
+                blocked.push_back({rays.opening->portal, rays.before.front().object, depth});
+                continue;
+            }
             std::array<ObjectId, samples.size()> walls = rays.ahead;
             for (std::size_t at = 0; at < samples.size(); ++at)
                 if (!walls[at] && !rays.lies_on_front[at]) walls[at] = rays.turned[at];

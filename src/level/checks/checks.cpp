@@ -11,6 +11,7 @@
 
 #include <algorithm>
 
+// Error "portal-buried": A portal is inside a solid.
 // Error "portal-crowded": More than two portals share a link, so none of them opens.
 // Error "portal-size-mismatch": Two partners differ in shape or size.
 // Error "unknown-target": A component names an object that does not exist.
@@ -73,11 +74,18 @@ public:
 
     void walls() {
         for (const BlockedOpening& blocked : blocked_openings(scene_))
-            add(warning(
-                    "portal-faces-wall",
-                    fmt::format("Its front, which is +Z, looks straight into {}.", in_quotes(scene_.id(blocked.wall))),
-                    "Turn it half round, or move it onto the surface."),
-                blocked.portal);
+            if (blocked.depth > 0)
+                add(warning("portal-buried",
+                            fmt::format("It is {:.3g} m deep inside {}.", blocked.depth,
+                                        in_quotes(scene_.id(blocked.wall))),
+                            "Move it onto the surface."),
+                    blocked.portal);
+            else
+                add(warning("portal-faces-wall",
+                            fmt::format("Its front, which is +Z, looks straight into {}.",
+                                        in_quotes(scene_.id(blocked.wall))),
+                            "Turn it half round, or move it onto the surface."),
+                    blocked.portal);
     }
 
     void lights() {
@@ -136,11 +144,13 @@ private:
         std::vector<std::string> names;
         for (std::size_t index = 0; index < ends.size() && index < most_ends_named; ++index)
             names.push_back(in_quotes(scene_.id(ends[index])));
-        add(warning("portal-crowded",
-                    fmt::format("{} portals have the link {}, so none of them opens: {}{}.", ends.size(),
-                                in_quotes(link), fmt::join(names, ", "), ends.size() > names.size() ? " and more" : ""),
-                    "Give each pair a link of its own."),
-            ends.back());
+        for (const ObjectId end : ends)
+            add(warning("portal-crowded",
+                        fmt::format("{} portals have the link {}, so none of them opens: {}{}.", ends.size(),
+                                    in_quotes(link), fmt::join(names, ", "),
+                                    ends.size() > names.size() ? " and more" : ""),
+                        "Give each pair a link of its own."),
+                end);
     }
 
     void compare(const Opening& opening, const Opening& partner) {

@@ -1,5 +1,6 @@
 #include <foldspace/level/level.hpp>
 
+#include "level/checks/blocked_openings.hpp"
 #include "scene/names.hpp"
 #include "scene/openings.hpp"
 
@@ -46,6 +47,15 @@ Result<> turn_round(Scene& scene, ObjectId object) {
     Transform turned = scene.transform(object);
     turned.rotation *= dquat(0, 0, 1, 0);
     return scene.set_transform(object, turned);
+}
+
+Result<> unbury(Scene& scene, ObjectId object) {
+    const std::vector<BlockedOpening> blocked = blocked_openings(scene);
+    const auto buried = std::ranges::find(blocked, object, &BlockedOpening::portal);
+    if (buried == blocked.end()) return {};
+    const dmat4 pose = scene.pose(object).space_from_local;
+    const dvec3 out = glm::normalize(dvec3(pose[2])) * buried->depth;
+    return set_pose(scene, object, to_matrix({out}) * pose).map([](const Edited&) {});
 }
 
 std::optional<Fix> thin_the_crowd(const Scene& scene, ObjectId object) {
@@ -102,6 +112,8 @@ std::optional<Fix> fix_for(const Scene& scene, const Problem& problem) {
         return Fix{"Add the other end", [=](Scene& edited) { return add_partner(edited, object); }};
     if (is_portal && problem.code == "portal-faces-wall")
         return Fix{"Turn it round", [=](Scene& edited) { return turn_round(edited, object); }};
+    if (is_portal && problem.code == "portal-buried")
+        return Fix{"Move it to the surface", [=](Scene& edited) { return unbury(edited, object); }};
     if (problem.code == "unknown-material") return add_missing_material(scene, object);
     return std::nullopt;
 }

@@ -1,5 +1,6 @@
 // What a scene holds that a level's text cannot.
 #include "level/brushes/derived_models.hpp"
+#include "level/editor_marks.hpp"
 #include "level/format/format.hpp"
 #include "level/state.hpp"
 #include "scene/erased.hpp"
@@ -53,7 +54,7 @@ void find_lost_fields(const Record& record, const void* value, const std::functi
 
 void find_lost_components(const Scene& scene, Losses& losses) {
     for (const detail::ComponentType* type : component_types_in(scene)) {
-        if (type->type == typeid(KeptKeys) || type->type == typeid(UserData)) continue;
+        if (type->type == typeid(KeptKeys) || type->type == typeid(UserData) || is_editor_mark(type->type)) continue;
         const Record* record = find_record(*type);
         for (const ObjectId object : objects_with(scene, *type)) {
             if (scene.instance_of(object) || find_authored(scene, object, *type) == nullptr) continue;
@@ -122,8 +123,15 @@ std::vector<const detail::ComponentType*> types_to_compare(const Scene& scene, c
     std::vector<const detail::ComponentType*> types = component_types_in(scene);
     for (const detail::ComponentType* type : component_types_in(source))
         if (std::ranges::find(types, type) == types.end()) types.push_back(type);
-    std::erase_if(types, [](const detail::ComponentType* type) { return type->type == typeid(KeptKeys); });
+    std::erase_if(types, [](const detail::ComponentType* type) {
+        return type->type == typeid(KeptKeys) || is_editor_mark(type->type);
+    });
     return types;
+}
+
+bool is_transient(const Scene& scene, ObjectId owner) {
+    while (const ObjectId outer = scene.instance_of(owner)) owner = outer;
+    return scene.get<TransientMark>(owner) != nullptr;
 }
 
 void find_lost_in_instances(const Level::State& level, Losses& losses) {
@@ -136,6 +144,7 @@ void find_lost_in_instances(const Level::State& level, Losses& losses) {
     for (const auto& [row, instance] : level.instances) {
         // An owner that has changed since the last `reconcile` is about to get new members anyway.
         if (!instance.document || !level.is_current(instance)) continue;
+        if (is_transient(scene, instance.owner)) continue;
         const Scene& source = instance.document->scene;
         const std::string owner = in_quotes(instance.id);
         if (instance.document->origin == Document::Origin::memory)

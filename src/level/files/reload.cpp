@@ -1,5 +1,6 @@
 // Takes in files that have changed on disk.
 #include "level/brushes/derived_models.hpp"
+#include "level/editor_marks.hpp"
 #include "level/format/format.hpp"
 #include "level/state.hpp"
 #include "scene/erased.hpp"
@@ -123,7 +124,8 @@ void match_objects(Scene& scene, const Scene& source) {
             (void)scene.set_name(object, source.name(original));
             if (scene.transform(object) != source.transform(original))
                 (void)scene.set_transform(object, source.transform(original));
-            (void)scene.set_visible(object, source.visible(original));
+            if (!source.visible(original)) (void)scene.remove<ConcealedMark>(object);
+            (void)scene.set_visible(object, source.visible(original) && scene.get<ConcealedMark>(object) == nullptr);
             match_components(scene, object, source, original);
         }
     }
@@ -131,7 +133,8 @@ void match_objects(Scene& scene, const Scene& source) {
 
 void remove_absent(Scene& scene, const Scene& source) {
     const auto absent = [&](ObjectId object) {
-        return object && !scene.instance_of(object) && !source.find(scene.id(object));
+        return object && !scene.instance_of(object) && !source.find(scene.id(object)) &&
+               scene.get<TransientMark>(object) == nullptr;
     };
     for (std::uint32_t row = scene.row_count(); row-- > 0;) {
         const ObjectId object = scene.at_row(row);

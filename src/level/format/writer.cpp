@@ -2,6 +2,7 @@
 
 #include "core/files.hpp"
 #include "level/brushes/derived_models.hpp"
+#include "level/editor_marks.hpp"
 #include "level/format/format.hpp"
 #include "scene/erased.hpp"
 #include "scene/hierarchy.hpp"
@@ -113,7 +114,7 @@ public:
         next_line();
         out_ += '{';
         own_keys({scene_.id(object), scene_.name(object), parent ? scene_.id(parent) : "", transform.position,
-                  transform.scale, scene_.visible(object)},
+                  transform.scale, scene_.visible(object) || scene_.get<ConcealedMark>(object) != nullptr},
                  transform.rotation);
         const auto* kept = scene_.get<KeptKeys>(object);
         writing_.unknown = kept != nullptr ? &kept->keys : nullptr;
@@ -132,7 +133,8 @@ public:
 
     void every_object(const Document& document) {
         begin_objects();
-        for (const ObjectId each : saving_order(document)) object(each, scene_.parent(each), scene_.transform(each));
+        for (const ObjectId each : saving_order(document))
+            if (scene_.get<TransientMark>(each) == nullptr) object(each, scene_.parent(each), scene_.transform(each));
     }
 
     std::string finish() {
