@@ -15,6 +15,7 @@ set(FOLD_OFFERED_HEADERS
     assets/hidden_nodes.hpp assets/wad.hpp level/brushes/derived_models.hpp level/editor_marks.hpp
     scene/component_table.hpp scene/copies.hpp scene/erased.hpp scene/field_values.hpp scene/glare.hpp
     scene/hierarchy.hpp scene/loading.hpp scene/names.hpp scene/openings.hpp scene/values.hpp
+    assets/images.hpp
     gpu/allocator.hpp gpu/check.hpp gpu/commands.hpp gpu/constant_pages.hpp gpu/device.hpp gpu/hazards.hpp
     gpu/instance.hpp gpu/pipeline.hpp gpu/resources.hpp gpu/scratch.hpp gpu/swapchain.hpp
     collision/footing.hpp

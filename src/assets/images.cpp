@@ -110,10 +110,25 @@ Result<Image> decode_image(std::string_view bytes, std::string_view name) {
     return image;
 }
 
-Result<Image> read_image(const std::filesystem::path& path) {
+Result<Image> load_image(std::string_view bytes, std::string_view name, bool keeps_pixels) {
+    constexpr std::size_t least_saving = 128 << 10;
+    Result<Image> image = decode_image(bytes, name);
+    if (keeps_pixels || !image || bytes.size() + least_saving > image->rgba.size()) return image;
+    return Image{.width = image->width, .height = image->height, .encoded = std::string(bytes)};
+}
+
+Result<Image> with_pixels(const Image& image) {
+    if (image.encoded.empty()) return image;
+    Result<Image> decoded = decode_image(image.encoded, "An image");
+    if (decoded && (decoded->width != image.width || decoded->height != image.height))
+        return fail("bad-image", "An image's size is not that of its encoded bytes.");
+    return decoded;
+}
+
+Result<Image> read_image(const std::filesystem::path& path, bool keeps_pixels) {
     const Result<std::string> bytes = read_file(path, max_file_bytes);
     if (!bytes) return fail(bytes.error());
-    return decode_image(*bytes, path.string());
+    return load_image(*bytes, path.string(), keeps_pixels);
 }
 
 Result<HdrImage> read_hdr_image(const std::filesystem::path& path) {

@@ -70,6 +70,7 @@ private:
 } // namespace
 
 struct AssetLibrary::State {
+    bool keeps_pixels = true;
     Shelf<Model> models;
     Shelf<Image> images;
     Shelf<HdrImage> hdr_images;
@@ -77,7 +78,14 @@ struct AssetLibrary::State {
 };
 
 AssetLibrary::AssetLibrary() : state_(std::make_unique<State>()) {}
+AssetLibrary::AssetLibrary(bool keeps_pixels) : AssetLibrary() {
+    state_->keeps_pixels = keeps_pixels;
+}
 AssetLibrary::~AssetLibrary() = default;
+
+bool AssetLibrary::keeps_pixels() const {
+    return state_->keeps_pixels;
+}
 
 Result<std::shared_ptr<const Model>> AssetLibrary::model(const fs::path& path) {
     return state_->models.get(path, [&](std::vector<fs::path>& uses) {
@@ -89,7 +97,7 @@ Result<std::shared_ptr<const Model>> AssetLibrary::model(const fs::path& path) {
 
 Result<std::shared_ptr<const Image>> AssetLibrary::image(const fs::path& path) {
     return state_->images.get(path, [&](std::vector<fs::path>& uses) {
-        if (!is_in_wad(path)) return read_image(path);
+        if (!is_in_wad(path)) return read_image(path, keeps_pixels());
         uses = files_behind_wad_texture(path);
         return read_wad_texture(path);
     });

@@ -93,11 +93,12 @@ std::shared_ptr<const Allocation> Allocator::cut(Blocks::iterator block, const V
     if (def_.spoils && mapped != nullptr) std::memset(mapped, 0xFF, needs.size);
     const VkDeviceSize spilled = kind != Memory::host && !has(whole.type, on_device) ? needs.size : 0;
     spilled_ += spilled;
-    used_ += needs.size;
+    const VkDeviceSize used = kind != Memory::host ? needs.size : 0;
+    used_ += used;
     return {new Allocation{whole.memory, start, needs.size, whole.type, mapped},
-            [this, block, spilled](const Allocation* allocation) {
+            [this, block, spilled, used](const Allocation* allocation) {
                 spilled_ -= spilled;
-                used_ -= allocation->size;
+                used_ -= used;
                 give_back(block, allocation->offset, allocation->offset + allocation->size);
                 delete allocation;
             }};

@@ -51,7 +51,7 @@ public:
     bool spoils() const { return def_.spoils; }
     /// What the driver has given.
     std::uint64_t allocated_bytes() const { return allocated_; }
-    /// What of that has been handed out.
+    /// What of that has been handed out, but for `Memory::host`.
     std::uint64_t used_bytes() const { return used_; }
     /// What should be on the device, but lies in the host's memory.
     std::uint64_t spilled_bytes() const { return spilled_; }

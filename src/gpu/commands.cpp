@@ -33,7 +33,7 @@ constexpr VkImageLayout general = VK_IMAGE_LAYOUT_GENERAL;
 constexpr VkImageLayout copy_source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
 constexpr VkImageLayout copy_target = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
 
-void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to,
+void change_layout(VkCommandBuffer commands, const Image& image, VkImageLayout from, VkImageLayout to,
                    std::uint32_t level = 0, std::uint32_t levels = VK_REMAINING_MIP_LEVELS) {
     const VkImageMemoryBarrier2 change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
                                        .srcStageMask = all_stages,
@@ -42,16 +42,11 @@ void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, 
                                        .dstAccessMask = all_access,
                                        .oldLayout = from,
                                        .newLayout = to,
-                                       .image = image,
+                                       .image = image.handle(),
                                        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, level, levels, 0, 1}};
     const VkDependencyInfo info{
         .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .imageMemoryBarrierCount = 1, .pImageMemoryBarriers = &change};
     vkCmdPipelineBarrier2(commands, &info);
-}
-
-void change_layout(VkCommandBuffer commands, const Image& image, VkImageLayout from, VkImageLayout to,
-                   std::uint32_t level = 0, std::uint32_t levels = VK_REMAINING_MIP_LEVELS) {
-    change_layout(commands, image.handle(), from, to, level, levels);
 }
 
 VkBufferImageCopy first_level(const Image& image, VkDeviceSize offset) {
@@ -82,22 +77,6 @@ void fill_lower_levels(VkCommandBuffer commands, const Image& to) {
         change_layout(commands, to, copy_target, copy_source, level, 1);
     }
     change_layout(commands, to, copy_source, general);
-}
-
-/// `to` is being copied into.
-void blit(VkCommandBuffer commands, const Image& from, VkImage to, const VkRect2D& area) {
-    constexpr VkImageSubresourceLayers first{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
-    const auto [x, y] = area.offset;
-    const auto [width, height] = area.extent;
-    const VkImageBlit region{.srcSubresource = first,
-                             .srcOffsets = {{}, far_corner(from.def(), 0)},
-                             .dstSubresource = first,
-                             .dstOffsets = {{x, y, 0}, {x + static_cast<int>(width), y + static_cast<int>(height), 1}}};
-    const bool same_size = width == from.def().width && height == from.def().height;
-    change_layout(commands, from, general, copy_source);
-    vkCmdBlitImage(commands, from.handle(), copy_source, to, copy_target, 1, &region,
-                   same_size ? VK_FILTER_NEAREST : VK_FILTER_LINEAR);
-    change_layout(commands, from, copy_source, general);
 }
 
 } // namespace
@@ -172,6 +151,7 @@ void Commands::wait() {
 }
 
 void Commands::mark(const char* name) {
+    if (!timed_) return;
     assert(marks_.size() < max_marks);
     vkCmdWriteTimestamp2(commands_, all_stages, timers_, marks_.size());
     marks_.push_back(name);
@@ -320,15 +300,22 @@ void Commands::clear(const Image& image, const VkClearColorValue& color) {
 }
 
 void Commands::stretch(const Image& from, const Image& to, const VkRect2D& area) {
+    constexpr VkImageSubresourceLayers first{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+    const auto [x, y] = area.offset;
+    const auto [width, height] = area.extent;
+    const VkImageBlit region{.srcSubresource = first,
+                             .srcOffsets = {{}, far_corner(from.def(), 0)},
+                             .dstSubresource = first,
+                             .dstOffsets = {{x, y, 0}, {x + static_cast<int>(width), y + static_cast<int>(height), 1}}};
+    change_layout(commands_, from, general, copy_source);
     change_layout(commands_, to, general, copy_target);
-    blit(commands_, from, to.handle(), area);
+    vkCmdBlitImage(commands_, from.handle(), copy_source, to.handle(), copy_target, 1, &region, VK_FILTER_LINEAR);
+    change_layout(commands_, from, copy_source, general);
     change_layout(commands_, to, copy_target, general);
 }
 
-void Commands::stretch_to_window(const Image& from, VkImage to, VkExtent2D size) {
-    change_layout(commands_, to, VK_IMAGE_LAYOUT_UNDEFINED, copy_target);
-    blit(commands_, from, to, {{0, 0}, size});
-    change_layout(commands_, to, copy_target, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+void Commands::hand_to_window(const Image& image) {
+    change_layout(commands_, image, general, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
 }
 
 void Commands::bind(VkPipelineBindPoint point, const Pipeline& pipeline, Push push) {

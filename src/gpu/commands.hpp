@@ -48,7 +48,9 @@ public:
     void wait();
 
     /// Starts timing under a name that must outlive the results, and ends the timing before.
+    /// It does nothing once `stop_timing` has been called.
     void mark(const char* name);
+    void stop_timing() { timed_ = false; }
     /// Of the last submission, which must be done. Spans of one name are added up.
     std::vector<Timing> timings() const;
 
@@ -78,8 +80,8 @@ public:
     void clear(const Image& image, const VkClearColorValue& color);
     /// Fills a rectangle with the whole of another image, filtered.
     void stretch(const Image& from, const Image& to, const VkRect2D& area);
-    /// The same for the whole of a swapchain's image, which is then ready to be presented.
-    void stretch_to_window(const Image& from, VkImage to, VkExtent2D size);
+    /// Makes a swapchain's image ready to be presented.
+    void hand_to_window(const Image& image);
 
     void dispatch(const Pipeline& pipeline, Push push, std::uint32_t x, std::uint32_t y = 1);
     void dispatch_indirect(const Pipeline& pipeline, Push push, const Buffer& arguments, VkDeviceSize offset);
@@ -104,6 +106,7 @@ private:
     VkFence fence_ = VK_NULL_HANDLE;
     VkQueryPool timers_ = VK_NULL_HANDLE;
     std::vector<const char*> marks_;
+    bool timed_ = true;
     std::uint64_t submission_ = 0; ///< Zero when none is pending.
 };
 

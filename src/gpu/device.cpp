@@ -175,7 +175,7 @@ void Device::retire(std::function<void()> destroy) {
 }
 
 std::uint64_t Device::submit(std::span<const VkCommandBuffer> commands, VkFence fence, const Handshake& handshake) {
-    const VkPipelineStageFlags waiting_stages = VK_PIPELINE_STAGE_TRANSFER_BIT;
+    const VkPipelineStageFlags waiting_stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
     const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                             .waitSemaphoreCount = handshake.wait != VK_NULL_HANDLE ? 1U : 0U,
                             .pWaitSemaphores = &handshake.wait,

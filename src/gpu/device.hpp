@@ -21,7 +21,7 @@ enum class Binding : std::uint32_t { sampled_images, storage_images, samplers };
 
 /// What ties a submission to a swapchain's image. Either may be null.
 struct Handshake {
-    VkSemaphore wait = VK_NULL_HANDLE; ///< Before any copy.
+    VkSemaphore wait = VK_NULL_HANDLE;
     VkSemaphore signal = VK_NULL_HANDLE;
 };
 

@@ -104,16 +104,25 @@ VkMemoryRequirements Image::needs(const Device& device, const ImageDef& def) {
 Image::Image(Device& device, const ImageDef& def)
     : Image(device, def, Site{device.allocator().allocate(needs(device, def), Memory::device)}) {}
 
-Image::Image(Device& device, const ImageDef& def, const Site& site)
-    : state_(retiring<State>(device, [&device](const State& state) {
+Image::Image(Device& device, const ImageDef& def, bool owned)
+    : state_(retiring<State>(device, [&device, owned](const State& state) {
           for (const std::uint32_t index : state.sampled) device.unbind(Binding::sampled_images, index);
           for (const std::uint32_t index : state.storage) device.unbind(Binding::storage_images, index);
           for (VkImageView view : state.views) vkDestroyImageView(device.handle(), view, nullptr);
-          vkDestroyImage(device.handle(), state.image, nullptr);
+          if (owned) vkDestroyImage(device.handle(), state.image, nullptr);
       })) {
-    constexpr const char* doing = "making an image";
     state_->def = def;
     state_->usage = &device.images();
+}
+
+Image::Image(Device& device, const ImageDef& def, VkImage borrowed) : Image(device, def, false) {
+    state_->image = borrowed;
+    if (def.use == ImageUse::storage)
+        state_->storage.push_back(device.bind(Binding::storage_images, add_view(device, 0, 1)));
+}
+
+Image::Image(Device& device, const ImageDef& def, const Site& site) : Image(device, def, true) {
+    constexpr const char* doing = "making an image";
     state_->site = site;
     const Allocation& allocation = *site.allocation;
     const VkImageCreateInfo info = image_info(def);

@@ -72,6 +72,8 @@ public:
     Image() = default;
     Image(Device& device, const ImageDef& def);
     Image(Device& device, const ImageDef& def, const Site& site);
+    /// Stands for one of a swapchain's images. It cannot be sampled.
+    Image(Device& device, const ImageDef& def, VkImage borrowed);
     static VkMemoryRequirements needs(const Device& device, const ImageDef& def);
 
     explicit operator bool() const { return state_ != nullptr; }
@@ -96,6 +98,7 @@ private:
         std::vector<std::uint32_t> sampled;
         std::vector<std::uint32_t> storage;
     };
+    Image(Device& device, const ImageDef& def, bool owned);
     VkImageView add_view(Device& device, std::uint32_t first_level, std::uint32_t levels);
 
     std::shared_ptr<State> state_;

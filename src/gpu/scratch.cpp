@@ -9,36 +9,53 @@ namespace {
 constexpr std::uint32_t max_idle_frames = 64;
 /// So that the chunk of one resource can later hold two of half its size, each with its own padding.
 constexpr VkDeviceSize chunk_headroom = 64 << 10;
+/// A small resource in a large gap would keep a large one out of it.
+constexpr VkDeviceSize max_gap_ratio = 5;
 
 } // namespace
 
-Scratch::Place Scratch::find_place(Device& device, const VkMemoryRequirements& needs,
-                                   const std::function<bool(const Tenant&)>& matches) {
-    const VkDeviceSize alignment = std::max(needs.alignment, device.allocator().granularity());
-    const VkDeviceSize size = round_up(needs.size, device.allocator().granularity());
-    for (std::size_t index = 0;; ++index) {
-        if (index == chunks_.size()) {
-            const VkMemoryRequirements as_buffer = Buffer::needs(device, size + chunk_headroom);
-            const VkMemoryRequirements both{as_buffer.size, std::max(alignment, as_buffer.alignment),
-                                            needs.memoryTypeBits};
-            chunks_.push_back({device.allocator().allocate(both, Memory::device), size + chunk_headroom});
-        }
-        auto& [allocation, chunk_size, whole, tenants] = chunks_[index];
-        if ((needs.memoryTypeBits >> allocation->type & 1) == 0) continue;
-        const VkDeviceSize base = allocation->offset;
-        VkDeviceSize start = round_up(base, alignment) - base;
-        for (const Tenant& tenant : tenants)
-            if (tenant.is_held() && tenant.start < start + size && tenant.end > start)
-                start = round_up(base + tenant.end, alignment) - base;
-        if (start + size > chunk_size) continue;
-
-        auto tenant = std::find_if(tenants.begin(), tenants.end(), [&](const Tenant& one) {
-            return one.start > start || (one.start == start && matches(one));
-        });
-        if (tenant == tenants.end() || tenant->start != start) tenant = tenants.insert(tenant, {start, start + size});
-        tenant->idle_frames = 0;
-        return {chunks_[index], *tenant};
+std::optional<Scratch::Gap> Scratch::smallest_gap(Chunk& chunk, const VkMemoryRequirements& needs) {
+    if ((needs.memoryTypeBits >> chunk.allocation->type & 1) == 0) return std::nullopt;
+    const VkDeviceSize base = chunk.allocation->offset;
+    std::optional<Gap> best;
+    VkDeviceSize free_from = 0;
+    const auto offer = [&](VkDeviceSize end) {
+        const VkDeviceSize start = round_up(base + free_from, needs.alignment) - base;
+        const bool fits = start + needs.size <= end && end - start <= max_gap_ratio * needs.size + chunk_headroom;
+        if (fits && (!best || end - start < best->size)) best = {&chunk, start, end - start};
+    };
+    for (const Tenant& tenant : chunk.tenants) {
+        if (!tenant.is_held()) continue;
+        offer(tenant.start);
+        free_from = tenant.end;
     }
+    offer(chunk.size);
+    return best;
+}
+
+Scratch::Place Scratch::find_place(Device& device, const VkMemoryRequirements& asked,
+                                   const std::function<bool(const Tenant&)>& matches) {
+    const VkDeviceSize granularity = device.allocator().granularity();
+    const VkMemoryRequirements needs{round_up(asked.size, granularity), std::max(asked.alignment, granularity),
+                                     asked.memoryTypeBits};
+    std::optional<Gap> best;
+    for (Chunk& chunk : chunks_)
+        if (const auto gap = smallest_gap(chunk, needs); gap && (!best || gap->size < best->size)) best = gap;
+    if (!best) {
+        const VkMemoryRequirements as_buffer = Buffer::needs(device, needs.size + chunk_headroom);
+        const VkMemoryRequirements both{as_buffer.size, std::max(needs.alignment, as_buffer.alignment),
+                                        needs.memoryTypeBits};
+        chunks_.push_back({device.allocator().allocate(both, Memory::device), needs.size + chunk_headroom});
+        best = {&chunks_.back()};
+    }
+
+    std::vector<Tenant>& tenants = best->chunk->tenants;
+    const VkDeviceSize start = best->start;
+    auto tenant = std::ranges::find_if(
+        tenants, [&](const Tenant& one) { return one.start > start || (one.start == start && matches(one)); });
+    if (tenant == tenants.end() || tenant->start != start) tenant = tenants.insert(tenant, {start, start + needs.size});
+    tenant->idle_frames = 0;
+    return {*best->chunk, *tenant};
 }
 
 Buffer Scratch::buffer(Commands& commands, VkDeviceSize size) {

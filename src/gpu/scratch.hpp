@@ -42,9 +42,16 @@ private:
         Tenant& tenant;
     };
 
-    /// The first place that is free and large enough. Unless a tenant there `matches`, it has a new one with no
+    struct Gap {
+        Chunk* chunk = nullptr;
+        VkDeviceSize start = 0;
+        VkDeviceSize size = 0;
+    };
+
+    static std::optional<Gap> smallest_gap(Chunk& chunk, const VkMemoryRequirements& needs);
+    /// The smallest gap that suits it, or a new chunk. Unless a tenant there `matches`, it has a new one with no
     /// resource.
-    Place find_place(Device& device, const VkMemoryRequirements& needs,
+    Place find_place(Device& device, const VkMemoryRequirements& asked,
                      const std::function<bool(const Tenant&)>& matches);
 
     std::vector<Chunk> chunks_;

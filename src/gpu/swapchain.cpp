@@ -39,6 +39,16 @@ VkPresentModeKHR choose_mode(VkPhysicalDevice device, VkSurfaceKHR surface, bool
     return VK_PRESENT_MODE_FIFO_KHR;
 }
 
+bool takes_stores(VkPhysicalDevice device, const VkSurfaceCapabilitiesKHR& surface, VkFormat format) {
+    VkFormatProperties3 features{VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3};
+    VkFormatProperties2 chain{VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_2, &features};
+    vkGetPhysicalDeviceFormatProperties2(device, format, &chain);
+    const VkFormatFeatureFlags2 needed =
+        VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT | VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
+    return (surface.supportedUsageFlags & VK_IMAGE_USAGE_STORAGE_BIT) != 0 &&
+           (features.optimalTilingFeatures & needed) == needed;
+}
+
 VkExtent2D choose_extent(const VkSurfaceCapabilitiesKHR& surface, VkExtent2D asked) {
     if (surface.currentExtent.width != UINT32_MAX) return surface.currentExtent;
     return {std::min(std::max(asked.width, surface.minImageExtent.width), surface.maxImageExtent.width),
@@ -87,6 +97,7 @@ void Swapchain::close_surface() {
 void Swapchain::drop_images() {
     if (swapchain_ == VK_NULL_HANDLE) return;
     vkDeviceWaitIdle(device_.handle());
+    images_.clear();
     vkDestroySwapchainKHR(device_.handle(), std::exchange(swapchain_, VK_NULL_HANDLE), nullptr);
     for (VkSemaphore semaphore : std::exchange(drawn_, {})) vkDestroySemaphore(device_.handle(), semaphore, nullptr);
 }
@@ -111,6 +122,7 @@ VkResult Swapchain::fit(VkExtent2D size, bool vsync) {
     const std::uint32_t most_images = surface.maxImageCount == 0 ? UINT32_MAX : surface.maxImageCount;
     // The lowest bit is the opaque mode. Every picture's alpha is 1, so the others look the same.
     const VkCompositeAlphaFlagsKHR alpha = surface.supportedCompositeAlpha & (~surface.supportedCompositeAlpha + 1);
+    const VkImageUsageFlags storage = takes_stores(physical, surface, format_) ? VK_IMAGE_USAGE_STORAGE_BIT : 0;
     const VkSwapchainCreateInfoKHR info{.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
                                         .surface = surface_,
                                         .minImageCount = std::min(std::max(surface.minImageCount, 3U), most_images),
@@ -118,7 +130,7 @@ VkResult Swapchain::fit(VkExtent2D size, bool vsync) {
                                         .imageColorSpace = VK_COLOR_SPACE_SRGB_NONLINEAR_KHR,
                                         .imageExtent = extent,
                                         .imageArrayLayers = 1,
-                                        .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+                                        .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT | storage,
                                         .preTransform = surface.currentTransform,
                                         .compositeAlpha = static_cast<VkCompositeAlphaFlagBitsKHR>(alpha),
                                         .presentMode = choose_mode(physical, surface_, vsync),
@@ -129,8 +141,10 @@ VkResult Swapchain::fit(VkExtent2D size, bool vsync) {
     swapchain_ = made;
     std::uint32_t count = 0;
     check(vkGetSwapchainImagesKHR(device_.handle(), swapchain_, &count, nullptr), presenting);
-    images_.resize(count);
-    check(vkGetSwapchainImagesKHR(device_.handle(), swapchain_, &count, images_.data()), presenting);
+    std::vector<VkImage> images(count);
+    check(vkGetSwapchainImagesKHR(device_.handle(), swapchain_, &count, images.data()), presenting);
+    const ImageDef def{extent.width, extent.height, format_, storage != 0 ? ImageUse::storage : ImageUse::texture};
+    for (VkImage image : images) images_.emplace_back(device_, def, image);
     while (drawn_.size() < count) drawn_.push_back(make_semaphore());
     return VK_SUCCESS;
 }
@@ -145,7 +159,9 @@ VkResult Swapchain::try_to_present(VkExtent2D size, bool vsync, const Compose& c
     if (acquired != VK_SUCCESS && acquired != VK_SUBOPTIMAL_KHR) return acquired;
 
     turn.commands.begin();
-    turn.commands.stretch_to_window(compose(turn.commands), images_[index], extent_);
+    turn.commands.take_over(images_[index]);
+    compose(turn.commands, images_[index]);
+    turn.commands.hand_to_window(images_[index]);
     turn.commands.submit({.wait = turn.acquired, .signal = drawn_[index]});
     turn_ = (turn_ + 1) % turns_.size();
     const VkPresentInfoKHR info{.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,

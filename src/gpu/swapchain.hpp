@@ -12,8 +12,8 @@ class Swapchain {
 public:
     /// Gives a new surface, which the swapchain then owns, or null.
     using MakeSurface = std::function<VkSurfaceKHR(VkInstance)>;
-    /// Records the picture that is to be shown.
-    using Compose = std::function<Image(Commands&)>;
+    /// Fills one of the window's images. It is a storage image where the window allows that.
+    using Compose = std::function<void(Commands&, const Image&)>;
 
     Swapchain(Device& device, MakeSurface make_surface);
     Swapchain(const Swapchain&) = delete;
@@ -23,7 +23,7 @@ public:
     /// False if no surface could be made, or the device cannot show pictures on it.
     bool is_usable() const { return surface_ != VK_NULL_HANDLE; }
 
-    /// Queues a picture, stretched to fill the window, and waits only if two are queued already. `size` is the window's
+    /// Queues a picture, and waits only if two are queued already. `size` is the window's
     /// where the surface leaves that open. Nothing is shown while the window has no area or takes no pictures.
     void present(VkExtent2D size, bool vsync, const Compose& compose);
 
@@ -52,7 +52,7 @@ private:
     VkExtent2D asked_size_{};
     bool vsync_ = true;
     bool suspect_ = false; ///< The window may have changed size.
-    std::vector<VkImage> images_;
+    std::vector<Image> images_;
     std::vector<VkSemaphore> drawn_; ///< By image.
     std::array<Turn, 2> turns_{Turn(device_), Turn(device_)};
     std::size_t turn_ = 0;

@@ -34,7 +34,8 @@ std::unordered_set<const Material*> materials_in_use(const Scene& scene) {
 } // namespace
 
 Result<> check_image(const Image& image, std::uint32_t max_side) {
-    const bool whole = !image.rgba.empty() && image.rgba.size() == std::size_t{image.width} * image.height * 4;
+    const std::size_t bytes = std::size_t{image.width} * image.height * 4;
+    const bool whole = bytes > 0 && (image.rgba.size() == bytes || !image.encoded.empty());
     if (whole && std::max(image.width, image.height) <= max_side) return {};
     return fail("bad-image", fmt::format("A texture of {} by {} pixels has {} bytes. It needs four a pixel, and from 1 "
                                          "to {} pixels each way.",

@@ -1,6 +1,7 @@
 #include "render/frame_queue.hpp"
 
 #include "render/common/changed.hpp"
+#include "render/common/recipes.hpp"
 
 #include <chrono>
 #include <set>
@@ -14,6 +15,32 @@ constexpr std::size_t max_kept_stats = 1024;
 constexpr int max_redraws = 32;
 /// Of the picture's size, what a software driver starts by drawing when frames have a target.
 constexpr double first_software_share = 0.4;
+/// What a live frame, and a frame of a loading screen, may send of new assets.
+constexpr std::size_t live_frame_bytes = 1 << 20;
+constexpr std::size_t loading_frame_bytes = 24 << 20;
+
+Loading loading_for(const RenderSettings& settings, bool waits, std::size_t bytes) {
+    const bool exact = settings.plain || !settings.optimisations.texture_compression;
+    return {.textures = exact ? Loading::Textures::exact : Loading::Textures::compressed,
+            .waits = waits,
+            .spare_bytes = bytes};
+}
+
+/// Whether the first rectangle is covered by the others, with none on top of another. Each is a corner and a size.
+bool is_tiled(std::span<const glm::uvec4> layout) {
+    std::uint64_t area = 0;
+    for (std::size_t index = 1; index < layout.size(); ++index) {
+        const glm::uvec4& one = layout[index];
+        if (one.x == none) continue;
+        area += std::uint64_t{one.z} * one.w;
+        for (const glm::uvec4& other : layout.subspan(index + 1)) {
+            const bool beside = other.x >= one.x + one.z || one.x >= other.x + other.z;
+            const bool above_or_below = other.y >= one.y + one.w || one.y >= other.y + other.w;
+            if (!beside && !above_or_below) return false;
+        }
+    }
+    return area == std::uint64_t{layout[0].z} * layout[0].w;
+}
 
 void drop_repeats(std::vector<std::string>& warnings) {
     std::set<std::string> said;
@@ -25,6 +52,10 @@ void drop_repeats(std::vector<std::string>& warnings) {
 FrameQueue::FrameQueue(const RendererDef& def)
     : device_(def.device, def.validate, def.presents), pacer_(device_.is_software() ? first_software_share : 1) {
     add_samplers(device_);
+    // A software driver does most of its compiling when a pipeline is first run, and needs its cores for drawing.
+    if (device_.is_software()) return;
+    programs_.start(scene_recipes());
+    programs_.start(picture_recipes());
 }
 
 void FrameQueue::hold(const Scene& scene) {
@@ -33,17 +64,28 @@ void FrameQueue::hold(const Scene& scene) {
     captures_.abandon();
     passes_ = std::make_unique<Passes>(scene);
     for (Viewport& viewport : viewports_) viewport.forget();
+    most_unready_ = 0;
+    has_drawn_scene_ = false;
 }
 
-double FrameQueue::prepare(const Scene& scene, const RenderSettings&) {
+double FrameQueue::prepare(const Scene& scene, const RenderSettings& settings) {
     hold(scene);
     has_picture_ = false;
-    submit(&scene, std::nullopt);
-    return 1;
+    const std::size_t unready_for_scene = programs_.start(scene_recipes());
+    std::size_t unready = unready_for_scene + programs_.start(picture_recipes());
+    if (unready_for_scene == 0) {
+        passes_->loading() = loading_for(settings, false, loading_frame_bytes);
+        submit(&scene, std::nullopt);
+        unready += passes_->pending();
+    }
+    most_unready_ = std::max(most_unready_, unready);
+    return unready == 0 ? 1 : 1 - static_cast<double>(unready) / static_cast<double>(most_unready_);
 }
 
 void FrameQueue::follow(const Scene& scene, std::span<const ViewportDef> viewports) {
     hold(scene);
+    for (const ViewportDef& viewport : viewports)
+        if (viewport.screen) passes_->make_screen(viewport.screen);
     std::set<ObjectId> owners;
     for (const ViewportDef& viewport : viewports) owners.insert({viewport.eye.avatar, viewport.eye.held});
     owners.erase(ObjectId{});
@@ -64,12 +106,14 @@ void FrameQueue::draw(const Scene& scene, std::span<const ViewportDef> viewports
     follow(scene, viewports);
     if (settings.light_depth != settings_.light_depth) passes_->probes().invalidate();
     settings_ = settings;
+    passes_->loading() = loading_for(settings, !settings.live, live_frame_bytes);
     share_ = pacer_.share_for(settings);
     has_picture_ = true;
     blank_size_.reset();
     submit(&scene, Continuity::next);
     was_cut_ = !std::ranges::all_of(viewports_, &Viewport::continues);
-    if (was_cut_ && passes_->probes().owes(Patience::for_all)) settle(Patience::for_all);
+    const bool may_wait = !std::exchange(has_drawn_scene_, true) || !settings.live;
+    if (may_wait && was_cut_ && passes_->probes().owes(Patience::for_all)) settle(Patience::for_all);
 }
 
 void FrameQueue::refine() {
@@ -116,20 +160,27 @@ void FrameQueue::submit(const Scene* scene, std::optional<Continuity> continuity
     oldest_ = 1 - oldest_;
 }
 
-void FrameQueue::lay_out(gpu::Commands& commands) {
+void FrameQueue::lay_out() {
     std::vector layout{glm::uvec4(0, 0, settings_.width, settings_.height)};
     for (const Viewport& viewport : viewports_)
         layout.emplace_back(viewport.def().screen ? uvec2(none) : viewport.def().corner, size_of(viewport.def()));
-    const bool rearranged = changed(layout_, layout);
-    if (rearranged) picture_ = commands.make_image({settings_.width, settings_.height, picture_format}, opaque_black);
-    if (changed(fragment_capacity_, passes_->lists().fragment_capacity()) || rearranged) scratch_.clear();
+    if (changed(layout_, layout)) scratch_.clear();
 }
 
 void FrameQueue::record_picture(Queued& submission, const Scene* scene, Continuity continuity, bool gather,
                                 FrameStats& stats) {
     whole_picture_.reset();
-    lay_out(submission.commands);
+    picture_ = {};
+    lay_out();
     const bool one_fills_it = layout_.size() == 2 && layout_[0] == layout_[1];
+    const Recording whole_frame{submission.commands, programs_, scratch_};
+    for (Viewport& viewport : viewports_) viewport.begin_frame(whole_frame, continuity);
+    const auto picture = [&]() -> const gpu::Image& {
+        if (picture_) return picture_;
+        picture_ = whole_frame.scratch_image({settings_.width, settings_.height}, picture_format);
+        if (!is_tiled(layout_)) submission.commands.clear(picture_, opaque_black);
+        return picture_;
+    };
     RenderSettings settings = settings_;
     settings.resolution = share_;
     passes_->probes().begin_picture();
@@ -140,12 +191,13 @@ void FrameQueue::record_picture(Queued& submission, const Scene* scene, Continui
             if ((viewport.def().screen != nullptr) != screens) continue;
             Recording recording{submission.commands, programs_, scratch_};
             passes_->begin(recording, std::exchange(scene, nullptr), stats);
-            const Lit lit = viewport.record(recording, *passes_, settings, continuity, picture_, stats);
+            const Lit lit = viewport.record(recording, *passes_, settings, continuity, {picture, gather}, stats);
             if (gather && !screens) gather_layers(recording, lit, viewport.def().corner);
             passes_->end(recording, *receipt++);
-            if (one_fills_it) whole_picture_.emplace(lit, recording.viewport);
+            if (one_fills_it && lit.surfaces.buffer) whole_picture_.emplace(lit, recording.viewport);
         }
     }
+    picture();
     drop_repeats(stats.warnings);
 }
 
@@ -217,6 +269,10 @@ void FrameQueue::present(const Overlay& overlay, bool vsync) {
     if (blank_size_) scratch_.age();
 }
 
+void FrameQueue::compose(gpu::Commands& commands, const Overlay& overlay, const gpu::Image& target) {
+    presenter_.compose(commands, backdrop(), overlay, target);
+}
+
 Image FrameQueue::picture() {
     settle_for_picture();
     return presenter_.read_back({picture_, {settings_.width, settings_.height}}, {});
@@ -250,7 +306,7 @@ Layers FrameQueue::layers() {
     if (whole_picture_) {
         run_now([&](const Recording& recording) { gather_layers(recording, whole_picture_->first, uvec2(0)); });
     } else {
-        // Each viewport's targets and lists have been given to the next, so the frame is drawn again.
+        // The surfaces' memory has been given to later passes, so the frame is drawn again.
         std::fill_n(pixels, count, shader::LayerPixel{.depth = std::numeric_limits<float>::infinity(), .row = none});
         redraw(true);
         collect_all();

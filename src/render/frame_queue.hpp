@@ -15,7 +15,7 @@ class FrameQueue {
 public:
     explicit FrameQueue(const RendererDef& def);
 
-    const gpu::Device& device() const { return device_; }
+    gpu::Device& device() { return device_; }
 
     double prepare(const Scene& scene, const RenderSettings& settings);
     void prime(const Scene& scene, std::span<const ViewportDef> viewports);
@@ -25,6 +25,8 @@ public:
     bool attach(WindowDef window) { return presenter_.attach(std::move(window)); }
     void clear(uvec2 size) { blank_size_ = size; }
     void present(const Overlay& overlay, bool vsync);
+    /// Records what `present` would show, into an image of the same size.
+    void compose(gpu::Commands& commands, const Overlay& overlay, const gpu::Image& target);
 
     Image picture();
     Image screenshot(const Overlay& overlay);
@@ -45,8 +47,8 @@ private:
     /// With no continuity, only the scene is sent. With `gather`, the layers go to the host.
     void submit(const Scene* scene, std::optional<Continuity> continuity, bool gather = false);
     void record_picture(Queued& submission, const Scene* scene, Continuity continuity, bool gather, FrameStats& stats);
-    /// Starts the picture and the scratch memory afresh if their sizes have changed.
-    void lay_out(gpu::Commands& commands);
+    /// Starts the scratch memory afresh if the viewports' sizes have changed.
+    void lay_out();
     void gather_layers(const Recording& recording, const Lit& lit, uvec2 corner);
     void redraw(bool gather);
     void collect(Queued& submission);
@@ -82,8 +84,9 @@ private:
     RenderSettings settings_;
     double share_ = 1;               ///< The resolution of the last frame.
     std::vector<glm::uvec4> layout_; ///< The picture's rectangle, and each viewport's.
-    uint fragment_capacity_ = 0;
     bool has_picture_ = false;
+    bool has_drawn_scene_ = false;
+    std::size_t most_unready_ = 0; ///< Pipelines and assets, since the scene was first prepared.
     bool whole_ = true;
     FrameStats latest_;
     std::deque<FrameStats> finished_;

@@ -91,8 +91,9 @@ void add_counts(std::span<const shader::List> counters, FrameStats& stats) {
     stats.triangles += counters[shader::tally_triangles].count;
     stats.triangles_rasterised += counters[shader::tally_rasterised].count;
     stats.rows_resolved += counters[shader::tally_rows_resolved].count;
-    stats.shadow_pages += counters[shader::list_page_requests].count;
+    stats.shadow_pages += counters[shader::list_page_requests].count - counters[shader::tally_backdrops].count;
     stats.shadow_pages_drawn += counters[shader::list_missing_pages].count;
+    stats.still_pages_drawn += counters[shader::tally_still_pages_drawn].count;
 }
 
 void fill_view_table(const Receipt& receipt, std::span<ViewStats> table) {
@@ -126,6 +127,7 @@ Lit Passes::draw(Recording& recording, const Shot& shot, const RenderSettings& s
     assert(recording.viewport.view_count == 0);
     recording.commands.mark("routes");
     recording.viewport = describe_lens(shot, settings, lists_.fragment_capacity());
+    lists_.fit_fragments(recording);
     find_views(recording, shot, settings, stats);
     const Geometry geometry{recording, lists_, scene_};
     const Shading shading{recording, lists_, scene_.materials()};
@@ -168,7 +170,7 @@ void Passes::begin(Recording& recording, const Scene* scene, FrameStats& stats) 
         scene_.update(recording, *scene, changes);
         decals_.update(recording, *scene, changes, scene_.materials());
         zones_.update(*scene, changes);
-        surroundings_.update(recording, *scene, changes);
+        surroundings_.update(recording, *scene, changes, loading());
     }
     shadows_.prepare(lists_, scene_);
     lists_.begin(recording, static_cast<uint>(scene_.materials().programs().size()));
@@ -176,7 +178,12 @@ void Passes::begin(Recording& recording, const Scene* scene, FrameStats& stats) 
         scene_.send(recording, lists_);
         stats.rows_uploaded = scene_.hierarchy().rows_uploaded();
         stats.scene_upload_bytes = scene_.bytes_sent();
+        if (changed(late_arrivals_, scene_.late_arrivals())) {
+            edited_ = true;
+            probes().invalidate();
+        }
     }
+    stats.assets_pending = pending();
     recording.scene = scene_.tables();
 }
 
@@ -233,8 +240,8 @@ bool Passes::review(std::span<const Receipt> receipts, FrameStats& stats) {
             fill_view_table(receipt, unfilled.first(receipt.counted_views));
             unfilled = unfilled.subspan(receipt.counted_views);
         }
-        geometry_fitted &= lists_.review(counters);
-        demand.add(counters[shader::list_page_requests].count, receipt);
+        geometry_fitted &= lists_.review(counters, !loading().waits);
+        demand.add(counters[shader::list_page_requests].count, counters[shader::tally_shared_pages].count, receipt);
     }
     if (!geometry_fitted) shadows_.forget_pages();
     // The few pages of a capture say nothing about how sharp the picture's can be.

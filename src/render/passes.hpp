@@ -22,6 +22,11 @@ public:
 
     /// The avatars and held objects of the next instant's eyes.
     void set_owners(std::set<ObjectId> owners) { scene_.set_owners(std::move(owners)); }
+    void make_screen(const std::shared_ptr<const Image>& image) { scene_.materials().make_screen(image); }
+    /// How the next instant treats new assets.
+    Loading& loading() { return scene_.loading(); }
+    /// What the last instant did not wait for.
+    std::size_t pending() const { return scene_.pending() + surroundings_.pending(); }
     /// Every viewport starts with this, which gives the recording the scene's tables. With a scene it is a new
     /// instant, and without one the last again.
     void begin(Recording& recording, const Scene* scene, FrameStats& stats);
@@ -60,6 +65,7 @@ private:
     /// These two are of the viewport being drawn, until `end`.
     PassBuffer view_counts_;
     ShadowPages pages_;
+    std::uint64_t late_arrivals_ = 0;
     bool edited_ = false;
     bool cached_lods_ = false; ///< Whether the shadow pages were drawn with LODs.
 };

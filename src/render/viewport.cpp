@@ -50,7 +50,7 @@ void Viewport::follow(const Scene& scene, const ViewportDef& def, bool has_pictu
 }
 
 Lit Viewport::record(Recording& recording, Passes& passes, RenderSettings settings, Continuity continuity,
-                     const gpu::Image& picture, FrameStats& stats) {
+                     const Destination& destination, FrameStats& stats) {
     if (continuity == Continuity::next && !continues_) continuity = Continuity::cut;
     if (continuity == Continuity::cut) depths_.forget();
     if (continuity != Continuity::redrawn) sample_index_ = continuity == Continuity::cut ? 0 : sample_index_ + 1;
@@ -64,14 +64,19 @@ Lit Viewport::record(Recording& recording, Passes& passes, RenderSettings settin
     shot_.upscaling = temporal ? static_cast<float>(size.y) / static_cast<float>(drawn.y) : 1;
 
     Lit lit = passes.draw(recording, shot_, settings, depths_, stats);
+    if (has_history(settings) && !destination.needs_surfaces) lit.surfaces = {};
     const bool stretched = drawn != size && !temporal;
-    const PictureArea area = def_.screen || stretched
-                                 ? PictureArea{recording.scratch_image(drawn, picture_format), uvec2(0), drawn}
-                                 : PictureArea{picture, def_.corner, size};
+    gpu::Image own_picture;
+    const auto make_own = [&]() -> const gpu::Image& {
+        return own_picture = recording.scratch_image(drawn, picture_format);
+    };
+    const PictureArea area = def_.screen || stretched ? PictureArea{make_own, uvec2(0), drawn}
+                                                      : PictureArea{destination.picture, def_.corner, size};
     lit = post_.run(recording, std::move(lit), shot_.camera, settings, continuity, passes.edited(), area);
-    if (def_.screen) passes.materials().replace(recording, *def_.screen, area.image);
+    if (def_.screen) passes.materials().textures().replace(recording, *def_.screen, own_picture);
     const ivec2 corner(def_.corner);
-    if (stretched) recording.commands.stretch(area.image, picture, {{corner.x, corner.y}, {size.x, size.y}});
+    if (stretched)
+        recording.commands.stretch(own_picture, destination.picture(), {{corner.x, corner.y}, {size.x, size.y}});
     return lit;
 }
 

@@ -175,5 +175,30 @@ TEST(Invalidation, AnEditElsewhereCostsNoPageAndNoBeam) {
     EXPECT_LT(nearby.first * 2, first.first);
 }
 
+TEST(Invalidation, WhatNeverMovesIsNotDrawnAgainUnderWhatDoesOnEitherSideOfADoor) {
+    Courtyard yard;
+    yard.box({}, at(0.5, 1, 0), {0.3, 2, 0.3});
+    const ObjectId crate = yard.box({}, at(0, 1, 1), dvec3(1));
+    const ObjectId beyond = yard.box(yard.cellar, at(-2, 1, -1), dvec3(1));
+    yard.box(yard.raft, at(3, 1, 2), dvec3(1));
+    const auto frame = [&](int number, const RenderSettings& settings) {
+        const double sway = number % 2 * 0.2;
+        must(yard.scene.set_transform(crate, at(sway, 1, 1)));
+        must(yard.scene.set_transform(beyond, at(sway - 2, 1, -1)));
+        must(yard.scene.set_transform(yard.raft, at(sway, 0, 0)));
+        return draw(yard.scene, yard.eye, settings);
+    };
+    for (int number = 0; number < 6; ++number) frame(number, plain);
+    const Layers cached = frame(6, plain);
+    const FrameStats stats = must(renderer().stats());
+    EXPECT_GT(stats.shadow_pages_drawn, 3U);
+    EXPECT_EQ(stats.still_pages_drawn, 0U);
+
+    RenderSettings afresh = plain;
+    afresh.optimisations.shadow_cache = false;
+    EXPECT_EQ(compare(cached, frame(6, afresh)).radiance, 0);
+    EXPECT_EQ(must(renderer().stats()).still_pages_drawn, must(renderer().stats()).shadow_pages);
+}
+
 } // namespace
 } // namespace fold::test

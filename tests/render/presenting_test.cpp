@@ -74,10 +74,11 @@ TEST(OverlayPass, LeavesThePictureAsItWasAndRefusesBadQuads) {
 TEST(Presenting, SurvivesResizingMinimisingAndALostSurface) {
     Renderer presenter = must(Renderer::create({.device = device_name(), .validate = true, .presents = true}));
     int surfaces = 0;
-    ASSERT_TRUE(must(presenter.attach({[&](void* instance) {
+    const auto make_surface = [&](void* instance) {
         ++surfaces;
         return headless_surface(instance);
-    }})));
+    };
+    ASSERT_TRUE(must(presenter.attach({make_surface}))) << "this driver has no headless surface";
     EXPECT_EQ(presenter.present().error().code, "no-frame");
     must(presenter.clear({64, 64}));
     must(presenter.present({{.max = {8, 8}}}));

@@ -13,9 +13,13 @@ namespace fold {
 class AssetLibrary {
 public:
     AssetLibrary();
+    /// Without `keeps_pixels` a large image holds only its file's bytes, and the renderer decodes it when it loads it.
+    explicit AssetLibrary(bool keeps_pixels);
     AssetLibrary(const AssetLibrary&) = delete;
     AssetLibrary& operator=(const AssetLibrary&) = delete;
     ~AssetLibrary();
+
+    bool keeps_pixels() const;
 
     /// A .gltf or .glb file. A file that is not there gives the code "missing-file", here and below.
     Result<std::shared_ptr<const Model>> model(const std::filesystem::path& path);

@@ -14,6 +14,8 @@ struct Image {
     std::uint32_t width = 0;
     std::uint32_t height = 0;
     std::vector<std::uint8_t> rgba;
+    /// In place of `rgba`: the bytes of its file. Only an `AssetLibrary` that keeps no pixels gives such an image.
+    std::string encoded;
 };
 
 /// Linear RGB radiance, top row first.

@@ -35,7 +35,8 @@ Vector read_color(const JsonField& field, Vector otherwise) {
 }
 
 /// Glossiness is in alpha, and roughness goes in green.
-Image roughness_from_glossiness(Image image, float factor) {
+Image roughness_from_glossiness(const Image& source, float factor) {
+    Image image = value_or_throw(with_pixels(source));
     for (std::size_t texel = 0; texel < image.rgba.size(); texel += 4) {
         const float glossiness = factor * static_cast<float>(image.rgba[texel + 3]);
         image.rgba[texel + 1] = static_cast<std::uint8_t>(255 - std::lround(glossiness));
@@ -46,7 +47,7 @@ Image roughness_from_glossiness(Image image, float factor) {
 } // namespace
 
 void MaterialReader::count_pixels(const Image& image, const JsonField& cause) {
-    pixels_ += image.rgba.size() / 4;
+    pixels_ += std::size_t{image.width} * image.height;
     if (pixels_ > max_pixels) cause.refuse(fmt::format("takes the model's images over {} pixels", max_pixels));
 }
 
@@ -55,7 +56,8 @@ std::shared_ptr<const Image> MaterialReader::image(const JsonField& field) {
     const auto load = [&]() -> Result<std::shared_ptr<const Image>> {
         const JsonField uri = field["uri"];
         if (const auto file = uri ? document_.file_of(uri) : std::nullopt) return library_.image(*file);
-        return decode_image(uri ? decode_data_uri(uri) : document_.view(field["bufferView"]), field.path())
+        return load_image(uri ? decode_data_uri(uri) : document_.view(field["bufferView"]), field.path(),
+                          library_.keeps_pixels())
             .map([](Image image) { return std::make_shared<const Image>(std::move(image)); });
     };
     const Result<std::shared_ptr<const Image>> loaded = load();

@@ -1,5 +1,6 @@
 #include "level/quake/map_textures.hpp"
 
+#include "assets/images.hpp"
 #include "assets/wad.hpp"
 #include "core/files.hpp"
 #include "level/format/writer.hpp"
@@ -171,7 +172,8 @@ dvec2 MapTextures::use(const std::string& name, int line) {
 
 std::optional<vec3> MapTextures::sky_color(const std::string& name) {
     const std::optional<fs::path> file = find(name);
-    const std::shared_ptr<const Image> image = file ? library_.image(*file).value_or(nullptr) : nullptr;
+    if (!file) return std::nullopt;
+    const Result<Image> image = library_.image(*file).and_then([](const auto& held) { return with_pixels(*held); });
     if (!image) return std::nullopt;
     // The right half is the sky itself. The left is clouds, on black where they are clear.
     dvec3 sum{0};

@@ -15,7 +15,10 @@ constexpr double nearly_full = 0.8;
 constexpr double nearly_empty = 0.125;
 constexpr double shrinkage = 0.5;
 /// A list that grows gets this many times what the frame needed.
-constexpr double growth = 1.5;
+constexpr double growth = 1.35;
+/// The same for the lists of samples in a live frame. Glass that is walked up to fills a quarter more of each frame.
+constexpr double samples_nearly_full = 0.45;
+constexpr double samples_growth = 3.5;
 constexpr shader::List empty_list{.groups_y = 1, .groups_z = 1, .instance_count = 1};
 
 uint in_whole_groups(double count) {
@@ -25,6 +28,10 @@ uint in_whole_groups(double count) {
 std::vector<uint> in_each_phase(uint list) {
     return {phase_list(shader::early_phase, list), phase_list(shader::late_phase, list),
             phase_list(shader::shadow_phase, list)};
+}
+
+void resize_records(const Recording& recording, PassBuffer& records, std::size_t bytes) {
+    if (records.buffer.size() != bytes) records.buffer = gpu::Buffer(recording.device(), bytes);
 }
 
 } // namespace
@@ -43,9 +50,10 @@ Lists::Lists()
              {"triangles", in_each_phase(shader::phase_large), sizeof(shader::Triangle), &Lists::large_triangles,
               1 << 16, 1 << 25},
              {"regions of triangles", in_each_phase(shader::phase_regions), sizeof(shader::Region), &Lists::regions,
-              1 << 18, 1 << 27},
+              1 << 17, 1 << 27},
              {"masked triangles", in_each_phase(shader::phase_masked), sizeof(shader::Triangle),
               &Lists::masked_triangles, 1 << 12, 1 << 25},
+             {"layered samples", {shader::list_coatings}, sizeof(shader::Coating), &Lists::coatings, 1 << 15, 1 << 27},
              {"blended triangles",
               {shader::list_blended},
               sizeof(shader::Triangle),
@@ -65,17 +73,28 @@ Lists::Lists()
 }
 
 void Lists::begin(const Recording& recording, uint programs) {
-    const auto resize = [&](PassBuffer& records, std::size_t bytes) {
-        if (records.buffer.size() != bytes) records.buffer = gpu::Buffer(recording.device(), bytes);
-    };
     for (const Room& room : rooms_) {
-        resize(this->*room.records, room.capacity * room.record_bytes);
+        if (room.records != &Lists::fragments)
+            resize_records(recording, this->*room.records, room.capacity * room.record_bytes);
         for (const uint list : room.lists) starts_[list].capacity = room.capacity;
     }
-    resize(disturbances, max_disturbances * sizeof(shader::Disturbance));
+    resize_records(recording, disturbances, max_disturbances * sizeof(shader::Disturbance));
     starts_.resize(shader::list_programs + programs, empty_list);
-    resize(counters, starts_.size() * sizeof(shader::List));
+    resize_records(recording, counters, starts_.size() * sizeof(shader::List));
     recording.commands.upload_bytes(counters.buffer, 0, std::as_bytes(std::span(starts_)));
+}
+
+void Lists::fit_fragments(const Recording& recording) {
+    const std::size_t count = fragment_capacity();
+    const std::size_t finishes = count * finish_bytes(recording);
+    const std::size_t surfaces = count * sizeof(shader::Surface);
+    const std::size_t links = count * sizeof(shader::Fragment);
+    if (fragments.buffer.size() == links && blended_finishes.buffer.size() == finishes) return;
+    // They grow during play, and each allocation can cost a frame most of a millisecond.
+    const gpu::Buffer all(recording.device(), finishes + surfaces + links);
+    blended_finishes.buffer = all.slice(0, finishes);
+    blended_surfaces.buffer = all.slice(finishes, surfaces);
+    fragments.buffer = all.slice(finishes + surfaces, links);
 }
 
 void Lists::run(Pass& pass, uint list, const gpu::Pipeline& pipeline, gpu::Push push) const {
@@ -87,7 +106,7 @@ void Lists::draw(const Recording& recording, uint list, const gpu::Pipeline& pip
                                      list * sizeof(shader::List) + offsetof(shader::List, vertex_count));
 }
 
-bool Lists::review(std::span<const shader::List> finished) {
+bool Lists::review(std::span<const shader::List> finished, bool live) {
     const bool may_shrink = ++reviews_ % frames_before_shrinking == 0;
     bool complete = true;
     for (Room& room : rooms_) {
@@ -103,7 +122,9 @@ bool Lists::review(std::span<const shader::List> finished) {
                                       needed, room.what, room.most));
         room.recent_peak = std::max(room.recent_peak, static_cast<uint>(needed));
         const auto used = static_cast<double>(needed);
-        if (used > nearly_full * room.capacity) room.capacity = std::min(in_whole_groups(used * growth), room.most);
+        const bool eager = live && (room.records == &Lists::fragments || room.records == &Lists::coatings);
+        if (used > (eager ? samples_nearly_full : nearly_full) * room.capacity)
+            room.capacity = std::min(in_whole_groups(used * (eager ? samples_growth : growth)), room.most);
         if (!may_shrink) continue;
         if (room.recent_peak < nearly_empty * room.capacity)
             room.capacity = std::max(in_whole_groups(room.capacity * shrinkage), room.least);

@@ -8,6 +8,11 @@ constexpr uint phase_list(uint phase, uint list) {
     return shader::list_phases + phase * shader::phase_lists + list;
 }
 
+inline std::size_t finish_bytes(const Recording& recording) {
+    return sizeof(uint) *
+           (recording.option(shader::option_plain) ? shader::exact_finish_words : shader::compact_finish_words);
+}
+
 /// The lists that the GPU fills: their counters, and the room behind them. The room follows what frames really need.
 class Lists {
 public:
@@ -15,6 +20,8 @@ public:
 
     /// Starts a frame's counters at zero, and makes the room that earlier frames have asked for.
     void begin(const Recording& recording, uint programs);
+    /// Makes room for the fragments, with their surfaces and finishes. The recording must have the viewport.
+    void fit_fragments(const Recording& recording);
     /// Changes a counter's starting state. It must come before `begin`.
     shader::List& start_of(uint list) { return starts_[list]; }
 
@@ -27,7 +34,8 @@ public:
     void draw(const Recording& recording, uint list, const gpu::Pipeline& pipeline, gpu::Push push) const;
 
     /// Learns from a finished frame's counters. Returns false if it ran out of room, and so lacks geometry.
-    bool review(std::span<const shader::List> finished);
+    /// A `live` frame is shown even so, and its lists grow sooner and further.
+    bool review(std::span<const shader::List> finished, bool live);
 
     PassBuffer counters{&shader::PassBuffers::lists};
     PassBuffer disturbances{&shader::PassBuffers::disturbances};
@@ -41,6 +49,9 @@ public:
     PassBuffer masked_triangles{&shader::PassBuffers::masked_triangles};
     PassBuffer blended_triangles{&shader::PassBuffers::blended_triangles};
     PassBuffer fragments{&shader::PassBuffers::fragments};
+    PassBuffer blended_surfaces{&shader::PassBuffers::blended_surfaces};
+    PassBuffer blended_finishes{&shader::PassBuffers::blended_finishes};
+    PassBuffer coatings{&shader::PassBuffers::coatings};
 
 private:
     struct Room {

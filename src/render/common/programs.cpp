@@ -44,24 +44,48 @@ std::string assemble(const gpu::Device& device, const std::string& name, const s
     return source;
 }
 
-} // namespace
-
-const gpu::Pipeline& Programs::compute(const std::string& name, const std::string& defines, GraphProgram* graph) {
-    auto& cache = graph != nullptr ? graph->pipelines : pipelines_;
-    const std::string key = name + ' ' + defines;
-    if (const auto found = cache.find(key); found != cache.end()) return found->second;
-    ++compiled_;
-    return cache.try_emplace(key, device_, assemble(device_, name, "COMPUTE " + defines, graph)).first->second;
+gpu::Pipeline make_pipeline(gpu::Device& device, const Recipe& recipe, const GraphProgram* graph) {
+    if (recipe.fragment.empty()) return {device, assemble(device, recipe.shader, "COMPUTE " + recipe.defines, graph)};
+    return {device, gpu::RasterDef{.vertex = assemble(device, recipe.shader, "VERTEX " + recipe.defines, nullptr),
+                                   .fragment = assemble(device, recipe.fragment, recipe.defines, graph),
+                                   .depth_clamp = recipe.depth_clamp}};
 }
 
-const gpu::Pipeline& Programs::raster(gpu::RasterDef def, const std::string& defines, GraphProgram* graph) {
-    auto& cache = graph != nullptr ? graph->pipelines : pipelines_;
-    const std::string key = def.vertex + ' ' + defines;
-    if (const auto found = cache.find(key); found != cache.end()) return found->second;
-    ++compiled_;
-    def.vertex = assemble(device_, def.vertex, "VERTEX " + defines, nullptr);
-    def.fragment = assemble(device_, def.fragment, defines, graph);
-    return cache.try_emplace(key, device_, def).first->second;
+} // namespace
+
+FuturePipeline& Programs::entry_for(const Recipe& recipe, GraphProgram* graph) {
+    std::string key = recipe.shader + recipe.defines;
+    std::erase(key, ' ');
+    return (graph != nullptr ? graph->pipelines : pipelines_)[key];
+}
+
+std::size_t Programs::start(std::span<const Recipe> recipes, GraphProgram* graph) {
+    std::size_t unready = 0;
+    for (const Recipe& recipe : recipes) {
+        FuturePipeline& entry = entry_for(recipe, graph);
+        if (!entry.job && !entry.pipeline) {
+            entry.job.emplace([&device = device_, &entry, recipe, graph] {
+                entry.pipeline = make_pipeline(device, recipe, graph);
+                return true;
+            });
+        }
+        if (!entry.is_ready()) ++unready;
+    }
+    return unready;
+}
+
+const gpu::Pipeline& Programs::get(const Recipe& recipe, GraphProgram* graph) {
+    FuturePipeline& entry = entry_for(recipe, graph);
+    if (entry.job) {
+        if (!entry.is_ready()) ++compiled_;
+        entry.job->take();
+        entry.job.reset();
+    }
+    if (!entry.pipeline) {
+        ++compiled_;
+        entry.pipeline = make_pipeline(device_, recipe, graph);
+    }
+    return *entry.pipeline;
 }
 
 } // namespace fold::render

@@ -21,6 +21,19 @@ uint sample_of_fragment(uint fragment) {
     return tile_count() * group_size + fragment;
 }
 
+// The fragments' records have buffers of their own, so that more glass in view does not move the pixels'.
+bool is_fragment(uint index) {
+    return index >= sample_of_fragment(0u);
+}
+uint record_of(uint index) {
+    return is_fragment(index) ? index - sample_of_fragment(0u) : index;
+}
+Surfaces surfaces_holding(uint index) {
+    if (is_fragment(index)) return pass.blended_surfaces;
+    return pass.surfaces;
+}
+#define SURFACE(index) surfaces_holding(index).at[record_of(index)]
+
 struct Sample {
     bool exists;
     bool blended;

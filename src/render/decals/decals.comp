@@ -1,5 +1,5 @@
 // Paints each opaque surface with the decals of its own space whose boxes hold it, lowest first.
-#include "common/samples.glsl"
+#include "common/finishes.glsl"
 #include "shading/material.glsl"
 layout(local_size_x = 8, local_size_y = 8) in;
 PUSH(DecalsPush);
@@ -34,19 +34,17 @@ SurfaceInputs decal_inputs(vec2 uv, vec2 dx, vec2 dy) {
     return s;
 }
 
-void cover(inout uvec2 halves, vec4 over, float alpha) {
-    halves = pack_halves(mix(unpack_halves(halves), over, alpha));
-}
-
 void cover_look(SurfaceInputs s, float alpha) {
     vec3 base = max(s.base_color.rgb, 0.0);
     bool unlit = has(MATERIAL.flags, material_unlit);
     vec3 glow = unlit ? base : max(s.emissive, 0.0) + (has(flags, surface_unlit) ? base : vec3(0));
     float lit = unlit ? 0.0 : 1.0;
     vec3 diffuse = base * (1.0 - saturate(s.metallic)) * lit;
-    cover(pass.finishes.at[index].diffuse_and_roughness, vec4(diffuse, saturate(s.roughness)), alpha);
-    cover(pass.finishes.at[index].f0_and_f90, f0_and_f90_of(s) * lit, alpha);
-    cover(pass.finishes.at[index].emissive_and_occlusion, vec4(glow, saturate(s.occlusion)), alpha);
+    Finish under = load_finish(index, pass.surfaces.at[index].view_and_flags);
+    store_finish(index, flags,
+                 Finish(mix(under.diffuse_and_roughness, vec4(diffuse, saturate(s.roughness)), alpha),
+                        mix(under.f0_and_f90, f0_and_f90_of(s) * lit, alpha), mix(under.light, glow, alpha),
+                        mix(under.occlusion, saturate(s.occlusion), alpha)));
 }
 
 vec3 square_to(vec3 normal, vec3 axis) {

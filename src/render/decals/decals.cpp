@@ -124,7 +124,7 @@ void Decals::paint(const Recording& recording, const Samples& samples) const {
     if (tree_count_ == 0 || recording.viewport.debug_view != 0) return;
     recording.commands.mark("decals");
     Pass pass(recording);
-    pass.writes(samples.surfaces, samples.finishes);
+    pass.writes(samples.surfaces, samples.finishes, samples.coatings);
     const shader::DecalsPush push{pass.input(records_.buffer()), pass.input(nodes_.buffer()),
                                   pass.input(trees_.buffer()), tree_count_};
     pass.run_over(recording.viewport.size, recording.programs.compute("decals/decals.comp"), push);

@@ -1,6 +1,7 @@
 // The instances of each visible chunk. One that survives becomes an occurrence, and offers the clusters of one LOD.
 #include "common/precise.glsl"
 #include "geometry/culling.glsl"
+#include "world/chunks.glsl"
 
 // In pixels, or in a shadow's texels.
 const float max_lod_error = shadow ? 0.5 : 0.75;
@@ -139,7 +140,9 @@ void cull_chunk(uint chunk_index, uint view_index, bool early) {
     bool kept = false;
     if (gl_LocalInvocationIndex < chunk.count) {
         member.index = scene.chunk_members.at[chunk_index * group_size + gl_LocalInvocationIndex];
-        kept = test_member(view_index, view, placed_frame, member);
+        bool belongs = !shadow || view.casters == casters_all ||
+                       is_restless(member.index, chunk_index) == (view.casters == casters_restless);
+        if (belongs) kept = test_member(view_index, view, placed_frame, member);
     }
     bool is_new = kept && !drawn_before(member);
     if (!shadow) tally(tally_occurrences, uint(is_new));

@@ -1,5 +1,7 @@
 #include "render/geometry/geometry.hpp"
 
+#include "render/common/recipes.hpp"
+
 #include <algorithm>
 
 namespace fold::render {
@@ -10,11 +12,6 @@ constexpr uint max_slices = 64;
 
 std::string defines_of(uint phase) {
     return phase == shader::shadow_phase ? "SHADOW" : "";
-}
-
-gpu::RasterDef raster_def(uint phase) {
-    return {
-        .vertex = "geometry/draw.vert", .fragment = "geometry/draw.frag", .depth_clamp = phase == shader::shadow_phase};
 }
 
 bool has_masks(const Materials::Program* program) {
@@ -62,8 +59,7 @@ PassBuffer Geometry::draw_blended(const Routes& routes, const PassBuffer& visibl
     pass.writes(lists.counters, lists.fragments, heads, counts.by_view, counts.by_pixel);
     const shader::DrawPush push{.triangles = pass.input(lists.blended_triangles.buffer)};
     pass.begin_drawing(recording.viewport.size);
-    lists.draw(recording, shader::list_blended, recording.programs.raster(raster_def(shader::early_phase), "BLENDED"),
-               push);
+    lists.draw(recording, shader::list_blended, recording.programs.get(raster_recipe(false, "BLENDED")), push);
     recording.commands.end_drawing();
     return heads;
 }
@@ -114,18 +110,17 @@ void Geometry::draw_with_hardware(const Phase& phase) const {
     Pass pass = pass_of(phase).reads(lists.occurrences, lists.items);
     const std::uint64_t opaque = pass.input(lists.large_triangles.buffer);
     const std::uint64_t masked = pass.input(lists.masked_triangles.buffer);
-    const gpu::RasterDef def = raster_def(phase.index);
-    const std::string defines = defines_of(phase.index);
-    pass.begin_drawing(phase.index == shader::shadow_phase ? uvec2(shader::page_size) : recording.viewport.size);
+    const bool shadow = phase.index == shader::shadow_phase;
+    pass.begin_drawing(shadow ? uvec2(shader::page_size) : recording.viewport.size);
     if (!recording.option(shader::option_compute_raster))
-        lists.draw(recording, phase_list(phase.index, shader::phase_large), recording.programs.raster(def, defines),
-                   shader::DrawPush{opaque});
+        lists.draw(recording, phase_list(phase.index, shader::phase_large),
+                   recording.programs.get(raster_recipe(shadow, "")), shader::DrawPush{opaque});
     // Each program that some masked material has draws the whole list, and drops the others' triangles.
     for (Materials::Program* program : scene.materials().programs()) {
         if (!has_masks(program)) continue;
         GraphProgram* graph = program->index == 0 ? nullptr : &program->graph;
         lists.draw(recording, phase_list(phase.index, shader::phase_masked),
-                   recording.programs.raster(def, defines + " MASKED", graph),
+                   recording.programs.get(raster_recipe(shadow, "MASKED"), graph),
                    shader::DrawPush{masked, program->index});
     }
     recording.commands.end_drawing();

@@ -44,7 +44,7 @@ struct SceneTables {
     Lods lods;
     Parts parts;
     Instances instances;
-    Vec4s instance_balls; // in their rigid frames, or zero for one that has not been fitted
+    Vec4s instance_balls; // in their rigid frames, or zero for one that has not been fitted; see chunks.glsl
     Chunks chunks;
     Uints chunk_members;
     ChunkBoundsArray chunk_bounds;
@@ -127,8 +127,10 @@ struct PassBuffers {
 
     Uints fragment_heads;
     Fragments fragments;
-    Surfaces surfaces;
-    Finishes finishes;
+    Surfaces surfaces; // of the pixels
+    Uints finishes;
+    Surfaces blended_surfaces; // of the fragments
+    Uints blended_finishes;
     Coatings coatings;
     Uints waiting_blocks; // a flag for each block, then a list of blocks
     Uints program_blocks; // the same for each program

@@ -104,12 +104,17 @@ struct PageKey {
     uint face;
 };
 
+// Marks the entry of a backdrop that would be worth drawing, if its page is asked for.
+const uint casters_wished = 3u;
+
 struct PageEntry {
     uint tag;  // zero when free
     uint slot; // its page plus one, or zero while it has none
     uint used;
-    uint beam; // these two only while it has no page
+    uint beam; // the rest only while it has no page
     PageKey key;
+    uint casters;  // or `casters_wished`
+    uint backdrop; // with `casters_restless`: the entry of the page that has the still ones
 };
 FOLD_ARRAY(PageEntries, PageEntry)
 
@@ -119,5 +124,7 @@ struct Page {
     uvec2 hash; // of what it holds, or zero
     uint entry;
     uint stretch_count;
+    uint is_backdrop;
+    uint read_stamp;
 };
 FOLD_ARRAY(Pages, Page)

@@ -161,9 +161,9 @@ struct PresentPush {
 
 struct OverlayPush {
     OverlayRecords quads;
-    Uints tiles; // for each tile: its corner as `pack_pixel` gives it, and its list's start and end; then the lists
+    Uints tiles; // where each tile's list of quads starts, and those lists
     uvec2 size;
-    uint picture; // the same image as the target
+    uint picture; // or none, for black
     uint target;
 };
 

@@ -15,20 +15,17 @@ struct Surface {
 };
 FOLD_ARRAY(Surfaces, Surface)
 
-// How it reflects, in halves. It lasts until the sample is lit and composited.
-struct Finish {
-    uvec2 diffuse_and_roughness;
-    uvec2 f0_and_f90;
-    uvec2 emissive_and_occlusion; // lighting leaves a blended fragment's radiance here
-};
-FOLD_ARRAY(Finishes, Finish)
+// How a sample reflects is its finish, which lasts until it is lit and composited. common/finishes.glsl packs it.
+const uint exact_finish_words = 6u;
+const uint compact_finish_words = 3u;
 
-// The rest of a sample with `surface_layered`, in bytes.
+// The rest of a sample with `surface_layered`, in bytes. These are a list, since few samples have one.
 struct Coating {
     uint sheen_and_anisotropy;
     uint subsurface_and_sheen_roughness;
     uint coat_and_tangent;
     uint coat_normal;
+    uint finish_word; // the one whose place holds this record's index
 };
 FOLD_ARRAY(Coatings, Coating)
 

@@ -1,5 +1,10 @@
 // Views. An eye's coordinates are unfolded: every view of one eye shares them.
 
+// Which instances a page of shadow holds. One is restless once it has moved, or if it was spawned.
+const uint casters_all = 0u;
+const uint casters_still = 1u;
+const uint casters_restless = 2u;
+
 // How one space projects into a target: the camera's picture, or a page of shadow.
 struct Projection {
     Affine eye_from_offset; // takes a point of the space minus the anchor
@@ -15,6 +20,7 @@ struct Projection {
     float depth_scale; // depth = depth_scale / w, or depth_scale * eye.z when parallel
     float reach;       // the least eye.z that matters
     uint page;
+    uint casters;
 };
 FOLD_ARRAY(Projections, Projection)
 

@@ -111,6 +111,7 @@ struct Instance {
     uint chunk;
     uint cut;   // or none
     uint owner; // the row of the avatar or the held object that it is under, or none
+    uint born_restless;
     uint stamp; // of when it was added, or its shadow last changed other than by moving
 };
 FOLD_ARRAY(Instances, Instance)
@@ -140,6 +141,7 @@ FOLD_ARRAY(Chunks, Chunk)
 struct ChunkBounds {
     vec3 centre; // in its rigid frame
     uint queued_stamp;
+    uint restless; // its rigid frame has moved
     vec3 half_size;
     vec4 ball_in_space; // round them, where its rigid frame last stood
 };
@@ -149,6 +151,7 @@ FOLD_ARRAY(ChunkBoundsArray, ChunkBounds)
 struct Disturbance {
     vec4 ball;
     uint space;
+    uint of_still; // whether it is, or was until now, among the still casters
 };
 FOLD_ARRAY(Disturbances, Disturbance)
 
@@ -196,6 +199,7 @@ FOLD_ARRAY(Materials, Material)
 
 const uint texture_second_uvs = 0x100u;
 const uint texture_anisotropic = 0x200u;
+const uint texture_lacks_z = 0x400u; // it holds unit normals
 
 struct TextureUse {
     vec3 u_from_uv;

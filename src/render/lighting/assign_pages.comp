@@ -15,7 +15,11 @@ uint free_page(uint place) {
 
 void main() {
     uint entry = gl_GlobalInvocationID.x;
-    bool missing = pass.page_table.at[entry].tag != 0u && pass.page_table.at[entry].slot == 0u;
+    uint casters = pass.page_table.at[entry].casters;
+    bool missing =
+        pass.page_table.at[entry].tag != 0u && pass.page_table.at[entry].slot == 0u && casters != casters_wished;
+    tally(tally_still_pages_drawn, uint(missing && casters != casters_restless));
+    tally(tally_backdrops, uint(missing && casters == casters_still));
     tally(list_page_requests, uint(missing));
     uint place = append(list_missing_pages, missing, 1u, 0u);
     uint page = none;
@@ -30,9 +34,13 @@ void main() {
     if (page == none) return;
     PageKey key = pass.page_table.at[entry].key;
     pass.page_table.at[entry].slot = page + 1u;
-    pass.pages.at[page] = Page(hash_page(lights.beams.at[beam].identity, key), entry, stretches);
+    uvec2 hash = hash_page(lights.beams.at[beam].identity, key);
+    bool is_backdrop = casters == casters_still;
+    pass.pages.at[page] =
+        Page(is_backdrop ? backdrop_hash(hash) : hash, entry, stretches, uint(is_backdrop), scene.stamp);
     FOR(uint stretch = 0u; stretch < stretches; ++stretch) {
         Projection view = page_view(beam, stretch, key, page);
+        view.casters = casters;
         pass.page_views.at[page * max_stretches + stretch] = view;
         pass.shadow_views.at[first + stretch] = view;
     }

@@ -38,10 +38,10 @@ void load_receiver(Sample at, uint flags) {
     receiver.toward_eye = -normalize(map_vector(zone_from_eye, direction_of(ray)));
     receiver.position = receiver.normal = receiver.face_normal = vec3(0);
     if (!receiver.lit) return;
-    float depth = pass.surfaces.at[at.index].depth;
+    float depth = SURFACE(at.index).depth;
     receiver.position = map_point(zone_from_eye, point_on(ray, depth));
-    vec3 normal = unpack_direction(pass.surfaces.at[at.index].normal);
-    vec3 face_normal = unpack_direction(pass.surfaces.at[at.index].face_normal);
+    vec3 normal = unpack_direction(SURFACE(at.index).normal);
+    vec3 face_normal = unpack_direction(SURFACE(at.index).face_normal);
     receiver.normal = normalize(map_vector(zone_from_eye, normal));
     receiver.face_normal = normalize(map_vector(zone_from_eye, face_normal));
     receiver.footprint = spread_at(depth) * scale / viewport.focal;

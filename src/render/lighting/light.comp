@@ -1,5 +1,6 @@
 // Lights every sample where it really stands. One that finds a shadow page missing asks for it and waits. The samples
 // that waited are lit `again`, once those pages are drawn.
+#include "common/finishes.glsl"
 #include "lighting/beams.glsl"
 #include "lighting/environment.glsl"
 #include "lighting/reflectance.glsl"
@@ -35,11 +36,11 @@ Look unlayered_look(vec4 diffuse_and_roughness, vec4 f0_and_f90) {
                 vec3(0), 0.0, 0.0, receiver.normal, 0.0, vec3(0));
 }
 
-void load_look(uint index) {
-    look = unlayered_look(unpack_halves(pass.finishes.at[index].diffuse_and_roughness),
-                          unpack_halves(pass.finishes.at[index].f0_and_f90));
+void load_look(uint sample_index, Finish finish) {
+    look = unlayered_look(finish.diffuse_and_roughness, finish.f0_and_f90);
     look.layered = has(receiver.flags, surface_layered);
     if (!look.layered) return;
+    uint index = COATING_INDEX(sample_index);
     vec4 sheen = unpackUnorm4x8(pass.coatings.at[index].sheen_and_anisotropy);
     vec4 subsurface = unpackUnorm4x8(pass.coatings.at[index].subsurface_and_sheen_roughness);
     vec4 coat = unpackUnorm4x8(pass.coatings.at[index].coat_and_tangent);
@@ -103,7 +104,7 @@ void load_closed_opening(Sample at) {
 
 void light_block(uint block) {
     Sample at = locate_sample(block);
-    uint flags = at.exists ? pass.surfaces.at[at.index].view_and_flags : 0u;
+    uint flags = at.exists ? SURFACE(at.index).view_and_flags : 0u;
     at.exists = at.exists && (push.again == 0u || has(flags, surface_waiting));
     if (!subgroupAny(at.exists)) return;
     load_receiver(at, at.exists ? flags : surface_empty);
@@ -115,18 +116,18 @@ void light_block(uint block) {
         radiance = closed ? vec3(0) : lights.zones.at[receiver.zone].background;
         if (closed) load_closed_opening(at);
     } else {
-        vec4 own = unpack_halves(pass.finishes.at[at.index].emissive_and_occlusion);
-        radiance = own.rgb;
+        Finish finish = load_finish(at.index, flags);
+        radiance = finish.light;
         if (receiver.lit) {
-            load_look(at.index);
+            load_look(at.index, finish);
+            occlusion = finish.occlusion;
             if (!at.blended && push.occlusion_image != none)
-                own.a *= texelFetch(textures[push.occlusion_image], ivec2(at.pixel), 0).x;
-            occlusion = own.a;
+                occlusion *= texelFetch(textures[push.occlusion_image], ivec2(at.pixel), 0).x;
         }
     }
     visit_beams();
     if (waiting) {
-        pass.surfaces.at[at.index].view_and_flags = flags | surface_waiting;
+        SURFACE(at.index).view_and_flags = flags | surface_waiting;
         list_block(pass.waiting_blocks, 0u, list_waiting_blocks, block);
     }
     if (!at.exists || waiting) return;
@@ -134,7 +135,7 @@ void light_block(uint block) {
     if (any(isnan(radiance))) radiance = vec3(0);
     if (viewport.debug_view == debug_light_count) radiance = vec3(beams_met);
     if (at.blended)
-        pass.finishes.at[at.index].emissive_and_occlusion = pack_halves(vec4(radiance, 0));
+        store_light(at.index, radiance, 0.0);
     else
         imageStore(targets[push.radiance_target], ivec2(at.pixel), vec4(min(radiance, max_half), 0));
 }

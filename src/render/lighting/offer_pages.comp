@@ -11,4 +11,7 @@ void main() {
     uint among_stale = reserve(list_stale_pages, uint(!empty && !used), 0u, 0u);
     if (!used) pass.free_pages.at[empty ? among_empty : push.page_count + among_stale] = page;
     tally(list_page_requests, uint(used));
+    tally(tally_backdrops, uint(used && pass.pages.at[page].is_backdrop != 0u));
+    tally(tally_shared_pages, uint(used && pass.pages.at[page].read_stamp == scene.stamp));
+    if (used) pass.pages.at[page].read_stamp = scene.stamp;
 }

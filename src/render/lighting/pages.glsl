@@ -1,6 +1,9 @@
 // Shadow maps are virtual: each beam has a map at every power-of-two sharpness, cut into pages, and only the pages that
 // some sample reads exist. A lamp's map is a cube, whose face is 2^level pages wide. A sun's is a grid with texels of
 // 2^level metres, in slabs along the light so that depth stays precise.
+//
+// A page in which something restless moves gets a backdrop: a second page with the still casters alone. From then on
+// only the restless ones are drawn into the page, and the backdrop is laid under them.
 
 const float lamp_near = 1e-3;
 const float slab_texels = 32768.0;
@@ -22,6 +25,10 @@ uvec2 hash_page(uint identity, PageKey key) {
     return uvec2(scramble(a + b), scramble(a * 0x27D4EB2Fu ^ b) | 1u);
 }
 
+uvec2 backdrop_hash(uvec2 hash) {
+    return uvec2(scramble(hash.x + 1u), scramble(hash.y + hash.x) | 1u);
+}
+
 const uint max_attempts = 64u;
 
 // Finds a page's entry in the table, or makes one. None if the table is full there.
@@ -35,6 +42,16 @@ uint find_entry(uvec2 hash, out bool made) {
             made = tag == 0u;
         }
         if (made || tag == hash.y) return entry;
+    }
+    return none;
+}
+
+// Finds an entry that is there already, or none.
+uint existing_entry(uvec2 hash) {
+    FOR(uint attempt = 0u; attempt < max_attempts; ++attempt) {
+        uint entry = (hash.x + attempt) % page_table_size;
+        uint tag = pass.page_table.at[entry].tag;
+        if (tag == 0u || tag == hash.y) return tag == 0u ? none : entry;
     }
     return none;
 }

@@ -8,10 +8,12 @@ namespace fold::render {
 namespace {
 
 constexpr uint max_pages = 4096;
+/// So many groups share the clearing of a page, or the laying of its backdrop.
+constexpr uint groups_in_a_page = 16;
 constexpr int max_halvings = 8;
-constexpr double atlas_nearly_full = 0.8;
+constexpr double atlas_nearly_full = 0.9;
 /// An atlas that grows gets this many times the pages that the frame asked for.
-constexpr double atlas_growth = 1.6;
+constexpr double atlas_growth = 1.17;
 /// Shares of the largest atlas. Sharpening asks for at most four times the pages, and so never calls for coarsening.
 constexpr double share_to_coarsen = 0.9;
 constexpr double share_to_sharpen = 0.2;
@@ -24,10 +26,20 @@ float texel_size(bool plain, int halvings) {
     return std::ldexp(plain ? plain_texel : filtered_texel, halvings);
 }
 
+/// Keeps the content, and zeroes what is new. Returns false if it had that size.
+bool enlarge(const Recording& recording, PassBuffer& records, std::size_t bytes) {
+    if (records.buffer.size() == bytes) return false;
+    const gpu::Buffer old = std::exchange(records.buffer, gpu::Buffer(recording.device(), bytes));
+    recording.commands.copy(old, records.buffer, old.size());
+    recording.commands.fill(records.buffer, 0, old.size());
+    return true;
+}
+
 } // namespace
 
 void Shadows::prepare(Lists& lists, const GpuScene& scene) const {
     lists.start_of(shader::list_missing_pages).capacity = capacity_;
+    lists.start_of(shader::list_missing_pages).groups_y = groups_in_a_page;
     lists.start_of(shader::list_shadow_views).capacity = capacity_ * shader::max_stretches;
     lists.start_of(shader::list_shadow_views).groups_y = Geometry::chunk_slices(scene);
 }
@@ -35,12 +47,9 @@ void Shadows::prepare(Lists& lists, const GpuScene& scene) const {
 ShadowPages Shadows::keep_pages(const Recording& recording, const Lists& lists) {
     recording.commands.mark("shadow cache");
     const std::size_t count = capacity_;
-    if (const std::size_t bytes = count * shader::page_texels * sizeof(uint); atlas_.buffer.size() != bytes) {
-        atlas_.buffer = gpu::Buffer(recording.device(), bytes);
-        pages_.buffer = gpu::Buffer(recording.device(), count * sizeof(shader::Page));
-        page_views_.buffer =
-            gpu::Buffer(recording.device(), count * shader::max_stretches * sizeof(shader::Projection));
-        has_pages_ = false;
+    if (enlarge(recording, atlas_, count * shader::page_texels * sizeof(uint))) {
+        enlarge(recording, pages_, count * sizeof(shader::Page));
+        enlarge(recording, page_views_, count * shader::max_stretches * sizeof(shader::Projection));
     }
     if (!std::exchange(has_pages_, true)) recording.commands.fill(pages_.buffer, 0);
     plain_ = recording.option(shader::option_plain);
@@ -65,8 +74,11 @@ void Shadows::draw_missing(const Geometry& geometry, const ShadowPages& pages) c
     recording.commands.mark("shadow cull");
     const PassBuffer free = recording.scratch_buffer(&shader::PassBuffers::free_pages, 2 * count * sizeof(uint));
     Pass(recording)
-        .reads(pages_, pages.table)
-        .writes(lists.counters, free)
+        .writes(pages.table)
+        .run(recording.programs.compute("lighting/pair_pages.comp"), {}, shader::groups_for(shader::page_table_size));
+    Pass(recording)
+        .reads(pages.table)
+        .writes(lists.counters, pages_, free)
         .run(recording.programs.compute("lighting/offer_pages.comp"), shader::PagesPush{pages.count},
              shader::groups_for(count));
 
@@ -83,10 +95,12 @@ void Shadows::draw_missing(const Geometry& geometry, const ShadowPages& pages) c
     lists.run(Pass(recording).reads(missing).writes(atlas_), shader::list_missing_pages,
               recording.programs.compute("lighting/clear_pages.comp"));
     geometry.draw_casters(views, atlas_);
+    lists.run(Pass(recording).reads(missing, pages.table).writes(pages_, atlas_), shader::list_missing_pages,
+              recording.programs.compute("lighting/underlay_pages.comp"));
 }
 
-void Shadows::Demand::add(uint requests, const Receipt& receipt) {
-    total += requests;
+void Shadows::Demand::add(uint requests, uint shared, const Receipt& receipt) {
+    total = std::max(total + requests - shared, requests);
     if (requests <= most) return;
     most = requests;
     page_count = receipt.page_count;
@@ -102,7 +116,7 @@ bool Shadows::review(const Demand& demand) {
     dropping_ = !fitted && capacity_ == max_pages && halvings_ == max_halvings;
     if (demand.total > atlas_nearly_full * capacity_) {
         const auto wanted = static_cast<std::size_t>(demand.total * atlas_growth);
-        capacity_ = std::min(shader::groups_for(wanted, page_step) * page_step, max_pages);
+        capacity_ = std::clamp(shader::groups_for(wanted, page_step) * page_step, capacity_, max_pages);
     }
     if (requests > share_to_coarsen * max_pages)
         halvings_ = std::min(halvings_ + 1, max_halvings);

@@ -34,7 +34,8 @@ public:
         uint page_count = 0;
         float texel = 0;
 
-        void add(uint requests, const Receipt& receipt);
+        /// `shared` of the requests were made by earlier viewports too.
+        void add(uint requests, uint shared, const Receipt& receipt);
     };
 
     /// Learns from a finished frame. Returns false if the atlas was too small for it.
@@ -46,9 +47,9 @@ public:
 
 private:
     /// The atlas grows by multiples of this many pages.
-    static constexpr uint page_step = 256;
+    static constexpr uint page_step = shader::group_size;
 
-    uint capacity_ = page_step;
+    uint capacity_ = 4 * page_step;
     int halvings_ = 0;
     bool dropping_ = false;
     bool has_pages_ = false;

@@ -13,6 +13,8 @@ gpu::Image find_occlusion(const Recording& recording, const RenderSettings& sett
     const uint turn = noise_turn(recording, settings);
     using Push = shader::OcclusionPush;
 
+    // What lasts longest is made first, so that it does not split the memory that the others give back.
+    gpu::Image open = recording.scratch_image(size, VK_FORMAT_R8_UNORM);
     const gpu::Buffer guides = recording.scratch.buffer(recording.commands, bytes);
     Pass packing = Pass(recording).reads(surfaces);
     packing.run_over(cells, recording.programs.compute("occlusion/guides.comp"),
@@ -23,7 +25,6 @@ gpu::Image find_occlusion(const Recording& recording, const RenderSettings& sett
     search.run_over(cells, recording.programs.compute("occlusion/horizons.comp"),
                     Push{.guides = search.input(guides), .results = search.output(results), .turn = turn});
 
-    gpu::Image open = recording.scratch_image(size, VK_FORMAT_R8_UNORM);
     Pass spread = Pass(recording).reads(surfaces);
     spread.run_over(size, recording.programs.compute("occlusion/spread.comp"),
                     Push{.results = spread.input(results), .target = spread.output(open), .turn = turn});

@@ -21,33 +21,41 @@ float samples_kept(Continuity last, Continuity step) {
 
 } // namespace
 
+void History::begin_frame(const Recording& recording, Continuity continuity) {
+    const Record last = std::exchange(now_, {});
+    if (!last.mean || continuity == Continuity::redrawn) return;
+    recording.commands.mark("anti-aliasing");
+    Pass pass(recording);
+    const shader::HistoryPush push{.old_history = pass.input(last.mean),
+                                   .old_trace = pass.input(last.trace),
+                                   .history = pass.output(before_.mean),
+                                   .trace = pass.output(before_.trace),
+                                   .size = size_of(last.mean)};
+    pass.run_over(push.size, recording.programs.compute("post/keep.comp"), push);
+}
+
 const gpu::Image& History::add(const Recording& recording, const Lit& lit, const Exposure& exposure,
                                Continuity continuity, bool edited, uvec2 size) {
-    if (!records_[0].mean || size_of(records_[0].mean) != size) continuity = Continuity::cut;
-    if (continuity != Continuity::redrawn) {
-        std::swap(records_[0], records_[1]);
-        most_ = samples_kept(std::exchange(step_, continuity), continuity);
-    }
-    for (Record& record : records_) {
-        fit(recording, record.mean, size);
-        fit(recording, record.trace, size);
-    }
-    const auto& [now, before] = records_;
+    if (!before_.mean || size_of(before_.mean) != size) continuity = Continuity::cut;
+    if (continuity != Continuity::redrawn) most_ = samples_kept(std::exchange(step_, continuity), continuity);
+    fit(recording, before_.mean, size);
+    fit(recording, before_.trace, size);
+    now_ = {recording.scratch_image(size), recording.scratch_image(size)};
     recording.commands.mark("anti-aliasing");
     Pass pass = Pass(recording).reads(lit.visible);
     const shader::HistoryPush push{.exposure = exposure.as_input_of(pass),
                                    .source = pass.input(lit.radiance),
                                    .velocity_image = pass.input(lit.velocity),
-                                   .old_history = pass.input(before.mean),
-                                   .old_trace = pass.input(before.trace),
-                                   .history = pass.output(now.mean),
-                                   .trace = pass.output(now.trace),
+                                   .old_history = pass.input(before_.mean),
+                                   .old_trace = pass.input(before_.trace),
+                                   .history = pass.output(now_.mean),
+                                   .trace = pass.output(now_.trace),
                                    .most = most_,
                                    .edited = edited ? 1U : 0U,
                                    .size = size};
     const char* name = size == recording.viewport.size ? "post/history.comp" : "post/upscale.comp";
     pass.run_over(size, recording.programs.compute(name, step_ == Continuity::next ? "FOLLOW" : ""), push);
-    return now.mean;
+    return now_.mean;
 }
 
 } // namespace fold::render

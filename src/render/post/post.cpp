@@ -20,10 +20,11 @@ double mirrored_digits(uint number, uint base) {
 
 void paint_debug_view(const Recording& recording, const Lit& lit, const PictureArea& area) {
     recording.commands.mark("present");
+    const gpu::Image& target = area.image();
     Pass pass = Pass(recording).reads(lit.surfaces, lit.overdraw);
     const shader::DebugViewPush push{.radiance_image = pass.input(lit.radiance),
                                      .velocity_image = pass.input(lit.velocity),
-                                     .target = pass.output(area.image),
+                                     .target = pass.output(target),
                                      .corner = area.corner};
     pass.run_over(recording.viewport.size, recording.programs.compute("shading/debug_view.comp"), push);
 }
@@ -33,10 +34,11 @@ void present(const Recording& recording, const gpu::Image& radiance, const Expos
     const auto bloom_share = static_cast<float>(std::min(camera.bloom, 1.0));
     const gpu::Image bloom = bloom_share > 0 ? scatter_light(recording, radiance, exposure) : radiance;
     recording.commands.mark("present");
+    const gpu::Image& target = area.image();
     Pass pass(recording);
     const shader::PresentPush push{.exposure = exposure.as_input_of(pass),
                                    .source = pass.input(radiance),
-                                   .target = pass.output(area.image),
+                                   .target = pass.output(target),
                                    .corner = area.corner,
                                    .bloom = pass.input(bloom),
                                    .bloom_share = bloom_share,

@@ -1,6 +1,6 @@
 // Follows each pixel's ray back from its opaque surface to the eye, through each space's fog and every blended
 // fragment, in true order. The result's alpha is how much of the opaque surface the fragments hide.
-#include "common/samples.glsl"
+#include "common/finishes.glsl"
 layout(local_size_x = 64) in;
 PUSH(CompositePush);
 
@@ -34,8 +34,8 @@ uint fragment_after(uint fragment) {
 
 // Fragments at one depth are in the order of their indices.
 bool is_behind(uint fragment, uint other) {
-    float own_depth = pass.surfaces.at[sample_of_fragment(fragment)].depth;
-    float other_depth = pass.surfaces.at[sample_of_fragment(other)].depth;
+    float own_depth = pass.blended_surfaces.at[fragment].depth;
+    float other_depth = pass.blended_surfaces.at[other].depth;
     return own_depth > other_depth || (own_depth == other_depth && fragment > other);
 }
 
@@ -102,10 +102,9 @@ void main() {
         uint head = push.has_fragments != 0u ? pass.fragment_heads.at[pixel_index(at.pixel)] : none;
         float shown = 1.0;
         FOR(uint fragment = sort_fragments(head); fragment != none; fragment = fragment_after(fragment)) {
-            uint index = sample_of_fragment(fragment);
-            approach(pass.surfaces.at[index].depth);
+            approach(pass.blended_surfaces.at[fragment].depth);
             vec4 through = unpack_halves(pass.fragments.at[fragment].transmittance_and_alpha);
-            vec3 own = unpack_halves(pass.finishes.at[index].emissive_and_occlusion).rgb;
+            vec3 own = load_light(sample_of_fragment(fragment));
             radiance = radiance * through.rgb + own * through.a;
             shown *= max3(through.rgb);
         }

@@ -87,8 +87,7 @@ vec3 map_normal(Affine m, vec3 n) {
     return determinant_of(m) < 0.0 ? -mapped : mapped;
 }
 
-vec4 sample_texture(uint index, vec2 uv, vec2 dx, vec2 dy) {
-    TextureUse use = scene.texture_uses.at[index];
+vec4 filter_texture(TextureUse use, vec2 uv, vec2 dx, vec2 dy) {
     mat2 axes = mat2(use.u_from_uv.xy, use.v_from_uv.xy);
     uv = uv * axes + vec2(use.u_from_uv.z, use.v_from_uv.z);
     dx = dx * axes * viewport.texture_bias;
@@ -110,6 +109,14 @@ vec4 sample_texture(uint index, vec2 uv, vec2 dx, vec2 dy) {
 #else
     return textureGrad(SAMPLED, uv, dx, dy);
 #endif
+}
+
+vec4 sample_texture(uint index, vec2 uv, vec2 dx, vec2 dy) {
+    TextureUse use = scene.texture_uses.at[index];
+    vec4 texel = filter_texture(use, uv, dx, dy);
+    vec2 tilt = texel.xy * 2.0 - 1.0;
+    if (has(use.sampler_and_flags, texture_lacks_z)) texel.z = sqrt(saturate(1.0 - dot(tilt, tilt))) * 0.5 + 0.5;
+    return texel;
 }
 
 #ifdef GRAPH

@@ -8,7 +8,8 @@ namespace fold::render {
 struct Samples {
     PassBuffer surfaces;
     PassBuffer finishes;
-    PassBuffer coatings; ///< Empty if no material is layered.
+    PassBuffer coatings;
+    std::vector<PassBuffer> blended; ///< The surfaces and the finishes of the fragments, if any material is blended.
     gpu::Image velocity;
 };
 
@@ -17,7 +18,7 @@ struct Lit {
     gpu::Image radiance; ///< What reaches the eye.
     gpu::Image velocity;
     PassBuffer visible;
-    PassBuffer surfaces;
+    PassBuffer surfaces; ///< A picture with a history may let go of them.
     PassBuffer overdraw; ///< Empty unless it was counted.
 };
 

@@ -29,7 +29,7 @@ struct LightPass {
                .radiance_target = pass.output(radiance),
                .shadow_texel = lighting.pages.texel} {
         pass.reads(shading.lists.fragments, samples.coatings, lighting.pages.atlas);
-        pass.writes(shading.lists.counters, samples.surfaces, samples.finishes, lighting.pages.table,
+        pass.writes(shading.lists.counters, samples.surfaces, samples.finishes, samples.blended, lighting.pages.table,
                     lighting.pages.waiting_blocks);
     }
 
@@ -43,12 +43,12 @@ struct LightPass {
 Samples Shading::evaluate_materials(const PassBuffer& visible, const Routes& routes) const {
     recording.commands.mark("surfaces");
     const std::size_t blocks = recording.viewport.block_capacity;
-    const std::size_t count = blocks * shader::group_size;
+    const std::size_t count = std::size_t{recording.viewport.tiles.x} * recording.viewport.tiles.y * shader::group_size;
     Samples samples{.surfaces = recording.scratch_buffer(&PassBuffers::surfaces, count * sizeof(shader::Surface)),
-                    .finishes = recording.scratch_buffer(&PassBuffers::finishes, count * sizeof(shader::Finish)),
+                    .finishes = recording.scratch_buffer(&PassBuffers::finishes, count * finish_bytes(recording)),
+                    .coatings = lists.coatings,
                     .velocity = recording.scratch_image(recording.viewport.size, VK_FORMAT_R16G16_SFLOAT)};
-    if (materials.any_layered())
-        samples.coatings = recording.scratch_buffer(&PassBuffers::coatings, count * sizeof(shader::Coating));
+    if (materials.any_blended()) samples.blended = {lists.blended_surfaces, lists.blended_finishes};
     const auto graphs = materials.programs().subspan(1);
     PassBuffer program_blocks;
     if (!graphs.empty())
@@ -57,11 +57,12 @@ Samples Shading::evaluate_materials(const PassBuffer& visible, const Routes& rou
 
     Pass pass(recording);
     pass.reads(visible, routes.last_views, lists.items, lists.occurrences);
-    pass.writes(samples.surfaces, samples.finishes, samples.coatings, lists.fragments, lists.counters, program_blocks);
+    pass.writes(samples.surfaces, samples.finishes, samples.coatings, samples.blended);
+    pass.writes(lists.fragments, lists.counters, program_blocks);
     shader::SurfacesPush push{.velocity_target = pass.output(samples.velocity)};
     run_over_samples(*this, pass, recording.programs.compute("shading/surfaces.comp"), push);
     for (Materials::Program* program : graphs) {
-        if (program == nullptr) continue;
+        if (program == nullptr || program->users == 0) continue;
         push.program = program->index;
         const gpu::Pipeline& pipeline = recording.programs.compute("shading/surfaces.comp", "", &program->graph);
         lists.run(pass, shader::list_programs + program->index, pipeline, push);
@@ -89,7 +90,7 @@ void Shading::composite(const Samples& samples, const PassBuffer& fragment_heads
     recording.commands.mark("composite");
     if (!fog && !fragment_heads.buffer) return;
     Pass pass(recording);
-    pass.reads(samples.surfaces, samples.finishes, lists.counters, fragment_heads).writes(lists.fragments);
+    pass.reads(samples.surfaces, samples.blended, lists.counters, fragment_heads).writes(lists.fragments);
     const shader::CompositePush push{.radiance_image = pass.input(radiance),
                                      .target = pass.output(radiance),
                                      .has_fragments = fragment_heads.buffer ? 1U : 0U};

@@ -1,6 +1,6 @@
 // Fills each sample's Surface from the triangle that it shows. The plain program visits every block, and lists for each
 // graph's program the blocks that it must visit in turn.
-#include "common/samples.glsl"
+#include "common/finishes.glsl"
 #include "shading/material.glsl"
 layout(local_size_x = 64) in;
 PUSH(SurfacesPush);
@@ -45,7 +45,11 @@ mat3 tangent_frame(Affine eye_from_mesh, vec3 weights, vec3 normal) {
     return mat3(tangent, cross(normal, tangent) * (flipped ? -1.0 : 1.0), normal);
 }
 
-void write_layers(uint index, SurfaceInputs s, mat3 axes) {
+// Returns false if the list of coatings is full.
+bool write_layers(uint sample_index, SurfaceInputs s, mat3 axes) {
+    uint index = atomicAdd(pass.lists.at[list_coatings].count, 1u);
+    if (!fits(list_coatings, index)) return false;
+    COATING_INDEX(sample_index) = index;
     vec3 tangent = axes * vec3(cos(s.anisotropy_rotation), sin(s.anisotropy_rotation), 0);
     pass.coatings.at[index].sheen_and_anisotropy = packUnorm4x8(vec4(sqrt(max(s.sheen_color, 0.0)), s.anisotropy));
     pass.coatings.at[index].subsurface_and_sheen_roughness =
@@ -53,18 +57,18 @@ void write_layers(uint index, SurfaceInputs s, mat3 axes) {
     vec2 folded_tangent = fold_octahedron(tangent) * 0.5 + 0.5;
     pass.coatings.at[index].coat_and_tangent = packUnorm4x8(vec4(s.clearcoat, s.clearcoat_roughness, folded_tangent));
     pass.coatings.at[index].coat_normal = pack_direction(unit_or(axes * coat_normal, axes[2]));
+    return true;
 }
 
-void write_look(Sample at, SurfaceInputs s, bool unlit, float facing) {
+void write_look(Sample at, SurfaceInputs s, uint flags, float facing) {
     vec3 base = max(s.base_color.rgb, 0.0);
     float metallic = saturate(s.metallic);
     float transmission = at.blended ? saturate(s.transmission) : 0.0;
     vec4 f0_and_f90 = f0_and_f90_of(s);
     vec3 diffuse = base * (1.0 - metallic) * (1.0 - transmission);
-    vec3 glow = unlit ? base : max(s.emissive, 0.0);
-    pass.finishes.at[at.index].diffuse_and_roughness = pack_halves(vec4(diffuse, saturate(s.roughness)));
-    pass.finishes.at[at.index].f0_and_f90 = pack_halves(f0_and_f90);
-    pass.finishes.at[at.index].emissive_and_occlusion = pack_halves(vec4(glow, saturate(s.occlusion)));
+    vec3 glow = has(flags, surface_unlit) ? base : max(s.emissive, 0.0);
+    store_finish(at.index, flags,
+                 Finish(vec4(diffuse, saturate(s.roughness)), f0_and_f90, glow, saturate(s.occlusion)));
     if (!at.blended) return;
     float alpha = has(MATERIAL.flags, material_solid) ? float(!is_cut_out(s)) : saturate(s.base_color.a);
     float reflected = mix(max3(f0_and_f90.rgb), f0_and_f90.a, pow(1.0 - saturate(facing), 5.0));
@@ -102,17 +106,17 @@ void write_surface(Sample at) {
     if (layered || s.normal.xy != vec2(0) || viewport.debug_view == debug_tangents) {
         mat3 axes = tangent_frame(eye_from_mesh, here, normal);
         normal = viewport.debug_view == debug_tangents ? axes[0] : unit_or(axes * s.normal, normal);
-        if (layered) write_layers(at.index, s, axes * side);
+        if (layered) layered = write_layers(at.index, s, axes * side);
     }
     normal *= side;
 
     bool unlit = has(MATERIAL.flags, material_unlit);
-    pass.surfaces.at[at.index].depth = depth;
-    pass.surfaces.at[at.index].view_and_flags =
+    uint view_and_flags =
         pass.occurrences.at[occurrence].view | (unlit ? surface_unlit : 0u) | (layered ? surface_layered : 0u);
-    pass.surfaces.at[at.index].normal = pack_direction(normal);
-    pass.surfaces.at[at.index].face_normal = pack_direction(outward * side);
-    write_look(at, s, unlit, -dot(normal, normalize(direction_of(ray))));
+    SURFACE(at.index).depth = depth;
+    SURFACE(at.index).normal = pack_direction(normal);
+    SURFACE(at.index).face_normal = pack_direction(outward * side);
+    write_look(at, s, view_and_flags, -dot(normal, normalize(direction_of(ray))));
     if (at.blended) return;
 
     // Taking the difference at one point of the mesh keeps a still surface's velocity at exactly zero.

@@ -1,6 +1,7 @@
 #include "render/surroundings/panoramas.hpp"
 
 #include "render/surroundings/domes.hpp"
+#include "render/surroundings/radiance_blocks.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -26,7 +27,6 @@ float largest(const vec3& color) {
 
 /// As VK_FORMAT_E5B9G9R9_UFLOAT_PACK32. GLM's own takes a logarithm and three powers for each pixel.
 uint pack(vec3 color) {
-    color = glm::min(color, max_texel);
     constexpr uint float_digits = 23;
     constexpr uint float_bias = 127;
     constexpr uint own_digits = 9;
@@ -39,40 +39,75 @@ uint pack(vec3 color) {
     return digits.r | digits.g << own_digits | digits.b << 2 * own_digits | exponent << 3 * own_digits;
 }
 
-/// Each texel is the mean of the pixels under it.
-gpu::Image upload_reduced(const Recording& recording, const HdrImage& source, uint max_width, float scale) {
-    const uvec2 full(source.width, source.height);
-    const uvec2 size = glm::min(full, uvec2(max_width, max_width / 2));
-    std::vector<uint> texels;
-    texels.reserve(std::size_t{size.x} * size.y);
-    for (uint y = 0; y < size.y; ++y) {
-        for (uint x = 0; x < size.x; ++x) {
-            const uvec2 first = uvec2(x, y) * full / size;
-            const uvec2 end = uvec2(x + 1, y + 1) * full / size;
-            vec3 sum(0);
-            for (std::size_t row = first.y; row < end.y; ++row)
-                for (uint column = first.x; column < end.x; ++column)
-                    sum += valid(source.pixels[row * full.x + column]);
-            texels.push_back(pack(sum / (scale * static_cast<float>((end.x - first.x) * (end.y - first.y)))));
-        }
+/// An image made smaller and dimmer. Each texel is the mean of the pixels under it.
+struct Reduction {
+    Reduction(const HdrImage& image, uint max_width, float divisor)
+        : source(image), size(glm::min(uvec2(image.width, image.height), uvec2(max_width, max_width / 2))),
+          scale(divisor) {}
+
+    vec3 at(uvec2 texel) const {
+        const uvec2 full(source.width, source.height);
+        const uvec2 first = texel * full / size;
+        const uvec2 end = (texel + 1U) * full / size;
+        vec3 sum(0);
+        for (std::size_t row = first.y; row < end.y; ++row)
+            for (uint column = first.x; column < end.x; ++column) sum += valid(source.pixels[row * full.x + column]);
+        return glm::min(sum / (scale * static_cast<float>((end.x - first.x) * (end.y - first.y))), max_texel);
     }
+
+    const HdrImage& source;
+    uvec2 size;
+    float scale;
+};
+
+PackedPanorama::Texels as_texels(const Reduction& image) {
+    PackedPanorama::Texels texels{image.size, VK_FORMAT_E5B9G9R9_UFLOAT_PACK32};
+    texels.words.resize(std::size_t{image.size.x} * image.size.y);
+    parallel_for(image.size.y, [&](std::size_t y) {
+        for (uint x = 0; x < image.size.x; ++x) texels.words[y * image.size.x + x] = pack(image.at(uvec2(x, y)));
+    });
+    return texels;
+}
+
+PackedPanorama::Texels as_blocks(const Reduction& image) {
+    const uvec2 count = (image.size + 3U) / 4U;
+    PackedPanorama::Texels texels{image.size, VK_FORMAT_BC6H_UFLOAT_BLOCK};
+    texels.words.resize(std::size_t{count.x} * count.y * 4);
+    parallel_for(count.y, [&](std::size_t y) {
+        for (uint x = 0; x < count.x; ++x) {
+            std::array<vec3, 16> block{};
+            for (uint index = 0; index < block.size(); ++index)
+                block[index] = image.at(glm::min(uvec2(x, y) * 4U + uvec2(index % 4, index / 4), image.size - 1U));
+            std::ranges::copy(compress_radiance(block), &texels.words[(y * count.x + x) * 4]);
+        }
+    });
+    return texels;
+}
+
+gpu::Image upload_texels(const Recording& recording, const PackedPanorama::Texels& texels) {
     gpu::Image image =
-        recording.commands.make_image({size.x, size.y, VK_FORMAT_E5B9G9R9_UFLOAT_PACK32, gpu::ImageUse::texture});
-    recording.commands.upload(image, std::as_bytes(std::span(texels)));
+        recording.commands.make_image({texels.size.x, texels.size.y, texels.format, gpu::ImageUse::texture});
+    recording.commands.upload(image, std::as_bytes(std::span(texels.words)));
     return image;
 }
 
 } // namespace
 
-Panorama upload_panorama(const Recording& recording, const HdrImage& source) {
+PackedPanorama pack_panorama(const HdrImage& source, bool compresses) {
     float peak = max_texel;
     for (const vec3& pixel : source.pixels) peak = std::max(peak, largest(valid(pixel)));
     // Past this, the dim parts of the sky would lose more than the brightest gains.
     constexpr float max_scale = 256;
     const float scale = std::min(peak / max_texel, max_scale);
-    Panorama panorama{upload_reduced(recording, source, max_shown_width, scale), make_dome(recording), scale};
     const bool small = source.width <= max_unwrapped_width && source.height <= max_unwrapped_width / 2;
-    const gpu::Image reduced = small ? panorama.image : upload_reduced(recording, source, max_unwrapped_width, scale);
+    const Reduction shown(source, max_shown_width, scale);
+    if (small) return {.shown = as_texels(shown), .scale = scale};
+    return {compresses ? as_blocks(shown) : as_texels(shown), as_texels({source, max_unwrapped_width, scale}), scale};
+}
+
+Panorama upload_panorama(const Recording& recording, const PackedPanorama& packed) {
+    Panorama panorama{upload_texels(recording, packed.shown), make_dome(recording), packed.scale};
+    const gpu::Image reduced = packed.reduced.words.empty() ? panorama.image : upload_texels(recording, packed.reduced);
     unwrap_panorama(recording, reduced, panorama.dome);
     blur_dome(recording, panorama.dome);
     return panorama;

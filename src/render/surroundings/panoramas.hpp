@@ -13,8 +13,23 @@ struct Panorama {
     float scale = 1; ///< The radiance that a texel of 1 stands for.
 };
 
-/// Numbers that are negative or not finite count as zero.
-Panorama upload_panorama(const Recording& recording, const HdrImage& source);
+/// A sky's image, ready to be sent.
+struct PackedPanorama {
+    struct Texels {
+        uvec2 size{0};
+        VkFormat format = VK_FORMAT_UNDEFINED;
+        std::vector<uint> words;
+    };
+
+    Texels shown;
+    Texels reduced; ///< For the dome. It is empty where the shown one is small enough.
+    float scale = 1;
+};
+
+/// Numbers that are negative or not finite count as zero. With `compresses`, a large image is shown from blocks.
+/// Any thread may call it.
+PackedPanorama pack_panorama(const HdrImage& source, bool compresses);
+Panorama upload_panorama(const Recording& recording, const PackedPanorama& packed);
 
 /// For a sun of one lux that stands `elevation` radians over −Z. It reuses the images of an earlier atmosphere.
 void paint_atmosphere(const Recording& recording, Panorama& panorama, double elevation, double haze, vec3 ground_color);

@@ -48,18 +48,26 @@ bool is_whole(const std::shared_ptr<const HdrImage>& image) {
 
 } // namespace
 
-void Skies::update(const Recording& recording, const Scene& scene, bool environments_changed) {
+void Skies::update(const Recording& recording, const Scene& scene, bool environments_changed, const Loading& loading) {
+    if (std::exchange(loading_, loading).textures != loading.textures) {
+        std::erase_if(kept_, [](const auto& entry) { return entry.second.source != nullptr; });
+        packing_.clear();
+        environments_changed = true;
+    }
     if (changed(lights_version_, scene.version<Light>())) {
         sunned_.clear();
         for (const ObjectId object : scene.with<Light>())
             if (scene.get<Light>(object)->type == LightType::directional && scene.in_world(object))
                 sunned_.insert(scene.space(object));
     }
-    if (!environments_changed) return;
+    if (loading.textures == Loading::Textures::undecided || (!environments_changed && packing_.empty())) return;
     begin();
+    std::set<std::shared_ptr<const HdrImage>> in_use;
     for (const SpaceId space : scene.spaces())
         if (const std::optional<Sky> sky = scene.environment(space).sky; sky && is_whole(sky->image))
-            image(recording, sky->image);
+            in_use.insert(sky->image);
+    std::erase_if(packing_, [&](const auto& entry) { return !in_use.contains(entry.first); });
+    for (const std::shared_ptr<const HdrImage>& source : in_use) image(recording, source);
     std::erase_if(kept_, [&](const auto& entry) { return entry.second.source && entry.second.used != picture_; });
 }
 
@@ -80,8 +88,16 @@ bool Skies::make_room() {
 const Panorama* Skies::image(const Recording& recording, const std::shared_ptr<const HdrImage>& source) {
     const Key key{source.get(), {}};
     if (!kept_.contains(key)) {
-        if (!make_room()) return nullptr;
-        kept_[key] = {source, upload_panorama(recording, *source)};
+        if (!make_room()) {
+            packing_.erase(source);
+            return nullptr;
+        }
+        const bool compresses =
+            loading_.textures == Loading::Textures::compressed && recording.device().has_block_compression();
+        const auto packing = packing_.try_emplace(source, [=] { return pack_panorama(*source, compresses); }).first;
+        if (!loading_.waits && !packing->second.finished()) return nullptr;
+        kept_[key] = {source, upload_panorama(recording, packing->second.take())};
+        packing_.erase(packing);
     }
     kept_[key].used = picture_;
     return &kept_[key].panorama;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/common/loading.hpp"
 #include "render/lighting/zones.hpp"
 #include "render/surroundings/panoramas.hpp"
 
@@ -14,13 +15,15 @@ public:
     static constexpr std::size_t max_skies = 256;
 
     /// Images are sent as soon as a space names them, so that the first sight of one costs nothing.
-    void update(const Recording& recording, const Scene& scene, bool environments_changed);
+    void update(const Recording& recording, const Scene& scene, bool environments_changed, const Loading& loading);
 
     /// Starts a picture. The skies that it describes stay until the next.
     void begin();
     /// Fills in the sky's part of an outlook, and returns its dome. A space with no sky has none.
     std::optional<shader::Dome> describe(const Recording& recording, Zones& zones, SpaceId space,
                                          shader::Outlook& outlook);
+    /// Images that an update did not wait for. Their spaces have their background and ambient light meanwhile.
+    std::size_t pending() const { return packing_.size(); }
     bool over_budget() const { return over_budget_; }
 
 private:
@@ -37,6 +40,8 @@ private:
     const Panorama* atmosphere(const Recording& recording, SpaceId space, const Sky& sky, double elevation);
 
     std::map<Key, Kept> kept_;
+    std::map<std::shared_ptr<const HdrImage>, BackgroundJob<PackedPanorama>> packing_;
+    Loading loading_;
     std::map<SpaceId, Key> last_atmosphere_;
     std::set<SpaceId> sunned_; ///< The spaces that have a directional light, even a dark one.
     std::optional<std::uint64_t> lights_version_;

@@ -23,7 +23,8 @@ std::map<uint, SeenZone> seen_zones(const ViewTree& tree, std::span<const ZoneOf
 
 } // namespace
 
-void Surroundings::update(const Recording& recording, const Scene& scene, const Changes& changes) {
+void Surroundings::update(const Recording& recording, const Scene& scene, const Changes& changes,
+                          const Loading& loading) {
     const bool environments_changed = changed(spaces_version_, scene.version<Space>()) || changes.environments;
     if (environments_changed) {
         const std::vector<SpaceId> spaces = scene.spaces();
@@ -31,7 +32,9 @@ void Surroundings::update(const Recording& recording, const Scene& scene, const 
                                      [&](SpaceId space) { return scene.environment(space).sky.has_value(); });
     }
     scene_has_any_ = scene_has_sky_ || !scene.with<Probe>().empty();
-    if (scene_has_sky_ || environments_changed) skies_.update(recording, scene, environments_changed);
+    const std::size_t awaited = skies_.pending();
+    if (scene_has_sky_ || environments_changed) skies_.update(recording, scene, environments_changed, loading);
+    if (skies_.pending() < awaited) probes_.invalidate();
     probes_.update(scene, changes, environments_changed);
 }
 

@@ -15,11 +15,14 @@ Counts start_counting(const Recording& recording) {
 
 Routes find_routes(const Recording& recording, const Counts& counts) {
     if (recording.viewport.view_count == 1 && !counts.by_view.buffer) return {};
-    Routes routes{recording.scratch_buffer(&PassBuffers::routes, recording.pixel_count() * sizeof(uint)),
+    // They need half of this. But they are done with before the radiance is made, which can then take their place.
+    const uvec2 size = recording.viewport.size;
+    const std::size_t bytes = gpu::Image::needs(recording.device(), {size.x, size.y, radiance_format}).size;
+    Routes routes{recording.scratch_buffer(&PassBuffers::routes, bytes),
                   recording.scratch_buffer(&PassBuffers::route_pyramid, pyramid_bytes(recording.viewport))};
     Pass(recording)
         .writes(routes.last_views, counts.by_view)
-        .run_over(recording.viewport.size, recording.programs.compute("views/routes.comp"));
+        .run_over(size, recording.programs.compute("views/routes.comp"));
     build_pyramid(recording, routes.last_views, routes.pyramid);
     return routes;
 }

@@ -1,4 +1,4 @@
-// Blends the quads of one tile over a finished picture. Blending is on encoded values, as in other 2D drawing, where
+// Copies a finished picture with the overlay on it. Blending is on encoded values, as in other 2D drawing, where
 // text keeps its weight on any background.
 layout(local_size_x = 8, local_size_y = 8) in;
 PUSH(OverlayPush);
@@ -31,15 +31,15 @@ vec4 filter_image(uint image, vec2 uv) {
 }
 
 void main() {
-    const uint groups_across = overlay_tile / tile_side;
-    uint header = gl_WorkGroupID.x * 3u;
-    uvec2 group = uvec2(gl_WorkGroupID.y % groups_across, gl_WorkGroupID.y / groups_across);
-    uvec2 pixel = unpack_pixel(push.tiles.at[header]) + group * tile_side + gl_LocalInvocationID.xy;
+    uvec2 pixel = gl_GlobalInvocationID.xy;
     if (any(greaterThanEqual(pixel, push.size))) return;
     vec2 point = vec2(pixel) + 0.5;
-    vec3 shown = texelFetch(textures[push.picture], ivec2(pixel), 0).rgb;
-    uint end = push.tiles.at[header + 2u];
-    FOR(uint entry = push.tiles.at[header + 1u]; entry < end; ++entry) {
+    vec3 shown = vec3(0);
+    if (push.picture != none) shown = texelFetch(textures[push.picture], ivec2(pixel), 0).rgb;
+    uvec2 tile = gl_WorkGroupID.xy * tile_side / overlay_tile;
+    uint list = tile.y * ((push.size.x + overlay_tile - 1u) / overlay_tile) + tile.x;
+    uint end = push.tiles.at[list + 1u];
+    FOR(uint entry = push.tiles.at[list]; entry < end; ++entry) {
         OverlayRecord quad = push.quads.at[push.tiles.at[entry]];
         float covered = coverage(quad, point);
         if (covered > 0.0) {

@@ -1,5 +1,6 @@
 #include "render/window/overlay_pass.hpp"
 
+#include "assets/images.hpp"
 #include "render/common/images.hpp"
 
 #include <algorithm>
@@ -7,39 +8,25 @@
 namespace fold::render {
 namespace {
 
-constexpr uint words_in_a_tile_header = 3;
-
-/// The tiles that some quad touches, laid out as `OverlayPush::tiles`.
-struct TileLists {
-    uint count = 0;
-    std::vector<uint> words;
-};
-
-TileLists list_by_tile(std::span<const shader::OverlayRecord> quads, uvec2 size) {
+/// Laid out as `OverlayPush::tiles`.
+std::vector<uint> list_by_tile(std::span<const shader::OverlayRecord> quads, uvec2 size) {
     const uvec2 tiles = (size + shader::overlay_tile - 1U) / shader::overlay_tile;
     const auto for_each_touch = [&](auto visit) {
-        for (uint index = 0; index < quads.size(); ++index) {
+        for (auto index = static_cast<uint>(quads.size()); index-- > 0;) {
             const vec4 area = glm::clamp(quads[index].area, vec4(0), vec4(size - 1U, size - 1U));
             const glm::uvec4 range = glm::uvec4(area) / shader::overlay_tile;
             for (uint y = range.y; y <= range.w; ++y)
                 for (uint x = range.x; x <= range.z; ++x) visit(y * tiles.x + x, index);
         }
     };
-    // Each tile counts its quads, and then holds the place for its next.
-    std::vector<uint> places(std::size_t{tiles.x} * tiles.y);
-    for_each_touch([&](uint tile, uint) { ++places[tile]; });
-    TileLists lists{static_cast<uint>(places.size() - std::ranges::count(places, 0U))};
-    uint end = lists.count * words_in_a_tile_header;
-    for (uint tile = 0; tile < places.size(); ++tile) {
-        if (places[tile] == 0) continue;
-        const uvec2 corner = uvec2(tile % tiles.x, tile / tiles.x) * shader::overlay_tile;
-        const uint start = std::exchange(end, end + places[tile]);
-        lists.words.insert(lists.words.end(), {corner.y << 16 | corner.x, start, end});
-        places[tile] = start;
-    }
-    lists.words.resize(end);
-    for_each_touch([&](uint tile, uint index) { lists.words[places[tile]++] = index; });
-    return lists;
+    // Each tile counts its quads, takes the end of its list, and steps back to the start as the list is filled.
+    std::vector<uint> words(std::size_t{tiles.x} * tiles.y + 1);
+    for_each_touch([&](uint tile, uint) { ++words[tile]; });
+    auto end = static_cast<uint>(words.size());
+    for (uint& word : words) word = end += word;
+    words.resize(end);
+    for_each_touch([&](uint tile, uint index) { words[--words[tile]] = index; });
+    return words;
 }
 
 bool is_visible(const OverlayQuad& quad, uvec2 size) {
@@ -63,13 +50,16 @@ const gpu::Image& OverlayPass::uploaded(const Recording& recording, const std::s
     kept.source = image;
     kept.image =
         recording.commands.make_image({image->width, image->height, VK_FORMAT_R8G8B8A8_SRGB, gpu::ImageUse::texture});
-    recording.commands.upload(kept.image, std::as_bytes(std::span(image->rgba)));
+    const Image decoded = image->encoded.empty() ? Image() : value_or_throw(with_pixels(*image));
+    recording.commands.upload(kept.image,
+                              std::as_bytes(std::span(image->encoded.empty() ? image->rgba : decoded.rgba)));
     return kept.image;
 }
 
-void OverlayPass::draw(const Recording& recording, const Overlay& overlay, const gpu::Image& picture) {
+void OverlayPass::draw(const Recording& recording, const Overlay& overlay, const gpu::Image& picture,
+                       const gpu::Image& target) {
     std::erase_if(images_, [](const auto& entry) { return entry.second.source.expired(); });
-    const uvec2 size = size_of(picture);
+    const uvec2 size = size_of(target);
     std::vector<shader::OverlayRecord> quads;
     for (const OverlayQuad& quad : overlay) {
         if (!is_visible(quad, size)) continue;
@@ -80,19 +70,16 @@ void OverlayPass::draw(const Recording& recording, const Overlay& overlay, const
                          .image = quad.image ? uploaded(recording, quad.image).sampled() : none,
                          .corner_radius = std::min({quad.corner_radius, half_size.x, half_size.y})});
     }
-    if (quads.empty()) return;
 
-    const TileLists lists = list_by_tile(quads, size);
     const gpu::Buffer records = in_scratch(recording, quads);
-    const gpu::Buffer tiles = in_scratch(recording, lists.words);
+    const gpu::Buffer tiles = in_scratch(recording, list_by_tile(quads, size));
     Pass pass(recording);
     const shader::OverlayPush push{.quads = pass.input(records),
                                    .tiles = pass.input(tiles),
                                    .size = size,
                                    .picture = pass.input(picture),
-                                   .target = pass.output(picture)};
-    constexpr uint groups_across = shader::overlay_tile / shader::tile_side;
-    pass.run(recording.programs.compute("window/overlay.comp"), push, lists.count, groups_across * groups_across);
+                                   .target = pass.output(target)};
+    pass.run_over(size, recording.programs.compute("window/overlay.comp"), push);
 }
 
 } // namespace fold::render

@@ -9,8 +9,8 @@ namespace fold::render {
 /// Draws overlays. It keeps each of their images on the GPU for as long as the image lives.
 class OverlayPass {
 public:
-    /// Changes the picture in place. Work follows the area that the quads cover.
-    void draw(const Recording& recording, const Overlay& overlay, const gpu::Image& picture);
+    /// Fills the target. The picture has the target's size, or is empty for black.
+    void draw(const Recording& recording, const Overlay& overlay, const gpu::Image& picture, const gpu::Image& target);
 
 private:
     const gpu::Image& uploaded(const Recording& recording, const std::shared_ptr<const Image>& image);

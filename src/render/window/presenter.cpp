@@ -15,22 +15,27 @@ bool Presenter::attach(WindowDef window) {
     return is_direct();
 }
 
-gpu::Image Presenter::compose(gpu::Commands& commands, const Backdrop& backdrop, const Overlay& overlay) {
+void Presenter::compose(gpu::Commands& commands, const Backdrop& backdrop, const Overlay& overlay,
+                        const gpu::Image& target) {
+    overlay_pass_.draw({commands, programs_, scratch_}, overlay, backdrop.picture, target);
+}
+
+gpu::Image Presenter::composed(gpu::Commands& commands, const Backdrop& backdrop, const Overlay& overlay) {
     if (backdrop.picture && overlay.empty()) return backdrop.picture;
-    const Recording recording{commands, programs_, scratch_};
-    gpu::Image composed = recording.scratch_image(backdrop.size, picture_format);
-    if (backdrop.picture)
-        commands.copy(backdrop.picture, composed);
-    else
-        commands.clear(composed, opaque_black);
-    overlay_pass_.draw(recording, overlay, composed);
-    return composed;
+    gpu::Image target = scratch_.image(commands, {backdrop.size.x, backdrop.size.y, picture_format});
+    compose(commands, backdrop, overlay, target);
+    return target;
 }
 
 void Presenter::present(const Backdrop& backdrop, const Overlay& overlay, bool vsync) {
-    if (is_direct())
-        swapchain_->present({backdrop.size.x, backdrop.size.y}, vsync,
-                            [&](gpu::Commands& commands) { return compose(commands, backdrop, overlay); });
+    const auto fill = [&](gpu::Commands& commands, const gpu::Image& window) {
+        const uvec2 size = size_of(window);
+        if (size == backdrop.size && window.def().use == gpu::ImageUse::storage)
+            compose(commands, backdrop, overlay, window);
+        else
+            commands.stretch(composed(commands, backdrop, overlay), window, {{0, 0}, {size.x, size.y}});
+    };
+    if (is_direct()) swapchain_->present({backdrop.size.x, backdrop.size.y}, vsync, fill);
     // A surface that was lost may have no successor.
     if (is_direct()) return;
     if (!window_.show_pixels)
@@ -45,7 +50,7 @@ Image Presenter::read_back(const Backdrop& backdrop, const Overlay& overlay) {
     if (host_.size() != std::max<VkDeviceSize>(bytes, gpu::Buffer::min_size))
         host_ = gpu::Buffer(device_, bytes, gpu::Memory::host);
     reading_.begin();
-    reading_.copy(compose(reading_, backdrop, overlay), host_);
+    reading_.copy(composed(reading_, backdrop, overlay), host_);
     reading_.submit();
     reading_.wait();
     const auto* pixels = reinterpret_cast<const std::uint8_t*>(host_.mapped());

@@ -28,9 +28,11 @@ public:
     void present(const Backdrop& backdrop, const Overlay& overlay, bool vsync);
     /// Waits for the GPU.
     Image read_back(const Backdrop& backdrop, const Overlay& overlay);
+    /// Records the backdrop and the overlay into an image of the backdrop's size.
+    void compose(gpu::Commands& commands, const Backdrop& backdrop, const Overlay& overlay, const gpu::Image& target);
 
 private:
-    gpu::Image compose(gpu::Commands& commands, const Backdrop& backdrop, const Overlay& overlay);
+    gpu::Image composed(gpu::Commands& commands, const Backdrop& backdrop, const Overlay& overlay);
 
     gpu::Device& device_;
     Programs& programs_;

@@ -7,6 +7,16 @@ void queue_chunk(uint chunk) {
     scene.dirty_chunks.at[place] = chunk;
 }
 
+// An instance's ball has a negative radius once it is restless. Those of a chunk whose rigid frame has moved are all
+// restless too.
+bool is_restless(uint instance, uint chunk) {
+    return scene.instance_balls.at[instance].w < 0.0 || scene.chunk_bounds.at[chunk].restless != 0u;
+}
+vec4 ball_of(uint instance) {
+    vec4 ball = scene.instance_balls.at[instance];
+    return vec4(ball.xyz, abs(ball.w));
+}
+
 // The most that a map lengthens any vector, or a little more.
 float greatest_stretch(Affine m) {
     mat3 axes = mat3(m.x.xyz, m.y.xyz, m.z.xyz);
@@ -22,7 +32,7 @@ vec4 map_ball(Affine m, vec4 ball) {
 }
 
 // Reports that the casters within a ball of a space are not as they were. The whole group calls it together.
-void disturb(bool changed, uint space, vec4 ball) {
+void disturb(bool changed, uint space, vec4 ball, bool of_still) {
     uint place = append(list_disturbances, changed, 0u, 0u);
-    if (place != none) pass.disturbances.at[place] = Disturbance(ball, space);
+    if (place != none) pass.disturbances.at[place] = Disturbance(ball, space, uint(of_still));
 }

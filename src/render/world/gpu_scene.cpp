@@ -7,24 +7,38 @@
 #include <utility>
 
 namespace fold::render {
+namespace {
+
+/// The changes, as if the components of these rows had changed too.
+std::vector<RowChange> with_rows_of(const std::map<uint, Models::Meshes>& rows, std::span<const RowChange> changes) {
+    std::vector<RowChange> all;
+    for (const auto& entry : rows) all.push_back({entry.first, RowChange::components});
+    std::ranges::copy_if(changes, std::back_inserter(all),
+                         [&](const RowChange& one) { return !rows.contains(one.row); });
+    return all;
+}
+
+} // namespace
 
 void GpuScene::update(const Recording& recording, const Scene& scene, const Changes& changes) {
     assert(sent_stamp_ == stamp_);
     ++stamp_;
     const bool time_passed = changed(time_, scene.time());
     space_count_ = scene.frame_count();
-    instances_.advance(stamp_);
+    instances_.advance(stamp_, stamp_ == 1 || !arriving_.empty());
     std::set<uint> recast = time_passed ? materials_.animated_masks() : std::set<uint>();
     for (const std::string& name : changes.materials)
         if (const std::optional<uint> index = materials_.refresh(recording, scene, name)) recast.insert(*index);
     instances_.touch_users(recast);
 
     hierarchy_.update(recording, scene, changes.rows, stamp_);
-    stand_ins_.before_changes(scene, changes.rows);
-    if (drawn_.size() < scene.row_count()) drawn_.resize(scene.row_count());
-    for (const RowChange& change : changes.rows)
-        if ((change.kinds & (RowChange::restructured | RowChange::components)) != 0)
-            update_row(recording, scene, change.row);
+    if (arriving_.empty()) {
+        update_rows(recording, scene, changes.rows);
+    } else {
+        const std::map<uint, Models::Meshes> earlier = std::exchange(arriving_, {});
+        update_rows(recording, scene, with_rows_of(earlier, changes.rows));
+        late_models_ += std::ranges::count_if(earlier, [&](const auto& one) { return !arriving_.contains(one.first); });
+    }
     for (const uint row : time_passed ? animated_ : to_pose_) animate(scene, row);
     rows_moved_ = !changes.rows.empty() || (time_passed && !animated_.empty());
     to_pose_.clear();
@@ -38,6 +52,14 @@ void GpuScene::update(const Recording& recording, const Scene& scene, const Chan
     instances_.gather();
 }
 
+void GpuScene::update_rows(const Recording& recording, const Scene& scene, std::span<const RowChange> changes) {
+    stand_ins_.before_changes(scene, changes);
+    if (drawn_.size() < scene.row_count()) drawn_.resize(scene.row_count());
+    for (const RowChange& change : changes)
+        if ((change.kinds & (RowChange::restructured | RowChange::components)) != 0)
+            update_row(recording, scene, change.row);
+}
+
 void GpuScene::update_row(const Recording& recording, const Scene& scene, uint row) {
     const ObjectId object = scene.at_row(row);
     const bool shown = object && scene.in_world(object);
@@ -46,6 +68,11 @@ void GpuScene::update_row(const Recording& recording, const Scene& scene, uint r
     // A tiled box is drawn by the model that its level derives for it.
     if (primitive != nullptr && primitive->is_tiled() && model != nullptr && model->model && model->model->derived)
         primitive = nullptr;
+    if (Models::Meshes unsent = model != nullptr && model->model ? models_.stream(*model) : Models::Meshes();
+        !unsent.empty()) {
+        arriving_[row] = std::move(unsent);
+        model = nullptr;
+    }
     Drawn& old = drawn_[row];
 
     // What it needs now is taken before what it had is let go, so that nothing shared is loaded again.
@@ -121,6 +148,7 @@ void GpuScene::animate(const Scene& scene, uint row) {
 void GpuScene::send(const Recording& recording, const Lists& lists) {
     sent_stamp_ = stamp_;
     bytes_sent_ = 0;
+    instances_.touch_users(materials_.catch_up(recording));
     Recording with_tables = recording;
     with_tables.scene = tables_;
     instances_.vacate(with_tables, lists);

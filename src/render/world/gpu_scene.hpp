@@ -13,6 +13,8 @@ class GpuScene {
 public:
     /// From the next update on, the instances under each of these have it as their owner.
     void set_owners(std::set<ObjectId> owners) { owners_ = std::move(owners); }
+    /// How the next update loads.
+    Loading& loading() { return loading_; }
     /// Takes in what changed. `send` must follow in the same frame.
     void update(const Recording& recording, const Scene& scene, const Changes& changes);
     /// Uploads the changes and resolves them. The lists must have begun.
@@ -24,6 +26,10 @@ public:
     Materials& materials() { return materials_; }
     const Hierarchy& hierarchy() const { return hierarchy_; }
     uint largest_space() const { return instances_.largest_space(); }
+    /// Materials and objects whose assets are still on their way.
+    std::size_t pending() const { return materials_.pending() + arriving_.size(); }
+    /// It goes up when one of those arrives.
+    std::uint64_t late_arrivals() const { return materials_.late_arrivals() + late_models_; }
     std::uint64_t bytes_sent() const { return bytes_sent_; }
 
 private:
@@ -37,17 +43,21 @@ private:
         SpaceId space;
     };
 
+    void update_rows(const Recording& recording, const Scene& scene, std::span<const RowChange> changes);
     void update_row(const Recording& recording, const Scene& scene, uint row);
     void add_instances(const Scene& scene, ObjectId object, Drawn& drawn);
     void mark_owned(const Scene& scene);
     void animate(const Scene& scene, uint row);
 
-    Materials materials_;
-    Models models_{materials_};
+    Loading loading_;
+    Materials materials_{loading_};
+    Models models_{materials_, loading_};
     Hierarchy hierarchy_;
     Instances instances_;
     StandIns stand_ins_{instances_};
     std::vector<Drawn> drawn_;
+    std::map<uint, Models::Meshes> arriving_; ///< By row: the meshes of a model that is left out until they are sent.
+    std::uint64_t late_models_ = 0;
     std::set<ObjectId> owners_;
     std::map<uint, uint> owner_of_row_;
     std::set<uint> animated_;

@@ -139,6 +139,8 @@ void Instances::gather() {
         }
         Member& member = members_[added.index];
         member.record.chunk = chunk;
+        // What comes alone has been spawned, and seldom stays where it is.
+        member.record.born_restless = !loading_ && batches[added.home].second < group_size ? 1 : 0;
         member.place = chunks_[chunk].count++;
         table_.set(added.index, member.record);
         const uint place = chunk * group_size + member.place;

@@ -12,8 +12,11 @@ namespace fold::render {
 /// Every instance, and the chunks that gather neighbours in one rigid frame for a view to cull together.
 class Instances {
 public:
-    /// Starts an update.
-    void advance(uint stamp) { stamp_ = stamp; }
+    /// Starts an update. While `loading`, what is added is taken to be scenery.
+    void advance(uint stamp, bool loading) {
+        stamp_ = stamp;
+        loading_ = loading;
+    }
     uint allocate(std::size_t count);
     /// Fills an allocated index. `position` is where it roughly is, in any coordinates that its rigid frame's others
     /// share.
@@ -72,6 +75,7 @@ private:
     uint largest_space_ = 0;
     bool spaces_changed_ = false;
     bool chunks_changed_ = false;
+    bool loading_ = true;
     uint stamp_ = 0;
 
     Table<shader::Instance> table_;

@@ -1,15 +1,18 @@
 #include "render/world/materials.hpp"
 
 #include "render/checks.hpp"
+#include "render/common/changed.hpp"
+#include "render/common/recipes.hpp"
 #include "render/common/samplers.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 
 namespace fold::render {
 namespace {
+
+constexpr std::uint64_t lingering_updates = 1800;
 
 bool blends_by_alpha(const Material& material) {
     return material.alpha_mode == AlphaMode::blend || material.alpha_mode == AlphaMode::add;
@@ -66,87 +69,161 @@ shader::Material to_record(const Material& material) {
             .clearcoat_normal_scale = material.clearcoat_normal_scale};
 }
 
-gpu::Image upload(const Recording& recording, const Image& image, bool srgb) {
-    const uint side = std::max(image.width, image.height);
-    const uint limit = recording.device().properties().limits.maxImageDimension2D;
-    if (image.rgba.empty() || image.rgba.size() != std::size_t{image.width} * image.height * 4 || side > limit)
-        throw Failure("bad-image", fmt::format("A texture of {} by {} pixels has {} bytes. It needs four a pixel, "
-                                               "and from 1 to {} pixels each way.",
-                                               image.width, image.height, image.rgba.size(), limit));
-    gpu::Image made =
-        recording.commands.make_image({.width = image.width,
-                                       .height = image.height,
-                                       .format = srgb ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM,
-                                       .use = gpu::ImageUse::texture,
-                                       .levels = static_cast<uint>(std::bit_width(side))});
-    recording.commands.upload(made, std::as_bytes(std::span(image.rgba)));
-    return made;
+Content content_of(TextureSlot slot) {
+    if (slot == TextureSlot::normal || slot == TextureSlot::clearcoat_normal) return Content::normals;
+    return holds_color(slot) ? Content::color : Content::data;
+}
+
+/// Visits the filled slots and then the graph's textures, which is their order in the shaders.
+template <class Visit>
+void for_each_texture(const Material& material, Visit visit) {
+    for (std::size_t slot = 0; slot < texture_slot_count; ++slot)
+        if (material.textures[slot].image) visit(material.textures[slot], content_of(static_cast<TextureSlot>(slot)));
+    if (!material.graph) return;
+    for (const auto& sampled : material.graph->textures)
+        visit(sampled.texture, sampled.srgb ? std::optional(Content::color) : std::nullopt);
+}
+
+shader::TextureUse describe_use(const Texture& texture, const StoredTexture& stored) {
+    const float sine = std::sin(texture.rotation);
+    const float cosine = std::cos(texture.rotation);
+    const bool anisotropic = texture.sampler.mipmaps && !texture.sampler.nearest;
+    return {.u_from_uv = {cosine * texture.scale.x, sine * texture.scale.y, texture.offset.x},
+            .image = stored.image.sampled(),
+            .v_from_uv = {-sine * texture.scale.x, cosine * texture.scale.y, texture.offset.y},
+            .sampler_and_flags = sampler_index(texture.sampler) |
+                                 (texture.uv_set != 0 ? shader::texture_second_uvs : 0) |
+                                 (anisotropic ? shader::texture_anisotropic : 0) |
+                                 (stored.content == Content::normals ? shader::texture_lacks_z : 0)};
 }
 
 } // namespace
 
+std::shared_ptr<Materials::Slot> Materials::remember(std::shared_ptr<Slot> slot) {
+    slots_.resize(table_.ranges.end());
+    slots_[slot->index] = slot;
+    return slot;
+}
+
 std::shared_ptr<const Materials::Slot> Materials::named(const Recording& recording, const Scene& scene,
                                                         const std::string& name) {
-    return named_.get(
+    return remember(named_.get(
         name, [&] { return make_slot(recording, scene.material(name), table_.ranges.allocate(1)); },
-        [this](const Slot& slot) { release(slot); });
+        [this](const Slot& slot) { release(slot); }));
 }
 
 std::shared_ptr<const Materials::Slot> Materials::of_model(const Recording& recording,
                                                            const std::shared_ptr<const Material>& material) {
-    return of_models_.get(
+    return remember(of_models_.get(
         material.get(), [&] { return make_slot(recording, material, table_.ranges.allocate(1)); },
-        [this](const Slot& slot) { release(slot); });
+        [this](const Slot& slot) { release(slot); }));
 }
 
 std::optional<uint> Materials::refresh(const Recording& recording, const Scene& scene, const std::string& name) {
     const std::shared_ptr<Slot> slot = named_.find(name);
-    if (!slot) return std::nullopt;
-    Slot fresh = make_slot(recording, scene.material(name), slot->index);
-    const bool casts_otherwise = fresh.record.flags != slot->record.flags || tests_fragments(fresh.record);
-    release_content(*slot);
-    *slot = std::move(fresh);
-    return casts_otherwise ? std::optional(slot->index) : std::nullopt;
+    return slot && remake(recording, *slot, scene.material(name)) ? std::optional(slot->index) : std::nullopt;
 }
 
-Materials::Slot Materials::make_slot(const Recording& recording, std::shared_ptr<const Material> source, uint index) {
-    Slot slot{.index = index, .source = source ? std::move(source) : std::make_shared<Material>()};
-    const Material& material = *slot.source;
-    slot.record = to_record(material);
-    std::vector<shader::TextureUse> uses;
-    for (std::size_t kind = 0; kind < texture_slot_count; ++kind) {
-        if (!material.textures[kind].image) continue;
-        slot.record.slots |= 1U << kind;
-        uses.push_back(use(recording, material.textures[kind], holds_color(static_cast<TextureSlot>(kind)), slot));
+bool Materials::remake(const Recording& recording, Slot& slot, std::shared_ptr<const Material> source) {
+    Slot fresh = make_slot(recording, std::move(source), slot.index);
+    const bool casts_otherwise = fresh.record.flags != slot.record.flags || tests_fragments(fresh.record);
+    release_content(slot);
+    slot = std::move(fresh);
+    return casts_otherwise;
+}
+
+std::set<uint> Materials::catch_up(const Recording& recording) {
+    ++updates_;
+    while (!lingering_.empty() && lingering_.front().since + lingering_updates < updates_) lingering_.pop_front();
+    std::set<uint> recast;
+    outdated_ |= changed(loaded_as_, loading_.textures);
+    if (std::exchange(outdated_, false)) {
+        for (const std::weak_ptr<Slot>& known : slots_) {
+            const std::shared_ptr<Slot> slot = known.lock();
+            const bool has_assets = slot && (!slot->textures.empty() || waiting_.contains(slot->index));
+            if (has_assets && remake(recording, *slot, slot->source)) recast.insert(slot->index);
+        }
     }
+    for (const uint index : std::set(waiting_)) {
+        Slot& slot = *slots_[index].lock();
+        if (!load_assets(recording, slot, true)) continue;
+        if (remake(recording, slot, slot.source)) recast.insert(index);
+        if (!loading_.waits) ++late_arrivals_;
+    }
+    return recast;
+}
+
+void Materials::ask_for_assets(const Recording& recording, Slot& slot) {
+    if (slot.source->graph) slot.program = program_for(*slot.source->graph);
+    if (loading_.textures == Loading::Textures::undecided) return;
+    for_each_texture(*slot.source, [&](const Texture& texture, std::optional<Content> content) {
+        slot.textures.push_back(textures_.get(recording.device(), texture, content, loading_));
+    });
+}
+
+bool Materials::load_assets(const Recording& recording, const Slot& slot, bool patient) {
+    bool ready = true;
+    if (slot.program) {
+        const auto recipes = graph_recipes(tests_fragments(slot.record));
+        ready = recording.programs.start(recipes, &slot.program->graph) == 0 || loading_.waits;
+    }
+    if (loading_.textures == Loading::Textures::undecided)
+        for_each_texture(*slot.source, [&](auto&&...) { ready = false; });
+    for (const std::shared_ptr<StoredTexture>& texture : slot.textures) {
+        // Waiting is left until every new texture has been started, so that they are compressed side by side.
+        const bool too_soon = !patient && texture->is_on_a_worker();
+        ready &= !too_soon && texture->load(recording, loading_);
+    }
+    return ready;
+}
+
+void Materials::use_assets(Slot& slot) {
+    const Material& material = *slot.source;
+    for (std::size_t kind = 0; kind < texture_slot_count; ++kind)
+        if (material.textures[kind].image) slot.record.slots |= 1U << kind;
+    std::vector<shader::TextureUse> uses;
+    for_each_texture(material, [&](const Texture& texture, std::optional<Content>) {
+        uses.push_back(describe_use(texture, *slot.textures[uses.size()]));
+    });
     std::vector<vec4> values;
     if (material.graph) {
-        slot.program = program_for(*material.graph);
         slot.record.program = slot.program->index;
-        for (const auto& sampled : material.graph->textures)
-            uses.push_back(use(recording, sampled.texture, sampled.srgb, slot));
         for (const auto& parameter : material.graph->parameters) {
             const auto set = material.parameters.find(parameter.name);
             values.push_back(set == material.parameters.end() ? parameter.value : set->second);
         }
+        slot.is_animated_mask = material.graph->code.find(".time") != std::string::npos && tests_fragments(slot.record);
     }
     slot.texture_count = static_cast<uint>(uses.size());
     slot.parameter_count = static_cast<uint>(values.size());
     slot.record.first_texture = texture_uses_.add(uses);
     slot.record.first_parameter = parameters_.add(values);
+}
+
+Materials::Slot Materials::make_slot(const Recording& recording, std::shared_ptr<const Material> source, uint index) {
+    Slot slot{.index = index, .source = source ? std::move(source) : std::make_shared<Material>()};
+    slot.record = to_record(*slot.source);
+    ask_for_assets(recording, slot);
+    if (load_assets(recording, slot, false)) {
+        use_assets(slot);
+        waiting_.erase(index);
+    } else {
+        waiting_.insert(index);
+    }
     table_.set(index, slot.record);
     if ((slot.record.flags & shader::material_blended) != 0) ++blended_;
-    if ((slot.record.flags & shader::material_layered) != 0) ++layered_;
+    ++programs_[slot.record.program]->users;
     if (tests_fragments(slot.record)) ++programs_[slot.record.program]->masked_users;
-    const bool reads_time = material.graph && material.graph->code.find(".time") != std::string::npos;
-    slot.is_animated_mask = reads_time && tests_fragments(slot.record);
     if (slot.is_animated_mask) animated_masks_.insert(index);
     return slot;
 }
 
 void Materials::release(const Slot& slot) {
     table_.ranges.free(slot.index, 1);
+    waiting_.erase(slot.index);
     release_content(slot);
+    if (!loading_.waits && (slot.program || !slot.textures.empty()))
+        lingering_.push_back({updates_, slot.textures, slot.program});
 }
 
 void Materials::release_content(const Slot& slot) {
@@ -154,24 +231,8 @@ void Materials::release_content(const Slot& slot) {
     texture_uses_.ranges.free(slot.record.first_texture, slot.texture_count);
     parameters_.ranges.free(slot.record.first_parameter, slot.parameter_count);
     if ((slot.record.flags & shader::material_blended) != 0) --blended_;
-    if ((slot.record.flags & shader::material_layered) != 0) --layered_;
+    --programs_[slot.record.program]->users;
     if (tests_fragments(slot.record)) --programs_[slot.record.program]->masked_users;
-}
-
-shader::TextureUse Materials::use(const Recording& recording, const fold::Texture& texture, bool srgb, Slot& slot) {
-    static const auto white = std::make_shared<const Image>(Image{1, 1, {255, 255, 255, 255}});
-    const std::shared_ptr<const Image>& source = texture.image ? texture.image : white;
-    slot.textures.push_back(textures_.get({source.get(), srgb}, [&] {
-        return Texture{source, upload(recording, *source, srgb)};
-    }));
-    const float sine = std::sin(texture.rotation);
-    const float cosine = std::cos(texture.rotation);
-    return {.u_from_uv = {cosine * texture.scale.x, sine * texture.scale.y, texture.offset.x},
-            .image = slot.textures.back()->image.sampled(),
-            .v_from_uv = {-sine * texture.scale.x, cosine * texture.scale.y, texture.offset.y},
-            .sampler_and_flags =
-                sampler_index(texture.sampler) | (texture.uv_set != 0 ? shader::texture_second_uvs : 0) |
-                (texture.sampler.mipmaps && !texture.sampler.nearest ? shader::texture_anisotropic : 0)};
 }
 
 std::shared_ptr<Materials::Program> Materials::program_for(const MaterialGraph& graph) {
@@ -190,12 +251,6 @@ std::shared_ptr<Materials::Program> Materials::program_for(const MaterialGraph& 
         [this](const Program& dropped) { programs_[dropped.index] = nullptr; });
     programs_[program->index] = program.get();
     return program;
-}
-
-void Materials::replace(const Recording& recording, const Image& image, const gpu::Image& picture) const {
-    for (const bool srgb : {false, true})
-        if (const std::shared_ptr<Texture> texture = textures_.find({&image, srgb}))
-            recording.commands.copy(picture, texture->image);
 }
 
 void Materials::flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent) {

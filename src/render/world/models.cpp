@@ -9,6 +9,9 @@
 namespace fold::render {
 namespace {
 
+/// A mesh is sent in pieces of this many vertices or indices.
+constexpr std::size_t mesh_piece = 8192;
+
 shader::Part whole_mesh(const Models::StoredMesh& mesh) {
     const Bounds bounds = mesh.source->bounds.empty() ? Bounds{dvec3(0), dvec3(0)} : mesh.source->bounds;
     return {.object_from_mesh = shader::to_affine(dmat4(1)),
@@ -52,10 +55,9 @@ void Models::write_vertices(uint first, std::span<const Vertex> vertices) {
     attributes_.write(first, attributes);
 }
 
-std::shared_ptr<Models::StoredMesh> Models::stored(const std::shared_ptr<const Mesh>& mesh) {
+std::shared_ptr<Models::StoredMesh> Models::reserved(const std::shared_ptr<const Mesh>& mesh) {
     const auto make = [&] {
-        StoredMesh made{mesh, allocate_vertices(mesh->vertices.size()), indices_.add(mesh->indices)};
-        write_vertices(made.first_vertex, mesh->vertices);
+        StoredMesh made{mesh, allocate_vertices(mesh->vertices.size()), indices_.ranges.allocate(mesh->indices.size())};
         std::vector<shader::Cluster> clusters;
         for (const Cluster& cluster : mesh->clusters)
             clusters.push_back(
@@ -74,6 +76,41 @@ std::shared_ptr<Models::StoredMesh> Models::stored(const std::shared_ptr<const M
         clusters_.ranges.free(dropped.first_cluster, dropped.source->clusters.size());
         lods_.ranges.free(dropped.first_lod, std::max<std::size_t>(dropped.source->lods.size(), 1));
     });
+}
+
+bool Models::send(StoredMesh& mesh, Loading& loading) {
+    const auto send_pieces = [&](const auto& all, std::size_t& sent, auto write) {
+        while (sent < all.size()) {
+            const auto piece = std::span(all).subspan(sent, std::min(all.size() - sent, mesh_piece));
+            if (!loading.admit(piece.size_bytes())) return false;
+            write(static_cast<uint>(sent), piece);
+            sent += piece.size();
+        }
+        return true;
+    };
+    const auto write_some_vertices = [&](uint first, auto piece) { write_vertices(mesh.first_vertex + first, piece); };
+    const auto write_some_indices = [&](uint first, auto piece) { indices_.write(mesh.first_index + first, piece); };
+    return send_pieces(mesh.source->vertices, mesh.vertices_sent, write_some_vertices) &&
+           send_pieces(mesh.source->indices, mesh.indices_sent, write_some_indices);
+}
+
+std::shared_ptr<Models::StoredMesh> Models::stored(const std::shared_ptr<const Mesh>& mesh) {
+    std::shared_ptr<StoredMesh> whole = reserved(mesh);
+    Loading waiting;
+    send(*whole, waiting);
+    return whole;
+}
+
+Models::Meshes Models::stream(const ModelInstance& instance) {
+    if (loading_.waits || at_rest_.find({instance.model.get(), find_variant(*instance.model, instance.variant)}))
+        return {};
+    Meshes meshes;
+    bool whole = true;
+    for (const Model::Part& part : instance.model->parts)
+        whole &= send(*meshes.emplace_back(reserved(part.mesh)), loading_);
+    if (!whole) return meshes;
+    std::ranges::move(meshes, std::back_inserter(just_streamed_));
+    return {};
 }
 
 uint Models::primitive_part(Shape shape) {
@@ -150,6 +187,7 @@ void Models::pose(Posed& posed, const ModelInstance& instance, double time, uint
 }
 
 void Models::flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent) {
+    just_streamed_.clear();
     std::uint64_t geometry = 0;
     tables.positions = positions_.flush(recording, geometry);
     tables.attributes = attributes_.flush(recording, geometry);

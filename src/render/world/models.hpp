@@ -13,6 +13,8 @@ public:
         uint first_index = 0;
         uint first_cluster = 0;
         uint first_lod = 0;
+        std::size_t vertices_sent = 0;
+        std::size_t indices_sent = 0;
     };
     /// A model in one pose. Objects that play no animation share one.
     struct Posed {
@@ -24,8 +26,13 @@ public:
         std::size_t variant = 0; ///< As `find_variant` gives it.
     };
 
-    explicit Models(Materials& materials) : materials_(materials) {}
+    using Meshes = std::vector<std::shared_ptr<StoredMesh>>;
 
+    Models(Materials& materials, Loading& loading) : materials_(materials), loading_(loading) {}
+
+    /// Sends as much of a model's meshes as this update may. Returns none if the model can be drawn, and else its
+    /// meshes, to be held until the next call.
+    Meshes stream(const ModelInstance& instance);
     uint primitive_part(Shape shape);
     std::shared_ptr<Posed> at_rest(const Recording& recording, const ModelInstance& instance);
     /// A copy of its own, for `pose` to move.
@@ -37,6 +44,10 @@ public:
     void flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent);
 
 private:
+    /// Makes room for a mesh, whose vertices and indices are still to be sent.
+    std::shared_ptr<StoredMesh> reserved(const std::shared_ptr<const Mesh>& mesh);
+    /// Returns whether it is whole.
+    bool send(StoredMesh& mesh, Loading& loading);
     std::shared_ptr<StoredMesh> stored(const std::shared_ptr<const Mesh>& mesh);
     void write_vertices(uint first, std::span<const Vertex> vertices);
     uint allocate_vertices(std::size_t count);
@@ -45,6 +56,7 @@ private:
     void release(const Posed& posed);
 
     Materials& materials_;
+    Loading& loading_;
     Table<vec3> positions_;
     Table<shader::Attributes> attributes_; ///< At the same indices as the positions.
     Table<uint> indices_;
@@ -54,6 +66,7 @@ private:
     SharedCache<const Mesh*, StoredMesh> meshes_;
     SharedCache<std::pair<const Model*, std::size_t>, Posed> at_rest_; ///< By model and variant.
     std::map<Shape, std::pair<uint, std::shared_ptr<StoredMesh>>> primitives_;
+    Meshes just_streamed_; ///< Held until the update ends, by when their models hold them.
 };
 
 } // namespace fold::render

@@ -4,6 +4,9 @@
 #include "world/chunks.glsl"
 layout(local_size_x = 64) in;
 
+// A radius of zero would mark the instance as new.
+const float least_radius = 1e-30;
+
 shared vec3 lows[group_size];
 shared vec3 highs[group_size];
 
@@ -17,6 +20,7 @@ void main() {
         vec4 old_ball = vec4(0);
         vec4 ball = vec4(0);
         bool moved = false;
+        bool of_still = false;
         if (lane < chunk.count) {
             uint member = scene.chunk_members.at[index * group_size + lane];
             Instance instance = scene.instances.at[member];
@@ -30,17 +34,21 @@ void main() {
             low = centre - half_size;
             high = centre + half_size;
             moved = scene.placements.at[instance.row].stamp == scene.stamp || instance.stamp == scene.stamp;
-            old_ball = scene.instance_balls.at[member];
-            ball = vec4(centre, length(half_size));
-            scene.instance_balls.at[member] = ball;
+            old_ball = ball_of(member);
+            ball = vec4(centre, max(length(half_size), least_radius));
+            bool was_restless = instance.born_restless != 0u || is_restless(member, index);
+            bool restless =
+                was_restless || (scene.placements.at[instance.row].stamp == scene.stamp && old_ball.w > 0.0);
+            of_still = !was_restless;
+            scene.instance_balls.at[member] = vec4(centre, restless ? -ball.w : ball.w);
         }
         Affine space_from_frame = rigid_frame_at(chunk.rigid_frame).now.hi;
         float gap = distance(old_ball.xyz, ball.xyz);
         bool is_new = old_ball.w == 0.0;
         bool near = !is_new && gap < ball.w;
         vec4 round_both = vec4(ball.xyz, max(ball.w, old_ball.w + gap));
-        disturb(moved, chunk.space, map_ball(space_from_frame, near ? round_both : ball));
-        disturb(moved && !near && !is_new, chunk.space, map_ball(space_from_frame, old_ball));
+        disturb(moved, chunk.space, map_ball(space_from_frame, near ? round_both : ball), of_still);
+        disturb(moved && !near && !is_new, chunk.space, map_ball(space_from_frame, old_ball), of_still);
 
         low = subgroupMin(low);
         high = subgroupMax(high);

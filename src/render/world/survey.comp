@@ -15,7 +15,8 @@ void main() {
     bool moved = used && placement.stamp == scene.stamp && chunk.opened_stamp != scene.stamp;
     ChunkBounds bounds = scene.chunk_bounds.at[index];
     vec4 ball = map_ball(placement.now.hi, vec4(bounds.centre, length(bounds.half_size)));
-    disturb(moved, chunk.space, bounds.ball_in_space);
-    disturb(moved, chunk.space, ball);
+    disturb(moved, chunk.space, bounds.ball_in_space, bounds.restless == 0u);
+    disturb(moved, chunk.space, ball, false);
     if (moved) scene.chunk_bounds.at[index].ball_in_space = ball;
+    if (moved || (used && chunk.opened_stamp == scene.stamp)) scene.chunk_bounds.at[index].restless = uint(moved);
 }

@@ -10,13 +10,15 @@ void main() {
         uint entry = first + gl_LocalInvocationIndex;
         uint space = none;
         vec4 ball = vec4(0);
+        bool was_still = false;
         if (entry < push.count) {
             uint instance = push.instances.at[entry];
             Chunk chunk = scene.chunks.at[scene.instances.at[instance].chunk];
             space = chunk.space;
-            ball = map_ball(rigid_frame_at(chunk.rigid_frame).now.hi, scene.instance_balls.at[instance]);
+            ball = map_ball(rigid_frame_at(chunk.rigid_frame).now.hi, ball_of(instance));
+            was_still = !is_restless(instance, scene.instances.at[instance].chunk);
             scene.instance_balls.at[instance] = vec4(0);
         }
-        disturb(entry < push.count, space, ball);
+        disturb(entry < push.count, space, ball, was_still);
     }
 }

@@ -1,0 +1,85 @@
+#include "render/common/recipes.hpp"
+
+namespace fold::render {
+
+Recipe raster_recipe(bool shadow, const std::string& defines) {
+    return {.shader = "geometry/draw.vert",
+            .defines = shadow ? "SHADOW " + defines : defines,
+            .fragment = "geometry/draw.frag",
+            .depth_clamp = shadow};
+}
+
+std::span<const Recipe> scene_recipes() {
+    static const std::vector<Recipe> recipes{{"common/scatter.comp"},       {"world/resolve.comp"},
+                                             {"world/survey.comp"},         {"world/refit.comp"},
+                                             {"world/vacate.comp"},         {"surroundings/unwrap.comp"},
+                                             {"surroundings/patches.comp"}, {"surroundings/blur.comp"}};
+    return recipes;
+}
+
+std::span<const Recipe> picture_recipes() {
+    static const std::vector<Recipe> recipes{
+        {"lighting/light.comp", "SHADOWS DOMES"},
+        {"lighting/light.comp", "SHADOWS"},
+        {"shading/surfaces.comp"},
+        {"geometry/cull_triangles.comp"},
+        {"geometry/cull_triangles.comp", "SHADOW"},
+        {"geometry/cull_instances.comp"},
+        {"geometry/cull_instances.comp", "SHADOW"},
+        {"lighting/light.comp", "DOMES"},
+        {"lighting/light.comp"},
+        raster_recipe(false, "MASKED"),
+        raster_recipe(true, "MASKED"),
+        raster_recipe(false, "BLENDED"),
+        {"decals/decals.comp"},
+        {"geometry/cull_chunks.comp"},
+        {"geometry/cull_chunks.comp", "SHADOW"},
+        {"geometry/cull_clusters.comp"},
+        {"geometry/cull_clusters.comp", "SHADOW"},
+        {"geometry/raster_regions.comp"},
+        {"geometry/raster_regions.comp", "SHADOW"},
+        {"views/routes.comp"},
+        {"common/pyramid.comp"},
+        {"common/pyramid.comp", "ROUTES"},
+        {"lighting/keep_pages.comp"},
+        {"lighting/pair_pages.comp"},
+        {"lighting/underlay_pages.comp"},
+        {"lighting/offer_pages.comp"},
+        {"lighting/assign_pages.comp"},
+        {"lighting/clear_pages.comp"},
+        {"occlusion/guides.comp"},
+        {"occlusion/horizons.comp"},
+        {"occlusion/spread.comp"},
+        {"surroundings/atmosphere.comp"},
+        {"surroundings/background.comp"},
+        {"surroundings/fade.comp"},
+        {"shading/composite.comp"},
+        {"post/meter.comp"},
+        {"post/keep.comp"},
+        {"post/history.comp"},
+        {"post/history.comp", "FOLLOW"},
+        {"post/bloom.comp", "FIRST"},
+        {"post/bloom.comp"},
+        {"post/bloom.comp", "UP"},
+        {"post/present.comp"},
+        {"post/upscale.comp"},
+        {"post/upscale.comp", "FOLLOW"},
+        {"post/reaches.comp"},
+        {"post/reaches.comp", "SPREAD"},
+        {"post/defocus.comp"},
+        {"post/streaks.comp"},
+        {"shading/debug_view.comp"},
+        {"shading/layers.comp"},
+        {"window/overlay.comp"},
+        raster_recipe(false, ""),
+        raster_recipe(true, ""),
+    };
+    return recipes;
+}
+
+std::vector<Recipe> graph_recipes(bool tests_fragments) {
+    if (!tests_fragments) return {{"shading/surfaces.comp"}};
+    return {{"shading/surfaces.comp"}, raster_recipe(false, "MASKED"), raster_recipe(true, "MASKED")};
+}
+
+} // namespace fold::render

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "render/common/programs.hpp"
+
+/// Every pipeline that a frame can ask for, so that workers can make them beforehand.
+namespace fold::render {
+
+/// The hardware's rasteriser, for the eye or for a light.
+Recipe raster_recipe(bool shadow, const std::string& defines);
+
+/// Those that take in a scene.
+std::span<const Recipe> scene_recipes();
+/// Those that draw it and show it, the slowest to compile first.
+std::span<const Recipe> picture_recipes();
+/// Those that a material graph is spliced into.
+std::vector<Recipe> graph_recipes(bool tests_fragments);
+
+} // namespace fold::render
