@@ -4,9 +4,9 @@
 #include "render/common/submission.hpp"
 #include "render/passes.hpp"
 #include "render/post/post.hpp"
+#include "render/window/presenter.hpp"
 
 #include <cstdlib>
-#include <deque>
 #include <utility>
 
 namespace fold::bench {
@@ -14,14 +14,30 @@ namespace {
 
 using namespace render;
 
-/// Copies one camera's picture into the pixels where the main camera met its opening.
-constexpr const char* paste_shader = R"(
+/// Notes at each pixel the portal that the main camera met there, as a stencil would.
+constexpr const char* stencil_shader = R"(
 #include "common/samples.glsl"
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(push_constant, scalar) uniform Push {
-    Surfaces surfaces;
+    Uints stencil;
+};
+
+void main() {
+    uvec2 pixel = gl_GlobalInvocationID.xy;
+    if (any(greaterThanEqual(pixel, viewport.size))) return;
+    uint flags = pass.surfaces.at[sample_of_pixel(pixel)].view_and_flags;
+    stencil.at[pixel_index(pixel)] = has(flags, surface_closed) ? viewport.sights.at[view_in(flags)].portal_row : none;
+}
+)";
+
+/// Copies one camera's picture into its portal's pixels of the main one.
+constexpr const char* paste_shader = R"(
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(push_constant, scalar) uniform Push {
+    Uints stencil;
+    Uvec2s main_visible;
     uvec2 corner;
-    uvec2 size;
+    uvec2 main_size;
     uint radiance;
     uint velocity;
     uint target;
@@ -30,24 +46,27 @@ layout(push_constant, scalar) uniform Push {
 };
 
 void main() {
-    uvec2 own = gl_GlobalInvocationID.xy, pixel = corner + own;
-    if (any(greaterThanEqual(own, size)) || any(greaterThanEqual(pixel, viewport.size))) return;
-    uint index = sample_of_pixel(pixel), flags = pass.surfaces.at[index].view_and_flags;
-    if (!has(flags, surface_closed) || viewport.sights.at[flags & 0xFFFFu].portal_row != portal_row) return;
+    uvec2 own = gl_GlobalInvocationID.xy;
+    uvec2 pixel = corner + own;
+    if (any(greaterThanEqual(own, viewport.size)) || any(greaterThanEqual(pixel, main_size))) return;
+    uint index = pixel.y * main_size.x + pixel.x;
+    if (stencil.at[index] != portal_row) return;
     imageStore(targets[target], ivec2(pixel), texelFetch(textures[radiance], ivec2(own), 0));
     imageStore(targets[velocity_target], ivec2(pixel), texelFetch(textures[velocity], ivec2(own), 0));
-    uint from = (own.y / 8u * (size.x / 8u) + own.x / 8u) * group_size + sample_of_pixel(own & 7u);
-    pass.surfaces.at[index].depth = surfaces.at[from].depth;
-    pass.surfaces.at[index].normal = surfaces.at[from].normal;
-    pass.surfaces.at[index].view_and_flags = flags & 0xFFFFu;
+    main_visible.at[index] = pass.visible.at[pixel_index(own)];
 }
 )";
 
-struct Paste {
-    std::uint64_t surfaces;
+struct PastePush {
+    std::uint64_t stencil;
+    std::uint64_t main_visible;
     uvec2 corner;
-    uvec2 size;
-    uint radiance, velocity, target, velocity_target, portal_row;
+    uvec2 main_size;
+    uint radiance;
+    uint velocity;
+    uint target;
+    uint velocity_target;
+    uint portal_row;
 };
 
 class CameraPerPortal final : public Contender {
@@ -56,129 +75,131 @@ public:
         : Contender(std::move(setting)), settings_(settings) {
         add_samplers(device_);
         settings_.depth = 0;
+        for (Submission& submission : submissions_) submission.commands.stop_timing();
     }
 
     FrameStats finish() override {
-        while (!collect_all()) draw_cameras(nullptr, Continuity::redrawn);
+        while (!collect_all()) submit(nullptr, Continuity::redrawn);
         return {.video_memory_bytes = device_.allocator().used_bytes()};
     }
 
     Image picture() override {
         finish();
-        const gpu::Buffer host(device_, std::size_t{settings_.width} * settings_.height * 4, gpu::Memory::host);
-        gpu::Commands commands(device_);
-        commands.begin();
-        commands.copy(picture_, host);
-        commands.submit();
-        commands.wait();
-        const auto* bytes = reinterpret_cast<const std::uint8_t*>(host.mapped());
-        return {settings_.width, settings_.height, {bytes, bytes + host.size()}};
+        return Presenter(device_, programs_, scratch_).read_back({picture_, size_of(picture_)}, {});
     }
 
 private:
     struct PortalCamera {
         DepthPyramids depths;
+        uvec2 size{0}; ///< It only grows, so that its targets are seldom made again.
+    };
+    /// What the portals' cameras are pasted into.
+    struct MainPicture {
         Lit lit;
-        uvec2 corner{0};
-        uvec2 size{0};
+        gpu::Buffer stencil;
     };
 
     void draw(const Scene& scene, const Eye& eye) override {
         const bool first = !passes_;
         if (first) passes_ = std::make_unique<Passes>(scene);
+        passes_->loading().textures = Loading::Textures::compressed;
+        const uint sample_index = first ? 0 : shot_.sample_index + 1;
         shot_ = {.topology = scene.topology(),
-                 .previous_topology = scene.topology(),
+                 .previous_topology = first ? scene.topology() : shot_.topology,
                  .eye = eye.pose,
-                 .previous_space_from_eye = first ? eye.pose.space_from_local : shot_.eye.space_from_local};
-        sample_index_ = first ? 0 : sample_index_ + 1;
-        draw_cameras(&scene, first ? Continuity::cut : Continuity::next);
+                 .previous_space_from_eye = first ? eye.pose.space_from_local : shot_.eye.space_from_local,
+                 .jitter = Post::jitter(settings_, sample_index),
+                 .sample_index = sample_index};
+        submit(&scene, first ? Continuity::cut : Continuity::next);
     }
 
-    void draw_cameras(const Scene* scene, Continuity continuity) {
-        const dvec2 size(settings_.width, settings_.height);
-        const double focal = size.y / 2 / std::tan(glm::radians(shot_.camera.fov_degrees) / 2);
-        const vec2 jitter = Post::jitter(settings_, sample_index_);
-        const ViewTree tree = build_view_tree(*shot_.topology, shot_.eye, {size, size / 2.0, focal}, 0, 4096);
-        // Two frames are in flight, as in the library.
-        while (submissions_.size() < 2 * tree.views.size()) submissions_.emplace_back(device_);
-
-        for (auto& [portal, camera] : cameras_) camera.lit = {};
-        for (const View& view : std::span(tree.views).subspan(1)) {
-            const Opening& entry = (*shot_.topology)[view.entry];
-            PortalCamera& camera = cameras_[entry.portal];
-            const uvec2 corner(glm::max(view.low - 1.0, 0.0));
-            camera.size = glm::max(camera.size, (uvec2(view.high + 2.0) - corner + 7U) / 8U * 8U);
-            Shot shot = shot_;
-            shot.eye = {view.space_from_eye, view.space};
-            shot.previous_space_from_eye = entry.exit_from_entry * shot_.previous_space_from_eye;
-            shot.camera.fov_degrees = shot.previous_camera.fov_degrees =
-                glm::degrees(2 * std::atan(camera.size.y / 2.0 / focal));
-            RenderSettings settings = settings_;
-            settings.width = camera.size.x;
-            settings.height = camera.size.y;
-            // The offset of a sample within its pixel also shifts the lens onto the rectangle.
-            shot.jitter = jitter + vec2(corner) + (vec2(camera.size) - vec2(size)) / 2.0F;
-            shot.sample_index = sample_index_;
-            camera.corner = corner;
-            submit(std::exchange(scene, nullptr), [&](Recording& recording, FrameStats& stats) {
-                camera.lit = passes_->draw(recording, shot, settings, camera.depths, stats);
-            });
-        }
-        submit(scene, [&](Recording& recording, FrameStats& stats) {
-            shot_.jitter = jitter;
-            shot_.sample_index = sample_index_;
-            const Lit lit = passes_->draw(recording, shot_, settings_, depths_, stats);
-            for (const auto& [portal, camera] : cameras_) {
-                if (!camera.lit.radiance) continue;
-                Pass pass = Pass(recording).writes(lit.surfaces);
-                const Paste paste{pass.input(camera.lit.surfaces.buffer),
-                                  camera.corner,
-                                  camera.size,
-                                  pass.input(camera.lit.radiance),
-                                  pass.input(camera.lit.velocity),
-                                  pass.output(lit.radiance),
-                                  pass.output(lit.velocity),
-                                  portal.row};
-                pass.run_over(camera.size, programs_.compute("graph", "", &paste_), paste);
-            }
-            post_.run(
-                recording, lit, {}, settings_, continuity, passes_->edited(),
-                {fit(recording, picture_, recording.viewport.size, picture_format), uvec2(0), recording.viewport.size});
-        });
-    }
-
-    void submit(const Scene* scene, const std::function<void(Recording&, FrameStats&)>& record) {
-        Submission& submission = submissions_[next_++ % submissions_.size()];
+    void submit(const Scene* scene, Continuity continuity) {
+        Submission& submission = submissions_[next_];
+        next_ = 1 - next_;
         collect(submission);
-        Recording recording{submission.commands, programs_, scratch_};
-        FrameStats stats;
+        const uvec2 size(settings_.width, settings_.height);
+        const Lens lens{size, dvec2(size) / 2.0, size.y / 2.0 / std::tan(glm::radians(shot_.camera.fov_degrees) / 2)};
+        const ViewTree tree = build_view_tree(*shot_.topology, shot_.eye, lens, 0, settings_.view_budget);
+        submission.receipts.resize(tree.views.size());
         submission.commands.begin();
-        passes_->begin(recording, scene, stats);
-        record(recording, stats);
+
+        Recording recording{submission.commands, programs_, scratch_};
+        FrameStats unused;
+        post_.begin_frame(recording, continuity);
+        passes_->begin(recording, scene, unused);
+        const MainPicture main{passes_->draw(recording, shot_, settings_, depths_, unused),
+                               scratch_.buffer(recording.commands, recording.pixel_count() * sizeof(uint))};
+        Pass marking = Pass(recording).reads(main.lit.surfaces);
+        marking.run_over(size, programs_.compute("graph", "", &stencil_), marking.output(main.stencil));
         passes_->end(recording, submission.receipts.front());
+        for (std::size_t index = 1; index < tree.views.size(); ++index)
+            draw_camera(submission.commands, tree.views[index], lens.focal, main, submission.receipts[index]);
+        const auto picture = [&]() -> const gpu::Image& { return fit(recording, picture_, size, picture_format); };
+        post_.run(recording, main.lit, {}, settings_, continuity, passes_->edited(), {picture, uvec2(0), size});
         submission.start();
+        scratch_.age();
+    }
+
+    /// Its lens is the part of the main camera's that covers its opening.
+    void draw_camera(gpu::Commands& commands, const View& view, double focal, const MainPicture& main,
+                     Receipt& receipt) {
+        const Opening& entry = (*shot_.topology)[view.entry];
+        PortalCamera& camera = cameras_[entry.portal];
+        const uvec2 main_size(settings_.width, settings_.height);
+        const uvec2 corner(glm::max(view.low - 1.0, 0.0));
+        const uvec2 needed = uvec2(view.high + 2.0) - corner;
+        camera.size = glm::max(camera.size, (needed + shader::tile_side - 1U) / shader::tile_side * shader::tile_side);
+
+        Shot shot = shot_;
+        shot.eye = {view.space_from_eye, view.space};
+        shot.previous_space_from_eye = entry.exit_from_entry * shot_.previous_space_from_eye;
+        const dvec2 off_centre = dvec2(corner) + (dvec2(camera.size) - dvec2(main_size)) / 2.0;
+        shot.camera.fov_degrees = glm::degrees(2 * std::atan(camera.size.y / 2.0 / focal));
+        shot.camera.shift = off_centre * dvec2(1, -1) / static_cast<double>(camera.size.y);
+        shot.previous_camera = shot.camera;
+        RenderSettings settings = settings_;
+        settings.width = camera.size.x;
+        settings.height = camera.size.y;
+        // One room has too little in it to repay a second phase of culling.
+        settings.optimisations.occlusion_culling = false;
+
+        Recording recording{commands, programs_, scratch_};
+        FrameStats unused;
+        passes_->begin(recording, nullptr, unused);
+        const Lit lit = passes_->draw(recording, shot, settings, camera.depths, unused);
+        Pass pass = Pass(recording).reads(lit.visible);
+        const PastePush push{.stencil = pass.input(main.stencil),
+                             .main_visible = pass.output(main.lit.visible.buffer),
+                             .corner = corner,
+                             .main_size = main_size,
+                             .radiance = pass.input(lit.radiance),
+                             .velocity = pass.input(lit.velocity),
+                             .target = pass.output(main.lit.radiance),
+                             .velocity_target = pass.output(main.lit.velocity),
+                             .portal_row = entry.portal.row};
+        pass.run_over(camera.size, programs_.compute("graph", "", &paste_), push);
+        passes_->end(recording, receipt);
     }
 
     void collect(Submission& submission) {
-        if (!submission.finish()) return;
-        FrameStats stats;
-        whole_ &= passes_->review(submission.receipts, stats);
+        FrameStats unused;
+        if (submission.finish()) whole_ &= passes_->review(submission.receipts, unused);
     }
 
     bool collect_all() {
-        for (std::size_t age = 0; age < submissions_.size(); ++age)
-            collect(submissions_[(next_ + age) % submissions_.size()]);
+        collect(submissions_[next_]);
+        collect(submissions_[1 - next_]);
         return std::exchange(whole_, true);
     }
 
     RenderSettings settings_;
     gpu::Device device_{std::getenv("FOLDSPACE_DEVICE") != nullptr ? std::getenv("FOLDSPACE_DEVICE") : "", false};
     Programs programs_{device_};
+    GraphProgram stencil_{stencil_shader};
     GraphProgram paste_{paste_shader};
-    std::deque<Submission> submissions_;
+    std::array<Submission, 2> submissions_{Submission(device_), Submission(device_)};
     std::size_t next_ = 0;
     gpu::Scratch scratch_;
-    uint sample_index_ = 0;
     std::unique_ptr<Passes> passes_;
     std::map<ObjectId, PortalCamera> cameras_;
     DepthPyramids depths_;

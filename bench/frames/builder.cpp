@@ -7,12 +7,17 @@ const Space surroundings{.background = vec3(0.2F, 0.3F, 0.5F), .ambient = vec3(0
 
 } // namespace
 
-Builder::Builder(bool folded) : folded_(folded) {
+Builder::Builder(bool folded, bool lively) : folded_(folded), lively_(lively) {
     scene.set_root_environment(surroundings);
     scene.set_material("plaster", {.base_color = {0.7F, 0.68F, 0.62F, 1}});
     scene.set_material("floor", {.base_color = {0.25F, 0.3F, 0.35F, 1}, .roughness = 0.4F});
     scene.set_material("wood", {.base_color = {0.45F, 0.22F, 0.08F, 1}, .roughness = 0.5F});
     scene.set_material("red", {.base_color = {0.7F, 0.08F, 0.05F, 1}, .roughness = 0.3F});
+}
+
+bool Builder::moves_at(const dvec3& position) const {
+    constexpr double lively_radius = 30;
+    return lively_ && glm::length(position) < lively_radius;
 }
 
 ObjectId Builder::folder(ObjectId parent, const Transform& transform) {
@@ -28,10 +33,18 @@ ObjectId Builder::room() {
 }
 
 void Builder::doorway(ObjectId front, ObjectId back, const Transform& transform, dvec2 size) {
-    if (!folded_) return;
-    const Portal portal{.link = std::to_string(doorways_++), .width = size.x, .height = size.y};
-    with(folder(front, transform), portal);
-    with(folder(back, {transform.position, transform.rotation * rotation_from_degrees({0, 180, 0})}), portal);
+    // Each post is half sunk in the wall, so that no gap opens as the frame slides.
+    const double post = size.x / 12;
+    const double depth = size.y / 100;
+    const Portal portal{.link = std::to_string(doorways_++), .width = size.x - post, .height = size.y};
+    const Transform from_behind{transform.position, transform.rotation * rotation_from_degrees({0, 180, 0})};
+    for (const auto& [room, pose, way] : {std::tuple(front, transform, 1), std::tuple(back, from_behind, -1)}) {
+        const ObjectId frame = folder(folder(room, pose));
+        if (folded_) with(frame, portal);
+        for (const double side : {-0.5, 0.5})
+            shape(frame, Shape::box, {side * size.x, 0, depth / 2}, {post, size.y, depth}, "wood");
+        if (moves_at(transform.position)) sliders.push_back({frame, way * 0.4 * post});
+    }
 }
 
 ObjectId Builder::shape(ObjectId parent, Shape shape, dvec3 centre, dvec3 size, const std::string& material) {
@@ -62,7 +75,10 @@ void Builder::furnish(ObjectId parent, dvec3 floor, double scale) {
         shape(group, Shape::cylinder, {x * 0.9, 0.225, 0}, {0.35, 0.45, 0.35}, "red");
         shape(group, Shape::sphere, {x * 0.3, 0.93, between(-0.2, 0.2)}, dvec3(0.3), x > 0 ? "red" : "plaster");
     }
-    with(folder(group, {.position = {0.3, 2.1, 0.7}}),
+    const ObjectId circling = folder(group);
+    if (moves_at(floor)) with(circling, Motion{.spin_degrees = {0, 40, 0}});
+    shape(circling, Shape::box, {0.3, 1.3, 0}, dvec3(0.2), "red");
+    with(folder(circling, {.position = {0.3, 2.1, 0.7}}),
          Light{.color = {1, 0.9F, 0.75F}, .intensity = 9 * scale * scale, .range = 4.5 * scale});
 }
 

@@ -16,11 +16,12 @@ T must(Result<T> result) {
 /// Builds either twin from one description, in the unfolded twin's coordinates.
 class Builder {
 public:
-    explicit Builder(bool folded);
+    /// With `lively`, the doors slide, and the lamps and an ornament of each table circle, within 30 m of the origin.
+    explicit Builder(bool folded, bool lively = false);
 
     /// A folder for one room's things. The first room is in the root space.
     ObjectId room();
-    /// The transform's +Z points into `front`.
+    /// Fills a hole of this size with a door frame. The transform's +Z points into `front`.
     void doorway(ObjectId front, ObjectId back, const Transform& transform, dvec2 size);
 
     ObjectId folder(ObjectId parent, const Transform& transform = {});
@@ -38,10 +39,20 @@ public:
     }
     double between(double low, double high) { return std::uniform_real_distribution(low, high)(random_); }
 
+    /// One side of a door frame, which slides along its X.
+    struct Slider {
+        ObjectId object;
+        double reach = 0;
+    };
+
     Scene scene;
+    std::vector<Slider> sliders;
 
 private:
+    bool moves_at(const dvec3& position) const;
+
     bool folded_;
+    bool lively_;
     int rooms_ = 0;
     int doorways_ = 0;
     std::mt19937 random_{1};

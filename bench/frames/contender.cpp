@@ -90,12 +90,17 @@ std::vector<Timing> race(const Contenders& contenders, int frames, int turns) {
                 if (frame >= untimed) frame_ms[index].push_back(milliseconds_since(start));
             }
             timings[index].last = contenders[index]->finish();
-            for (const FrameStats& stats : contenders[index]->finished_frames()) draw_ms[index].push_back(stats.cpu_ms);
+            for (FrameStats& stats : contenders[index]->finished_frames()) {
+                draw_ms[index].push_back(stats.cpu_ms);
+                timings[index].frames.push_back(std::move(stats));
+            }
         }
     }
     for (std::size_t index = 0; index < contenders.size(); ++index) {
         timings[index].median_ms = percentile(frame_ms[index], 0.5);
         timings[index].p99_ms = percentile(frame_ms[index], 0.99);
+        timings[index].worst_ms = std::ranges::max(frame_ms[index]);
+        timings[index].each_ms = frame_ms[index];
         timings[index].cpu_ms = percentile(step_ms[index], 0.5) + percentile(draw_ms[index], 0.5);
         timings[index].picture = contenders[index]->picture();
     }

@@ -32,15 +32,22 @@ std::unique_ptr<Contender> foldspace(Setting setting, const RenderSettings& sett
 /// The same with two eyes, each of the settings' size.
 std::unique_ptr<Contender> stereo(Setting setting, const RenderSettings& settings);
 
-/// A camera for each opening in direct view: the same passes, run once more for each over its rectangle of the screen,
-/// and pasted in before post-processing. It sees one opening deep, and only of a scene that stands still.
+/// The same as a game draws it: prepared, live, and presented under an overlay to a surface that no screen shows.
+std::unique_ptr<Contender> as_played(Setting setting, const RenderSettings& settings);
+
+/// A camera for each opening in direct view: the same passes, run once more for each over its rectangle of the screen.
+/// They share one submission, the scene's upload, its lights and its shadows, and are pasted together before
+/// post-processing runs once. It sees one opening deep.
 std::unique_ptr<Contender> camera_per_portal(Setting setting, const RenderSettings& settings);
 
 struct Timing {
     double median_ms = 0;
     double p99_ms = 0;
+    double worst_ms = 0;
+    std::vector<double> each_ms;
     double cpu_ms = 0;
     FrameStats last;
+    std::vector<FrameStats> frames;
     Image picture;
 };
 

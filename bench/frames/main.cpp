@@ -19,9 +19,13 @@ int main(int argc, char** argv) {
     app.add_flag("--compute-raster,!--hardware-raster", options.settings.optimisations.compute_raster,
                  "Where opaque triangles are rasterised");
     app.add_flag("--passes", options.passes, "Print each pass's milliseconds on stderr");
+    app.add_flag("--lively,!--still", options.lively, "Whether doors, lamps and bodies move in the twins");
+    bool start = false;
+    app.add_flag("--start", start, "Print only the seconds from opening the showcase to its first picture");
     CLI11_PARSE(app, argc, argv);
     try {
-        return fold::bench::run_suite(options, sections) ? 0 : 1;
+        if (start) fold::bench::time_start(options);
+        return start || fold::bench::run_suite(options, sections) ? 0 : 1;
     } catch (const std::exception& error) {
         fmt::print(stderr, "{}\n", error.what());
         return 1;

@@ -12,9 +12,11 @@ constexpr double room_height = 3;
 constexpr dvec2 door_size{1.6, 2.3};
 
 /// Sways a little, so that no frame repeats the one before.
-Setting seen_from(Scene scene, const Transform& pose) {
-    return {std::move(scene), [pose](Scene& moving, int frame) {
+Setting seen_from(Builder builder, const Transform& pose) {
+    return {std::move(builder.scene), [pose, sliders = std::move(builder.sliders)](Scene& moving, int frame) {
                 moving.set_time(frame / 60.0);
+                for (const auto& [object, reach] : sliders)
+                    must(moving.set_transform(object, {.position = {reach * std::sin(frame * 0.05), 0, 0}}));
                 const dvec3 sway = 0.1 * dvec3(std::sin(frame * 0.02), std::sin(frame * 0.013), 0);
                 return Eye{.pose = {to_matrix({pose.position + sway, pose.rotation})}};
             }};
@@ -56,8 +58,7 @@ ObjectId build_wall(Builder& builder, int side) {
 }
 
 /// Rooms on a grid, the first at the origin and the rest toward +X and -Z. `joined(a, b)` says where doors are.
-Scene build_grid(bool folded, int columns, int rows, const std::function<bool(int, int)>& joined) {
-    Builder builder(folded);
+Builder build_grid(Builder builder, int columns, int rows, const std::function<bool(int, int)>& joined) {
     std::vector<ObjectId> rooms;
     for (int index = 0; index < columns * rows; ++index) rooms.push_back(builder.room());
     for (int index = 0; index < columns * rows; ++index) {
@@ -90,36 +91,41 @@ Scene build_grid(bool folded, int columns, int rows, const std::function<bool(in
                             door_size);
         builder.furnish(rooms[index], centre + dvec3(index % 2 == 0 ? 1.4 : -1.4, 0, -1.2), 0.9);
     }
-    return std::move(builder.scene);
+    return builder;
 }
 
 } // namespace
 
-Setting wall(int side, bool folded) {
-    Builder builder(folded);
+Setting wall(int side, bool folded, bool lively) {
+    Builder builder(folded, lively);
     build_wall(builder, side);
-    return seen_from(std::move(builder.scene), {.position = {0, 0, 8}});
+    return seen_from(std::move(builder), {.position = {0, 0, 8}});
 }
 
-Setting wall_with_unseen(int count) {
-    Builder builder(true);
+Setting wall_with_unseen(int count, bool lively) {
+    constexpr int doors_across = 26;
+    Builder builder(true, lively);
     const ObjectId hall = build_wall(builder, 1);
     for (int index = 0; index < count; ++index) {
-        const double along = std::floor(index / 3.0) * 0.025 - 4.2;
+        const int place = index / 3;
+        const int storey = place / doors_across;
+        const dvec2 across((place % doors_across - 12.5) * 2.4, (storey - 6) * 2.8);
         const std::array<Transform, 3> poses{
-            Transform{{along, 4, 1}, rotation_from_degrees({0, 180, 0})},
-            Transform{{along, 0, 9.8}, rotation_from_degrees({0, 180, 0})},
-            Transform{.position = {-7.6, along, -0.5}},
+            Transform{dvec3(across, -40), rotation_from_degrees({0, 180, 0})},
+            Transform{dvec3(across, 35), rotation_from_degrees({0, 180, 0})},
+            Transform{.position = dvec3(across, -35)},
         };
+        const Transform& pose = poses[index % 3];
         const ObjectId room = builder.room();
-        builder.doorway(hall, room, poses[index % 3], dvec2(0.02));
-        builder.furnish(builder.folder(room, poses[index % 3]), {0, -0.1, -0.4}, 0.1);
+        builder.doorway(hall, room, pose, door_size);
+        builder.furnish(room, pose.position + pose.rotation * dvec3(0, -door_size.y / 2, -2), 0.9);
     }
-    return seen_from(std::move(builder.scene), {.position = {0, 0, 8}});
+    return seen_from(std::move(builder), {.position = {0, 0, 8}});
 }
 
-Setting corridor(bool folded) {
-    return seen_from(build_grid(folded, 1, 17, [](int, int) { return true; }), {.position = {0, 1.5, 1.5}});
+Setting corridor(bool folded, bool lively) {
+    return seen_from(build_grid(Builder(folded, lively), 1, 17, [](int, int) { return true; }),
+                     {.position = {0, 1.5, 1.5}});
 }
 
 Setting unsettled(Setting setting) {
@@ -156,11 +162,11 @@ Setting panes(int count) {
     builder.scene.set_material("pane", {.base_color = {0.6F, 0.8F, 1, 0.02F}, .alpha_mode = AlphaMode::blend});
     for (int pane = 0; pane < count; ++pane)
         builder.shape({}, Shape::box, {0, 0, -builder.between(1, 5)}, {20, 20, 1e-4}, "pane");
-    return seen_from(std::move(builder.scene), {});
+    return seen_from(std::move(builder), {});
 }
 
 Setting corridor_walk(int frames) {
-    return {corridor(true).scene,
+    return {corridor(true, false).scene,
             [pose = Pose{to_matrix({.position = {0, 1.5, 0}})}, frames](Scene& scene, int frame) mutable {
                 const dvec3 step =
                     transform_vector(pose.space_from_local, {0, 0, frame < 0 ? 0 : -10 * room_side / frames});
@@ -169,7 +175,7 @@ Setting corridor_walk(int frames) {
             }};
 }
 
-Setting maze(bool folded) {
+Setting maze(bool folded, bool lively) {
     // Every room joins the one behind it or the one to its left, and some join both.
     const auto joined = [](int from, int to) {
         std::minstd_rand dice(to * 7919 + 1);
@@ -177,7 +183,8 @@ Setting maze(bool folded) {
         const auto roll = dice() % 5;
         return to - from == 1 ? to < 40 || roll < 3 : to % 40 == 0 || roll > 1;
     };
-    return seen_from(build_grid(folded, 40, 25, joined), {{-0.3, 1.5, 0.6}, rotation_from_degrees({0, -38, 0})});
+    return seen_from(build_grid(Builder(folded, lively), 40, 25, joined),
+                     {{-0.3, 1.5, 0.6}, rotation_from_degrees({0, -38, 0})});
 }
 
 } // namespace fold::bench

@@ -5,7 +5,7 @@
 #include <functional>
 
 /// The scenes that are timed. A folded one has each room in a space of its own, moved and turned, and openings in the
-/// doorways. Its twin has the same rooms side by side in one space.
+/// doorways. Its twin has the same rooms side by side in one space. In a lively one, doors, lamps and bodies move.
 namespace fold::bench {
 
 struct Setting {
@@ -15,18 +15,20 @@ struct Setting {
 };
 
 /// A hall whose end wall has `side` by `side` holes, each into a lit and furnished room.
-Setting wall(int side, bool folded);
-/// The same with one hole, and with `count` more openings that face away, are off screen or are behind the wall.
-Setting wall_with_unseen(int count);
+Setting wall(int side, bool folded, bool lively);
+/// The same with one hole, and with `count` more doors that face away, are off screen or are behind the wall.
+Setting wall_with_unseen(int count, bool lively);
 /// Seventeen rooms in a row.
-Setting corridor(bool folded);
+Setting corridor(bool folded, bool lively);
 /// Through ten of the folded corridor's doors in `frames` frames.
 Setting corridor_walk(int frames);
 /// 40 by 25 rooms.
-Setting maze(bool folded);
+Setting maze(bool folded, bool lively);
 /// The same setting, in which every frame a small box appears before the eye and an old one goes, a lamp flickers, and
 /// a door sways.
 Setting unsettled(Setting setting);
+/// A walk from a scene's first camera through a door to each of these spaces in turn, at 5 m a second.
+Setting tour(Scene scene, std::vector<std::string> spaces);
 /// Panes of glass one behind the other, each over the whole picture.
 Setting panes(int count);
 /// A million rocks in 64 spaces behind 64 openings, under 1,000 lamps. One rock in a hundred spins.

@@ -11,6 +11,7 @@
 #include <foldspace/render/cameras.hpp>
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -20,9 +21,27 @@ namespace {
 /// Twins differ where a shadow's edge is a texel in one and an opening's rim in the other.
 constexpr double max_difference = 0.02;
 constexpr int godot_rounds = 3;
+constexpr int tour_frames = 1000;
+/// With `--passes`, a frame of the tour is listed if it takes this many medians.
+constexpr double slow_frame = 1.8;
 
 double mebibytes(const Timing& time) {
     return static_cast<double>(time.last.video_memory_bytes) / (1 << 20);
+}
+
+void print_passes(const std::string& name, const FrameStats& frame, double cpu_ms) {
+    fmt::print(stderr, "{}: CPU {:.2f}, GPU {:.2f}", name, cpu_ms, frame.gpu_ms);
+    for (const PassTime& pass : frame.passes) fmt::print(stderr, ", {} {:.2f}", pass.name, pass.gpu_ms);
+    fmt::print(stderr, "; {} views, {} of {} shadow pages drawn, {} probe faces, {} MiB\n", frame.views,
+               frame.shadow_pages_drawn, frame.shadow_pages, frame.probe_faces_drawn, frame.video_memory_bytes >> 20);
+}
+
+Setting from_first_camera(const std::filesystem::path& level) {
+    const auto step = [](Scene& scene, int frame) {
+        scene.set_time(frame / 60.0);
+        return must(eye_of(scene, first_camera(scene)));
+    };
+    return {std::move(must(Level::open(level)).scene()), step};
 }
 
 class Suite {
@@ -44,8 +63,9 @@ public:
                    "| --- | --- | --- | --- | --- | --- | --- | --- |\n");
         std::vector<Series> series{{"Foldspace"}, {"The same rooms without portals"}, {"A camera for each portal"}};
         for (const int side : options_.wall_sides) {
-            const auto times = run(fmt::format("wall-{}", side * side), ours(wall(side, true)), ours(wall(side, false)),
-                                   camera_per_portal(wall(side, true), options_.settings));
+            const auto times = run(fmt::format("wall-{}", side * side), ours(wall(side, true, options_.lively)),
+                                   ours(wall(side, false, options_.lively)),
+                                   camera_per_portal(wall(side, true, options_.lively), options_.settings));
             fmt::print("| {} | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {:.1f} | {}, {} |\n", side * side,
                        times[0].median_ms, times[1].median_ms, times[0].median_ms / times[1].median_ms,
                        times[2].median_ms, times[2].median_ms / times[0].median_ms,
@@ -66,9 +86,9 @@ public:
             fmt::print("| {} | {:.2f} | {:.2f} | {:.2f} | {} | {} |\n", name, times[0].median_ms, times[1].median_ms,
                        times[0].median_ms / times[1].median_ms, times[0].last.views, agreement(times[0], times[1]));
         };
-        row("corridor", corridor(true), corridor(false));
-        row("maze", maze(true), maze(false));
-        row("unseen", wall_with_unseen(1000), wall_with_unseen(0));
+        row("corridor", corridor(true, options_.lively), corridor(false, options_.lively));
+        row("maze", maze(true, options_.lively), maze(false, options_.lively));
+        row("unseen", wall_with_unseen(1000, options_.lively), wall_with_unseen(0, options_.lively));
     }
 
     void walk() {
@@ -112,29 +132,75 @@ public:
     }
 
     void showcase() {
-        const auto start = timing::Clock::now();
-        auto contender = ours(open_showcase());
-        contender->start_frame(0);
-        contender->picture();
-        const double launch_ms = timing::milliseconds_since(start);
-        const Timing time = run("showcase", std::move(contender))[0];
-        fmt::print("\nShowcase: {:.2f} ms a frame, CPU {:.2f} ms, {} views; {:.2f} s from opening the file to the "
-                   "first picture\n",
-                   time.median_ms, time.cpu_ms, time.last.views, launch_ms / 1000);
+        const Timing time = run("showcase", ours(open_showcase()))[0];
+        fmt::print("\nShowcase: {:.2f} ms a frame, CPU {:.2f} ms, {} views, {:.0f} MB of video memory\n",
+                   time.median_ms, time.cpu_ms, time.last.views,
+                   static_cast<double>(time.last.video_memory_bytes) / 1e6);
     }
 
     void play() {
-        const auto times = run("play", ours(open_showcase()), ours(unsettled(open_showcase())),
-                               stereo(open_showcase(), options_.settings));
+        RenderSettings upscaled = options_.settings;
+        upscaled.resolution = 0.5;
+        upscaled.upscaling = Upscaling::temporal;
+        const auto times = run("play", ours(open_showcase()), as_played(open_showcase(), options_.settings),
+                               ours(unsettled(open_showcase())), stereo(open_showcase(), options_.settings),
+                               foldspace(open_showcase(), upscaled));
         fmt::print("\n| The showcase | Frame ms | Ratio | Shadow pages drawn | Lights updated | MiB |\n| --- | --- | "
                    "--- | --- | --- | --- |\n");
-        constexpr std::array names{"As it is", "With spawning, a flickering lamp and a moving door", "In stereo"};
+        constexpr std::array names{"The bare frame", "As the player draws it",
+                                   "With spawning, a flickering lamp and a moving door", "In stereo",
+                                   "Upscaled from half its width and height"};
         for (std::size_t index = 0; index < names.size(); ++index) {
             const Timing& time = times[index];
-            fmt::print("| {} | {:.2f} | {:.2f} | {} | {} | {:.0f} |\n", names[index], time.median_ms,
-                       time.median_ms / times[0].median_ms, time.last.shadow_pages_drawn, time.last.lights_updated,
-                       mebibytes(time));
+            fmt::print("| {} | {:.2f} | {:.2f} | {} of {} | {} | {:.0f} |\n", names[index], time.median_ms,
+                       time.median_ms / times[0].median_ms, time.last.shadow_pages_drawn, time.last.shadow_pages,
+                       time.last.lights_updated, mebibytes(time));
         }
+    }
+
+    void showcase_tour() {
+        Contenders one;
+        one.push_back(as_played(tour(open_showcase().scene, {"hall", "rotunda", "", "cellar", ""}), options_.settings));
+        const Timing time = race(one, tour_frames, 1)[0];
+        keep("tour", time);
+        std::uint64_t compiled = 0;
+        std::uint64_t most_bytes = 0;
+        std::size_t warned = 0;
+        for (const FrameStats& frame : time.frames) {
+            compiled += frame.pipelines_compiled;
+            most_bytes = std::max(most_bytes, frame.video_memory_bytes);
+            warned += frame.warnings.empty() ? 0 : 1;
+            if (options_.passes && frame.gpu_ms + frame.cpu_ms > slow_frame * time.median_ms)
+                print_passes(fmt::format("frame {}", &frame - time.frames.data()), frame, frame.cpu_ms);
+        }
+        for (std::size_t frame = 0; options_.passes && frame < time.each_ms.size(); ++frame)
+            if (time.each_ms[frame] > slow_frame * time.median_ms)
+                fmt::print(stderr, "frame {} took {:.2f} ms\n", frame, time.each_ms[frame]);
+        fmt::print(
+            "\nA walk through the showcase: median {:.2f} ms, worst {:.2f} ms, ratio {:.2f}; {} pipelines compiled, "
+            "{} frames with a warning, at most {:.0f} MB\n",
+            time.median_ms, time.worst_ms, time.worst_ms / time.median_ms, compiled, warned,
+            static_cast<double>(most_bytes) / 1e6);
+    }
+
+    /// Each start is a new process, since a driver keeps what it has compiled.
+    void start() {
+        const auto caches = std::filesystem::temp_directory_path() / fmt::format("foldspace-cold-{}", ::getpid());
+        std::filesystem::create_directories(caches);
+        ::setenv("BENCH_CACHES", caches.c_str(), 1);
+        ::setenv("BENCH_PROGRAM", std::filesystem::read_symlink("/proc/self/exe").c_str(), 1);
+        ::setenv("BENCH_LEVEL", options_.showcase.c_str(), 1);
+        const std::string command = fmt::format(
+            R"(XDG_CACHE_HOME="$BENCH_CACHES" __GL_SHADER_DISK_CACHE_PATH="$BENCH_CACHES" "$BENCH_PROGRAM" )"
+            R"(--start --showcase "$BENCH_LEVEL" --width {} --height {})",
+            options_.settings.width, options_.settings.height);
+        fmt::print("\n");
+        for (const char* state : {"cold", "warm"}) {
+            fmt::print("Seconds to the showcase's first picture, with {} caches: ", state);
+            std::fflush(stdout);
+            agreed_ = std::system(command.c_str()) == 0 && agreed_;
+        }
+        std::filesystem::remove_all(caches);
     }
 
     /// Godot's light stops at openings, so ours is timed both with that light and with its own.
@@ -149,8 +215,9 @@ public:
             std::array<std::vector<double>, 3> rounds;
             double differing = 0;
             for (int round = 0; round < godot_rounds; ++round) {
-                const auto own = run(name, foldspace(wall(side, true), stopped), foldspace(wall(side, true), plain));
-                const Timing peer = time_godot(wall(side, true), plain);
+                const auto own =
+                    run(name, foldspace(wall(side, true, false), stopped), foldspace(wall(side, true, false), plain));
+                const Timing peer = time_godot(wall(side, true, false), plain);
                 keep(name + "-peer", peer);
                 rounds[0].push_back(peer.median_ms);
                 rounds[1].push_back(own[0].median_ms);
@@ -164,13 +231,7 @@ public:
     }
 
 private:
-    Setting open_showcase() const {
-        const auto step = [](Scene& scene, int frame) {
-            scene.set_time(frame / 60.0);
-            return must(eye_of(scene, first_camera(scene)));
-        };
-        return {std::move(must(Level::open(options_.showcase)).scene()), step};
-    }
+    Setting open_showcase() const { return from_first_camera(options_.showcase); }
 
     std::unique_ptr<Contender> ours(Setting setting) const { return foldspace(std::move(setting), options_.settings); }
 
@@ -187,10 +248,7 @@ private:
     void keep(const std::string& name, const Timing& time) const {
         if (!options_.output.empty()) must(save_png(options_.output / (name + ".png"), time.picture));
         for (const std::string& warning : time.last.warnings) fmt::print(stderr, "{}: {}\n", name, warning);
-        if (!options_.passes || time.last.passes.empty()) return;
-        fmt::print(stderr, "{}: CPU {:.2f}", name, time.cpu_ms);
-        for (const PassTime& pass : time.last.passes) fmt::print(stderr, ", {} {:.2f}", pass.name, pass.gpu_ms);
-        fmt::print(stderr, "\n");
+        if (options_.passes && !time.last.passes.empty()) print_passes(name, time.last, time.cpu_ms);
     }
 
     std::string agreement(const Timing& one, const Timing& other) {
@@ -208,7 +266,8 @@ private:
 const std::vector<std::pair<std::string, void (Suite::*)()>> sections{
     {"walls", &Suite::walls},         {"twins", &Suite::twins}, {"walk", &Suite::walk},
     {"stress", &Suite::stress_scene}, {"rows", &Suite::rows},   {"layers", &Suite::layers},
-    {"showcase", &Suite::showcase},   {"play", &Suite::play},   {"godot", &Suite::godot}};
+    {"showcase", &Suite::showcase},   {"play", &Suite::play},   {"tour", &Suite::showcase_tour},
+    {"start", &Suite::start},         {"godot", &Suite::godot}};
 
 } // namespace
 
@@ -216,6 +275,14 @@ std::vector<std::string> section_names() {
     std::vector<std::string> names;
     for (const auto& section : sections) names.push_back(section.first);
     return names;
+}
+
+void time_start(const Options& options) {
+    const auto start = timing::Clock::now();
+    const auto game = as_played(from_first_camera(options.showcase), options.settings);
+    game->start_frame(0);
+    game->finish();
+    fmt::print("{:.2f}\n", timing::milliseconds_since(start) / 1000);
 }
 
 bool run_suite(Options options, const std::vector<std::string>& wanted) {

@@ -15,9 +15,13 @@ struct Options {
     std::filesystem::path showcase = "examples/showcase.level.json";
     std::filesystem::path output; ///< A folder for the pictures and the plot, or empty.
     bool passes = false;
+    bool lively = true; ///< Whether doors, lamps and bodies move in the twins.
 };
 
 std::vector<std::string> section_names();
+
+/// Opens the showcase as a game does, and prints the seconds until its first picture is drawn.
+void time_start(const Options& options);
 
 /// Prints each section's table. Returns whether every pair of pictures that should agree does.
 bool run_suite(Options options, const std::vector<std::string>& wanted);
