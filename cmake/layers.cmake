@@ -40,6 +40,12 @@ function(fold_warnings target)
         $<$<BOOL:${FOLDSPACE_WARNINGS_ARE_ERRORS}>:-Werror>)
 endfunction()
 
+# For a target whose time goes on small vectors. At -O2, GCC would leave many of their operators as calls.
+function(fold_inline_freely target)
+    target_compile_options(${target} PRIVATE
+        $<$<CXX_COMPILER_ID:GNU>:--param=max-inline-insns-auto=80 --param=early-inlining-insns=30 -fpeel-loops>)
+endfunction()
+
 # Nearly every source parses these, which takes longer than compiling it.
 set(FOLD_COMMON_HEADERS <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory> <optional> <span>
     <string> <unordered_map> <unordered_set> <vector> <fmt/core.h> <glm/glm.hpp> <glm/gtc/quaternion.hpp>

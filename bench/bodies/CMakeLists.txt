@@ -1,1 +1,1 @@
-fold_program(bench_bodies LINKS fold_physics PkgConfig::bullet)
+fold_program(bench_bodies LINKS fold_physics PkgConfig::bullet TBB::tbb)

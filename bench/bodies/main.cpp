@@ -1,10 +1,14 @@
 // Steps the same bodies in Foldspace, spread over many spaces, and in one plain Bullet world, and prints the ratio.
+// Then it shows how the time grows with the number of bodies, doors and parts.
+#include "growth.hpp"
+
 #include <btBulletDynamicsCommon.h>
 #include <fmt/core.h>
 #include <foldspace/physics/physics.hpp>
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
 
 #include <algorithm>
-#include <ctime>
 #include <random>
 
 namespace {
@@ -144,22 +148,13 @@ private:
     btDiscreteDynamicsWorld world_{&dispatcher_, &broad_phase_, &solver_, &configuration_};
 };
 
-/// Processor time, so that other programs on the machine do not count.
-template <class Work>
-double milliseconds(const Work& work) {
-    const std::clock_t start = std::clock();
-    work();
-    return 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-}
-
-} // namespace
-
-int main() {
+/// One thread is timed by the processor, so that other programs on the machine do not count. More need the clock.
+void compare_on(int threads) {
+    const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, static_cast<std::size_t>(threads));
+    const auto milliseconds = threads == 1 ? bench::processor_milliseconds : bench::clock_milliseconds;
     const std::vector<Thing> things = make_things();
     Folded folded(things);
     Plain plain(things);
-    fmt::print("{} bodies in {} spaces, all kept awake. Milliseconds for one step:\n", body_count, room_count);
-    fmt::print("{:>8} {:>11} {:>10} {:>8} {:>7}\n", "seconds", "straddling", "Foldspace", "Bullet", "ratio");
     dvec2 total(0);
     for (int phase = 0; phase < 3; ++phase) {
         dvec2 spent(0);
@@ -169,8 +164,24 @@ int main() {
             spent.y += milliseconds([&] { plain.step(); });
         }
         total += spent;
-        fmt::print("{:>3} to {} {:>11} {:>10.2f} {:>8.2f} {:>7.2f}\n", phase, phase + 1, folded.straddling(),
-                   spent.x / steps_in_a_phase, spent.y / steps_in_a_phase, spent.x / spent.y);
+        fmt::print("{:>7} {:>3} to {} {:>11} {:>10.2f} {:>8.2f} {:>7.2f}\n", threads, phase, phase + 1,
+                   folded.straddling(), spent.x / steps_in_a_phase, spent.y / steps_in_a_phase, spent.x / spent.y);
     }
-    fmt::print("Overall ratio: {:.2f}\n", total.x / total.y);
+    fmt::print("{:>7} {:>8} {:>39.2f}\n", threads, "all", total.x / total.y);
+}
+
+} // namespace
+
+int main(int count, char** words) {
+    const std::string_view part = count > 1 ? words[1] : "";
+    if (part != "growth") {
+        const int cores = tbb::info::default_concurrency();
+        fmt::print("{} bodies in {} spaces, all kept awake. Milliseconds for one step:\n", body_count, room_count);
+        fmt::print("{:>7} {:>8} {:>11} {:>10} {:>8} {:>7}\n", "threads", "seconds", "straddling", "Foldspace", "Bullet",
+                   "ratio");
+        compare_on(1);
+        if (cores > 1) compare_on(2);
+        if (cores > 2) compare_on(cores);
+    }
+    if (part != "heaps") fold::bench::show_growth();
 }

@@ -5,6 +5,7 @@
 #include <BulletCollision/BroadphaseCollision/btDbvt.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <utility>
 
@@ -19,19 +20,39 @@ Bounds bounds_of(const btDbvtNode& node) {
     return {from_bullet(node.volume.Mins()), from_bullet(node.volume.Maxs())};
 }
 
+/// With no branches, which could not be predicted.
+inline bool boxes_meet(const btDbvtVolume& a, const btDbvtVolume& b) {
+    const auto gap = [&](int axis) {
+        return std::max(a.Mins()[axis] - b.Maxs()[axis], b.Mins()[axis] - a.Maxs()[axis]);
+    };
+    return std::max(gap(0), std::max(gap(1), gap(2))) <= 0;
+}
+
 template <class Test, class Found>
 void walk(const btDbvtNode* root, const Test& touches, const Found& found) {
-    // Parent links stand in for a stack, so the walk allocates nothing at any depth.
-    for (const btDbvtNode* node = root; node != nullptr;) {
-        if (touches(*node)) {
-            if (node->isinternal()) {
-                node = node->childs[0];
-                continue;
-            }
-            if (!found(static_cast<std::uint32_t>(node->dataAsInt))) return;
+    constexpr std::size_t usual_depth = 64;
+    std::array<const btDbvtNode*, usual_depth + 2> waiting;
+    std::vector<const btDbvtNode*> overflow;
+    std::size_t count = 0;
+    if (root != nullptr && touches(*root)) waiting[count++] = root;
+    while (count > 0 || !overflow.empty()) {
+        if (count == 0) {
+            waiting[count++] = overflow.back();
+            overflow.pop_back();
         }
-        while (node != root && node->parent->childs[1] == node) node = node->parent;
-        node = node == root ? nullptr : node->parent->childs[1];
+        const btDbvtNode* node = waiting[--count];
+        if (node->isleaf()) {
+            if (!found(static_cast<std::uint32_t>(node->dataAsInt))) return;
+            continue;
+        }
+        // Both children are written down, and kept only if they are touched, which again needs no branch.
+        for (const btDbvtNode* child : {node->childs[1], node->childs[0]}) {
+            waiting[count] = child;
+            count += touches(*child) ? 1 : 0;
+        }
+        if (count < usual_depth) continue;
+        overflow.insert(overflow.end(), waiting.data(), waiting.data() + count);
+        count = 0;
     }
 }
 
@@ -71,6 +92,10 @@ SweptBox SweptBox::mapped(const dmat4& to_from_from) const {
 }
 
 bool SweptBox::touches(const Bounds& bounds) const {
+    if (end == 0) {
+        const dvec3 gaps = glm::max(bounds.low - origin, origin - bounds.high) - half_size;
+        return std::max(gaps.x, std::max(gaps.y, gaps.z)) <= 0;
+    }
     double enter = 0;
     double leave = end;
     for (int axis = 0; axis < 3; ++axis) {
@@ -134,13 +159,13 @@ void BoundsTree::collect(const SweptBox& box, std::vector<std::uint32_t>& items)
     }
     const btDbvtVolume volume = btDbvtVolume::FromCE(to_bullet(box.origin), to_bullet(box.half_size));
     walk(
-        tree_->m_root, [&](const btDbvtNode& node) { return Intersect(node.volume, volume); }, add);
+        tree_->m_root, [&](const btDbvtNode& node) { return boxes_meet(node.volume, volume); }, add);
 }
 
 void BoundsTree::visit(const Bounds& bounds, const std::function<bool(std::uint32_t)>& found) const {
     const btDbvtVolume volume = to_volume(bounds);
     walk(
-        tree_->m_root, [&](const btDbvtNode& node) { return Intersect(node.volume, volume); }, found);
+        tree_->m_root, [&](const btDbvtNode& node) { return boxes_meet(node.volume, volume); }, found);
 }
 
 std::vector<std::uint32_t> scattered(std::size_t count) {

@@ -1,6 +1,7 @@
 #include "collision/narrow_phase.hpp"
 
 #include "collision/bounds_tree.hpp"
+#include "collision/box_contacts.hpp"
 #include "collision/bullet.hpp"
 
 #include <BulletCollision/CollisionShapes/btConvexInternalShape.h>
@@ -231,6 +232,8 @@ void Patch::choose(std::span<const Point> candidates) {
 }
 
 bool collide(const Convex& a, const Convex& b, double margin, Cuts cuts, Patch& patch) {
+    if (const std::optional<bool> plainly = cuts.empty() ? collide_plainly(a, b, margin, patch) : std::nullopt)
+        return *plainly;
     const double size = a.inner_radius();
     const double preference = std::min(face_preference, most_preference_share * size);
     double least = 0;

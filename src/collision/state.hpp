@@ -48,13 +48,14 @@ struct Group {
     bool body = false;  ///< It is a rigid body, or under one.
     bool posed = false; ///< It has a run-time pose, or is under one.
     BoundsTree members;
+    Bounds bounds; ///< Of the members, when it was last placed.
+    bool members_changed = true;
     std::uint32_t population = 0; ///< Rows that name it, with a shape or not.
     std::uint64_t version = 0;
     std::uint64_t pose_version = 0;
     ObjectId straddles;
     std::array<Placement, 2> placements; ///< Itself, then its stand-in.
     Twist motion;                        ///< What `Motion` gives it.
-    Twist driven;                        ///< What a simulation gives it.
 };
 
 /// A `GravityField` where it is. Its box runs from −1 to 1.
@@ -106,7 +107,8 @@ struct CollisionWorld::State {
     std::set<std::uint32_t> trigger_rows;
     collision::ModelForms models;
 
-    collision::Nudges nudges; ///< Of carriers, and of members that have moved within their groups.
+    std::vector<collision::Twist> driven; ///< What a simulation gives each group.
+    collision::Nudges nudges;             ///< Of carriers, and of members that have moved within their groups.
     collision::Disturbances disturbances{.everywhere = true}; ///< Kept for a simulation to take.
 
     void update(const Scene& scene);

@@ -15,7 +15,7 @@ namespace {
 
 using State = CollisionWorld::State;
 
-constexpr double moving_slack = 0.1;
+constexpr double moving_slack = 0.3;
 
 bool is_carrier(const Scene& scene, ObjectId object) {
     const bool moves = scene.runtime_pose(object) != nullptr || scene.get<Motion>(object) != nullptr ||
@@ -64,7 +64,11 @@ public:
         }
         std::sort(moved_.begin(), moved_.end());
         moved_.erase(std::unique(moved_.begin(), moved_.end()), moved_.end());
-        for (const std::uint32_t index : scattered(moved_.size())) place(moved_[index]);
+        // Trees that are being filled need a scattered order, and otherwise memory is read faster in a straight one.
+        if (arrivals_.empty())
+            for (const std::uint32_t index : moved_) place(index);
+        else
+            for (const std::uint32_t index : scattered(moved_.size())) place(moved_[index]);
         if (changes.environments || spaces_changed_) read_gravity();
         read_fields(state_, scene_);
         state_.time = scene_.time();
@@ -186,6 +190,8 @@ private:
         state_.free_groups.pop_back();
         state_.groups[index] = std::make_unique<Group>();
         state_.groups[index]->carrier = carrier;
+        state_.driven.resize(state_.groups.size());
+        state_.driven[index] = {};
         return index;
     }
 
@@ -201,6 +207,7 @@ private:
     /// Notes that a member's shape is about to go, or has just come.
     void touch(const Member& member) {
         Group& group = *state_.groups[member.group];
+        group.members_changed = true;
         if (moved_.empty() || moved_.back() != member.group) moved_.push_back(member.group);
         if (member.leaf == nullptr || !(member.solid || member.trigger || group.body)) return;
         group.version = ++state_.last_version;
@@ -289,7 +296,8 @@ private:
     void put(std::uint32_t index, std::uint32_t side, const std::optional<Pose>& pose, OpeningIndex cut) {
         Group& group = *state_.groups[index];
         Placement& placement = group.placements[side];
-        const Bounds bounds = group.members.bounds();
+        if (std::exchange(group.members_changed, false)) group.bounds = group.members.bounds();
+        const Bounds& bounds = group.bounds;
         BoundsTree* tree = nullptr;
         if (pose) {
             placement.space = pose->space;
@@ -326,15 +334,18 @@ private:
         const Pose before{group.placements[0].space_from_group, group.placements[0].space};
         if (!group.carrier) return put(index, 0, before, no_opening);
         if (group.population == 0) return release(index);
-        const Pose pose = scene_.pose(group.carrier);
+        const RuntimePose* running = group.posed ? scene_.runtime_pose(group.carrier) : nullptr;
+        const Pose pose = running != nullptr ? running->pose : scene_.pose(group.carrier);
         const bool known = std::exchange(group.pose_version, scene_.pose_version(group.carrier)) != 0;
         if (!group.body && pose != before) {
             if (known && (same_time_ || group.motion.still())) note_nudge(group.carrier, before);
             if (known) disturb(before.space, transform_bounds(before.space_from_local, group.members.bounds()));
             disturb(pose.space, transform_bounds(pose.space_from_local, group.members.bounds()));
         }
-        group.motion = motion_of(scene_, group.carrier, pose.place().position);
-        const ObjectId straddled = std::exchange(group.straddles, straddled_portal(group));
+        const dvec3 origin = pose.place().position;
+        group.motion = running != nullptr ? Twist{origin} : motion_of(scene_, group.carrier, origin);
+        const ObjectId straddled =
+            std::exchange(group.straddles, running != nullptr ? running->straddles : straddled_portal(group));
         if (group.straddles) state_.straddling_groups.insert(index);
         if (straddled && !group.straddles) state_.straddling_groups.erase(index);
         const Topology& topology = *state_.topology;

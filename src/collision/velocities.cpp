@@ -90,7 +90,7 @@ Twist velocity_of(const CollisionWorld& world, ObjectId object, std::uint32_t pa
     const Member* member = state.member(object);
     if (member == nullptr) return {};
     const Group& group = *state.groups[member->group];
-    Twist velocity = group.body ? group.motion + group.driven : group.motion;
+    Twist velocity = group.body ? group.motion + state.driven[member->group] : group.motion;
     if (!group.body && !state.nudges.empty()) {
         // A member's own nudge includes its group's.
         auto nudge = state.nudges.find(object);
@@ -107,7 +107,7 @@ Twist steady_velocity_of(const CollisionWorld& world, ObjectId object) {
 }
 
 void drive(CollisionWorld& world, ObjectId object, const Twist& velocity) {
-    world.state().group_of(object).driven = velocity;
+    world.state().driven[world.state().members[object.row].group] = velocity;
 }
 
 double resizing_of(const Scene& scene, ObjectId object) {

@@ -34,7 +34,32 @@ void bound_side(Side& side, double margin) {
     side.bounds = grown(side.bounds, margin * side.scale);
 }
 
+void fetch_bytes(const void* start, std::size_t count) {
+    constexpr std::size_t cache_line = 64;
+    constexpr std::size_t most_bytes = 2048;
+    for (std::size_t offset = 0; offset < std::min(count, most_bytes); offset += cache_line)
+        __builtin_prefetch(static_cast<const char*>(start) + offset);
+}
+
+template <class Item>
+void fetch_items(const std::vector<Item>& items) {
+    fetch_bytes(items.data(), items.size() * sizeof(Item));
+}
+
 } // namespace
+
+void physics::fetch_ahead(std::span<RigidBody* const> bodies) {
+    for (const RigidBody* body : bodies) fetch_bytes(body, sizeof *body);
+    for (const RigidBody* body : bodies) {
+        fetch_items(body->sides);
+        fetch_items(body->shape.parts);
+        fetch_items(body->neighbours);
+        fetch_items(body->impulses);
+        fetch_items(body->touching);
+    }
+    for (const RigidBody* body : bodies)
+        for (const Side& side : body->sides) fetch_items(side.shapes);
+}
 
 void physics::for_runs(std::span<RigidBody* const> bodies,
                        const std::function<void(std::span<RigidBody* const>)>& work) {
@@ -112,12 +137,23 @@ void Physics::State::file(RigidBody& body) {
     for (std::uint32_t index = 0; index < max_sides; ++index) {
         Filing& filing = body.filings[index];
         const Side* side = index < body.sides.size() ? &body.sides[index] : nullptr;
-        if (filing.leaf != nullptr && (side == nullptr || side->space != filing.space))
+        if (filing.leaf != nullptr && (side == nullptr || side->space != filing.space)) {
             trees[filing.space.slot].remove(filing.leaf);
+            filed[filing.item].body = nullptr;
+            free_items.push_back(filing.item);
+        }
         if (side == nullptr) continue;
-        if (side->space.slot >= trees.size()) trees.resize(side->space.slot + 1);
-        filing.space = side->space;
-        trees[side->space.slot].place(filing.leaf, body.object.row * max_sides + index, side->bounds, bounds_slack);
+        if (filing.leaf == nullptr) {
+            if (side->space.slot >= trees.size()) trees.resize(side->space.slot + 1);
+            if (free_items.empty()) {
+                free_items.push_back(static_cast<std::uint32_t>(filed.size()));
+                filed.emplace_back();
+            }
+            filing = {side->space, free_items.back()};
+            free_items.pop_back();
+        }
+        filed[filing.item] = {side->bounds, &body, index, side->space};
+        trees[side->space.slot].place(filing.leaf, filing.item, side->bounds, bounds_slack);
     }
 }
 
@@ -136,8 +172,8 @@ void Physics::State::wake_within(SpaceId space, const Bounds& bounds) {
     std::vector<std::uint32_t> items;
     trees[space.slot].collect(collision::SweptBox::still(bounds), items);
     for (const std::uint32_t item : items) {
-        RigidBody& body = *by_row[item / max_sides];
-        if (!overlaps(body.sides[item % max_sides].bounds, bounds)) continue;
+        RigidBody& body = *filed[item].body;
+        if (!overlaps(filed[item].bounds, bounds)) continue;
         const bool slept = body.asleep;
         body.wake();
         // Its stand-ins may be about to go, from under whatever rests on them.

@@ -95,7 +95,7 @@ void ContactRows::add(Contact& contact, const Ends& ends, int substeps) {
         const auto row_along = [&](const dvec3& direction) {
             return ends.row({first.push(direction), second.push(-direction)}, glm::dot(direction, drift));
         };
-        Point& point = points_.emplace_back(Point{row_along(normal), {row_along(tangents[0]), row_along(tangents[1])}});
+        Point& point = points_.emplace_back(row_along, normal, tangents);
         point.normal.error = touched.distance;
         point.approach = -point.normal.speed(velocities);
         point.kept = {first.arm * body.axes / body.now.scale, normal_in_body};
@@ -108,8 +108,8 @@ void ContactRows::add(Contact& contact, const Ends& ends, int substeps) {
         }
 
         const auto& [u, v] = point.tangents;
-        const double uu = dot_both(u.direction, u.response);
-        const double vv = dot_both(v.direction, v.response);
+        const double uu = u.yield;
+        const double vv = v.yield;
         const double uv = dot_both(u.direction, v.response);
         const double greatest = (uu + vv) / 2 + std::sqrt((uu - vv) * (uu - vv) / 4 + uv * uv);
         point.sliding_mass = u.mass > 0 || v.mass > 0 ? 1 / greatest : 0;
@@ -125,7 +125,7 @@ void ContactRows::add_rider(const Ends& ends, const dvec3& arm, const dvec3& dow
     const Row unused = ends.row({Spatial::zero(), Spatial::zero()}, 0);
     Row bearing = ends.row({Spatial(down, glm::cross(arm, down)), Spatial(-down, dvec3(0))}, 0);
     bearing.impulse = impulse;
-    points_.push_back({bearing, {unused, unused}});
+    points_.emplace_back([&](const dvec3& /*way*/) { return unused; }, down, std::array{down, down}).normal = bearing;
 }
 
 double ContactRows::gap_of(const Point& point, const Both& moved, double elapsed) {
@@ -160,9 +160,7 @@ inline double ContactRows::rub(Point& point, double limit, Both& velocities) {
         const double squared = glm::dot(total, total);
         if (squared > limit * limit) total *= limit / std::sqrt(squared);
     }
-    u.apply(total.x, velocities);
-    v.apply(total.y, velocities);
-    return point.sliding_mass > 0 ? glm::length(total - old) / point.sliding_mass : 0;
+    return u.apply(total.x, velocities) + v.apply(total.y, velocities);
 }
 
 double ContactRows::solve(const SolverPass& pass) {
@@ -182,7 +180,7 @@ double ContactRows::solve(const SolverPass& pass) {
                 pass.wanted_by_gap(point.normal, velocities, gap, softness, max_push_speed * group.scale);
             if (total != point.normal.impulse) change = std::max(change, point.normal.apply(total, velocities));
         }
-        for (std::size_t index = 0; index < group.count; ++index) {
+        for (std::size_t index = 0; pass.rubs && index < group.count; ++index) {
             Point& point = point_at(index);
             const double limit = group.friction * point.normal.impulse;
             if (limit > 0 || point.tangents[0].impulse != 0 || point.tangents[1].impulse != 0)

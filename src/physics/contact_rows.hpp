@@ -26,6 +26,10 @@ public:
 
 private:
     struct Point {
+        template <class RowAlong>
+        Point(const RowAlong& row_along, const dvec3& along, const std::array<dvec3, 2>& across)
+            : normal(row_along(along)), tangents{row_along(across[0]), row_along(across[1])} {}
+
         Row normal;
         std::array<Row, 2> tangents;
         dvec3 friction_mass{0};  ///< The inverse of the tangents' symmetric matrix: XX, YY and XY.

@@ -58,11 +58,10 @@ bool clear_of(const Side& side, const Opening& opening) {
 /// Finds one body's contacts. It changes nothing but that body's list, so several may run at once.
 class ContactSearch {
 public:
-    explicit ContactSearch(const CollisionWorld& world) : world_(world) {}
-
-    void run(RigidBody& body) {
+    void run(RigidBody& body, const CollisionWorld& world) {
+        world_ = &world;
         body.contacts.clear();
-        body.gravity = collision::gravity_at(world_, body.now.centre);
+        body.gravity = collision::gravity_at(*world_, body.now.centre);
         if (!body.shape.solid) return;
         still_crushing_.clear();
         for (const Side& side : body.sides) add_solids(body, side);
@@ -81,12 +80,12 @@ private:
         const SweptBox box = SweptBox::still(side.bounds);
         pieces_.clear();
         touches_.clear();
-        collision::gather_pieces(world_, side.space, box, {.layers = body.shape.layers, .bodies = false}, pieces_);
+        collision::gather_pieces(*world_, side.space, box, {.layers = body.shape.layers, .bodies = false}, pieces_);
         if (pieces_.empty()) return;
-        collision::cut_pieces(world_, side.space, side.cuts, box, Traveller::body, pieces_);
+        collision::cut_pieces(*world_, side.space, side.cuts, box, Traveller::body, pieces_);
         collision::find_touches(side.shapes, pieces_, body.margin * side.scale, side.cuts, touches_);
         for (const Touch& touch : touches_) {
-            const std::optional<collision::Traits> traits = collision::traits_of(world_, touch.object);
+            const std::optional<collision::Traits> traits = collision::traits_of(*world_, touch.object);
             if (!traits || traits->carrier == body.object || tied_apart(body, nullptr, touch.object)) continue;
             if (std::ranges::count(body.crushers, touch.object) != 0) {
                 if (std::ranges::count(still_crushing_, touch.object) == 0) still_crushing_.push_back(touch.object);
@@ -95,7 +94,7 @@ private:
             const double friction = std::max<double>(traits->friction.value_or(default_friction), 0);
             const double restitution = std::min<double>(traits->restitution.value_or(0), 1);
             body.contacts.push_back(
-                {&body, &side, nullptr, nullptr, collision::velocity_of(world_, touch.object, touch.part), touch.patch,
+                {&body, &side, nullptr, nullptr, collision::velocity_of(*world_, touch.object, touch.part), touch.patch,
                  std::sqrt(body.friction * friction), std::max(body.restitution, restitution), touch.object});
         }
     }
@@ -139,7 +138,7 @@ private:
             if (other_side->shapes.size() == 1 || overlaps(shape.bounds(), grown(side->bounds, other->margin)))
                 pieces_.push_back({.shape = shape, .object = other->object});
         if (own_cuts > 0)
-            collision::cut_pieces(world_, side->space, std::span(cuts_).first(own_cuts), SweptBox::still(side->bounds),
+            collision::cut_pieces(*world_, side->space, std::span(cuts_).first(own_cuts), SweptBox::still(side->bounds),
                                   Traveller::body, pieces_);
         collision::find_touches(side->shapes, pieces_, margin_between(*body, *side, *other, *other_side), cuts_,
                                 touches_);
@@ -170,7 +169,7 @@ private:
                         body.margin * side.scale + other.margin * other_side.scale);
     }
 
-    const CollisionWorld& world_;
+    const CollisionWorld* world_ = nullptr;
     std::vector<Piece> pieces_;
     std::vector<Touch> touches_;
     std::vector<const Opening*> cuts_;
@@ -231,22 +230,17 @@ void note_crushes(RigidBody& body) {
 
 } // namespace
 
-void Physics::State::find_contacts(const CollisionWorld& world) {
-    for_runs(awake, [&](std::span<RigidBody* const> run) {
-        ContactSearch search(world);
-        for (RigidBody* body : run) search.run(*body);
-    });
+void physics::find_contacts(std::span<RigidBody* const> bodies, const CollisionWorld& world) {
+    thread_local ContactSearch search;
+    for (RigidBody* body : bodies) search.run(*body, world);
 }
 
-void Physics::State::review_contacts() {
-    for_runs(awake, [](std::span<RigidBody* const> run) {
-        std::vector<Touching> scratch;
-        for (RigidBody* body : run) {
-            note_touches(*body, scratch);
-            note_crushes(*body);
-        }
-    });
-    report_body_events();
+void physics::review_contacts(std::span<RigidBody* const> bodies) {
+    thread_local std::vector<Touching> scratch;
+    for (RigidBody* body : bodies) {
+        note_touches(*body, scratch);
+        note_crushes(*body);
+    }
 }
 
 } // namespace fold

@@ -19,6 +19,8 @@ using collision::TimedSweep;
 constexpr double skin_share = 0.2;
 /// Of its reach, how far a body may tip into what it touches in one step.
 constexpr double tipping_share = 0.25;
+/// Of its inner radius, how near its heart may come to a face. The contact then still knows which side it is on.
+constexpr double heart_clearance_share = 0.25;
 /// A body that is stopped may be in the way of the one behind it, and so on.
 constexpr int most_meeting_rounds = 4;
 /// Of a step. Bodies that meet later than this have met at its end.
@@ -69,7 +71,7 @@ std::optional<SweepHit> first_met(const RigidBody& body, std::span<const Convex>
     constexpr std::size_t few_parts = 4;
     if (shapes.size() > few_parts) {
         const bool met = sweep(Convex::sphere(body.now.centre.position, body.shape.reach * body.now.scale)).has_value();
-        if (!met && timed.touched.empty() && body.contacts.empty()) return std::nullopt;
+        if (!met && timed.touched.empty() && !body.held) return std::nullopt;
         timed.touched.clear();
     }
     std::optional<SweepHit> first;
@@ -109,7 +111,7 @@ void stop_at_world(RigidBody& body, const CollisionWorld& world) {
     sweep(std::array{Convex::sphere(heart, inner_radius_of(body) / 2)}, 0);
 }
 
-/// Where a line from a place first meets a face that is there. The parameter runs from 0 to 1.
+/// Where a line from a place first comes within a clearance of a face that is there. The parameter runs from 0 to 1.
 struct Piercing {
     double t = infinity;
     dvec3 normal{0}; ///< Against the line.
@@ -117,7 +119,8 @@ struct Piercing {
 };
 
 Piercing pierce(const RigidBody& body, const CollisionWorld& world, const Place& from, const dvec3& line, bool movers) {
-    const SweptBox box{from.position, dvec3(movers ? inner_radius_of(body) : 0), line, 1};
+    const double clearance = heart_clearance_share * inner_radius_of(body);
+    const SweptBox box{from.position, dvec3(inner_radius_of(body)), line, 1};
     std::vector<Piece> pieces;
     collision::gather_pieces(world, from.space, box, filter_for(body), pieces);
     const std::vector<ObjectId> ignored = pieces.empty() ? std::vector<ObjectId>() : ignored_by(body);
@@ -129,7 +132,9 @@ Piercing pierce(const RigidBody& body, const CollisionWorld& world, const Place&
         const dvec3 start = from.position + velocity * dt;
         const dvec3 relative = line - velocity * dt;
         const auto hit = collision::intersect(piece.shape, start, relative);
-        if (!hit || hit->t < 0 || hit->t > 1 || hit->t >= first.t) continue;
+        if (!hit || hit->t < 0) continue;
+        const double t = std::max(hit->t - clearance / std::abs(glm::dot(relative, hit->normal)), 0.0);
+        if (t >= std::min(first.t, 1 - 1e-6)) continue;
         const dvec3 point = start + relative * hit->t;
         const auto is_hole = [&](OpeningIndex index) {
             const Opening& opening = world.topology()[index];
@@ -142,13 +147,14 @@ Piercing pierce(const RigidBody& body, const CollisionWorld& world, const Place&
         const bool behind_own_cut = piece.cut != nullptr && piece.cut->height_of(point) < 0;
         if (behind_own_cut || std::ranges::any_of(collision::openings_near(world, from.space, {point}), is_hole))
             continue;
-        first = {hit->t, glm::dot(hit->normal, relative) > 0 ? -hit->normal : hit->normal, velocity};
+        first = {t, glm::dot(hit->normal, relative) > 0 ? -hit->normal : hit->normal, velocity};
     }
     return first;
 }
 
 /// The last defence, whatever has pressed or spun a body into a wall: its heart does not pass through a face.
-void guard_heart(RigidBody& body, const CollisionWorld& world, bool movers) {
+/// With `yields` it slides along the face and rides with one that moves. Without, it stops at what keeps still.
+void guard_heart(RigidBody& body, const CollisionWorld& world, bool yields) {
     const bool off_centre = glm::length(body.shape.heart) > body.shape.inner_radius / 2;
     const std::vector<Passage> passages = passages_of(body, world);
     // Such a heart may be on the other side of the opening.
@@ -163,12 +169,13 @@ void guard_heart(RigidBody& body, const CollisionWorld& world, bool movers) {
         if (!last && !passages[index].entry_velocity.still()) return;
         const dvec3 line = last ? rest : passages[index].point - from.position;
         const double share = (1 - done) * (last ? 1 : std::min(glm::length(line) / glm::length(rest), 1.0));
-        const Piercing pierced = pierce(body, world, from, line, movers && passages.empty());
+        const Piercing pierced = pierce(body, world, from, line, yields && passages.empty());
         if (pierced.t <= 1) {
-            // Half way there leaves it clear of the face, so that the contact knows which side it is on.
-            const double t = done + share * pierced.t / 2;
+            const double t = done + share * pierced.t;
             const dvec3 normal = glm::normalize(start_from_here * pierced.normal);
-            body.step = body.step * t + pierced.velocity * (dt * (1 - t));
+            const dvec3 excess = (body.step - pierced.velocity * dt) * (1 - t);
+            const bool slides = yields && passages.empty() && !off_centre;
+            body.step -= slides ? normal * glm::dot(excess, normal) : excess;
             body.turn *= off_centre ? t : 1;
             if (body.overlap > 0 && index == 0)
                 body.now.velocity -= normal * std::min(glm::dot(body.now.velocity - pierced.velocity, normal), 0.0);
@@ -181,16 +188,6 @@ void guard_heart(RigidBody& body, const CollisionWorld& world, bool movers) {
         start_from_here *= dmat3(world.topology()[entry.partner].exit_from_entry);
         done += share;
     }
-}
-
-void keep_inside(RigidBody& body, const CollisionWorld& world) {
-    const double at_risk =
-        glm::length(body.step) + glm::length(body.turn) * glm::length(body.shape.heart) * body.now.scale;
-    if (!body.shape.solid || at_risk + body.overlap < inner_radius_of(body) / 2 || at_risk == 0) return;
-    const dvec3 wanted = body.step;
-    guard_heart(body, world, true);
-    // What moves may have carried it toward what does not.
-    if (body.step != wanted) guard_heart(body, world, false);
 }
 
 /// Stops fast bodies where they meet other bodies, which move too.
@@ -257,18 +254,19 @@ private:
         std::vector<std::uint32_t> items;
         if (space.slot < state_.trees.size()) state_.trees[space.slot].collect(box, items);
         std::ranges::sort(items, {}, [&](std::uint32_t item) {
-            return std::pair(state_.by_row[item / max_sides]->serial, item % max_sides);
+            return std::pair(state_.filed[item].body->serial, state_.filed[item].side);
         });
         for (const std::uint32_t item : items) {
-            const RigidBody& other = *state_.by_row[item / max_sides];
-            const Side& side = other.sides[item % max_sides];
+            const RigidBody& other = *state_.filed[item].body;
+            const Side& side = other.sides[state_.filed[item].side];
             if (!can_touch(body, other) || is_among_fast(other) || !box.touches(side.bounds)) continue;
-            // Carriers have moved since their sides were found, and the openings with them.
-            const bool current = other.topology == collision::shared_topology(world_);
-            const Opening* cut = side.cuts.empty() || (!current && other.asleep) ? nullptr : side.cuts[0];
+            const Opening* cut = side.cuts.empty() ? nullptr : side.cuts[0];
+            // One that carries openings has taken its step already.
+            const dvec3 back = other.listed && other.has_moved ? side.side_from_own * other.step : dvec3(0);
             for (const Convex& shape : side.shapes) {
                 if (!box.touches(grown(shape.bounds(), other.margin * side.scale))) continue;
                 pieces.push_back({.shape = shape, .object = other.object, .cut = cut});
+                pieces.back().shape.centre -= back;
                 velocities.push_back(other.listed ? side.side_from_own * other.step / dt + side.drift.linear
                                                   : dvec3(0));
             }
@@ -355,6 +353,16 @@ std::vector<Convex> physics::cores_of(const RigidBody& body, const Kinematics& s
     return cores;
 }
 
+void physics::keep_inside(RigidBody& body, const CollisionWorld& world) {
+    const double at_risk =
+        glm::length(body.step) + glm::length(body.turn) * glm::length(body.shape.heart) * body.now.scale;
+    if (!body.shape.solid || at_risk + body.overlap < inner_radius_of(body) / 2 || at_risk == 0) return;
+    const dvec3 wanted = body.step;
+    guard_heart(body, world, true);
+    // That may have turned it toward another face.
+    if (body.step != wanted) guard_heart(body, world, false);
+}
+
 void Physics::State::limit_steps(std::span<RigidBody* const> movers, const CollisionWorld& world) const {
     std::vector<RigidBody*> fast;
     std::ranges::copy_if(movers, std::back_inserter(fast), [](const RigidBody* body) { return is_fast(*body); });
@@ -368,12 +376,6 @@ void Physics::State::limit_steps(std::span<RigidBody* const> movers, const Colli
     while (!fast.empty() && rounds < most_meeting_rounds && Meetings(*this, fast, world).run()) ++rounds;
     // Another body may have turned a step toward a wall.
     if (rounds > 0) stop_all_at_world();
-    for_runs(movers, [&](std::span<RigidBody* const> run) {
-        for (RigidBody* body : run) {
-            keep_inside(*body, world);
-            body->step = body->unlocked(body->step);
-        }
-    });
 }
 
 } // namespace fold

@@ -2,7 +2,9 @@
 #include "physics/state.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <tuple>
+#include <utility>
 
 // Error "crowded-bodies": Many bodies each overlap many others, and some pass through each other.
 
@@ -20,6 +22,7 @@ constexpr std::size_t most_hubs = 64;
 constexpr std::size_t crowd_pairs = 8192;
 constexpr std::size_t least_crowd_pairs_each = 3;
 constexpr std::size_t crowd_window = 256;
+constexpr std::size_t most_sweep_tests_each = 128;
 
 /// Lists a body's neighbours, and returns false if it has more than `most`.
 bool list_neighbours(const Physics::State& state, RigidBody& body, std::size_t most) {
@@ -27,22 +30,47 @@ bool list_neighbours(const Physics::State& state, RigidBody& body, std::size_t m
     for (std::uint32_t index = 0; index < body.sides.size(); ++index) {
         const Side& side = body.sides[index];
         state.trees[side.space.slot].visit(side.bounds, [&](std::uint32_t item) {
-            RigidBody* other = state.by_row[item / max_sides].get();
-            const std::uint32_t other_side = item % max_sides;
+            const FiledSide& other = state.filed[item];
             // A body's own side may meet its stand-ins.
-            if (other == &body && (index != 0 || other_side == 0)) return true;
-            if (overlaps(side.bounds, other->sides[other_side].bounds))
-                body.neighbours.push_back({other, other_side, index});
+            if (other.body == &body && (index != 0 || other.side == 0)) return true;
+            if (overlaps(side.bounds, other.bounds)) body.neighbours.push_back({other.body, other.side, index});
             return body.neighbours.size() <= most;
         });
         if (body.neighbours.size() <= most) continue;
         body.neighbours.clear();
         return false;
     }
-    // The trees' shapes depend on their history, and the result must not.
-    std::ranges::sort(body.neighbours, {}, [](const Neighbour& neighbour) {
-        return std::tuple(neighbour.other->serial, neighbour.side, neighbour.other_side);
-    });
+    return true;
+}
+
+/// Lists the neighbours of all who are awake by one sweep along X, which is quicker than a search for each when few
+/// sleep. It gives up, and returns false, where too many are in line or in a crowd.
+bool sweep_for_neighbours(const Physics::State& state) {
+    std::vector<std::uint32_t> starts(state.trees.size() + 2);
+    for (const FiledSide& side : state.filed) starts[side.space.slot + 2] += side.body != nullptr ? 1 : 0;
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    std::vector<FiledSide> sides(starts.back());
+    for (const FiledSide& side : state.filed)
+        if (side.body != nullptr) sides[starts[side.space.slot + 1]++] = side;
+
+    const auto add = [](const FiledSide& own, const FiledSide& other) {
+        if (!own.body->listed || (own.body == other.body && own.side != 0)) return true;
+        own.body->neighbours.push_back({other.body, other.side, own.side});
+        return own.body->neighbours.size() <= most_neighbours;
+    };
+    std::size_t tests_left = most_sweep_tests_each * sides.size();
+    for (std::size_t slot = 0; slot < state.trees.size(); ++slot) {
+        const std::span<FiledSide> here(sides.data() + starts[slot], sides.data() + starts[slot + 1]);
+        std::ranges::sort(here, {}, [](const FiledSide& side) { return side.bounds.low.x; });
+        for (auto first = here.begin(); first != here.end(); ++first) {
+            for (auto next = first + 1; next != here.end() && next->bounds.low.x <= first->bounds.high.x; ++next) {
+                if (--tests_left == 0) return false;
+                const dvec3 gaps =
+                    glm::max(next->bounds.low - first->bounds.high, first->bounds.low - next->bounds.high);
+                if (std::max(gaps.y, gaps.z) <= 0 && !(add(*first, *next) && add(*next, *first))) return false;
+            }
+        }
+    }
     return true;
 }
 
@@ -68,14 +96,20 @@ public:
         awake.clear();
         for (RigidBody* body : state_.bodies) {
             body->listed = body->moving();
-            if (body->listed) awake.push_back(body);
+            if (!body->listed) continue;
+            awake.push_back(body);
+            body->neighbours.clear();
+            body->crowded = false;
+            refresh(*body);
         }
         // Each wave is those that the one before has woken.
         for (std::size_t done = 0; done < awake.size();) {
             const std::vector<RigidBody*> wave(awake.begin() + static_cast<std::ptrdiff_t>(done), awake.end());
-            done = awake.size();
-            refresh(wave);
-            search(wave);
+            const bool first = std::exchange(done, awake.size()) == 0;
+            if (!first)
+                for (RigidBody* body : wave) refresh(*body);
+            if (!first || 2 * wave.size() < state_.bodies.size() || !sweep_for_neighbours(state_)) search(wave);
+            if (awake.size() == state_.bodies.size()) break;
             for (RigidBody* body : wave) wake_near(*body);
         }
         if (!std::ranges::is_sorted(awake, {}, &RigidBody::serial)) std::ranges::sort(awake, {}, &RigidBody::serial);
@@ -83,10 +117,8 @@ public:
     }
 
 private:
-    void refresh(std::span<RigidBody* const> wave) {
-        for (RigidBody* body : wave)
-            if (body->topology != collision::shared_topology(world_) || body->sides.size() != 1)
-                state_.place(*body, world_);
+    void refresh(RigidBody& body) {
+        if (body.topology != collision::shared_topology(world_) || body.sides.size() != 1) state_.place(body, world_);
     }
 
     void search(std::span<RigidBody* const> wave) {
@@ -119,9 +151,15 @@ private:
             if (body->crowded) crowd.push_back(body);
             std::erase_if(body->neighbours, [&](const Neighbour& neighbour) {
                 const RigidBody& other = *neighbour.other;
-                const bool side_has_gone = neighbour.other_side >= other.sides.size() ||
-                                           other.sides[neighbour.other_side].space != body->sides[neighbour.side].space;
-                return side_has_gone || (other.serial < body->serial && !other.crowded);
+                if (other.serial < body->serial && !other.crowded) return true;
+                // One that has been woken may have lost a stand-in since it was listed.
+                return neighbour.other_side != 0 &&
+                       (neighbour.other_side >= other.sides.size() ||
+                        other.sides[neighbour.other_side].space != body->sides[neighbour.side].space);
+            });
+            // The order of a search depends on the trees' history, and the result must not.
+            std::ranges::sort(body->neighbours, {}, [](const Neighbour& neighbour) {
+                return std::tuple(neighbour.other->serial, neighbour.side, neighbour.other_side);
             });
         }
         if (crowd.empty()) return;

@@ -52,11 +52,19 @@ struct Side {
 /// Where a side is in the trees of bounds.
 struct Filing {
     SpaceId space;
+    std::uint32_t item = 0;
     collision::BoundsTree::Leaf leaf = nullptr;
 };
 
 struct RigidBody;
 struct Tie;
+
+struct FiledSide {
+    Bounds bounds;
+    RigidBody* body = nullptr; ///< Null where the item is free.
+    std::uint32_t side = 0;
+    SpaceId space;
+};
 
 /// A side of another body, or another side of the same one, whose bounds overlap those of a side.
 struct Neighbour {
@@ -94,7 +102,9 @@ struct RigidBody : Progress {
     ObjectId object;
     /// Bodies are solved in the order in which they began, which a save keeps though rows may differ.
     std::uint64_t serial = 0;
-    bool hidden = false; ///< It waits as it is, and takes no part.
+    bool hidden = false;  ///< It waits as it is, and takes no part.
+    bool listed = false;  ///< Among those awake in this step.
+    bool crowded = false; ///< It has more neighbours than were listed.
 
     // What it was made from.
     Body def;
@@ -119,15 +129,14 @@ struct RigidBody : Progress {
 
     // Working values of one step.
     std::uint32_t index = 0; ///< Among those awake, and then in its island.
-    bool listed = false;     ///< Among those awake.
-    bool crowded = false;    ///< It has more neighbours than were listed.
     bool held = false;       ///< It touches something, or has a joint.
     bool unsettled = false;
+    bool has_moved = false;
     double overlap = 0; ///< The deepest with what is no body.
     dvec3 gravity{0};
     std::size_t next_impulse = 0;
     std::vector<Neighbour> neighbours;
-    std::vector<Contact> contacts;
+    std::vector<Contact> contacts; ///< Only while its island is solved.
     std::vector<Tie*> ties;
     std::vector<collision::Passage> passages;
     std::vector<PhysicsEvent> events;

@@ -52,15 +52,17 @@ inline void add_both(Both& to, const Both& other, double times) {
     to[1].add(other[1], times);
 }
 
-/// A body while its island is solved. The default one is for all that does not give way.
+/// A body while its island is solved.
 struct Mover {
     Spatial velocity = Spatial::zero();
     Spatial moved = Spatial::zero(); ///< Since the step began.
     Spatial acceleration = Spatial::zero();
     dmat3 inverse_mass{0}; ///< A matrix, since axes may be locked.
     dmat3 inverse_inertia{0};
+    bool gives_way = true;
 
     Spatial response_to(const Spatial& impulse) const {
+        if (!gives_way) return Spatial::zero();
         return {inverse_mass * impulse.linear(), inverse_inertia * impulse.angular()};
     }
 };
@@ -87,6 +89,7 @@ struct Row {
     Both direction;     ///< What a unit of impulse is to each end, and what each end's velocity adds to the speed.
     Both response;      ///< The velocity that this gives each end.
     double mass = 0;    ///< The impulse that changes the speed by 1. Zero where neither end can move that way.
+    double yield = 0;   ///< The speed that a unit of impulse gives.
     double drift = 0;   ///< The speed that moving surfaces and openings add.
     double error = 0;   ///< Metres or radians.
     double impulse = 0; ///< In the current substep.
@@ -95,8 +98,8 @@ struct Row {
 
     void weigh() {
         constexpr double least_response = 1e-18;
-        const double speed_for_unit = dot_both(direction, response);
-        mass = speed_for_unit > least_response ? 1 / speed_for_unit : 0;
+        yield = dot_both(direction, response);
+        mass = yield > least_response ? 1 / yield : 0;
     }
 
     /// Sets the impulse, and returns by how much that changed the speed.
@@ -104,7 +107,7 @@ struct Row {
         const double change = total - impulse;
         impulse = total;
         add_both(velocities, response, change);
-        return mass > 0 ? std::abs(change) / mass : 0;
+        return std::abs(change) * yield;
     }
 
     /// The impulse that brings the speed to `-bias`.
@@ -121,6 +124,7 @@ struct SolverPass {
     Softness joint;
     /// False while relaxing, which takes back the speed that undoing errors gave, so that it adds no energy.
     bool corrects = true;
+    bool rubs = true; ///< Whether friction is solved.
 
     /// The impulse for a row that keeps a gap from closing. One that is still open may close exactly.
     double wanted_by_gap(const Row& row, const Both& velocities, double gap, const Softness& softness,
@@ -149,7 +153,7 @@ struct Ends {
             direction[0].add(direction[1], 1);
             direction[1] = Spatial::zero();
         }
-        Row made{direction, {first->response_to(direction[0]), second->response_to(direction[1])}, 0, drift};
+        Row made{direction, {first->response_to(direction[0]), second->response_to(direction[1])}, 0, 0, drift};
         made.weigh();
         return made;
     }

@@ -81,6 +81,7 @@ Result<> restore_snapshot(Physics& physics, Scene& scene, CollisionWorld& world,
     for (const auto& [object, running] : snapshot.parked) (void)scene.set_runtime_pose(object, running);
     if (Result<> started = physics.advance(scene, world, 0); !started) return started;
     for (const ParkedSnapshot& parked : snapshot.parked) state.parked.insert(parked.object);
+    state.may_be_in_triggers = true;
     state.origin = snapshot.origin;
     state.steps = snapshot.steps;
     state.shown_time = snapshot.time;

@@ -10,7 +10,7 @@ constexpr double substeps_a_swing = 4;
 constexpr double contact_damping_ratio = 10;
 constexpr double joint_damping_ratio = 2;
 /// Passes stop once no row changes a speed by more than this.
-constexpr double settled_speed = 1e-5;
+constexpr double settled_speed = 1e-4;
 constexpr int least_bounce_rounds = 4;
 /// What lies flat in a tall stack, and moves over the ground no faster than this, is slowed at this rate.
 constexpr double fastest_sway = 0.2;
@@ -49,9 +49,12 @@ void Solver::solve(const Island& island) {
         accelerate(island, substep);
         warm_start(pass);
         pass.corrects = true;
+        // In a loose heap, the friction that the warm start has just applied will do until the rows relax.
+        pass.rubs = effort.rounds > 2 || effort.substeps > 2;
         converge(pass, effort.rounds);
         move(pass);
         pass.corrects = false;
+        pass.rubs = true;
         converge(pass, effort.rounds);
         end_substep();
     }

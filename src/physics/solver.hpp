@@ -43,7 +43,7 @@ private:
     void finish(const Island& island, const Effort& effort);
 
     std::vector<Mover> movers_; ///< The bodies, and then whoever stands on them.
-    Mover unmoving_;
+    Mover unmoving_{.gives_way = false};
     ContactRows contacts_;
     std::vector<JointRows> joints_;
 };

@@ -10,8 +10,19 @@ namespace fold::physics {
 /// Calls `work` on runs of the bodies, on as many threads as are free.
 void for_runs(std::span<RigidBody* const> bodies, const std::function<void(std::span<RigidBody* const>)>& work);
 
+/// Asks for a few bodies' memory all at once, which is far quicker than waiting for each piece in turn.
+void fetch_ahead(std::span<RigidBody* const> bodies);
+
 /// Works out a body's sides for where it is now. It changes nothing but the body.
 void find_sides(RigidBody& body, const CollisionWorld& world);
+
+/// These two change nothing but the bodies that they are given. The second is for after the solver: it notes what has
+/// begun or ceased to touch, and what is crushed, in each body's `events`.
+void find_contacts(std::span<RigidBody* const> bodies, const CollisionWorld& world);
+void review_contacts(std::span<RigidBody* const> bodies);
+
+/// The last defence, whatever has pressed or spun a body into a wall: cuts its step short of taking it through.
+void keep_inside(RigidBody& body, const CollisionWorld& world);
 
 /// The body's parts less a skin, where they are in a state. A sweep of them ignores what the body slides on, and ends
 /// where the next step finds a contact.
@@ -37,14 +48,16 @@ struct Physics::State {
     std::vector<std::unique_ptr<RigidBody>> by_row;
     std::vector<RigidBody*> bodies; ///< The oldest first, hidden ones too.
     std::uint64_t next_serial = 0;
-    std::set<ObjectId> parked; ///< What has lost its `Body`, and stays where that left it.
-    /// By space. Items are a body's row times `max_sides`, plus the side.
-    std::vector<collision::BoundsTree> trees;
+    std::set<ObjectId> parked;                ///< What has lost its `Body`, and stays where that left it.
+    std::vector<collision::BoundsTree> trees; ///< By space. Their items index `filed`.
+    std::vector<physics::FiledSide> filed;    ///< Close together, so that a search reads nothing of the bodies.
+    std::vector<std::uint32_t> free_items;
     std::shared_ptr<const Topology> topology = std::make_shared<Topology>();
     std::vector<std::unique_ptr<Tie>> ties; ///< The oldest first.
     std::unordered_map<ObjectId, Tie*> ties_by_object;
     std::uint64_t joints_version = 0;
     std::vector<physics::Visitor> visitors;
+    bool may_be_in_triggers = true; ///< False once a step has ended with no trigger in the world.
 
     std::vector<PhysicsEvent> events;
     std::vector<PhysicsEvent> coming_events; ///< Since the last `advance` ended.
@@ -106,12 +119,6 @@ struct Physics::State {
     /// Fills `awake`, and each one's neighbours. A body that is awake wakes those near it, and those tied to it.
     void find_neighbours(CollisionWorld& world);
 
-    // contacts.cpp
-
-    void find_contacts(const CollisionWorld& world);
-    /// After the solver: reports what has begun or ceased to touch, and what is crushed.
-    void review_contacts();
-
     // triggers.cpp
 
     /// After the bodies have moved: reports what has entered or left triggers.
@@ -120,16 +127,15 @@ struct Physics::State {
 
     // fast_bodies.cpp
 
-    /// Cuts steps short where they would take a body through something.
+    /// Cuts the steps of those that are fast short of the first thing that they meet.
     void limit_steps(std::span<RigidBody* const> movers, const CollisionWorld& world) const;
 
     // step.cpp
 
     void step(Scene& scene, CollisionWorld& world);
     std::vector<RigidBody*> find_carriers(const CollisionWorld& world) const;
-    void solve_islands();
+    void solve_islands(const CollisionWorld& world);
     void move(std::span<RigidBody* const> movers, const Scene& scene, const CollisionWorld& world);
-    void report_body_events();
 };
 
 } // namespace fold

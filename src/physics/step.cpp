@@ -20,6 +20,8 @@ constexpr double resting_speed = 0.01;
 constexpr double seconds_until_asleep = 0.5;
 /// Islands are handed to threads in runs of about this many bodies.
 constexpr std::size_t bodies_a_solving_job = 32;
+/// An island of so many has several threads find its contacts.
+constexpr std::size_t least_shared_island = 128;
 
 dvec3 limited(const dvec3& vector, double limit) {
     const double squared = glm::dot(vector, vector);
@@ -60,8 +62,9 @@ public:
         for (std::size_t index = 0; index < count; ++index) items_[starts_[island_of(get(index)) + 1]++] = get(index);
     }
 
-    std::span<const Item> operator[](std::size_t island) const {
-        return {items_.data() + starts_[island], items_.data() + starts_[island + 1]};
+    std::span<const Item> operator[](std::size_t island) const { return between(island, island + 1); }
+    std::span<const Item> between(std::size_t first, std::size_t end) const {
+        return {items_.data() + starts_[first], items_.data() + starts_[end]};
     }
 
 private:
@@ -79,7 +82,7 @@ bool is_resting(const RigidBody& body) {
 }
 
 void note_what_holds(const Island& island) {
-    for (RigidBody* body : island.bodies) body->held = body->unsettled = false;
+    for (RigidBody* body : island.bodies) body->held = body->unsettled = body->has_moved = false;
     const auto hold = [](RigidBody* body, RigidBody* other, bool unsettled) {
         body->held = true;
         body->unsettled = body->unsettled || unsettled;
@@ -113,12 +116,37 @@ void settle(const Island& island) {
     }
 }
 
+/// All of an island's work is done in one go, while its bodies are in the cache.
+void work_through(const Island& island, const CollisionWorld& world) {
+    thread_local Solver solver;
+    // The bodies borrow the lists that the last island used, which are in the cache too.
+    thread_local std::vector<std::vector<Contact>> lists(least_shared_island);
+    const auto swap_lists = [&] {
+        for (std::size_t at = 0; at < std::min(island.bodies.size(), lists.size()); ++at)
+            island.bodies[at]->contacts.swap(lists[at]);
+    };
+    std::uint32_t index = 0;
+    for (RigidBody* body : island.bodies) body->index = index++;
+    swap_lists();
+    if (island.bodies.size() < least_shared_island)
+        find_contacts(island.bodies, world);
+    else
+        for_runs(island.bodies, [&](std::span<RigidBody* const> run) { find_contacts(run, world); });
+    solver.solve(island);
+    settle(island);
+    review_contacts(island.bodies);
+    swap_lists();
+}
+
 /// Takes a body's step, and leaves the openings that it went through in its `passages`.
 void take_step(RigidBody& body, const CollisionWorld& world) {
     Kinematics& now = body.now;
     body.before = now;
     body.passages.clear();
+    body.has_moved = true;
     if (body.asleep) return;
+    keep_inside(body, world);
+    body.step = body.unlocked(body.step);
     // Crossings before this step will be shown together.
     for (; body.unshown.size() > 1; body.unshown.erase(body.unshown.begin()))
         body.unshown[1].end_from_start *= body.unshown[0].end_from_start;
@@ -158,14 +186,7 @@ void Physics::State::report(const PhysicsEvent& event) {
     coming_events.back().time = time();
 }
 
-void Physics::State::report_body_events() {
-    for (RigidBody* body : awake) {
-        for (const PhysicsEvent& event : body->events) report(event);
-        body->events.clear();
-    }
-}
-
-void Physics::State::solve_islands() {
+void Physics::State::solve_islands(const CollisionWorld& world) {
     for (std::uint32_t index = 0; index < awake.size(); ++index) awake[index]->index = index;
     Islands islands(awake.size());
     for (const RigidBody* body : awake)
@@ -192,16 +213,16 @@ void Physics::State::solve_islands() {
     }
     // Islands share nothing, so no result depends on which thread takes which.
     parallel_for(job_starts.size() - 1, [&](std::size_t job) {
-        thread_local Solver solver;
+        const std::span<RigidBody* const> all = members.between(job_starts[job], job_starts[job + 1]);
+        fetch_ahead(all.first(std::min(all.size(), least_shared_island)));
         for (std::size_t number = job_starts[job]; number < job_starts[job + 1]; ++number) {
-            const Island island{members[number], joints[number]};
-            if (island.bodies.empty()) continue;
-            std::uint32_t index = 0;
-            for (RigidBody* body : island.bodies) body->index = index++;
-            solver.solve(island);
-            settle(island);
+            if (!members[number].empty()) work_through({members[number], joints[number]}, world);
         }
     });
+    for (RigidBody* body : awake) {
+        for (const PhysicsEvent& event : body->events) report(event);
+        body->events.clear();
+    }
     for (Tie* tie : working)
         if (tie->overloaded) break_tie(*tie, tie->body->now.centre);
 }
@@ -209,9 +230,13 @@ void Physics::State::solve_islands() {
 void Physics::State::move(std::span<RigidBody* const> movers, const Scene& scene, const CollisionWorld& world) {
     limit_steps(movers, world);
     for_runs(movers, [&](std::span<RigidBody* const> run) {
-        for (RigidBody* body : run) take_step(*body, world);
+        for (RigidBody* body : run) {
+            take_step(*body, world);
+            find_sides(*body, world);
+        }
     });
     for (RigidBody* body : movers) {
+        file(*body);
         if (body->lost)
             warn(scene, body->object, "body-lost",
                  "went further than 10,000,000 km or was resized more than 10,000 times over, and has been stopped.");
@@ -253,9 +278,7 @@ void Physics::State::step(Scene& scene, CollisionWorld& world) {
     bring_world_up();
     prepare_ties(scene, world);
     find_neighbours(world);
-    find_contacts(world);
-    solve_islands();
-    review_contacts();
+    solve_islands(world);
 
     ++steps;
     // The others go through openings where those end the step.
@@ -266,11 +289,7 @@ void Physics::State::step(Scene& scene, CollisionWorld& world) {
     move(first, scene, world);
     bring_world_up();
     move(others, scene, world);
-
-    for_runs(awake, [&](std::span<RigidBody* const> run) {
-        for (RigidBody* body : run) find_sides(*body, world);
-    });
-    for (RigidBody* body : awake) file(*body);
+    for (RigidBody* body : first) place(*body, world);
     follow_triggers(world);
 }
 

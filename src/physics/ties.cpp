@@ -268,7 +268,11 @@ void Physics::State::follow_joints(const Scene& scene, const CollisionWorld& wor
     for (const ObjectId object : objects) {
         const Joint& def = *scene.get<Joint>(object);
         Tie*& tie = ties_by_object[object];
-        if (tie == nullptr) tie = ties.emplace_back(std::make_unique<Tie>(Tie{{}, object, def})).get();
+        if (tie == nullptr) {
+            tie = ties.emplace_back(std::make_unique<Tie>()).get();
+            tie->object = object;
+            tie->def = def;
+        }
         tie->body = tie->other_body = nullptr;
         if (tie->def == def) continue;
         wake_ends(*tie);

@@ -216,6 +216,7 @@ void follow_touches(Visitor& visitor, const CharacterStep& step, std::vector<Phy
 } // namespace
 
 void Physics::State::follow_triggers(const CollisionWorld& world) {
+    if (!std::exchange(may_be_in_triggers, collision::has_triggers(world)) && !may_be_in_triggers) return;
     const MovingTriggers moving(world, dt);
     std::vector<RigidBody*> checked;
     for (RigidBody* body : awake)
@@ -226,7 +227,7 @@ void Physics::State::follow_triggers(const CollisionWorld& world) {
     for (const auto& [space, bounds] : moving.regions) {
         if (space.slot >= trees.size()) continue;
         trees[space.slot].visit(grown(bounds, contact_margin), [&](std::uint32_t item) {
-            if (!by_row[item / max_sides]->listed) checked.push_back(by_row[item / max_sides].get());
+            if (!filed[item].body->listed) checked.push_back(filed[item].body);
             return true;
         });
     }

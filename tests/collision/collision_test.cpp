@@ -1,3 +1,4 @@
+#include "collision/narrow_phase.hpp"
 #include "support/doorway.hpp"
 #include "support/random.hpp"
 
@@ -216,6 +217,39 @@ TEST(Updates, LeaveTheSameWorldAsStartingAfresh) {
         }
     }
     EXPECT_GT(hits, 100);
+}
+
+TEST(Contacts, TheShortCutsForBoxesAndSpheresAgreeWithTheSearch) {
+    test::Random random(11);
+    // An opening far behind both cuts nothing, and leaves the search to answer.
+    const Opening distant{.space_from_opening = to_matrix({{0, 0, -100}})};
+    const Opening* cut = &distant;
+    int compared = 0;
+    int turned = 0;
+    for (int round = 0; round < 4000; ++round) {
+        const auto any = [&](Shape shape) {
+            const dvec3 size = shape == Shape::box ? glm::abs(random.point(0.7)) + 0.3 : dvec3(random.between(0.3, 1));
+            const dquat turn =
+                round % 4 == 0 ? rotation_from_degrees({0, random.between(0, 90), 0}) : random.rotation();
+            return collision::Convex::primitive(shape, to_matrix({random.point(0.6), turn, size}));
+        };
+        const collision::Convex a = any(round % 5 == 0 ? Shape::sphere : Shape::box);
+        const collision::Convex b = any(round % 5 == 1 ? Shape::sphere : Shape::box);
+        collision::Patch plain;
+        collision::Patch searched;
+        const bool near = collision::collide(a, b, 0.03, {}, plain);
+        const bool found = collision::collide(a, b, 0.03, {&cut, 1}, searched);
+        if (found && searched.deepest().distance < 0) {
+            ASSERT_TRUE(near) << round;
+        }
+        if (!near || !found || searched.deepest().distance < -0.02) continue;
+        EXPECT_NEAR(plain.deepest().distance, searched.deepest().distance, 0.011) << round;
+        // The search rounds edges off, so near one it may find another way out.
+        turned += glm::dot(plain.normal, searched.normal) < 0.95 ? 1 : 0;
+        ++compared;
+    }
+    EXPECT_GT(compared, 150);
+    EXPECT_LT(turned, compared / 30);
 }
 
 } // namespace
