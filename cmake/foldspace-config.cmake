@@ -1,4 +1,4 @@
-# Defines foldspace::foldspace. The public headers use these two libraries, and no others.
+# Defines foldspace::foldspace and foldspace::game. The public headers use these two libraries, and no others.
 include(CMakeFindDependencyMacro)
 find_dependency(glm)
 find_dependency(tl-expected)

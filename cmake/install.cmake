@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/foldspace)
-install(TARGETS foldspace EXPORT foldspace INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS foldspace foldspace_game EXPORT foldspace INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/foldspace TYPE INCLUDE)
 install(EXPORT foldspace NAMESPACE foldspace:: FILE foldspace-targets.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(foldspace-config-version.cmake COMPATIBILITY SameMinorVersion)
@@ -11,6 +11,8 @@ install(FILES cmake/foldspace-config.cmake ${PROJECT_BINARY_DIR}/foldspace-confi
     DESTINATION ${package_folder})
 
 install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/foldspace PATTERN build EXCLUDE)
+install(DIRECTORY src/script/stock DESTINATION ${CMAKE_INSTALL_DATADIR}/foldspace)
+install(FILES src/game/shell.lua DESTINATION ${CMAKE_INSTALL_DATADIR}/foldspace/stock)
 install(DIRECTORY docs TYPE DOC)
 install(FILES LICENSE README.md TYPE DOC OPTIONAL)
 

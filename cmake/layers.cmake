@@ -1,6 +1,7 @@
 # The layers, lowest first. A layer may include only from rows above its own.
 set(FOLD_LAYER_ROWS
-    core topology assets scene level gpu collision "render,physics,audio,navigation,network" runtime editing)
+    core topology assets scene level gpu collision "render,physics,audio,navigation,network,ui" runtime script
+    "editing,game")
 string(REPLACE "," ";" FOLD_LAYERS "${FOLD_LAYER_ROWS}")
 
 # The internal headers that are meant for higher layers. Every other, and above all a `state.hpp`, is its layer's own.
@@ -14,8 +15,9 @@ set(FOLD_OFFERED_HEADERS
     scene/archive.hpp
     assets/hidden_nodes.hpp assets/wad.hpp level/brushes/derived_models.hpp level/editor_marks.hpp
     scene/component_table.hpp scene/copies.hpp scene/erased.hpp scene/field_values.hpp scene/glare.hpp
-    scene/hierarchy.hpp scene/loading.hpp scene/names.hpp scene/openings.hpp scene/values.hpp
     assets/images.hpp
+    scene/hierarchy.hpp scene/loading.hpp scene/names.hpp scene/openings.hpp scene/originals.hpp scene/values.hpp
+    level/running/difference.hpp level/running/members.hpp
     gpu/allocator.hpp gpu/check.hpp gpu/commands.hpp gpu/constant_pages.hpp gpu/device.hpp gpu/hazards.hpp
     gpu/instance.hpp gpu/pipeline.hpp gpu/resources.hpp gpu/scratch.hpp gpu/swapchain.hpp
     collision/footing.hpp
@@ -25,6 +27,8 @@ set(FOLD_OFFERED_HEADERS
     physics/kinematics.hpp physics/snapshot.hpp physics/visitors.hpp
     audio/checks.hpp
     navigation/checks.hpp navigation/snapshot.hpp
+    runtime/serving.hpp
+    script/actions.hpp
     network/host.hpp network/interest.hpp network/interpolation.hpp network/lobby.hpp network/protocol.hpp)
 
 if(CMAKE_SCRIPT_MODE_FILE)
@@ -97,4 +101,20 @@ function(fold_add_subdirectories parent)
         cmake_path(GET list PARENT_PATH folder)
         add_subdirectory(${folder})
     endforeach()
+endfunction()
+
+# Gives a target a function, in a namespace, that returns the text of each file under the current folder whose name has
+# one of the endings that follow.
+function(fold_embed target namespace function)
+    list(TRANSFORM ARGN PREPEND *. OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE texts CONFIGURE_DEPENDS ${patterns})
+    list(JOIN ARGN , endings)
+    set(script ${PROJECT_SOURCE_DIR}/cmake/embed_texts.cmake)
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+    add_custom_command(OUTPUT ${source}
+        COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR} -DOUTPUT=${source} -DNAMESPACE=${namespace}
+            -DFUNCTION=${function} -DENDINGS=${endings} -P ${script}
+        DEPENDS ${texts} ${script}
+        COMMENT "Embedding the texts of ${target}")
+    target_sources(${target} PRIVATE ${source})
 endfunction()

@@ -1,6 +1,6 @@
 set(archives "")
 foreach(layer IN LISTS FOLD_LAYERS)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
+    if(NOT layer STREQUAL game)
         add_subdirectory(${layer})
         list(APPEND archives fold_${layer})
     endif()
@@ -15,7 +15,7 @@ add_custom_command(OUTPUT layers.checked
     DEPENDS ${layered}
     COMMENT "Checking that the layers are one-way, and that no two types share a name")
 
-# The one library that programs link: every layer, whole.
+# The one library that programs link: every layer but `game`, whole.
 add_library(foldspace SHARED version.cpp layers.checked)
 add_library(foldspace::foldspace ALIAS foldspace)
 # It takes the layers' objects, and links their archives only for the libraries that those need. Linking archives whole
@@ -31,3 +31,5 @@ target_compile_definitions(foldspace PRIVATE FOLDSPACE_VERSION="${PROJECT_VERSIO
 set(binary_version 1)
 set_target_properties(foldspace PROPERTIES SOVERSION ${binary_version})
 fold_warnings(foldspace)
+
+add_subdirectory(game)

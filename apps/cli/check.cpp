@@ -3,7 +3,7 @@
 #include "output.hpp"
 
 #include <fmt/core.h>
-#include <foldspace/runtime/checks.hpp>
+#include <foldspace/script/scripts.hpp>
 
 #include <algorithm>
 
@@ -26,7 +26,7 @@ JsonValue as_json(const Problem& problem) {
 }
 
 Result<> check(const CheckCall& call) {
-    const std::vector<Problem> problems = check_file(call.level, {.checks = system_checks()});
+    const std::vector<Problem> problems = check_file(call.level, {.checks = game_checks()});
     const auto errors = static_cast<std::size_t>(std::count_if(
         problems.begin(), problems.end(), [](const Problem& problem) { return problem.severity == Severity::error; }));
     if (call.json) {

@@ -19,6 +19,7 @@ void add_serve(const Command& program);
 void add_convert(const Command& program);
 void add_schema(const Command& program);
 void add_trenchbroom(const Command& program);
+void add_annotations(const Command& program);
 
 void add_commands(const Command& program) {
     add_new(program);
@@ -38,6 +39,7 @@ void add_commands(const Command& program) {
     add_convert(program);
     add_schema(program);
     add_trenchbroom(program);
+    add_annotations(program);
 }
 
 } // namespace fold::cli

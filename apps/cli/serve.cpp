@@ -3,7 +3,7 @@
 #include "output.hpp"
 
 #include <fmt/core.h>
-#include <foldspace/runtime/server.hpp>
+#include <foldspace/script/server_rules.hpp>
 
 #include <chrono>
 #include <csignal>
@@ -71,6 +71,7 @@ Result<> serve(ServeCall call) {
     call.def.max_players = static_cast<std::size_t>(call.max_players);
     Result<Server> server = Server::open(level->scene(), call.def);
     if (!server) return fail(server.error());
+    run_rules(*server, *level);
     fmt::print(stderr, "Serving {} on {}:{}\n", printable(call.level), printable(call.def.address), server->port());
     if (!server->on_loopback())
         warn(fmt::format("Traffic is not encrypted{}.",

@@ -3,7 +3,7 @@
 #include "output.hpp"
 
 #include <fmt/core.h>
-#include <foldspace/runtime/world.hpp>
+#include <foldspace/script/playthrough.hpp>
 
 namespace fold::cli {
 namespace {
@@ -11,77 +11,53 @@ namespace {
 struct SimulateCall {
     std::string level;
     double seconds = 0;
+    std::optional<std::string> input;
     std::optional<std::string> resume;
     std::optional<std::string> save;
     bool events = false;
     bool json = false;
 };
 
-const char* name_of(PhysicsEvent::Kind kind) {
-    constexpr std::array names{"touch-began", "touch-ended", "trigger-entered", "trigger-left",
-                               "crossed",     "joint-broke", "crushed"};
-    return names.at(static_cast<std::size_t>(kind));
+std::string place_in(const Data& thing) {
+    const std::string space = thing["space"].text().value_or("");
+    return readable(thing["position"].vector3().value_or(dvec3(0))) + (space.empty() ? "" : " in " + space);
 }
 
-/// Where a body is shown, between two steps. If it crosses before the second, that step is taken instead, since its
-/// velocity is in the space beyond.
-RuntimePose pose_of(const Scene& scene, ObjectId object, const BodyState& body) {
-    const RuntimePose* shown = scene.runtime_pose(object);
-    if (shown != nullptr && shown->crossings == body.crossings) return *shown;
-    return {body.pose, body.straddles, body.crossings};
+std::string crossings_of(const Data& thing) {
+    return counted(static_cast<std::size_t>(thing["crossings"].integer().value_or(0)), "crossing");
 }
 
-void print_bodies_json(World& world, bool with_events) {
-    const Scene& scene = world.scene();
-    JsonMembers bodies;
+void print_report(const Scene& scene, const Data& report) {
+    for (std::size_t index = 0; index < report["events"].size(); ++index) {
+        const Data event = report["events"][index];
+        print_line(fmt::format("{:.3f} s: {} {} {}", event["time"].number().value_or(0),
+                               event["object"].text().value_or("?"), event["kind"].text().value_or(""),
+                               event["other"].text().value_or("?")));
+    }
     for (const ObjectId object : scene.with<Body>()) {
-        const std::optional<BodyState> body = world.physics().body(object);
-        if (!body) continue;
-        const RuntimePose shown = pose_of(scene, object, *body);
-        const Transform placed = to_transform(shown.pose.space_from_local);
-        bodies.emplace_back(scene.id(object), json_object({{"space", json(scene.space_name(shown.pose.space))},
-                                                           {"position", json(placed.position)},
-                                                           {"rotation", json(degrees_from_rotation(placed.rotation))},
-                                                           {"velocity", json(body->velocity)},
-                                                           {"spin_degrees", json(body->spin_degrees)},
-                                                           {"scale", json(placed.scale)},
-                                                           {"crossings", json(shown.crossings)},
-                                                           {"straddles", json_id(scene, shown.straddles)},
-                                                           {"asleep", json(body->asleep)}}));
+        const Data body = report["bodies"][scene.id(object)];
+        if (body.is_null()) continue;
+        const std::string velocity = readable(body["velocity"].vector3().value_or(dvec3(0)));
+        print_line(fmt::format("{} at {}, {}, {}", scene.id(object), place_in(body),
+                               body["asleep"] == Data(true) ? "at rest" : "moving at " + velocity, crossings_of(body)));
     }
-    JsonMembers document{{"time", json(scene.time())}, {"bodies", json_object(bodies)}};
-    if (with_events) {
-        std::vector<JsonValue> events;
-        for (const PhysicsEvent& event : world.events())
-            events.push_back(json_object({{"time", json(event.time)},
-                                          {"kind", json(name_of(event.kind))},
-                                          {"object", json(scene.id(event.object))},
-                                          {"other", json_id(scene, event.other)},
-                                          {"space", json(scene.space_name(event.place.space))},
-                                          {"position", json(event.place.position)},
-                                          {"speed", json(event.speed)}}));
-        document.emplace_back("events", json_list(events));
-    }
-    print_json(json_object(document));
-}
-
-void print_bodies_text(World& world, bool with_events) {
-    const Scene& scene = world.scene();
-    for (const PhysicsEvent& event : with_events ? world.events() : std::span<const PhysicsEvent>())
-        print_line(fmt::format("{:.3f} s: {} {} {}", event.time, scene.id(event.object), name_of(event.kind),
-                               scene.contains(event.other) ? scene.id(event.other) : "?"));
-    std::size_t count = 0;
-    for (const ObjectId object : scene.with<Body>()) {
-        const std::optional<BodyState> body = world.physics().body(object);
-        if (!body) continue;
-        ++count;
-        const RuntimePose shown = pose_of(scene, object, *body);
-        print_line(fmt::format("{} at {}{}, {}, {}", scene.id(object), readable(shown.pose.place().position),
-                               in_space(scene, shown.pose.space),
-                               body->asleep ? "at rest" : "moving at " + readable(body->velocity),
-                               counted(shown.crossings, "crossing")));
-    }
+    if (const Data player = report["player"]; !player.is_null())
+        print_line(fmt::format("The player at {}, {}", place_in(player), crossings_of(player)));
+    if (report["game"].size() > 0) print_line("game = " + report["game"].to_json());
+    const std::size_t count = report["bodies"].size();
     print_line(fmt::format("{} {} at {:g} s", count, count == 1 ? "body" : "bodies", scene.time()));
+}
+
+Result<> run_game(Playthrough& game, const SimulateCall& call) {
+    if (call.resume)
+        if (Result<> resumed = game.resume_file(*call.resume); !resumed) return resumed;
+    if (call.input) {
+        Result<std::vector<InputEntry>> entries = load_input(*call.input);
+        if (!entries) return fail(entries.error());
+        game.replay(std::move(*entries));
+    }
+    if (Result<> ran = game.advance(call.seconds); !ran || !call.save) return ran;
+    return game.save_file(*call.save);
 }
 
 Result<> simulate(const SimulateCall& call) {
@@ -89,14 +65,26 @@ Result<> simulate(const SimulateCall& call) {
     if (!level) return fail(level.error());
     if (call.save)
         if (Result<> free = check_output(*level, *call.save); !free) return free;
-    World world(*level);
-    Result<> ran = call.resume ? world.resume_file(*call.resume) : Result<>();
-    if (ran) ran = world.advance(call.seconds);
-    for (const Error& message : world.take_messages())
-        fmt::print(stderr, "{}: warning: {} [{}]\n", printable(call.level), printable(message.message), message.code);
-    if (ran && call.save) ran = world.save_file(*call.save);
+    const auto reopen = [&call, assets = level->assets()] { return Level::open(call.level, {.assets = assets}); };
+    Result<Playthrough> game =
+        Playthrough::take(std::move(*level), reopen, {.player = call.input.has_value(), .stops_at_fault = true});
+    if (!game) return fail(game.error());
+
+    const Result<> ran = run_game(*game, call);
+    for (const Error& message : game->take_messages()) {
+        if (!ran && message.message == ran.error().message) continue;
+        if (message.code == "printed" || message.code == "said")
+            fmt::print(stderr, "{}\n", printable(message.message));
+        else
+            fmt::print(stderr, "{}: warning: {} [{}]\n", printable(call.level), printable(message.message),
+                       message.code);
+    }
     if (!ran) return ran;
-    (call.json ? print_bodies_json : print_bodies_text)(world, call.events);
+    const std::string report = final_report(*game, call.events);
+    if (call.json)
+        print_json({report});
+    else
+        print_report(game->level().scene(), Data::parse(report).value_or(Data()));
     return {};
 }
 
@@ -104,11 +92,12 @@ Result<> simulate(const SimulateCall& call) {
 
 void add_simulate(const Command& program) {
     const auto call = std::make_shared<SimulateCall>();
-    const Command command = program.command("simulate", "Run a level's bodies, and print where they end");
+    const Command command = program.command("simulate", "Run a level's bodies and rules, and print how they end");
     command.option("LEVEL", call->level, level_help);
     command.option("--seconds", call->seconds, "How long to run, up to 3600").required().range(0, Physics::max_seconds);
-    command.option("--resume", call->resume, "Go on from a saved world").called("FILE");
-    command.option("--save", call->save, "Save the world at the end").called("FILE");
+    command.option("--input", call->input, "Run the player too, with the input in this file").called("FILE");
+    command.option("--resume", call->resume, "Go on from a saved game").called("FILE");
+    command.option("--save", call->save, "Save the game at the end").called("FILE");
     command.flag("--events", call->events, "List contacts, triggers and crossings too");
     command.json_flag(call->json);
     command.run([call] { return simulate(*call); });

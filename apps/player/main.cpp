@@ -1,46 +1,77 @@
-#include "game.hpp"
+// `foldspace play`.
+#include "play.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 #include <foldspace/scene/declaration.hpp>
 
-int main(int count, char** arguments) {
-    fold::player::Options options;
-    std::vector<unsigned> size;
-    CLI::App app("Walk through a level in a window. F1 shows and hides the keys.", "foldspace play");
-    app.add_option("LEVEL", options.level, "A level, a Pulsar .level or a glTF file")->required()->type_name("");
-    app.add_option("--camera", options.camera, "Start at this camera instead of at the level's player")
-        ->type_name("ID");
+namespace {
+
+using fold::player::Options;
+
+void add_window_options(CLI::App& app, Options& options, std::vector<unsigned>& size,
+                        std::optional<double>& resolution) {
+    fold::GameDef& game = options.game;
     app.add_option("--size", size, "The window's width and height (1280x720)")
         ->delimiter('x')
         ->expected(2)
         ->allow_extra_args(false)
         ->check(CLI::Range(1, 16384).description(""))
         ->option_text("WxH");
-    app.add_flag("--full-screen", options.full_screen, "Fill the screen");
-    app.add_flag("--fly", options.fly, "Start flying");
-    app.add_option("--depth", options.depth, "How many openings sight crosses (16)")->check(CLI::Range(0, 64));
-    app.add_flag("--plain", options.plain, "No anti-aliasing, LODs, ambient occlusion, post effects or soft shadows");
-    app.add_option("--resolution", options.resolution,
+    app.add_flag("--full-screen", game.full_screen, "Fill the screen");
+    app.add_option("--depth", game.picture.depth, "How many openings sight crosses (16)")->check(CLI::Range(0, 64));
+    app.add_flag("--plain", game.picture.plain,
+                 "No anti-aliasing, LODs, ambient occlusion, post effects or soft shadows");
+    app.add_option("--resolution", resolution,
                    "The share of the window's width and height to render (adapted to the frame rate)")
         ->check(CLI::Range(0.05, 2.0));
-    app.add_option("--frame-rate", options.frame_rate,
+    app.add_option("--frame-rate", game.frame_rate,
                    "The frames a second that the resolution adapts to (60, or 20 on a software driver)")
         ->check(CLI::Range(1.0, 1000.0));
-    app.add_flag("--vsync,!--no-vsync", options.vsync, "Whether frames wait for the screen (they do)");
-    app.add_option("--output", options.output, "The folder for screenshots and saves (the current one)")
+    app.add_flag("--vsync,!--no-vsync", game.vsync, "Whether frames wait for the screen (they do)");
+    app.add_option("--input", options.input, "Replay an input file")->type_name("FILE");
+    app.add_option("--record", game.record, "Write the input to a file at the end")->type_name("FILE");
+    app.add_option("--seconds", game.seconds, "End after this long")->check(CLI::Range(0.0, 1e9));
+    app.add_option("--screenshot", game.screenshot, "Save a picture of the window at the end")->type_name("PNG");
+    app.add_flag("--json", options.json, "End by printing what simulate would");
+}
+
+void add_level_options(CLI::App& app, Options& options) {
+    options.game.output = ".";
+    options.game.title_screen = false;
+    app.add_option("LEVEL", options.level, "A level, a Quake .map, a Pulsar .level or a glTF file")
+        ->required()
+        ->type_name("");
+    app.add_option("--camera", options.camera, "Start at this camera instead of at the level's player")
+        ->type_name("ID");
+    app.add_flag("--fly", options.game.flying, "Start flying");
+    app.add_flag("--title", options.game.title_screen, "Start at the title screen, as an exported game does");
+    app.add_option("--output", options.game.output, "The folder for screenshots and saves (the current one)")
         ->check(CLI::ExistingDirectory);
     CLI::Option* join = app.add_option("--join", options.join, "Join a server that serves the same level")
                             ->type_name("HOST[:PORT]")
                             ->expected(0, 1)
                             ->default_str("127.0.0.1")
-                            ->excludes("--camera", "--fly");
+                            ->excludes("--camera", "--fly", "--input", "--record", "--seconds", "--json");
     app.add_option("--token", options.token, "The server's join token")->needs(join);
+}
+
+} // namespace
+
+int main(int count, char** arguments) {
+    Options options;
+    std::vector<unsigned> size;
+    std::optional<double> resolution;
+    CLI::App app("Play a level in a window. F1 shows and hides the keys.", "foldspace play");
     try {
+        add_window_options(app, options, size, resolution);
+        add_level_options(app, options);
         app.parse(count, arguments);
-        if (options.resolution && std::isnan(*options.resolution))
-            throw CLI::ValidationError("--resolution", "not a number");
-        if (size.size() == 2) options.size = {size[0], size[1]};
+        for (const std::optional<double>& number : {resolution, options.game.frame_rate, options.game.seconds})
+            if (number && std::isnan(*number)) throw CLI::ValidationError("An option's value is not a number");
+        if (size.size() == 2) options.game.size = {size[0], size[1]};
+        options.game.picture.resolution = resolution.value_or(1);
+        if (resolution) options.game.frame_rate = 0;
         const fold::Result<> played = fold::load_components().and_then([&] { return fold::player::play(options); });
         if (!played) fmt::print(stderr, "foldspace: {}\n", played.error().message);
         return played ? 0 : 1;

@@ -71,6 +71,7 @@ struct Audio::State {
     Output output = Output::device;
     double volume = 1;
     double now = 0;
+    bool paused = false;
     std::vector<Error> problems;
 
     std::optional<double> last_try; ///< To open the mixer.
@@ -271,6 +272,7 @@ Audio::~Audio() = default;
 
 void Audio::update(const Scene& scene, const CollisionWorld& world, const Pose& listener, double seconds) {
     State& state = *state_;
+    if (state.paused) return;
     seconds = std::isfinite(seconds) ? std::max(seconds, 0.0) : 0;
     state.now += seconds;
     state.keep_open(scene);
@@ -283,6 +285,14 @@ void Audio::update(const Scene& scene, const CollisionWorld& world, const Pose& 
         state.play(*heard.playback, state.voices_of(scene, earshot, heard));
     state.mix(seconds);
     state.mixer->end_changes();
+}
+
+void Audio::set_paused(bool paused) {
+    State& state = *state_;
+    if (std::exchange(state.paused, paused) == paused || !paused || !state.mixer) return;
+    if (state.output == Output::device) state.mixer->fade_out();
+    for (std::size_t index = 0; index < channel_count; ++index) state.mixer->stop(index);
+    state.channels = {};
 }
 
 void Audio::set_volume(double volume) {

@@ -158,6 +158,7 @@ void Mixer::remove_clip(Clip clip) {
 }
 
 void Mixer::start(std::size_t channel, Clip clip, bool loop, double offset_seconds) {
+    alListenerf(AL_GAIN, 1);
     set_voices(channel, {});
     for (const ALuint source : handles_->sources_of(channel)) {
         alSourcei(source, AL_BUFFER, static_cast<ALint>(clip));

@@ -51,7 +51,7 @@ public:
 
     /// False once the device has been unplugged. It never comes back: open another mixer.
     bool connected() const;
-    /// Turns everything down, and waits until a device has played that.
+    /// Turns everything down until the next `start`, and waits until a device has played that.
     void fade_out();
 
     void render(std::span<float> samples);

@@ -73,6 +73,10 @@ std::vector<std::pair<std::string, JsonField>> JsonField::members() const {
     return fields;
 }
 
+bool JsonField::is_boolean() const {
+    return value_ && value_->is_boolean();
+}
+
 bool JsonField::is_number() const {
     return value_ && value_->is_number();
 }

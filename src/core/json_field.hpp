@@ -32,6 +32,7 @@ public:
     std::vector<JsonField> items() const;
     std::vector<std::pair<std::string, JsonField>> members() const;
 
+    bool is_boolean() const;
     bool is_number() const;
     bool is_text() const;
     bool is_list() const;

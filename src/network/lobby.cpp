@@ -14,7 +14,7 @@ constexpr std::size_t max_waiting_inputs = 60;
 constexpr std::size_t spare_inputs = 2;
 constexpr std::uint32_t review_ticks = 60;
 
-/// A client sends at most one packet a tick.
+/// A client sends one packet a tick, and one for each key that goes down or up.
 constexpr double packets_per_second = 240;
 constexpr double packet_burst = 600;
 constexpr double hello_seconds = 5;
@@ -107,6 +107,8 @@ void Lobby::read(Host::Peer peer, Connection& connection, std::string_view bytes
         greet(peer, connection, std::get<Hello>(*message));
     else if (message && connection.player != 0 && std::holds_alternative<Inputs>(*message))
         players_.at(connection.player).add(std::get<Inputs>(*message));
+    else if (message && connection.player != 0 && std::holds_alternative<Deed>(*message))
+        players_.at(connection.player).deeds.push_back(std::get<Deed>(*message).text);
     else
         refuse(peer, connection, {"malformed-packet", "The client sent a packet that is malformed or out of turn."});
 }
@@ -154,7 +156,8 @@ void Lobby::remove_player(Connection& connection) {
 }
 
 void Lobby::send(std::uint32_t player, const Message& message) {
-    host_.send(peers_.at(player), encode(message), Host::Delivery::unreliable);
+    const bool must_arrive = std::holds_alternative<Edits>(message);
+    host_.send(peers_.at(player), encode(message), must_arrive ? Host::Delivery::reliable : Host::Delivery::unreliable);
 }
 
 void Lobby::tell(Error news) {

@@ -17,6 +17,8 @@ public:
     Input take();
     std::uint32_t last_taken() const { return last_taken_; }
 
+    std::vector<std::string> deeds; ///< Until the next tick. The rate of packets limits them.
+
 private:
     void skip_one();
 

@@ -86,8 +86,8 @@ struct Fields {
             for (int index = 0; index < T::length(); ++index) stream.number(value[index]);
     }
 
-    void operator()(std::string& text) {
-        stream.template count<std::uint16_t>(text, max_text_bytes);
+    void operator()(std::string& text, std::size_t limit = max_text_bytes) {
+        stream.template count<std::uint16_t>(text, limit);
         for (char& byte : text) stream.number(byte);
     }
 
@@ -100,6 +100,13 @@ struct Fields {
     }
 
     void operator()(Refusal& refusal) { all(refusal.code, refusal.reason); }
+    void operator()(Deed& deed) { (*this)(deed.text, max_part_bytes); }
+
+    void operator()(Edits& edits) {
+        (*this)(edits.text, max_part_bytes);
+        all(edits.is_last);
+    }
+
     void operator()(Welcome& welcome) { all(welcome.player); }
 
     void operator()(Input& input) {

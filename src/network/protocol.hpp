@@ -20,11 +20,13 @@ inline constexpr double snapshot_seconds = ticks_per_snapshot * tick_seconds;
 /// No message is longer, so none is split over datagrams.
 inline constexpr std::size_t max_packet_bytes = 1200;
 inline constexpr std::size_t max_text_bytes = 256;
+inline constexpr std::size_t max_part_bytes = 1100;
 inline constexpr std::size_t max_inputs = 32;
 inline constexpr std::size_t max_sightings = 16;
 inline constexpr std::size_t max_departures = 255;
 
-/// An object, by its place among the level's ids in sorted order; or from `first_player`, a player by its number.
+/// An object, by its place among the level's ids in sorted order, or after those by when it was made; or from
+/// `first_player`, a player by its number.
 using Name = std::uint32_t;
 inline constexpr Name no_name = UINT32_MAX;
 inline constexpr Name first_player = 1U << 31;
@@ -126,7 +128,22 @@ struct Departures {
     bool operator==(const Departures&) const = default;
 };
 
-using Message = std::variant<Hello, Refusal, Welcome, Inputs, OwnState, Sightings, Departures>;
+/// A part of the JSON of what a server's rules have spawned, removed, set and said.
+struct Edits {
+    std::string text;
+    bool is_last = false;
+
+    bool operator==(const Edits&) const = default;
+};
+
+/// What a client has for the server's rules: its actions, as the text of an input file.
+struct Deed {
+    std::string text;
+
+    bool operator==(const Deed&) const = default;
+};
+
+using Message = std::variant<Hello, Refusal, Welcome, Inputs, OwnState, Sightings, Departures, Edits, Deed>;
 
 /// Lists and texts must be within their limits.
 std::string encode(const Message& message);

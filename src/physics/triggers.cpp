@@ -274,7 +274,8 @@ std::vector<PhysicsEvent> physics::follow_character(Physics& physics, const Coll
     std::vector<Visitor>& visitors = physics.state().visitors;
     std::vector<PhysicsEvent> events;
     const auto is_replaced = [&](const Visitor& visitor) {
-        return !visitor.is_agent && visitor.object != visit.object;
+        const bool stays = visit.is_one_of_many && collision::traits_of(world, visitor.object);
+        return !visitor.is_agent && visitor.object != visit.object && !stays;
     };
     for (Visitor& visitor : visitors)
         if (is_replaced(visitor)) end_visit(visitor, events);

@@ -12,6 +12,7 @@ struct Visit {
     const Character& before;
     const Character& after;
     const CharacterStep& step;
+    bool is_one_of_many = false; ///< Otherwise it takes the place of any other character.
 };
 
 /// Returns what the step crossed, touched, entered and left, and what crushed it. The events have no time.

@@ -1,4 +1,5 @@
 #include "network/host.hpp"
+#include "runtime/edit_stream.hpp"
 #include "runtime/prediction.hpp"
 #include "runtime/replicas.hpp"
 
@@ -34,6 +35,9 @@ struct Client::State {
     World world;
     Replicas replicas;
     Prediction prediction;
+    Level* level = nullptr;
+    EditReceiver edits;
+    std::vector<Error> messages;
 
     Host::Peer server = 0;
     std::uint32_t number = 0;
@@ -85,8 +89,16 @@ struct Client::State {
             replicas.add(*sightings);
         else if (const auto* departures = std::get_if<network::Departures>(known))
             replicas.remove(*departures);
+        else if (const auto* part = std::get_if<network::Edits>(known))
+            take_edits(*part);
         else
             give_up("malformed-packet", "The server sent a packet that is malformed.");
+    }
+
+    void take_edits(const network::Edits& part) {
+        const Result<bool> applied = level != nullptr ? edits.add(part, *level, shared, messages) : false;
+        if (!applied) return give_up(applied.error().code, without_controls(applied.error().message));
+        if (*applied) replicas.follow_edits();
     }
 
     Result<> run_frame(double seconds, const CharacterInput& input) {
@@ -111,6 +123,23 @@ Result<Client> Client::connect(Scene& scene, const ClientDef& def) {
     auto host = Host::connect(def.address, def.port);
     if (!host) return fail(host.error());
     return Client(std::make_unique<State>(scene, def, std::move(*host)));
+}
+
+Result<Client> Client::connect(Level& level, const ClientDef& def) {
+    Result<Client> client = connect(level.scene(), def);
+    if (client) client->state_->level = &level;
+    return client;
+}
+
+void Client::tell_rules(const std::string& input) {
+    if (number() != 0 && input.size() <= network::max_part_bytes)
+        state_->host.send(state_->server, encode(network::Deed{input}), Host::Delivery::reliable);
+}
+
+std::vector<Error> Client::take_messages() {
+    std::vector<Error> messages = std::exchange(state_->messages, {});
+    for (Error& message : state_->world.take_messages()) messages.push_back(std::move(message));
+    return messages;
 }
 
 Result<> Client::advance(double seconds, const CharacterInput& input) {

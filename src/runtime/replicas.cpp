@@ -78,6 +78,29 @@ Replicas::~Replicas() {
     scene_.remove_material(visor_material);
 }
 
+void Replicas::follow_edits() {
+    std::erase_if(tracks_, [&](const auto& entry) {
+        const ObjectId object = shared_.object_named(entry.first);
+        const bool moves = scene_.get<Body>(object) != nullptr || scene_.get<Agent>(object) != nullptr;
+        if (entry.first >= network::first_player || moves) return false;
+        scene_.clear_runtime_pose(object);
+        return true;
+    });
+    std::erase_if(managed_, [&](ObjectId object) {
+        if (scene_.get<Body>(object) != nullptr || scene_.get<Agent>(object) != nullptr) return false;
+        (void)scene_.set_visible(object, true);
+        return true;
+    });
+    for (const auto objects : {scene_.with<Body>(), scene_.with<Agent>()}) {
+        for (const ObjectId object : objects) {
+            if (!scene_.visible(object)) continue;
+            managed_.insert(object);
+            const auto track = tracks_.find(shared_.name_of(object));
+            if (track == tracks_.end() || !track->second.object) (void)scene_.set_visible(object, false);
+        }
+    }
+}
+
 void Replicas::note_time(double server_time) {
     newest_ = server_time;
     const double wanted = server_time - delay_seconds;

@@ -21,6 +21,8 @@ public:
     void note_time(double server_time);
     void add(const network::Sightings& sightings);
     void remove(const network::Departures& departures);
+    /// After a server's edits: takes in new bodies and agents, and hides again those that are not sighted.
+    void follow_edits();
     /// Moves the clock on, and poses everything.
     void show(double seconds);
 

@@ -1,8 +1,12 @@
 #include "network/interest.hpp"
 #include "network/lobby.hpp"
-#include "runtime/shared_scene.hpp"
+#include "physics/visitors.hpp"
+#include "runtime/edit_stream.hpp"
+#include "runtime/serving.hpp"
+#include "scene/loading.hpp"
 
-#include <foldspace/runtime/server.hpp>
+#include <foldspace/scene/edits.hpp>
+#include <foldspace/scene/rule_components.hpp>
 
 #include <fmt/core.h>
 
@@ -23,6 +27,7 @@ constexpr double riding_height = 4;
 struct Guest {
     Character character;
     network::Interest interest;
+    ObjectId object; ///< None unless the level has rules.
 };
 
 } // namespace
@@ -35,28 +40,79 @@ struct Server::State {
     std::map<std::uint32_t, Guest> guests;
     double unspent = 0;
     std::uint64_t ticks = 0;
+    std::function<void(ServedTick&)> rules;
+    std::optional<EditSender> edits;
+    std::vector<Error> messages;
 
     void follow_lobby() {
-        std::erase_if(guests, [&](const auto& guest) { return !lobby.players().contains(guest.first); });
+        std::erase_if(guests, [&](const auto& guest) {
+            if (lobby.players().contains(guest.first)) return false;
+            const Unrecorded unrecorded(world.scene());
+            (void)world.scene().destroy(guest.second.object);
+            return true;
+        });
         for (const auto& [number, inputs] : lobby.players()) {
             if (guests.contains(number)) continue;
+            send_edits({});
             world.respawn();
             guests[number].character = *world.character();
+            if (edits)
+                for (const network::Edits& part : edits->whole_story()) lobby.send(number, part);
         }
+    }
+
+    /// Gives the rules a player's object, and what befell it in a step.
+    void show_to_rules(std::uint32_t number, const Character& before, const CharacterStep& step, ServedTick& served) {
+        Scene& scene = world.scene();
+        Guest& guest = guests.at(number);
+        const Unrecorded unrecorded(scene);
+        if (!scene.contains(guest.object))
+            guest.object = scene.create({.id = fresh_id(scene, fmt::format("player-{}", number))}).value_or(ObjectId{});
+        const Character& after = guest.character;
+        (void)scene.set_runtime_pose(guest.object,
+                                     {feet_pose(after, world.player()), after.straddles, after.crossings});
+        const physics::Visit visit{guest.object, world.player(), before, after, step, true};
+        for (const PhysicsEvent& event : follow_character(world.physics(), world.collision(), visit, tick_seconds))
+            served.events.push_back(event);
     }
 
     Result<> tick() {
         if (Result<> advanced = world.advance(tick_seconds); !advanced) return advanced;
+        const Scene& scene = world.scene();
+        const bool has_rules = rules && !(scene.with<Script>().empty() && scene.with<Connections>().empty());
+        ServedTick served{.events = {world.events().begin(), world.events().end()}};
         for (auto& [number, guest] : guests) {
-            const CharacterInput input = from_wire(lobby.players().at(number).take());
+            network::InputQueue& queue = lobby.players().at(number);
+            std::vector<std::string> told = std::exchange(queue.deeds, {});
+            const CharacterInput input = from_wire(queue.take());
+            const Character before = guest.character;
             const CharacterStep step = step_character(guest.character, world.player(), input, tick_seconds,
                                                       world.collision(), world.player_object());
             world.physics().push(step, tick_seconds);
             if (number == guests.begin()->first) world.place_character(guest.character, step.route.end_from_start);
+            if (!has_rules) continue;
+            show_to_rules(number, before, step, served);
+            served.players.push_back({number, guest.object, &guest.character, input.move, std::move(told)});
         }
+        if (has_rules) rules(served);
         ++ticks;
+        send_edits(served.messages);
         send_snapshots();
         return {};
+    }
+
+    void send_edits(const std::vector<Error>& from_rules) {
+        constexpr std::size_t most_messages = 1024;
+        std::vector<std::string> said;
+        for (const Error& message : from_rules) {
+            if (message.code == "said")
+                said.push_back(message.message);
+            else if (messages.size() < most_messages)
+                messages.push_back(message);
+        }
+        if (!edits) return;
+        for (const network::Edits& part : edits->take_news(said))
+            for (const auto& [number, guest] : guests) lobby.send(number, part);
     }
 
     /// A client shows moving frames at its own, later time. What rides one would trail it if it were sent in the space.
@@ -181,7 +237,14 @@ std::vector<Participant> Server::players() const {
 std::vector<Error> Server::take_messages() {
     std::vector<Error> messages = state_->lobby.take_news();
     for (Error& message : state_->world.take_messages()) messages.push_back(std::move(message));
+    for (Error& message : std::exchange(state_->messages, {})) messages.push_back(std::move(message));
     return messages;
+}
+
+void add_rules(Server& server, std::function<void(ServedTick&)> rules) {
+    Server::State& state = server.state();
+    state.rules = std::move(rules);
+    state.edits.emplace(state.world.scene(), state.shared);
 }
 
 } // namespace fold

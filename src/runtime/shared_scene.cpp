@@ -92,7 +92,23 @@ network::Name SharedScene::name_of(ObjectId object) const {
 }
 
 ObjectId SharedScene::object_named(network::Name name) const {
-    return name < objects_.size() && scene_.contains(objects_[name]) ? objects_[name] : ObjectId{};
+    const auto added = added_.find(name);
+    const ObjectId object = name < objects_.size()  ? objects_[name]
+                            : added != added_.end() ? added->second
+                                                    : ObjectId{};
+    return scene_.contains(object) ? object : ObjectId{};
+}
+
+network::Name SharedScene::add(ObjectId object, std::optional<network::Name> name) {
+    constexpr network::Name names_between_sweeps = 4096;
+    if (++names_given_ % names_between_sweeps == 0)
+        std::erase_if(added_, [&](const auto& entry) {
+            return !scene_.contains(entry.second) && names_.erase(entry.second) > 0;
+        });
+    const network::Name given = name.value_or(static_cast<network::Name>(objects_.size()) + names_given_);
+    if (!object) return given;
+    added_[given] = object;
+    return names_[object] = given;
 }
 
 std::optional<Pose> SharedScene::base_pose(network::Name base) const {

@@ -10,7 +10,7 @@ namespace fold {
 
 class SharedScene {
 public:
-    /// Objects made later have no name.
+    /// Objects made later have no name until they are added.
     explicit SharedScene(const Scene& scene);
 
     /// Differs between levels whose objects, components or models' shapes do, and not with how the file is laid out.
@@ -19,6 +19,11 @@ public:
     network::Name name_of(ObjectId object) const;
     /// None for a name that is not a live object's.
     ObjectId object_named(network::Name name) const;
+
+    /// The server chooses the name, and its clients are told.
+    network::Name add(ObjectId object, std::optional<network::Name> name = std::nullopt);
+    /// Some may have been removed since.
+    const std::map<network::Name, ObjectId>& added() const { return added_; }
 
     network::OwnState to_wire(const Character& character) const;
     /// Nothing if it is in no space of the scene.
@@ -35,6 +40,8 @@ private:
     const Scene& scene_;
     std::vector<ObjectId> objects_;
     std::unordered_map<ObjectId, network::Name> names_;
+    std::map<network::Name, ObjectId> added_;
+    network::Name names_given_ = 0;
     std::uint64_t fingerprint_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <foldspace/navigation/agents.hpp>
 #include <foldspace/runtime/world.hpp>
+#include <foldspace/ui/signs.hpp>
 
 #include <chrono>
 
@@ -16,6 +17,7 @@ struct World::State {
     CollisionWorld collision;
     Physics physics;
     Agents agents;
+    Signs signs;
     std::vector<System> systems;
     std::vector<PhysicsEvent> events;
     std::vector<Error> messages;

@@ -75,6 +75,8 @@ Result<> World::advance(double seconds, const CharacterInput& input) {
         return fail("bad-time", fmt::format("A world cannot advance by {} seconds.", seconds));
     state.events.clear();
     state.take_in_files();
+    if (const Result<> lettered = state.signs.update(state.scene); !lettered)
+        state.messages.push_back(lettered.error());
     if (state.def.player && !state.character) state.spawn();
 
     if (state.def.bodies) {

@@ -23,6 +23,7 @@ Column& Scene::State::column(const detail::ComponentType& type) {
 void Scene::State::set_component(ObjectId object, Column& column, const void* value) {
     const std::uint32_t index = column.index(object.row);
     if (index == no_index && value == nullptr) return;
+    note_edit(object);
     if (records(object)) {
         auto old = index == no_index ? nullptr : column.type->copy(column.values->at(index));
         journal.record([object, &column, old = std::move(old)](State& state) {
@@ -56,6 +57,7 @@ void Scene::State::set_material(const std::string& name, std::shared_ptr<const M
     const auto found = materials.find(name);
     std::shared_ptr<const Material> old = found == materials.end() ? nullptr : found->second;
     if (old == material || (old && material && *old == *material)) return;
+    note_material(name, old);
     if (records()) journal.record([name, old](State& state) { state.set_material(name, old); });
     for (const auto& feed : feeds)
         if (!feed->never_read) feed->materials.insert(name);

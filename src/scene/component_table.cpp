@@ -7,6 +7,8 @@
 #include <fmt/core.h>
 #include <foldspace/scene/components.hpp>
 #include <foldspace/scene/declaration.hpp>
+#include <foldspace/scene/interface_components.hpp>
+#include <foldspace/scene/rule_components.hpp>
 #include <foldspace/scene/simulation_components.hpp>
 
 #include <algorithm>
@@ -24,7 +26,7 @@ namespace {
 /// The keys that an object has besides its components.
 constexpr std::array reserved_keys{"id", "name", "parent", "position", "rotation", "scale", "visible", "data"};
 
-constexpr std::size_t field_type_count = static_cast<std::size_t>(FieldType::list) + 1;
+constexpr std::size_t field_type_count = static_cast<std::size_t>(FieldType::data) + 1;
 
 struct RecordLists {
     std::vector<const Record*> all;
@@ -39,6 +41,8 @@ public:
         lists_.emplace_back();
         add_all(detail::WorldComponents{});
         add_all(detail::SimulationComponents{});
+        add_all(detail::RuleComponents{});
+        add_all(detail::InterfaceComponents{});
     }
 
     const RecordLists& lists() const { return *newest_.load(std::memory_order_acquire); }

@@ -24,6 +24,7 @@ FieldType type_stored_as(Storage storage) {
     case Storage::links: return FieldType::links;
     case Storage::parameters: return FieldType::parameters;
     case Storage::list: return FieldType::list;
+    case Storage::data: return FieldType::data;
     case Storage::graph: break;
     }
     return FieldType::graph;

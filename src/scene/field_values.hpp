@@ -2,6 +2,7 @@
 
 #include "scene/component_table.hpp"
 
+#include <foldspace/core/data.hpp>
 #include <foldspace/scene/declaration.hpp>
 
 #include <functional>
@@ -70,6 +71,7 @@ void visit_plain_value(const Field& field, Void* value, const Visit& visit) {
     case Storage::text: return visit(value_at<std::string>(value));
     case Storage::links: return visit(value_at<detail::Links>(value));
     case Storage::parameters: return visit(value_at<detail::Parameters>(value));
+    case Storage::data: return visit(value_at<Data>(value));
     case Storage::choice:
     case Storage::group:
     case Storage::list:

@@ -78,6 +78,7 @@ void Scene::State::update_own_frame(ObjectId object) {
 
 void Scene::State::set_root_environment(const Space& settings) {
     if (settings == root_environment) return;
+    note_environment();
     if (records()) journal.record([old = root_environment](State& state) { state.set_root_environment(old); });
     root_environment = settings;
     mark_environments();

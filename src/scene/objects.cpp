@@ -108,6 +108,7 @@ void Scene::State::occupy(ObjectId object, const ObjectDef& def, ObjectId instan
     ids[object.row] = &entry.first->first;
     attach(object, def.parent, index);
     derive(object);
+    note_made(object);
     mark(object.row, RowChange::moved | RowChange::restructured | RowChange::components | RowChange::renamed);
     if (records(object))
         journal.record([object](State& state) {
@@ -151,7 +152,9 @@ Result<ObjectId> Scene::State::create(const ObjectDef& def, ObjectId instance) {
 
 void Scene::State::vacate(ObjectId object) {
     const std::uint32_t row = object.row;
+    note_edit(object);
     for (const auto& each : columns) set_component(object, *each, nullptr);
+    note_gone(object);
     runtime_poses.erase(row);
     shown_environments.erase(row);
     const std::size_t index = detach(object);
@@ -180,6 +183,7 @@ void Scene::State::destroy(ObjectId object) {
 
 void Scene::State::set_id(ObjectId object, std::string id) {
     if (row_of_id.contains(id)) return;
+    note_edit(object);
     auto entry = row_of_id.extract(*ids[object.row]);
     entry.key().swap(id);
     ids[object.row] = &row_of_id.insert(std::move(entry)).position->first;
@@ -192,6 +196,7 @@ void Scene::State::set_id(ObjectId object, std::string id) {
 
 void Scene::State::set_name(ObjectId object, std::string name) {
     if (names[object.row] == name) return;
+    note_edit(object);
     names[object.row].swap(name);
     if (records(object))
         journal.record([object, old = std::move(name)](State& state) {
@@ -218,6 +223,7 @@ Result<> Scene::State::set_parent(ObjectId object, ObjectId parent, std::size_t 
         for (const ObjectId each : subtree(object))
             if (nodes[each.row].depth - moved.depth + depth > max_ancestors) return too_deep();
 
+    note_edit(object);
     const ObjectId old_parent = moved.parent;
     const std::size_t old_index = detach(object);
     attach(object, parent, index);
@@ -235,6 +241,7 @@ void Scene::State::arrange(std::span<const ObjectId> parent_of_row) {
 
 void Scene::State::set_visible(ObjectId object, bool visible) {
     if (nodes[object.row].visible == visible) return;
+    note_edit(object);
     nodes[object.row].visible = visible;
     if (records(object))
         journal.record([=](State& state) {

@@ -30,6 +30,7 @@ void Scene::State::prefetch_transform(std::uint32_t row) const {
 
 void Scene::State::set_transform(ObjectId object, const Transform& transform) {
     if (transforms[object.row] == transform) return;
+    note_edit(object);
     if (records(object))
         journal.record([object, old = transforms[object.row]](State& state) {
             if (state.contains(object)) state.set_transform(object, old);

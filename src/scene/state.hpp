@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/journal.hpp"
+#include "scene/originals.hpp"
 #include "scene/values.hpp"
 
 #include <foldspace/scene/scene.hpp>
@@ -113,6 +114,7 @@ struct Scene::State {
     mutable OpeningCache opening_cache;
     mutable std::vector<std::shared_ptr<ChangeFeed::State>> feeds;
     Journal journal;
+    std::vector<std::shared_ptr<Originals>> originals;
 
     // Reading
     bool contains(ObjectId object) const {
@@ -166,6 +168,13 @@ struct Scene::State {
 
     /// Whether a change to the object, or with none to the scene itself, is to be recorded.
     bool records(ObjectId object = {}) const { return journal.recording() && !(object && nodes[object.row].instance); }
+
+    /// These fill `originals`. An edit is noted before it is made.
+    void note_edit(ObjectId object);
+    void note_made(ObjectId object);
+    void note_gone(ObjectId object);
+    void note_material(const std::string& name, const std::shared_ptr<const Material>& old);
+    void note_environment();
 
 private:
     void occupy(ObjectId object, const ObjectDef& def, ObjectId instance, std::size_t index);

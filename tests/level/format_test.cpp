@@ -30,7 +30,9 @@ TEST(Format, TheCompatibilityLevelUsesEveryKeyAndSavesAsItIs) {
     for (const Json& object : file["objects"]) merged.merge_patch(object);
     for (const ComponentInfo& kind : component_kinds()) {
         ASSERT_TRUE(merged.contains(kind.key)) << kind.key;
-        expect_every_field(merged[kind.key], kind.fields);
+        const bool is_bare_list = merged[kind.key].is_array();
+        expect_every_field(is_bare_list ? merged[kind.key][0] : merged[kind.key],
+                           is_bare_list ? kind.fields[0].fields[0].fields : kind.fields);
     }
     expect_every_field(file["materials"]["all"], material_fields());
     expect_every_field(file["environment"], environment_fields());

@@ -2,8 +2,8 @@
 
 #include "widgets/text.hpp"
 
-#include <foldspace/runtime/checks.hpp>
 #include <foldspace/scene/history.hpp>
+#include <foldspace/script/scripts.hpp>
 
 #include <QDir>
 #include <QElapsedTimer>
@@ -17,7 +17,7 @@ constexpr int pause_to_check_ratio = 10;
 } // namespace
 
 LevelOptions level_options() {
-    return {.checks = system_checks()};
+    return {.checks = game_checks()};
 }
 
 Document::Prepared::Prepared(Level opened) : level(std::move(opened)), problems(level.check()) {

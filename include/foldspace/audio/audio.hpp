@@ -29,6 +29,9 @@ public:
     /// follows what is in earshot, not the size of the world.
     void update(const Scene& scene, const CollisionWorld& world, const Pose& listener, double seconds);
 
+    /// While it is paused nothing is heard, and `update` does nothing. Each sound then goes on from where it was.
+    void set_paused(bool paused);
+
     /// Scales everything. 0 mutes.
     void set_volume(double volume);
 

@@ -108,6 +108,8 @@ public:
 
     /// The library's own access to the files.
     struct State;
+    State& state() { return *state_; }
+    const State& state() const { return *state_; }
 
 private:
     explicit Level(std::unique_ptr<State> state);

@@ -23,6 +23,8 @@ public:
 
     /// Starts to join. Fails with "bad-address", "bad-token" or "cannot-connect".
     static Result<Client> connect(Scene& scene, const ClientDef& def = {});
+    /// With a level, it also takes what the server's rules spawn, remove and set. Those edits stay when it ends.
+    static Result<Client> connect(Level& level, const ClientDef& def = {});
     Client(Client&&) noexcept;
     Client& operator=(Client&&) noexcept;
     ~Client();
@@ -31,6 +33,12 @@ public:
     /// It fails, from then on, with the server's reason: "wrong-version", "wrong-level", "wrong-token", "server-full"
     /// and others; with "no-server" after ten seconds without an answer; or with "disconnected".
     Result<> advance(double seconds, const CharacterInput& input = {});
+
+    /// Sends the server's rules the text of an input file, of up to 1,100 bytes. Its times, moves and turns are
+    /// ignored.
+    void tell_rules(const std::string& input);
+    /// What the server's scripts have said, and the world's messages, since the last call.
+    std::vector<Error> take_messages();
 
     /// The player's number, which is 0 until the server has admitted it and said where it is.
     std::uint32_t number() const;

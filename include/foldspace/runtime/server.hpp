@@ -21,7 +21,7 @@ struct Participant {
 };
 
 /// Runs a scene for clients, and decides where every body, agent and player is. It needs no GPU. Traffic is not
-/// encrypted. The scene must outlive it, and edits to the scene do not reach the clients.
+/// encrypted. The scene must outlive it, and edits to the scene reach the clients only after `run_rules`.
 class Server {
 public:
     static constexpr double tick_seconds = 1.0 / 60;
@@ -45,8 +45,11 @@ public:
     /// Who joined, left, or was refused or dropped, and the world's messages, since the last call.
     std::vector<Error> take_messages();
 
-private:
+    /// The library's own.
     struct State;
+    State& state() { return *state_; }
+
+private:
     explicit Server(std::unique_ptr<State> state);
 
     std::unique_ptr<State> state_;

@@ -23,6 +23,8 @@
 ///     const Result<> registered = register_component<Turret>();
 namespace fold {
 
+class Data;
+
 /// Says more about the field that was just declared. Each call returns the rules again.
 class FieldRules {
 public:
@@ -121,6 +123,8 @@ void describe_value(Field& field) {
     } else if constexpr (Declared<Value>) {
         field.storage = Storage::group;
         field.record = std::make_shared<const Record>(record_of<Value>());
+    } else if constexpr (std::is_same_v<Value, Data>) {
+        field.storage = Storage::data;
     } else if constexpr (std::is_same_v<Value, Links> || std::is_same_v<Value, Parameters>) {
         field.storage = std::is_same_v<Value, Links> ? Storage::links : Storage::parameters;
     } else {
@@ -187,7 +191,7 @@ public:
         record_->key = key;
         record_->description = description;
     }
-    /// In a level, a bare string may stand for the first field alone. With `written`, it is also saved so.
+    /// In a level, a bare string, or list, may stand for the first field alone. With `written`, it is also saved so.
     void shorthand(bool written = false) {
         record_->has_shorthand = true;
         record_->writes_shorthand = written;
@@ -197,8 +201,8 @@ public:
     const T* operator->() const { return static_cast<const T*>(record_->defaults.get()); }
 
     /// Adds a field. Its type is bool, int, std::uint32_t, float, double, vec2, dvec2, dvec3, std::string, a colour
-    /// (vec3 or vec4), an enum, a struct with a `declare` of its own, or a std::optional or std::vector of one of
-    /// those. Rules about values apply to each item of a std::vector. Members that are not declared are copied and
+    /// (vec3 or vec4), `Data`, an enum, a struct with a `declare` of its own, or a std::optional or std::vector of one
+    /// of those. Rules about values apply to each item of a std::vector. Members that are not declared are copied and
     /// undone, but not saved.
     template <class Member>
     FieldRules field(const char* key, const Member& member, const char* description) {

@@ -27,6 +27,7 @@ enum class FieldType {
     graph,      ///< A path, or a material graph in place.
     parameters, ///< An object from names to between one and four numbers.
     list,       ///< Any number of items, each as the one of `fields` describes.
+    data,       ///< An object of any JSON, or null.
 };
 
 struct FieldInfo {

@@ -30,6 +30,7 @@ enum class Storage {
     parameters,
     graph,
     list,
+    data,
 };
 
 /// What a level puts beside a file's path.

@@ -3,6 +3,7 @@
 #include "core/geometry.hpp"
 #include "core/jobs.hpp"
 
+#include <foldspace/scene/interface_components.hpp>
 #include <foldspace/scene/simulation_components.hpp>
 
 #include <algorithm>
@@ -84,7 +85,8 @@ void BrushBuilder::refresh_box(Scene& scene, std::uint32_t row) {
     const bool has_brush = scene.get<Brush>(object) != nullptr;
     if (primitive == nullptr || !primitive->is_tiled() || has_brush) {
         boxes_.erase(row);
-        if (object && !has_brush) show_derived(scene, object, nullptr);
+        // A sign's model is not built here.
+        if (object && !has_brush && scene.get<WorldText>(object) == nullptr) show_derived(scene, object, nullptr);
         return;
     }
     const Brush brush{

@@ -44,6 +44,11 @@ void read_field(const Json& json, void* owner, const Field& field, const Record&
     if (was_loaded && value_at<std::string>(value_of(field, owner)) != old_path) unload(field, owner);
 }
 
+/// Whether a level spells the record as the list that is its one field.
+bool is_bare_list(const Record& record) {
+    return record.has_shorthand && record.fields.size() == 1 && record.fields.front().storage == Storage::list;
+}
+
 std::string range_of(const Field& field) {
     // The least positive number that a field takes is not worth spelling out.
     const bool positive = field.minimum == smallest_size;
@@ -130,6 +135,11 @@ std::size_t read_numbers(const Json& json, std::span<double> numbers, std::size_
 }
 
 bool read_record(const Json& json, void* value, const Record& record, Reading& reading) {
+    if (is_bare_list(record) && !(json.is_object() && (json.empty() || json.contains(record.fields.front().key)))) {
+        // One item may stand without its brackets.
+        read_member(json.is_object() ? Json::array({json}) : json, value, record.fields.front(), reading);
+        return true;
+    }
     if (json.is_string() && record.has_shorthand) {
         read_field(json, value, record.fields.front(), record, reading);
         return true;
@@ -150,6 +160,7 @@ bool read_record(const Json& json, void* value, const Record& record, Reading& r
 }
 
 void write_record(const void* value, const Record& record, Writing& writing) {
+    if (is_bare_list(record) && !writing.defaults) return write_member(value, record.fields.front(), writing);
     writing.out += '{';
     for (const Field& field : record.fields) {
         if (!writing.defaults && !field.always_written && equal_fields(field, value, record.defaults.get())) continue;

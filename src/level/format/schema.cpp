@@ -57,6 +57,7 @@ Json value_schema(const Field& field) {
     case FieldType::color_alpha: return list_of(number_of(field), 3, 4);
     case FieldType::choice: return {{"enum", field.choices}};
     case FieldType::links: return map_of(of_type("string"));
+    case FieldType::data: return of_type("object");
     case FieldType::graph: return any_of(of_type("string"), of_type("object"));
     case FieldType::parameters: return map_of(any_of(of_type("number"), list_of(of_type("number"), 1, 4)));
     case FieldType::list: return {{"type", "array"}, {"items", value_schema(field.record->fields.front())}};

@@ -118,6 +118,18 @@ void write_plain(const Links& value, const Field&, Writing& writing) {
     write_json(writing.out, Json(value));
 }
 
+bool read_plain(const Json& json, Data& value, const Field&, Reading& reading) {
+    if (!json.is_object()) return reading.refuse("wrong-type", json, "an object, in braces");
+    std::string text;
+    write_json(text, json);
+    value = json.empty() ? Data() : Data::parse(std::move(text)).value_or(Data());
+    return true;
+}
+
+void write_plain(const Data& value, const Field&, Writing& writing) {
+    writing.out += value.is_null() ? "{}" : value.to_json();
+}
+
 /// One number stands for all four. Of a shorter list the rest are 0, but a colour's alpha is 1.
 bool read_plain(const Json& json, Parameters& value, const Field& field, Reading& reading) {
     if (!json.is_object()) return reading.refuse("wrong-type", json, R"(an object of numbers, such as {"speed": 2})");
@@ -176,7 +188,9 @@ bool read_value(const Json& json, void* value, const Field& field, Reading& read
 
 /// The list is replaced whole. An item that will not do is left out.
 bool read_list(const Json& json, void* list, const Field& field, Reading& reading) {
-    if (!json.is_array()) return reading.refuse("wrong-type", json, "a list, in square brackets");
+    // Lua, for one, cannot tell an empty list from an empty object.
+    if (!json.is_array() && json != Json::object())
+        return reading.refuse("wrong-type", json, "a list, in square brackets");
     field.resize(list, 0);
     std::size_t count = 0;
     for (std::size_t index = 0; index < json.size(); ++index) {

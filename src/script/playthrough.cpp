@@ -1,0 +1,342 @@
+// A game's step, its input and its eye.
+#include "level/running/difference.hpp"
+#include "level/running/members.hpp"
+#include "script/api/values.hpp"
+#include "script/stage.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <numbers>
+
+namespace fold {
+namespace {
+
+constexpr std::chrono::milliseconds script_poll_interval{300};
+/// The share of a step by which a time may fall short of one through rounding.
+constexpr double step_tolerance = 1e-6;
+
+/// The eye's pose in its own axes, after turns that no step has taken yet.
+dmat4 after_turning(World& world, const dvec2& degrees) {
+    const std::shared_ptr<const Topology> topology = world.scene().topology();
+    Character turned = *world.character();
+    const dmat4 before = rigid_pose(eye_pose(turned, world.player(), *topology).space_from_local);
+    turned.heading *= glm::angleAxis(glm::radians(degrees.x), dvec3(0, 1, 0));
+    turned.pitch = std::clamp(turned.pitch + glm::radians(degrees.y), -std::numbers::pi / 2, std::numbers::pi / 2);
+    const dmat4 after = rigid_pose(eye_pose(turned, world.player(), *topology).space_from_local);
+    return {glm::transpose(dmat3(before)) * dmat3(after)};
+}
+
+} // namespace
+
+Playthrough::Playthrough(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Playthrough::Playthrough(Playthrough&&) noexcept = default;
+Playthrough& Playthrough::operator=(Playthrough&&) noexcept = default;
+Playthrough::~Playthrough() = default;
+
+Result<Playthrough> Playthrough::open(const std::filesystem::path& level, const PlaythroughDef& def) {
+    PlaythroughDef shared = def;
+    if (!shared.levels.assets) shared.levels.assets = std::make_shared<AssetLibrary>();
+    const auto reopen = [level, options = shared.levels] { return script::open_sound_level(level, options); };
+    return reopen().and_then([&](Level&& opened) { return take(std::move(opened), reopen, shared); });
+}
+
+Result<Playthrough> Playthrough::take(Level level, std::function<Result<Level>()> reopen, const PlaythroughDef& def) {
+    auto state = std::make_unique<State>(def, std::move(reopen), level.file_named(".").lexically_normal());
+    if (!state->def.levels.assets) state->def.levels.assets = level.assets();
+    if (const GameSettings* settings = script::settings_in(level.scene())) state->first_settings = *settings;
+    if (Result<> begun = state->begin_level(std::move(level), {}, state->entry_game); !begun)
+        return fail(begun.error());
+    return Playthrough(std::move(state));
+}
+
+void Playthrough::State::take_input(std::vector<InputEntry>& widgets) {
+    const double now = static_cast<double>(steps) * step_seconds;
+    for (; !replayed.empty() && replayed.front().at <= now + step_tolerance * step_seconds; replayed.pop_front())
+        given.push_back(std::move(replayed.front()));
+    actions.begin_step();
+    for (InputEntry& entry : std::exchange(given, {})) {
+        entry.at = now;
+        actions.take(entry);
+        if (!entry.widget.empty()) widgets.push_back(entry);
+        if (def.records) recorded.push_back(std::move(entry));
+    }
+    flying = stage->settings.flying && flying != actions.pressed.contains("fly");
+    if (def.player && stage->settings.flying && actions.pressed.contains("respawn")) stage->world->respawn();
+}
+
+Result<> Playthrough::State::begin() {
+    if (std::exchange(stage->has_begun, true)) return {};
+    if (Result<> seen = stage->world->advance(0); !seen) return seen;
+    stage->rules->sandbox.begin_step();
+    stage->rules->start();
+    return serve_requests();
+}
+
+Result<> Playthrough::State::step(Playthrough& game, std::uint64_t count) {
+    World& world = *stage->world;
+    follow_settings(*stage);
+    keep_player();
+    std::vector<InputEntry> widgets;
+    take_input(widgets);
+    // What streams in must do so at the same step on every run.
+    if (def.player && (def.records || def.waits_for_levels)) stage->level.stream(world.eye_pose().space, true);
+
+    steps += count;
+    stage->steps += count;
+    const double end = stage->origin + static_cast<double>(stage->steps) * step_seconds;
+    if (Result<> advanced = world.advance(std::max(end - world.scene().time(), 0.0), actions.character_input(flying));
+        !advanced)
+        return advanced;
+    events.insert(events.end(), world.events().begin(), world.events().end());
+    keep_player();
+    for (const InputEntry& entry : widgets) stage->rules->use_widget(entry);
+    stage->rules->step(step_seconds, world.events());
+    for (const System& system : systems) system(game);
+    return serve_requests();
+}
+
+Result<> Playthrough::State::serve_requests() {
+    script::Rules& rules = *stage->rules;
+    if (def.stops_at_fault && rules.first_fault) return fail(*rules.first_fault);
+    const script::Requests asked = std::exchange(rules.requests, {});
+    has_ended = has_ended || asked.quit;
+    if (asked.preload && !goes_on) start_loading(*asked.preload);
+    if (asked.load) start_loading(*asked.load);
+    goes_on = goes_on || asked.load;
+    if (goes_on) return {};
+    if (asked.resume_checkpoint && stage->steps > 0) return resume_checkpoint();
+    if (!asked.save_checkpoint) return {};
+    Result<std::string> saved = save(true);
+    rules.requests.save_checkpoint = !saved;
+    if (saved) checkpoint = std::move(*saved);
+    has_new_checkpoint = has_new_checkpoint || saved.has_value();
+    return {};
+}
+
+void Playthrough::State::take_in_edits() {
+    if (followed != nullptr && !followed_edits->empty() && stage->path.empty()) {
+        const std::string edits = write_difference(*followed, std::exchange(*followed_edits, {})).dump();
+        try {
+            // An edit to what the game has removed is no fault.
+            apply_difference(stage->level, JsonField::parse(edits, "bad-value", infinity));
+        } catch (const Failure& failure) {
+            messages.push_back(failure.error());
+        }
+    }
+    const auto now = std::chrono::steady_clock::now();
+    if (!def.hot_reload || now - last_poll < script_poll_interval) return;
+    last_poll = now;
+    stage->rules->take_in_files();
+}
+
+Result<> Playthrough::advance(double seconds) {
+    State& state = *state_;
+    if (!(seconds >= 0 && seconds <= Physics::max_seconds))
+        return fail("bad-time", fmt::format("A game cannot advance by {} seconds.", seconds));
+    state.events.clear();
+    state.take_in_edits();
+    state.unspent += seconds;
+    // Levels that only lead to each other must let time pass.
+    for (bool has_gone_on = false; !state.has_ended;) {
+        const auto due = static_cast<std::uint64_t>(state.unspent / step_seconds + step_tolerance);
+        Result<> done;
+        if (state.goes_on && !state.def.waits_for_levels && !state.loading->finished()) {
+            state.unspent = 0;
+            break;
+        }
+        if (state.goes_on && !has_gone_on) {
+            has_gone_on = true;
+            done = state.go_on();
+        } else if (!state.stage->has_begun) {
+            done = state.begin();
+        } else if (due > 0) {
+            // With nothing but bodies to run, the world takes its steps in one call.
+            const bool is_plain =
+                !state.def.player && state.systems.empty() && state.replayed.empty() && state.stage->rules->is_idle();
+            const std::uint64_t count = is_plain ? due : 1;
+            state.unspent -= static_cast<double>(count) * step_seconds;
+            has_gone_on = false;
+            done = state.step(*this, count);
+        } else {
+            break;
+        }
+        if (!done && state.def.stops_at_fault) return done;
+        if (!done) state.messages.push_back(done.error());
+    }
+    if (state.unspent < step_tolerance * step_seconds || state.has_ended) state.unspent = 0;
+    return {};
+}
+
+double Playthrough::seconds() const {
+    return static_cast<double>(state_->steps) * step_seconds;
+}
+
+double Playthrough::unspent_seconds() const {
+    return state_->unspent;
+}
+
+bool Playthrough::has_ended() const {
+    return state_->has_ended;
+}
+
+void Playthrough::give(InputEntry entry) {
+    state_->given.push_back(std::move(entry));
+}
+
+void Playthrough::replay(std::vector<InputEntry> entries) {
+    State& state = *state_;
+    std::ranges::stable_sort(entries, {}, &InputEntry::at);
+    state.replayed.clear();
+    const double last_step = seconds() - step_seconds * (1 - step_tolerance);
+    script::Actions past;
+    bool has_past = false;
+    for (InputEntry& entry : entries) {
+        has_past = has_past || entry.at <= last_step;
+        if (entry.at <= last_step)
+            past.take(entry);
+        else
+            state.replayed.push_back(std::move(entry));
+    }
+    if (!has_past) return;
+    state.actions.move = past.move;
+    state.actions.held = past.held;
+}
+
+std::span<const InputEntry> Playthrough::recorded() const {
+    return state_->recorded;
+}
+
+bool Playthrough::is_down(std::string_view action) const {
+    return state_->actions.is_down(action);
+}
+
+bool Playthrough::was_pressed(std::string_view action) const {
+    return state_->actions.pressed.contains(action);
+}
+
+bool Playthrough::is_flying() const {
+    return state_->flying;
+}
+
+Level& Playthrough::level() {
+    return state_->stage->level;
+}
+
+World& Playthrough::world() {
+    return *state_->stage->world;
+}
+
+std::uint64_t Playthrough::worlds_begun() const {
+    return state_->worlds_begun;
+}
+
+const GameSettings& Playthrough::settings() const {
+    return state_->stage->settings;
+}
+
+Eye Playthrough::take_eye() {
+    State& state = *state_;
+    const script::Rules& rules = *state.stage->rules;
+    const Scene& scene = rules.scene();
+    const ObjectId camera = scene.contains(rules.camera) ? rules.camera : ObjectId{};
+    const bool cuts = std::exchange(state.cuts, false) | (std::exchange(state.last_camera, camera) != camera);
+    Eye eye = world().take_eye();
+    if (camera) {
+        eye = state.camera.follow(scene, camera);
+    } else if (!rules.actors.empty()) {
+        const Character& character = *world().character();
+        dvec2 turn(0);
+        for (const InputEntry& entry : state.given) turn += entry.turn;
+        // Between two steps the eye glides on as it was going, so that any rate of frames is smooth.
+        Route to_eye;
+        eye_pose(character, world().player(), *scene.topology(), &to_eye);
+        const dvec3 glide = transform_vector(to_eye.end_from_start, character.velocity) * state.unspent;
+        const dmat4 shown_from_stepped = scene.topology()->move(eye.pose, glide).end_from_start;
+        const dmat4 earlier = std::exchange(state.shown_from_stepped, shown_from_stepped);
+        if (eye.crossed || earlier != shown_from_stepped)
+            eye.crossed = shown_from_stepped * eye.crossed.value_or(dmat4(1)) * inverse_affine(earlier);
+        eye.pose.space_from_local *= after_turning(world(), turn);
+        eye.camera = rules.lens_of(rules.actors.front());
+        eye.avatar = scene.contains(world().player_object()) ? world().player_object() : ObjectId{};
+    }
+    eye.cut = eye.cut || cuts;
+    return eye;
+}
+
+Pose Playthrough::listener() const {
+    const script::Rules& rules = *state_->stage->rules;
+    return rules.scene().contains(rules.camera) ? rules.scene().pose(rules.camera) : rules.world.eye_pose();
+}
+
+std::span<const PhysicsEvent> Playthrough::events() const {
+    return state_->events;
+}
+
+std::vector<Error> Playthrough::take_messages() {
+    state_->collect_messages();
+    return std::exchange(state_->messages, {});
+}
+
+Data Playthrough::game() {
+    return state_->stage->rules->game();
+}
+
+void Playthrough::set_game(const Data& game) {
+    state_->stage->rules->set_game(game);
+}
+
+void Playthrough::send(ObjectId object, const std::string& function, std::span<const Data> arguments) {
+    script::Rules& rules = *state_->stage->rules;
+    if (!rules.scene().contains(object)) return;
+    rules.editing();
+    if (!rules.asker()) rules.sandbox.begin_step();
+    rules.attach(object);
+    rules.send(rules.ruled(object), function, [&](lua_State* thread) {
+        if (lua_checkstack(thread, static_cast<int>(arguments.size()) + LUA_MINSTACK) == 0) return 0;
+        for (const Data& argument : arguments) script::push_json(thread, script::json_of(argument));
+        return static_cast<int>(arguments.size());
+    });
+}
+
+void Playthrough::provide(const std::string& name, HostFunction function) {
+    state_->stage->rules->provide(name, function);
+    state_->host_functions[name] = std::move(function);
+}
+
+void Playthrough::add_system(System system) {
+    state_->systems.push_back(std::move(system));
+}
+
+void Playthrough::follow_edits(Scene& edited) {
+    state_->followed = &edited;
+    state_->followed_edits = keep_originals(edited);
+}
+
+void Playthrough::load(const std::filesystem::path& level) {
+    state_->start_loading(level);
+    state_->goes_on = true;
+}
+
+Result<> Playthrough::restart() {
+    State& state = *state_;
+    Result<> begun =
+        state.reopen().and_then([&](Level&& level) { return state.begin_level(std::move(level), {}, "[]"); });
+    if (!begun) return begun;
+    state.steps = 0;
+    state.unspent = 0;
+    state.has_ended = false;
+    state.goes_on = false;
+    state.actions = {};
+    state.given.clear();
+    state.replayed.clear();
+    state.recorded.clear();
+    return {};
+}
+
+bool Playthrough::is_loading() const {
+    return state_->goes_on;
+}
+
+} // namespace fold

@@ -1,0 +1,1 @@
+fold_test(script LINKS foldspace)

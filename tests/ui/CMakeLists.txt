@@ -1,0 +1,1 @@
+fold_test(ui LINKS foldspace)
