@@ -71,6 +71,7 @@ void FrameQueue::hold(const Scene& scene) {
 double FrameQueue::prepare(const Scene& scene, const RenderSettings& settings) {
     hold(scene);
     has_picture_ = false;
+    passes_->set_owners({});
     const std::size_t unready_for_scene = programs_.start(scene_recipes());
     std::size_t unready = unready_for_scene + programs_.start(picture_recipes());
     if (unready_for_scene == 0) {

@@ -104,7 +104,9 @@ TEST(Presenting, SurvivesResizingMinimisingAndALostSurface) {
     EXPECT_EQ(pictures_from_a_frame(), 1);
 
     faulty_driver::refuse_next_image(VK_ERROR_SURFACE_LOST_KHR);
+    faulty_driver::forbid_stores_to_windows();
     EXPECT_EQ(pictures_from_a_frame(), 1);
+    faulty_driver::mend();
     EXPECT_EQ(surfaces, 2);
     EXPECT_FALSE(must(presenter.attach({})));
     must(presenter.stats());

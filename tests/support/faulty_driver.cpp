@@ -19,6 +19,7 @@ std::atomic<std::uint32_t> full_type = UINT32_MAX;
 std::atomic<bool> lists_old_gpu = false;
 std::atomic<VkResult> next_image = VK_SUCCESS;
 std::atomic<bool> minimised = false;
+std::atomic<bool> forbids_stores = false;
 std::atomic<int> presents = 0;
 
 /// No driver ever sees this handle: nothing more is asked of a device that lacks Vulkan 1.3.
@@ -57,6 +58,10 @@ void minimise_windows() {
     minimised = true;
 }
 
+void forbid_stores_to_windows() {
+    forbids_stores = true;
+}
+
 int presented() {
     return presents;
 }
@@ -64,6 +69,7 @@ int presented() {
 void mend() {
     next_image = VK_SUCCESS;
     minimised = false;
+    forbids_stores = false;
     full_type = UINT32_MAX;
     lists_old_gpu = false;
     allocations_left = never;
@@ -130,6 +136,7 @@ VkResult vkGetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice device, VkSu
                                                    VkSurfaceCapabilitiesKHR* capabilities) {
     const VkResult result = real<PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR>(
         "vkGetPhysicalDeviceSurfaceCapabilitiesKHR")(device, surface, capabilities);
+    if (forbids_stores) capabilities->supportedUsageFlags &= ~VK_IMAGE_USAGE_STORAGE_BIT;
     if (minimised) capabilities->currentExtent = {0, 0};
     return result;
 }

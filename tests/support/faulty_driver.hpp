@@ -16,6 +16,8 @@ void plug_in_old_gpu();
 void refuse_next_image(int result);
 /// Surfaces have no area, as those of minimised windows may.
 void minimise_windows();
+/// Windows' images can only be copied into.
+void forbid_stores_to_windows();
 /// Calls off all of these.
 void mend();
 

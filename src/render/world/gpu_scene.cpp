@@ -12,6 +12,7 @@ namespace {
 /// The changes, as if the components of these rows had changed too.
 std::vector<RowChange> with_rows_of(const std::map<uint, Models::Meshes>& rows, std::span<const RowChange> changes) {
     std::vector<RowChange> all;
+    all.reserve(rows.size() + changes.size());
     for (const auto& entry : rows) all.push_back({entry.first, RowChange::components});
     std::ranges::copy_if(changes, std::back_inserter(all),
                          [&](const RowChange& one) { return !rows.contains(one.row); });
