@@ -71,6 +71,8 @@ Canvas::Canvas(QWidget& covered) : covered_(covered), window_(new QWindow) {
     container_->setFocusPolicy(Qt::NoFocus);
     fit();
     container_->show();
+    // On Wayland, Qt 6.4 ignores that flag, but a mask there says only where input is taken. An empty one means all.
+    if (QGuiApplication::platformName().startsWith("wayland")) window_->setMask(QRegion(-2, -2, 1, 1));
 }
 
 Canvas::~Canvas() = default;
