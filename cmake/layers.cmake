@@ -10,7 +10,7 @@ set(FOLD_OFFERED_HEADERS
     core/missing_files.hpp
     topology/beam_tree.hpp topology/bent_route.hpp topology/limits.hpp topology/polygon.hpp topology/route_tree.hpp
     topology/straddling.hpp topology/vicinity.hpp topology/view_tree.hpp
-    assets/animation.hpp assets/mesh_rays.hpp assets/variants.hpp
+    assets/animation.hpp assets/lower_case.hpp assets/mesh_rays.hpp assets/variants.hpp
     assets/brush/carving.hpp assets/brush/polytope.hpp assets/brush/scrap_meshes.hpp assets/brush/shapes.hpp
     scene/archive.hpp
     assets/hidden_nodes.hpp assets/wad.hpp level/brushes/derived_models.hpp level/editor_marks.hpp

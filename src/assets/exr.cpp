@@ -1,5 +1,6 @@
 // Finds the colours among an OpenEXR file's parts, layers and channels.
 #include "assets/images.hpp"
+#include "assets/lower_case.hpp"
 
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
@@ -37,11 +38,6 @@ struct ExrLayer {
     /// Beside an X, a Y is a coordinate.
     std::string luminance() const { return channels.contains("x") ? "" : channel("y", "luminance"); }
 };
-
-std::string in_lower_case(std::string text) {
-    for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return text;
-}
 
 bool names_finished_picture(const std::string& name) {
     const std::string last = in_lower_case(name.substr(name.rfind('.') + 1));

@@ -1,6 +1,7 @@
 #include "assets/wad.hpp"
 
 #include "assets/images.hpp"
+#include "assets/lower_case.hpp"
 #include "core/files.hpp"
 #include "core/missing_files.hpp"
 
@@ -156,12 +157,6 @@ private:
 };
 
 } // namespace
-
-std::string in_lower_case(std::string text) {
-    for (char& letter : text)
-        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-    return text;
-}
 
 bool is_in_wad(const fs::path& path) {
     std::error_code absent;

@@ -10,8 +10,6 @@
 /// "walls.wad/brick".
 namespace fold {
 
-std::string in_lower_case(std::string text);
-
 /// Whether a path names a texture inside an archive.
 bool is_in_wad(const std::filesystem::path& path);
 

@@ -81,7 +81,7 @@ Result<ObjectId> add_brush(Scene& scene, const Brush& brush, const Pose& pose, O
         if (!brush.subtract && is_cut_away(scene, parent, pose.place().position)) parent = beside;
     }
     Transaction transaction(scene, "Add Brush");
-    const auto object = scene.create({.id = fresh_id(scene, id_for(brush)), .parent = parent});
+    auto object = scene.create({.id = fresh_id(scene, id_for(brush)), .parent = parent});
     if (!object) return object;
     if (const auto posed = set_pose(scene, *object, pose.space_from_local); !posed) return fail(posed.error());
     if (const Result<> set = scene.set(*object, brush); !set) return fail(set.error());
@@ -96,8 +96,8 @@ Result<ObjectId> add_lit_room(Scene& scene, const Place& floor_centre, const dve
                       .size = size,
                       .material = next_wall_material(scene),
                       .faces = {{.normal = {0, 1, 0}, .inner = true, .material = "floor"}}};
-    const auto room = add_brush(
-        scene, brush, {to_matrix({floor_centre.position + dvec3(0, size.y / 2, 0)}), floor_centre.space}, beside);
+    auto room = add_brush(scene, brush,
+                          {to_matrix({floor_centre.position + dvec3(0, size.y / 2, 0)}), floor_centre.space}, beside);
     if (!room) return room;
     const dvec3 lamp_position = to_micrometres({0, size.y * (lamp_share_of_height - 0.5), 0});
     const Result<> lit = scene.create({.id = fresh_id(scene, "lamp"), .parent = *room, .transform = {lamp_position}})
@@ -133,7 +133,7 @@ Result<ObjectId> add_wall_hole(Scene& scene, const CollisionWorld& world, const 
 
     Transaction transaction(scene, is_doorway ? "Add Doorway" : "Add Window");
     if (const Result<> wall = box_to_brush(scene, spot.object); !wall) return fail(wall.error());
-    const auto hole = scene.create({.id = fresh_id(scene, is_doorway ? "doorway" : "window"), .parent = spot.object});
+    auto hole = scene.create({.id = fresh_id(scene, is_doorway ? "doorway" : "window"), .parent = spot.object});
     if (!hole) return hole;
     const Brush cutter{
         .size = to_micrometres({size, depth + 2 * cutter_overhang}), .subtract = true, .cuts_parent = true};

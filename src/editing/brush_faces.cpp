@@ -1,7 +1,7 @@
 // Finding the faces of brushes, and changing how they look.
 #include "editing/brush_parts.hpp"
 
-#include "assets/wad.hpp"
+#include "assets/lower_case.hpp"
 #include "core/geometry.hpp"
 #include "level/brushes/derived_models.hpp"
 

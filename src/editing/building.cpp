@@ -1,7 +1,7 @@
 #include "scene/erased.hpp"
 #include "scene/names.hpp"
 
-#include "assets/wad.hpp"
+#include "assets/lower_case.hpp"
 #include "editing/brush_parts.hpp"
 #include "editing/placing.hpp"
 
@@ -100,7 +100,7 @@ Spot snapped(Spot spot, double step) {
 Result<ObjectId> add_object(Level& level, const Addition& addition, const Spot& spot) {
     Scene& scene = level.scene();
     Transaction transaction(scene, "Add " + addition.id);
-    const auto object = create_at(scene, addition.id, spot.place, rotation_at(addition, spot));
+    auto object = create_at(scene, addition.id, spot.place, rotation_at(addition, spot));
     if (!object) return object;
     if (!addition.component.empty())
         if (auto set = set_component_json(scene, *object, addition.component, addition.json); !set)
@@ -114,7 +114,7 @@ Result<ObjectId> add_file(Level& level, const std::filesystem::path& file, const
     Scene& scene = level.scene();
     const std::string name = file.filename().string();
     Transaction transaction(scene, "Add " + name);
-    const auto object = create_at(scene, name.substr(0, name.find('.')), spot.place, facing_at(spot));
+    auto object = create_at(scene, name.substr(0, name.find('.')), spot.place, facing_at(spot));
     if (!object) return object;
     if (auto set = set_file_component(level, *object, file); !set) return fail(set.error());
     if (auto rested = rest(scene, *object, spot, 0); !rested) return fail(rested.error());

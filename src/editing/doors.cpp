@@ -53,9 +53,9 @@ ObjectId wall_at(const Spot& spot) {
 }
 
 Result<ObjectId> add_end(Scene& scene, std::string_view id, const Pose& pose, const std::string& link, ObjectId wall) {
-    const auto end = scene.create({.id = fresh_id(scene, id),
-                                   .parent = scene.frame_owner(pose.space.slot),
-                                   .transform = to_transform(pose.space_from_local)});
+    auto end = scene.create({.id = fresh_id(scene, id),
+                             .parent = scene.frame_owner(pose.space.slot),
+                             .transform = to_transform(pose.space_from_local)});
     if (!end) return end;
     const bool can_carry = scene.contains(wall) && !scene.instance_of(wall) && scene.get<Body>(wall) == nullptr;
     if (can_carry)

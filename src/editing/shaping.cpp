@@ -170,7 +170,7 @@ private:
         for (const ObjectId object : objects_) all.add(bounds_in_space(scene, object));
         if (glm::dot(all.centre() - line_[0], normal) > 0) normal = -normal;
         for (const ObjectId object : objects_) {
-            const Subjects parts = clip_brush(scene, object, line_[0], glm::normalize(normal));
+            Subjects parts = clip_brush(scene, object, line_[0], glm::normalize(normal));
             if (!parts) return parts;
             smaller.insert(smaller.end(), parts->begin(), parts->end());
         }

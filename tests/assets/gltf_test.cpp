@@ -153,9 +153,9 @@ TEST_F(Gltf, AGlbOpensWhetherItsPaddingIsInTheFileOrInItsLengthsOrInNeither) {
         for (const std::size_t counted : {0, 3}) {
             for (const char filler : {' ', '\0'}) {
                 const std::string padding(stored, filler);
-                const std::string file = "glTF" + word(2) + word(28 + text.size() + binary.size() + 2 * counted) +
-                                         word(text.size() + counted) + "JSON" + text + padding +
-                                         word(binary.size() + counted) + std::string("BIN\0", 4) + binary + padding;
+                std::string file = "glTF" + word(2) + word(28 + text.size() + binary.size() + 2 * counted);
+                file.append(word(text.size() + counted)).append("JSON").append(text).append(padding);
+                file.append(word(binary.size() + counted)).append("BIN\0", 4).append(binary).append(padding);
                 EXPECT_EQ(verdict(import_gltf(file, "a.glb", library)), "accepted") << stored << ' ' << counted;
             }
         }

@@ -33,7 +33,7 @@ constexpr const char* yard =
 
 struct Editor : Desk {
     std::filesystem::path open_yard() {
-        const auto file = folder.write("yard.level.json", yard);
+        auto file = folder.write("yard.level.json", yard);
         act([&] { window->begin(file); });
         until("the level opened", [&] { return scene().find("gate") && window->document().is_editing(); });
         return file;

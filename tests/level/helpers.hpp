@@ -23,6 +23,7 @@ inline Level level_of(const std::string& objects, const std::string& keys = "") 
 
 inline std::vector<std::string> codes(const std::vector<Problem>& problems) {
     std::vector<std::string> found;
+    found.reserve(problems.size());
     for (const Problem& problem : problems) found.push_back(problem.code);
     return found;
 }

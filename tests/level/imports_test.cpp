@@ -170,7 +170,7 @@ TEST(MissingFiles, OfEveryKindNameTheFileThatDiffersInCaseOrUnicodeSpelling) {
                                        {"art/" + decomposed, "has another Unicode spelling"}}) {
         const std::string path = '"' + written + '"';
         for (const std::string component : {"model", "sound", "level"})
-            EXPECT_THAT(said("{\"" + component + "\": " + path + "}"), HasSubstr(hint + how));
+            EXPECT_THAT(said(fmt::format(R"({{"{}": {}}})", component, path)), HasSubstr(hint + how));
         EXPECT_THAT(said("", R"("environment": {"sky": )" + path + "},"), HasSubstr(hint + how));
         for (const std::string& key : {"\"base_color_texture\": " + path, "\"graph\": " + path,
                                        R"("graph": {"nodes": [{"id": "t", "type": "texture", "path": )" + path + "}]}"})

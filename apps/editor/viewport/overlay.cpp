@@ -32,7 +32,7 @@ QColor portal_color(const Document& document, const Scene& scene, ObjectId porta
 QString portal_caption(const Document& document, const Scene& scene, ObjectId portal) {
     const Portal& component = *scene.get<Portal>(portal);
     if (component.mirror) return "mirror";
-    const QString link = qt(component.link).left(40);
+    QString link = qt(component.link).left(40);
     if (const auto problems = document.problems_of(portal); !problems.empty())
         return link + ": " + qt(problems.front()->code).remove("portal-").replace('-', ' ');
     const ObjectId partner = editing::partner_of(scene, portal);

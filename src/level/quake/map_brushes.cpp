@@ -1,7 +1,7 @@
 #include "level/quake/map_brushes.hpp"
 
 #include "assets/brush/polytope.hpp"
-#include "assets/wad.hpp"
+#include "assets/lower_case.hpp"
 
 #include <algorithm>
 

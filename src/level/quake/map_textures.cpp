@@ -1,6 +1,7 @@
 #include "level/quake/map_textures.hpp"
 
 #include "assets/images.hpp"
+#include "assets/lower_case.hpp"
 #include "assets/wad.hpp"
 #include "core/files.hpp"
 #include "level/format/writer.hpp"

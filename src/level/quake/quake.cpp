@@ -1,7 +1,7 @@
 // Turns a map's entities into the entries of one of our levels.
 #include "level/quake/quake.hpp"
 
-#include "assets/wad.hpp"
+#include "assets/lower_case.hpp"
 #include "core/files.hpp"
 #include "level/format/reader.hpp"
 #include "level/quake/map_brushes.hpp"
