@@ -62,7 +62,8 @@ void Thumbnails::of_file(const std::shared_ptr<AssetLibrary>& assets, const std:
                          Taker take) {
     const auto work = [this, assets, file, is_image] {
         if (is_image) {
-            const auto image = assets->image(file);
+            // The level's library may keep no pixels.
+            const auto image = AssetLibrary().image(file);
             return image ? small_copy(**image, QImage::Format_RGBA8888) : QImage();
         }
         const auto model = assets->model(file);

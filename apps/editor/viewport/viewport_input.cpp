@@ -170,7 +170,9 @@ void Viewport::begin_drag(Qt::KeyboardModifiers modifiers) {
 }
 
 void Viewport::continue_drag(const QMouseEvent& event) {
-    const bool snap = options_.snap != event.modifiers().testFlag(Qt::ControlModifier);
+    // Brushes that are off the grid leave gaps.
+    const bool usually_snaps = options_.snap || document_.scene().get<Brush>(document_.current()) != nullptr;
+    const bool snap = usually_snaps != event.modifiers().testFlag(Qt::ControlModifier);
     const Result<bool> exact = drag_->update(pixel_of(event.position()), snap ? options_.steps : editing::Snapping());
     if (exact && !*exact) document_.say("That would need shear. The nearest rotation and scale are used.", false);
     document_.done(exact);

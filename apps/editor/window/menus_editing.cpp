@@ -112,7 +112,9 @@ void MainWindow::add_edit_menu() {
     add_action(menu, "Select &All", "Ctrl+A", Needs::editing, [this] {
         const Scene& scene = document_.scene();
         const auto all = scene.children(scene.frame_owner(viewport_->camera().pose.space.slot));
-        document_.select({all.begin(), all.end()});
+        std::vector<ObjectId> unlocked(all.begin(), all.end());
+        std::erase_if(unlocked, [&](ObjectId object) { return editing::is_locked(scene, object); });
+        document_.select(std::move(unlocked));
     });
     add_action(menu, "Select Parent", "P", Needs::selection, [this] {
         if (const ObjectId parent = document_.scene().parent(document_.current())) document_.select({parent});
