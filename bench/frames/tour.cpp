@@ -28,7 +28,7 @@ public:
         eye_.crossed = scene.topology()->move(eye_.pose, glm::normalize(way) * stride).end_from_start;
         if (eye_.pose.space != before) {
             lined_up_ = false;
-            std::ranges::rotate(spaces_, spaces_.begin() + 1);
+            std::rotate(spaces_.begin(), spaces_.begin() + 1, spaces_.end());
         }
         return eye_;
     }
