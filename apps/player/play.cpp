@@ -32,7 +32,8 @@ Result<ClientDef> server_at(const std::string& server, const std::string& token)
 }
 
 Result<Game> open_game(const Options& options) {
-    const LevelOptions levels{.assets = std::make_shared<AssetLibrary>(), .streaming = options.join.empty()};
+    // A game never reads its images, so they need not keep their pixels.
+    const LevelOptions levels{.assets = std::make_shared<AssetLibrary>(false), .streaming = options.join.empty()};
     Result<Level> level = open_level(options.level, levels);
     if (!level) return fail(level.error());
     if (!options.join.empty())
