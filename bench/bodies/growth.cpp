@@ -57,6 +57,13 @@ double time_a_second(void (*build)(Scene&, int), int count) {
     });
 }
 
+/// Other work on the machine only ever adds time.
+double least_time(void (*build)(Scene&, int), int count, int tries) {
+    double least = infinity;
+    for (; tries > 0; --tries) least = std::min(least, time_a_second(build, count));
+    return least;
+}
+
 } // namespace
 
 double processor_milliseconds(const std::function<void()>& work) {
@@ -75,14 +82,14 @@ void show_growth() {
     const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, 1);
     fmt::print("Milliseconds for one second:\n{:<28} {:>6} {:>8} {:>10} {:>7}\n", "", "count", "time", "ten times",
                "ratio");
-    const auto show = [](const char* name, void (*build)(Scene&, int), int count) {
-        const double few = time_a_second(build, count);
-        const double many = time_a_second(build, 10 * count);
+    const auto show = [](const char* name, void (*build)(Scene&, int), int count, int tries) {
+        const double few = least_time(build, count, tries);
+        const double many = least_time(build, 10 * count, tries);
         fmt::print("{:<28} {:>6} {:>8.0f} {:>10.0f} {:>7.1f}\n", name, count, few, many, many / few);
     };
-    show("bodies, and as many doors", balls_and_doors, 100);
-    show("parts of each of two bodies", rafts, 100);
-    show("bodies in one place", all_in_one_place, 200);
+    show("bodies, and as many doors", balls_and_doors, 100, 5);
+    show("parts of each of two bodies", rafts, 100, 5);
+    show("bodies in one place", all_in_one_place, 200, 1);
 }
 
 } // namespace fold::bench

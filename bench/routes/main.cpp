@@ -64,6 +64,21 @@ void measure_paths() {
     }
 }
 
+void measure_no_path() {
+    test::Rooms rooms;
+    rooms.floor({600, 600});
+    rooms.box({0, 1.5, 0}, {0.2, 3, 604});
+    CollisionWorld world;
+    world.update(rooms.scene);
+    Navigation navigation;
+    const double spent = cpu_ms([&] {
+        if (navigation.find_path(rooms.scene, world, {{{-5, 0, 0}}, {{5, 0, 0}}}).value().found)
+            throw std::runtime_error("the wall has a way past");
+    });
+    fmt::print("No path past a wall across 600 m of ground: {:.0f} ms, over {} tiles\n", spent,
+               navigation.tiles_built());
+}
+
 void print_pair(const char* what, const char* unit, const std::array<double, 2>& values) {
     fmt::print("  {:8} {:8.3f} {} in 100 rooms, {:8.3f} in 1,000: {:.2f} times\n", what, values[0], unit, values[1],
                values[1] / values[0]);
@@ -118,6 +133,7 @@ double kilobytes_a_second(const ivec2& size, double range) {
 int main() {
     using namespace fold;
     measure_paths();
+    measure_no_path();
     const test::ScratchFolder folder;
     std::vector<float> hum(Audio::sample_rate);
     for (std::size_t index = 0; index < hum.size(); ++index)

@@ -62,7 +62,8 @@ void add_windows(const CollisionWorld& world, SpaceId space, const SweptBox& box
 
 void gather_pieces(const CollisionWorld& world, SpaceId space, const SweptBox& box, const QueryFilter& filter,
                    std::vector<Piece>& pieces) {
-    if (filter.traveller == Traveller::body && filter.targets == Targets::solid) add_windows(world, space, box, pieces);
+    if (world.state().has_windows && filter.traveller == Traveller::body && filter.targets == Targets::solid)
+        add_windows(world, space, box, pieces);
     world.state().gather(space, box, filter, pieces);
 }
 

@@ -21,6 +21,8 @@ void index_openings(CollisionWorld::State& state) {
     const Topology& topology = *state.topology;
     state.opening_bounds.clear();
     state.opening_trees.clear();
+    const auto is_window = [](const Opening& opening) { return !opening.passes_bodies || opening.mirror; };
+    state.has_windows = std::ranges::any_of(topology.openings(), is_window);
     std::map<std::uint32_t, std::vector<BoundsTree::Entry>> by_space;
     for (OpeningIndex index = 0; index < topology.openings().size(); ++index) {
         const Opening& opening = topology[index];

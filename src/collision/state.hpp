@@ -104,6 +104,7 @@ struct CollisionWorld::State {
     std::vector<Bounds> opening_bounds;
     std::map<std::uint32_t, collision::BoundsTree> opening_trees; ///< By space, for those that have many.
     double fastest_opening = 0;
+    bool has_windows = false; ///< Whether any opening is solid to bodies.
     std::set<std::uint32_t> trigger_rows;
     collision::ModelForms models;
 

@@ -143,7 +143,8 @@ void find_straddled(const CollisionWorld& world, const Place& centre, std::span<
 void cut_pieces(const CollisionWorld& world, SpaceId space, Cuts cuts, const SweptBox& near, Traveller traveller,
                 std::vector<Piece>& pieces) {
     for (const Opening* cut : cuts) cut_by(*cut, true, near, pieces);
-    if (pieces.empty()) return;
+    const auto is_sheet = [](const Piece& piece) { return piece.shape.inner_radius() <= 2 * flush_distance; };
+    if (std::ranges::none_of(pieces, is_sheet)) return;
     for (const OpeningIndex index : openings_near(world, space, near)) {
         const Opening& opening = world.topology()[index];
         if (opening.admits(traveller) && std::find(cuts.begin(), cuts.end(), &opening) == cuts.end())

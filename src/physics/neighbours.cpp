@@ -87,6 +87,22 @@ void pair_off_crowd(std::span<RigidBody* const> crowd) {
     }
 }
 
+/// Leaves each pair in the list of one of its bodies.
+void keep_own_pairs(RigidBody& body) {
+    std::erase_if(body.neighbours, [&](const Neighbour& neighbour) {
+        const RigidBody& other = *neighbour.other;
+        if (other.serial < body.serial && !other.crowded) return true;
+        // One that has been woken may have lost a stand-in since it was listed.
+        return neighbour.other_side != 0 &&
+               (neighbour.other_side >= other.sides.size() ||
+                other.sides[neighbour.other_side].space != body.sides[neighbour.side].space);
+    });
+    // The order of a search depends on the trees' history, and the result must not.
+    std::ranges::sort(body.neighbours, {}, [](const Neighbour& neighbour) {
+        return std::tuple(neighbour.other->serial, neighbour.side, neighbour.other_side);
+    });
+}
+
 class NeighbourSearch {
 public:
     NeighbourSearch(Physics::State& state, const CollisionWorld& world) : state_(state), world_(world) {}
@@ -125,7 +141,10 @@ private:
         for_runs(wave, [&](std::span<RigidBody* const> run) {
             for (RigidBody* body : run) body->crowded = !list_neighbours(state_, *body, most_neighbours);
         });
-        if (static_cast<std::size_t>(std::ranges::count_if(wave, &RigidBody::crowded)) > most_hubs) return;
+        if (static_cast<std::size_t>(std::ranges::count_if(wave, &RigidBody::crowded)) > most_hubs) {
+            has_crowd_ = true;
+            return;
+        }
         for (RigidBody* body : wave)
             if (body->crowded) body->crowded = !list_neighbours(state_, *body, SIZE_MAX);
     }
@@ -144,24 +163,12 @@ private:
         }
     }
 
-    /// Leaves each pair in the list of one of its bodies.
     void share_out() {
+        for_runs(state_.awake, [](std::span<RigidBody* const> run) {
+            for (RigidBody* body : run) keep_own_pairs(*body);
+        });
         std::vector<RigidBody*> crowd;
-        for (RigidBody* body : state_.awake) {
-            if (body->crowded) crowd.push_back(body);
-            std::erase_if(body->neighbours, [&](const Neighbour& neighbour) {
-                const RigidBody& other = *neighbour.other;
-                if (other.serial < body->serial && !other.crowded) return true;
-                // One that has been woken may have lost a stand-in since it was listed.
-                return neighbour.other_side != 0 &&
-                       (neighbour.other_side >= other.sides.size() ||
-                        other.sides[neighbour.other_side].space != body->sides[neighbour.side].space);
-            });
-            // The order of a search depends on the trees' history, and the result must not.
-            std::ranges::sort(body->neighbours, {}, [](const Neighbour& neighbour) {
-                return std::tuple(neighbour.other->serial, neighbour.side, neighbour.other_side);
-            });
-        }
+        if (has_crowd_) std::ranges::copy_if(state_.awake, std::back_inserter(crowd), &RigidBody::crowded);
         if (crowd.empty()) return;
         state_.warn_once("crowded-bodies", "Many bodies each overlap more than 64 others, and pass through most of "
                                            "those. Start them further apart.");
@@ -170,6 +177,7 @@ private:
 
     Physics::State& state_;
     const CollisionWorld& world_;
+    bool has_crowd_ = false;
 };
 
 } // namespace

@@ -113,6 +113,46 @@ TEST_F(Walkers, ATargetThatNoSearchCanRuleOutSoonCostsFewTilesASecond) {
     EXPECT_NEAR(gap(), 0.5, 0.05);
 }
 
+TEST_F(Walkers, OnRandomLevelsItArrivesWhenItsUncutTwinDoes) {
+    for (unsigned seed = 0; seed < 10; ++seed) {
+        std::array<double, 2> times{};
+        for (const bool folded : {false, true}) {
+            scene = test::twin(seed, folded, 0).scene;
+            const ObjectId walker = with(scene.find("near"), Agent{.target = "far", .speed = 3});
+            const auto has_arrived = [&] {
+                return scene.space(walker) == place("far").space &&
+                       glm::distance(place("near").position, place("far").position) < 0.6;
+            };
+            while (!has_arrived() && scene.time() < 20) run(frame_seconds);
+            times.at(folded ? 1 : 0) = scene.time();
+        }
+        EXPECT_LT(times[0], 15) << seed;
+        EXPECT_NEAR(times[1], times[0], 0.3) << seed;
+    }
+}
+
+TEST_F(Walkers, ItClimbsStairsAndRampsAndComesDownWithoutFalling) {
+    for (const double rise : {0.15, 0.3, 0.0}) {
+        scene = {};
+        floor({3, 20});
+        for (int step = 0; step < 8 && rise > 0; ++step)
+            box({0, rise * (step + 0.5), -10 - 0.35 * step}, {3.4, rise, 20});
+        const double top = rise > 0 ? 8 * rise : 3;
+        box({0, top - 0.1, -8}, {3.4, 0.2, 10});
+        if (rise == 0) {
+            const ObjectId ramp = with(add("ramp", {}), Primitive{Shape::plane, {3.4, 1, std::sqrt(18)}});
+            test::must(scene.set_transform(ramp, {{0, 1.5, -1.5}, rotation_from_degrees({45, 0, 0})}));
+        }
+        with(add("agent", {1, 0, 4}), Agent{.target = "goal", .speed = 3});
+        add("goal", {-1, top, -6});
+        run(4.2);
+        EXPECT_NEAR(gap(), 0.5, 0.05) << rise;
+        move("goal", {1, 0, 4});
+        run(4.2);
+        EXPECT_NEAR(gap(), 0.5, 0.05) << rise;
+    }
+}
+
 TEST_F(Walkers, AShutGateStopsItWhateverTheGateDidBefore) {
     for (const bool frame : {false, true}) {
         scene = {};

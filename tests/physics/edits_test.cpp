@@ -2,6 +2,7 @@
 #include "simulation.hpp"
 #include "support/random.hpp"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <map>

@@ -63,6 +63,7 @@ void Overlay::compute(Document& document, const editing::Lens& lens, double focu
     if (options.icons) add_icons(document);
     const std::span<const ObjectId> selection = document.outlined();
     for (const ObjectId object : selection.last(std::min(selection.size(), most_outlines))) add_selected(scene, object);
+    add_joints(document, options.icons);
 
     add_building(document, options.craft, seen_through);
 
