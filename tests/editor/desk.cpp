@@ -63,7 +63,7 @@ class Display : public testing::Environment {
     std::optional<QApplication> application_;
 };
 
-const auto* const display = testing::AddGlobalTestEnvironment(new Display);
+const auto* const shared_display = testing::AddGlobalTestEnvironment(new Display);
 
 void run_xdotool(const QStringList& arguments) {
     if (QProcess::execute("xdotool", arguments) != 0) throw std::runtime_error("xdotool failed");
