@@ -366,7 +366,6 @@ host = {}
 ---@field font? string The font of all text. Empty is the system's.
 ---@field accent? Numbers|Vector The colour of focused buttons and of sliders.
 ---@field shell? string A level of widgets that replaces the title screen and the menus.
----@field files? (string)[] More files and folders for an export to take.
 ---@field seed? integer Where the scripts' random numbers start.
 
 ---A part of the interface on the screen.
@@ -754,9 +753,6 @@ function Rotation:degrees() end
 
 ---When no player sees it any more.
 ---@alias on_unseen fun(self: Object)
-
----When an animation that does not loop ends.
----@alias on_finished fun(self: Object, clip: string)
 
 ---When its joint breaks.
 ---@alias on_broke fun(self: Object)

@@ -18,7 +18,11 @@ void add_window_options(CLI::App& app, Options& options, std::vector<unsigned>& 
         ->allow_extra_args(false)
         ->check(CLI::Range(1, 16384).description(""))
         ->option_text("WxH");
-    app.add_flag("--full-screen", game.full_screen, "Fill the screen");
+    const auto add_switch = [&](const char* name, std::optional<bool>& setting, bool value, const char* help) {
+        app.add_flag_callback(
+            name, [&setting, value] { setting = value; }, help);
+    };
+    add_switch("--full-screen", game.full_screen, true, "Fill the screen");
     app.add_option("--depth", game.picture.depth, "How many openings sight crosses (16)")->check(CLI::Range(0, 64));
     app.add_flag("--plain", game.picture.plain,
                  "No anti-aliasing, LODs, ambient occlusion, post effects or soft shadows");
@@ -28,7 +32,8 @@ void add_window_options(CLI::App& app, Options& options, std::vector<unsigned>& 
     app.add_option("--frame-rate", game.frame_rate,
                    "The frames a second that the resolution adapts to (60, or 20 on a software driver)")
         ->check(CLI::Range(1.0, 1000.0));
-    app.add_flag("--vsync,!--no-vsync", game.vsync, "Whether frames wait for the screen (they do)");
+    add_switch("--vsync", game.vsync, true, "Frames wait for the screen, as they do unless the settings say not");
+    add_switch("--no-vsync", game.vsync, false, "Frames do not wait for the screen");
     app.add_option("--input", options.input, "Replay an input file")->type_name("FILE");
     app.add_option("--record", game.record, "Write the input to a file at the end")->type_name("FILE");
     app.add_option("--seconds", game.seconds, "End after this long")->check(CLI::Range(0.0, 1e9));
@@ -45,7 +50,7 @@ void add_level_options(CLI::App& app, Options& options) {
     app.add_option("--camera", options.camera, "Start at this camera instead of at the level's player")
         ->type_name("ID");
     app.add_flag("--fly", options.game.flying, "Start flying");
-    app.add_flag("--title", options.game.title_screen, "Start at the title screen, as an exported game does");
+    app.add_flag("--title", options.game.title_screen, "Start at the title screen");
     app.add_option("--output", options.game.output, "The folder for screenshots and saves (the current one)")
         ->check(CLI::ExistingDirectory);
     CLI::Option* join = app.add_option("--join", options.join, "Join a server that serves the same level")

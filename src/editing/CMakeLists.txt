@@ -1,3 +1,3 @@
 find_package(nlohmann_json REQUIRED)
 
-fold_layer(editing USES level collision LINKS nlohmann_json::nlohmann_json)
+fold_layer(editing USES script LINKS nlohmann_json::nlohmann_json)

@@ -1,6 +1,7 @@
 #include "game/bindings.hpp"
 
 #include <SDL.h>
+#include <foldspace/script/scripts.hpp>
 
 #include <algorithm>
 
@@ -14,7 +15,7 @@ struct BuiltIn {
     const char* name;
     const char* label;
     std::array<const char*, 5> controls;
-    bool GameSettings::*needs = nullptr;
+    bool is_for_debugging = false;
 };
 
 constexpr BuiltIn built_in[] = {
@@ -26,25 +27,14 @@ constexpr BuiltIn built_in[] = {
     {Kind::steering, "look_down", "Look down", {"Down", "Pad righty+"}},
     {Kind::steering, "look_left", "Look left", {"Left", "Pad rightx-"}},
     {Kind::steering, "look_right", "Look right", {"Right", "Pad rightx+"}},
-    {Kind::played, "jump", "Jump", {"Space", "Pad a"}},
-    {Kind::played, "run", "Run", {"Left Shift", "Right Shift", "Pad leftshoulder", "Pad leftstick"}},
-    {Kind::played, "crouch", "Crouch", {"C", "Left Ctrl", "Pad b"}},
-    {Kind::played, "use", "Use, pick up or drop", {"E", "Pad x"}},
-    {Kind::played, "throw", "Throw", {"Q"}},
-    {Kind::played, "fire", "Blue portal, or throw", {"Mouse left", "Pad righttrigger"}},
-    {Kind::played, "orange_portal", "Orange portal", {"Mouse right", "2", "Pad lefttrigger"}},
-    {Kind::played, "blue_portal", "Blue portal", {"1"}, &GameSettings::gun},
-    {Kind::played, "remove_portals", "Remove portals", {"3", "Pad dpdown"}, &GameSettings::gun},
-    {Kind::played, "fly", "Fly", {"F", "Pad y"}, &GameSettings::flying},
-    {Kind::played, "respawn", "Back to the start", {"R", "Pad dpup"}, &GameSettings::flying},
     {Kind::local, "pause", "Menu", {"P", "Pad start"}},
     {Kind::local, "save", "Quick save", {"F5"}},
     {Kind::local, "load", "Quick load", {"F9"}},
     {Kind::local, "full_screen", "Full screen", {"F11"}},
     {Kind::local, "screenshot", "Screenshot", {"F12"}},
-    {Kind::local, "overlay", "Keys and status", {"F1", "Pad back"}, &GameSettings::debugging},
-    {Kind::local, "previous_view", "Previous debugging view", {"F2", "Pad dpleft"}, &GameSettings::debugging},
-    {Kind::local, "next_view", "Next debugging view", {"F3", "Pad dpright"}, &GameSettings::debugging},
+    {Kind::local, "overlay", "Keys and status", {"F1", "Pad back"}, true},
+    {Kind::local, "previous_view", "Previous debugging view", {"F2", "Pad dpleft"}, true},
+    {Kind::local, "next_view", "Next debugging view", {"F3", "Pad dpright"}, true},
     {Kind::menu, "escape", "", {"Escape"}},
     {Kind::menu, "menu_up", "", {"Up", "W", "Pad dpup", "Pad lefty-"}},
     {Kind::menu, "menu_down", "", {"Down", "S", "Tab", "Pad dpdown", "Pad lefty+"}},
@@ -59,17 +49,17 @@ constexpr BuiltIn built_in[] = {
 std::vector<BoundAction> bound_actions(const GameSettings& settings, const Bindings& chosen) {
     std::vector<BoundAction> actions;
     for (const BuiltIn& each : built_in) {
-        if (each.needs != nullptr && !(settings.*each.needs)) continue;
+        if (each.is_for_debugging && !settings.debugging) continue;
         BoundAction& action = actions.emplace_back(BoundAction{{each.name, each.label}, each.kind});
         for (const char* control : each.controls)
             if (control != nullptr) action.controls.emplace_back(control);
     }
-    for (const ActionDef& own : settings.actions) {
-        auto action = std::ranges::find(actions, own.name, &ActionDef::name);
-        if (action == actions.end()) action = actions.insert(action, BoundAction{{own.name, own.name}});
-        if (action->kind == Kind::menu) continue;
-        action->controls = own.controls;
-        if (!own.label.empty()) action->label = own.label;
+    for (const ActionDef& played : actions_of(settings)) {
+        const auto same = std::ranges::find(actions, played.name, &ActionDef::name);
+        if (same == actions.end())
+            actions.insert(std::ranges::find(actions, Kind::local, &BoundAction::kind), BoundAction{played});
+        else if (same->kind != Kind::menu)
+            same->controls = played.controls;
     }
     // One that a game leaves with no controls is gone.
     std::erase_if(actions, [](const BoundAction& action) { return action.controls.empty(); });

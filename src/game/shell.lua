@@ -2,7 +2,7 @@
 -- The engine calls `show`, `back` and `rebound`, and offers the functions of `host`.
 
 local width = 520
-local shade = {0.005, 0.007, 0.012, 0.8}
+local shade = {0.005, 0.007, 0.012, 0.86}
 
 -- A menu is never saved, so these need not be in `state`.
 ---@type Object?, Object?
@@ -64,7 +64,7 @@ end
 ---@param slot {name: string, saved: string?}
 local function slot_text(slot)
   local names = {checkpoint = "Checkpoint", quick = "Quick save"}
-  return (names[slot.name] or "Slot " .. slot.name) .. "   ·   " .. (slot.saved or "empty")
+  return (names[slot.name] or ("Slot " .. slot.name)) .. "   ·   " .. (slot.saved or "empty")
 end
 
 local function save_page()

@@ -1,8 +1,40 @@
 #include "script/actions.hpp"
 
+#include <foldspace/script/scripts.hpp>
+
+#include <algorithm>
 #include <utility>
 
-namespace fold::script {
+namespace fold {
+
+std::vector<ActionDef> actions_of(const GameSettings& settings) {
+    std::vector<ActionDef> actions{
+        {"jump", "Jump", {"Space", "Pad a"}},
+        {"run", "Run", {"Left Shift", "Right Shift", "Pad leftshoulder", "Pad leftstick"}},
+        {"crouch", "Crouch", {"C", "Left Ctrl", "Pad b"}},
+        {"use", "Use, pick up or drop", {"E", "Pad x"}},
+        {"throw", "Throw", {"Q"}},
+        {"fire", settings.gun ? "Blue portal, or throw" : "Fire, or throw", {"Mouse left", "Pad righttrigger"}},
+        {"orange_portal", settings.gun ? "Orange portal" : "Second fire", {"Mouse right", "2", "Pad lefttrigger"}},
+    };
+    if (settings.gun) {
+        actions.push_back({"blue_portal", "Blue portal", {"1"}});
+        actions.push_back({"remove_portals", "Remove portals", {"3", "Pad dpdown"}});
+    }
+    if (settings.flying) {
+        actions.push_back({"fly", "Fly", {"F", "Pad y"}});
+        actions.push_back({"respawn", "Back to the start", {"R", "Pad dpup"}});
+    }
+    for (const ActionDef& own : settings.actions) {
+        auto action = std::ranges::find(actions, own.name, &ActionDef::name);
+        if (action == actions.end()) action = actions.insert(action, {own.name, own.name});
+        action->controls = own.controls;
+        if (!own.label.empty()) action->label = own.label;
+    }
+    return actions;
+}
+
+namespace script {
 
 void Actions::begin_step() {
     turn = dvec2(0);
@@ -31,4 +63,5 @@ CharacterInput Actions::character_input(bool flying) const {
             .crouch = is_down("crouch") && !flying};
 }
 
-} // namespace fold::script
+} // namespace script
+} // namespace fold

@@ -17,7 +17,6 @@ enum class Event {
     used,
     seen,
     unseen,
-    finished,
     broke,
     crushed,
     clicked,
@@ -33,7 +32,7 @@ struct EventInfo {
 };
 
 /// In the order of `Event`.
-inline constexpr std::array<EventInfo, 16> event_infos{{
+inline constexpr std::array<EventInfo, 15> event_infos{{
     {"start", "", "Once, when the object enters the world. Not again when a save is resumed."},
     {"update", "dt: number", "Every step."},
     {"entered", "other: Object", "On a trigger, when a body, an agent or a player comes in."},
@@ -43,7 +42,6 @@ inline constexpr std::array<EventInfo, 16> event_infos{{
     {"used", "player: Object", "When a player within 3 m looks at it and presses use."},
     {"seen", "", "When a player begins to see it."},
     {"unseen", "", "When no player sees it any more."},
-    {"finished", "clip: string", "When an animation that does not loop ends."},
     {"broke", "", "When its joint breaks."},
     {"crushed", "other: Object", "On both objects, when one presses a body or a player against something."},
     {"clicked", "", "When its widget, a button, is chosen."},

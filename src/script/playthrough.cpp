@@ -1,6 +1,4 @@
 // A game's step, its input and its eye.
-#include "level/running/difference.hpp"
-#include "level/running/members.hpp"
 #include "script/api/values.hpp"
 #include "script/stage.hpp"
 
@@ -115,16 +113,7 @@ Result<> Playthrough::State::serve_requests() {
     return {};
 }
 
-void Playthrough::State::take_in_edits() {
-    if (followed != nullptr && !followed_edits->empty() && stage->path.empty()) {
-        const std::string edits = write_difference(*followed, std::exchange(*followed_edits, {})).dump();
-        try {
-            // An edit to what the game has removed is no fault.
-            apply_difference(stage->level, JsonField::parse(edits, "bad-value", infinity));
-        } catch (const Failure& failure) {
-            messages.push_back(failure.error());
-        }
-    }
+void Playthrough::State::take_in_scripts() {
     const auto now = std::chrono::steady_clock::now();
     if (!def.hot_reload || now - last_poll < script_poll_interval) return;
     last_poll = now;
@@ -136,7 +125,7 @@ Result<> Playthrough::advance(double seconds) {
     if (!(seconds >= 0 && seconds <= Physics::max_seconds))
         return fail("bad-time", fmt::format("A game cannot advance by {} seconds.", seconds));
     state.events.clear();
-    state.take_in_edits();
+    state.take_in_scripts();
     state.unspent += seconds;
     // Levels that only lead to each other must let time pass.
     for (bool has_gone_on = false; !state.has_ended;) {
@@ -307,11 +296,6 @@ void Playthrough::provide(const std::string& name, HostFunction function) {
 
 void Playthrough::add_system(System system) {
     state_->systems.push_back(std::move(system));
-}
-
-void Playthrough::follow_edits(Scene& edited) {
-    state_->followed = &edited;
-    state_->followed_edits = keep_originals(edited);
 }
 
 void Playthrough::load(const std::filesystem::path& level) {

@@ -55,8 +55,6 @@ struct Playthrough::State {
     std::vector<PhysicsEvent> events;
     std::vector<Error> messages;
     std::chrono::steady_clock::time_point last_poll;
-    Scene* followed = nullptr;
-    std::shared_ptr<Originals> followed_edits;
 
     std::filesystem::path loading_path;
     std::optional<BackgroundJob<Result<Level>>> loading;
@@ -92,7 +90,7 @@ struct Playthrough::State {
     Result<> step(Playthrough& game, std::uint64_t count);
     void take_input(std::vector<InputEntry>& widgets);
     Result<> serve_requests();
-    void take_in_edits();
+    void take_in_scripts();
 
     // saves.cpp
 

@@ -6,7 +6,7 @@
 namespace fold {
 namespace {
 
-constexpr vec4 control_colour{0.03F, 0.035F, 0.045F, 0.85F};
+constexpr vec4 control_colour{0.06F, 0.07F, 0.09F, 0.96F};
 constexpr vec4 track_colour{1, 1, 1, 0.18F};
 constexpr float disabled_alpha = 0.35F;
 constexpr float shadow_alpha = 0.7F;

@@ -2,6 +2,7 @@
 
 #include "ui/typesetter.hpp"
 
+#include <foldspace/scene/rule_components.hpp>
 #include <foldspace/ui/interface.hpp>
 
 #include <unordered_map>
@@ -47,7 +48,7 @@ struct Placed {
 
 struct Interface::State {
     ui::Typesetter typesetter;
-    vec3 accent{0.1F, 0.42F, 0.9F};
+    vec3 accent = GameSettings().accent;
     vec2 window{1};
     float scale = 1;                ///< Pixels a point.
     std::vector<ui::Placed> placed; ///< Back to front, each before its children.

@@ -140,7 +140,10 @@ TEST_F(Editor, BuildsALevelFromNothingUndoesRedoesSavesReopensAndPlays) {
         const Place start = ui([&] { return place("player"); });
         key("F5");
         xdotool({"keydown", "w"});
-        until("the player walked through the door", [&] { return place("player").space != SpaceId{}; });
+        until("the player walked through the door", [&] {
+            const Scene& played = window->viewport().shown_scene();
+            return played.space(played.find("player")) != SpaceId{};
+        });
         xdotool({"keyup", "w"});
         picture("08-playing");
         key("Escape");

@@ -280,19 +280,16 @@ TEST(Scripts, ReloadWhenSavedKeepTheirStateAndOutliveABrokenEdit) {
     EXPECT_TRUE(runs_until([&] { return game.game()["now"] == Data("first second"); }));
 }
 
-TEST(Programs, ProvideFunctionsSendMessagesAndHaveTheirEditsFollowed) {
+TEST(Programs, ProvideFunctionsAndSendMessages) {
     Scripted scripted;
-    scripted.folder.write("it.lua", "function twice(self, n) game.sum = host.add(n, n) + self.position.x end");
+    scripted.folder.write("it.lua", "function twice(self, n) game.sum = host.add(n, n) end");
     Playthrough game = scripted.start(R"({"id": "it", "script": "it.lua"})");
     game.provide("add", [](std::span<const Data> numbers) -> Result<Data> {
         return Data(numbers[0].integer().value() + numbers[1].integer().value());
     });
-    Level edited = Level::open(scripted.folder.path() / "game.level.json").value();
-    game.follow_edits(edited.scene());
-    must(edited.scene().set_transform(edited.scene().find("it"), {{100, 0, 0}}));
     must(game.advance(0));
     game.send(game.level().scene().find("it"), "twice", std::array{Data(21)});
-    EXPECT_EQ(game.game()["sum"].number(), 142);
+    EXPECT_EQ(game.game()["sum"].number(), 42);
 }
 
 TEST(Annotations, ThePublishedFileIsCurrentAndTheManualNamesEveryFunction) {

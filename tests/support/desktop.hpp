@@ -17,8 +17,9 @@ public:
 
     /// Starts a program that can reach this server and no other.
     Process start(std::vector<std::string> words) const {
-        const std::string display = "DISPLAY=" + server_.display();
-        words.insert(words.begin(), {"-u", "WAYLAND_DISPLAY", "-u", "SDL_VIDEODRIVER", display});
+        // The user's own settings would change the keys.
+        words.insert(words.begin(), {"-u", "WAYLAND_DISPLAY", "-u", "SDL_VIDEODRIVER", "DISPLAY=" + server_.display(),
+                                     "XDG_CONFIG_HOME=" + folder.path().string()});
         return {std::move(words), folder.path()};
     }
 

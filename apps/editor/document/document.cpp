@@ -54,6 +54,8 @@ void Document::replace(Prepared prepared) {
     face_.reset();
     space_ = {};
     open_ = std::move(prepared);
+    signs_ = {};
+    (void)signs_.update(scene());
     feed_ = scene().subscribe();
     feed_.take();
     selection_.clear();
@@ -84,6 +86,7 @@ std::string Document::path_as_held(const std::string& saved) const {
 
 void Document::changed() {
     level().reconcile();
+    if (const Result<> lettered = signs_.update(scene()); !lettered) report(lettered.error());
     const Changes changes = feed_.take();
     hierarchy_is_stale_ |= std::any_of(changes.rows.begin(), changes.rows.end(),
                                        [](const RowChange& change) { return change.kinds != RowChange::moved; });

@@ -5,6 +5,7 @@
 #include <foldspace/editing/workspace.hpp>
 #include <foldspace/level/level.hpp>
 #include <foldspace/scene/edits.hpp>
+#include <foldspace/ui/signs.hpp>
 
 #include <QTimer>
 
@@ -139,6 +140,7 @@ private:
     std::optional<editing::FaceId> face_;
     SpaceId space_;
     ChangeFeed feed_;
+    Signs signs_;
     std::vector<ObjectId> selection_;
     std::unordered_set<ObjectId> selected_;
     std::unordered_multimap<ObjectId, const Problem*> problems_by_object_;

@@ -88,7 +88,7 @@ Inspector::Inspector(Document& document) : document_(document) {
 }
 
 Inspector::Shape Inspector::shape_now() const {
-    Shape shape{.objects = document_.selection(), .face = document_.face()};
+    Shape shape{.objects = document_.selection(), .face = document_.face(), .script = script_shape()};
     if (shape.objects.empty()) shape.space = document_.space();
     const auto surveyed = std::span(shape.objects).first(std::min(shape.objects.size(), most_surveyed));
     for (const ComponentInfo& kind : component_kinds()) {
@@ -255,6 +255,7 @@ void Inspector::add_component(const ComponentInfo& kind) {
         }};
     if (kind.key == "space")
         subject.inherited = [this, owner = objects.back()] { return inherited_by(document_.scene(), owner); };
+    if (kind.key == "script") return add_script(kind, std::move(subject));
     add_form(kind.fields, std::move(subject));
     if (kind.key == "portal") add_button("Go to Partner", partner_wanted);
     if (kind.key == "model" && objects.size() == 1 && !read_only_) add_node_menu(objects.front());

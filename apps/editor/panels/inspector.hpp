@@ -2,6 +2,8 @@
 
 #include "widgets/form.hpp"
 
+#include <foldspace/scene/rule_components.hpp>
+
 #include <QScrollArea>
 
 class QVBoxLayout;
@@ -24,6 +26,7 @@ private:
         QStringList problems;
         std::optional<editing::FaceId> face;
         SpaceId space;
+        QString script;
 
         bool operator==(const Shape&) const = default;
     };
@@ -39,6 +42,10 @@ private:
     void add_node_menu(ObjectId object);
     void add_problems();
     void add_component(const ComponentInfo& kind);
+    /// Changes when the properties that the selection's script defines may have.
+    QString script_shape() const;
+    void add_script(const ComponentInfo& kind, Subject subject);
+    void copy_stock_script(StockScript stock, const Subject& subject);
     void add_component_menu();
     void edit_each(const std::string& label, const std::function<Result<>(ObjectId)>& edit);
 

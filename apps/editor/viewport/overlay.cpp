@@ -61,6 +61,7 @@ void Overlay::compute(Document& document, const editing::Lens& lens, double focu
         add_paths(document);
     }
     if (options.icons) add_icons(document);
+    if (options.icons) add_wires(document);
     const std::span<const ObjectId> selection = document.outlined();
     for (const ObjectId object : selection.last(std::min(selection.size(), most_outlines))) add_selected(scene, object);
     add_joints(document, options.icons);

@@ -80,6 +80,7 @@ private:
     void add_building(Document& document, Craft craft, std::span<const ObjectId> seen_through);
     /// Those of the selection, or with `all` of everything.
     void add_joints(Document& document, bool all);
+    void add_wires(Document& document);
     void add_walkable(Document& document);
     void add_paths(Document& document);
     void paint_handles(QPainter& painter, std::optional<editing::Handle> lit) const;

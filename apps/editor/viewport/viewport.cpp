@@ -223,7 +223,7 @@ void Viewport::pump() {
         const int shrinking = pictures_.is_presenting() ? 1 : divisor;
         const QSize pixels = (size() * devicePixelRatioF() / shrinking).expandedTo({1, 1});
         const double seconds = since_draw_.isValid() ? static_cast<double>(since_draw_.elapsed()) / 1000 : 0;
-        drawn_eye_ = playing_ ? playing_->world.take_eye()
+        drawn_eye_ = playing_ ? playing_->game().take_eye()
                               : Eye{camera_.pose, optics_, std::exchange(camera_.crossed, std::nullopt)};
         drawn_eye_.cut |= std::exchange(cut_, false);
         stale_ = false;
@@ -231,7 +231,7 @@ void Viewport::pump() {
         coarse_ = divisor > 1;
         refinements_ = pictures_.is_software() ? 3 : 16;
         since_draw_.start();
-        return pictures_.draw(document_.scene(), drawn_eye_,
+        return pictures_.draw(shown_scene(), drawn_eye_,
                               {.width = static_cast<std::uint32_t>(pixels.width()),
                                .height = static_cast<std::uint32_t>(pixels.height()),
                                .debug_view = options_.debug_view,
@@ -311,7 +311,14 @@ void Viewport::paintEvent(QPaintEvent*) {
 
 void Viewport::paint_over_picture(QPainter& painter) {
     painter.setRenderHint(QPainter::Antialiasing);
-    if (!playing_) overlay().paint(painter, lit_);
+    if (playing_) {
+        painter.save();
+        painter.scale(1 / devicePixelRatioF(), 1 / devicePixelRatioF());
+        playing_->paint(painter);
+        painter.restore();
+    } else {
+        overlay().paint(painter, lit_);
+    }
     if (gesture_ == Gesture::marquee) paint_marquee(painter, pressed_, cursor_);
     paint_captions(painter);
 }
@@ -319,7 +326,7 @@ void Viewport::paint_over_picture(QPainter& painter) {
 void Viewport::paint_captions(QPainter& painter) const {
     const QRectF inside = QRectF(rect()).adjusted(11, 8, -11, -8);
     const QColor plain = palette().color(QPalette::Text);
-    const QString space = label_of(document_.scene(), (frame_.size.isEmpty() ? camera_.pose : shown_eye_.pose).space);
+    const QString space = label_of(shown_scene(), (frame_.size.isEmpty() ? camera_.pose : shown_eye_.pose).space);
     paint_plate(painter, inside, Qt::AlignTop | Qt::AlignLeft, playing_ ? "Playing in " + space : space, plain);
     if (!trouble_.isEmpty())
         return paint_plate(painter, inside, Qt::AlignCenter, trouble_ + "\nView ▸ Restart Renderer tries again.",

@@ -3,10 +3,9 @@
 #include "viewport/mouse_look.hpp"
 #include "viewport/overlay.hpp"
 #include "viewport/pictures.hpp"
+#include "viewport/trial.hpp"
 
-#include <foldspace/audio/audio.hpp>
 #include <foldspace/editing/free_camera.hpp>
-#include <foldspace/runtime/world.hpp>
 
 #include <QElapsedTimer>
 #include <QSet>
@@ -67,6 +66,8 @@ public:
 
     void start_playing();
     void stop_playing();
+    /// The level's, or while playing the game's.
+    const Scene& shown_scene() const { return playing_ ? playing_->scene() : document_.scene(); }
     /// Ends a drag, if there is one, and puts its objects back.
     void cancel_drag();
 
@@ -87,13 +88,6 @@ protected:
 private:
     enum class Gesture { none, press, drag, shape, marquee, look, orbit, pan };
 
-    struct Playing {
-        World world;
-        Audio audio;
-        dvec2 look_degrees{0}; ///< Since the last frame.
-        bool jump = false;
-    };
-
     // Pictures
     void catch_up(const Document::Update& update);
     /// `moving` says that more changes are on their way, so that a quick picture is better than a good one.
@@ -113,6 +107,7 @@ private:
     /// Takes the mouse for the player, until the focus goes or play stops.
     void capture_mouse();
     void free_mouse();
+    void point_in_play(const QMouseEvent& event);
     void look(const QPointF& step);
     void press(const QMouseEvent& event);
     void begin_drag(Qt::KeyboardModifiers modifiers);
@@ -169,7 +164,7 @@ private:
     std::vector<ObjectId> seen_through_;
     std::optional<editing::Drag> drag_;
     editing::Lens shaping_lens_; ///< In the space of what is being shaped.
-    std::optional<Playing> playing_;
+    std::optional<Trial> playing_;
 };
 
 } // namespace fold::editor

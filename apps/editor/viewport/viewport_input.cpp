@@ -60,17 +60,20 @@ void Viewport::keyPressEvent(QKeyEvent* event) {
         cancel_drag();
         return stop_playing();
     }
-    if (playing_ && event->key() == Qt::Key_Space) playing_->jump = true;
+    if (playing_) playing_->key(*event);
     keys_.insert(event->key());
     start_ticking();
 }
 
 void Viewport::keyReleaseEvent(QKeyEvent* event) {
-    if (!event->isAutoRepeat()) keys_.remove(event->key());
+    if (event->isAutoRepeat()) return;
+    if (playing_) playing_->key(*event);
+    keys_.remove(event->key());
 }
 
 void Viewport::focusOutEvent(QFocusEvent*) {
     keys_.clear();
+    if (playing_) playing_->let_go();
     cancel_drag();
     free_mouse();
     if (gesture_ == Gesture::look) gesture_ = Gesture::none;
@@ -80,7 +83,7 @@ void Viewport::capture_mouse() {
     if (mouse_look_) return;
     grabMouse(Qt::BlankCursor);
     mouse_look_.emplace(*this, std::nullopt, [this](const QPointF& step) {
-        playing_->look_degrees += dvec2(step.x(), -step.y()) * glm::degrees(playing_radians_a_pixel);
+        playing_->turn(-pixel_of(step) * glm::degrees(playing_radians_a_pixel));
     });
 }
 
@@ -99,7 +102,7 @@ void Viewport::look(const QPointF& step) {
 }
 
 void Viewport::mousePressEvent(QMouseEvent* event) {
-    if (playing_) return capture_mouse();
+    if (playing_) return mouse_look_ || playing_->is_in_widgets() ? point_in_play(*event) : capture_mouse();
     if (gesture_ == Gesture::drag && event->button() == Qt::RightButton) return cancel_drag();
     if (gesture_ == Gesture::shape) return event->button() == Qt::LeftButton ? advance_crafting() : cancel_drag();
     if (gesture_ != Gesture::none) return;
@@ -195,7 +198,7 @@ void Viewport::cancel_drag() {
 
 void Viewport::mouseMoveEvent(QMouseEvent* event) {
     if (mouse_look_) return mouse_look_->follow(event->position());
-    if (playing_) return;
+    if (playing_) return point_in_play(*event);
     if (gesture_ == Gesture::none) {
         const auto handle = editing::handle_at(overlay().handles(), pixel_of(event->position()));
         if (std::exchange(lit_, handle) != handle) update();
@@ -218,6 +221,7 @@ void Viewport::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void Viewport::mouseReleaseEvent(QMouseEvent* event) {
+    if (playing_) return point_in_play(*event);
     if (event->button() != button_) return;
     const Gesture ended = std::exchange(gesture_, Gesture::none);
     if (ended == Gesture::look) mouse_look_.reset();

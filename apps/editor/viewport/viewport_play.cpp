@@ -5,11 +5,13 @@
 
 #include <foldspace/render/cameras.hpp>
 
+#include <QMouseEvent>
+
 namespace fold::editor {
 
 void Viewport::start_playing() {
     Scene& scene = document_.scene();
-    WorldDef def{.player = true};
+    std::optional<Eye> start;
     const std::span<const ObjectId> players = scene.with<Player>();
     if (!first_camera(scene) &&
         std::none_of(players.begin(), players.end(), [&](ObjectId player) { return scene.in_world(player); })) {
@@ -19,12 +21,13 @@ void Viewport::start_playing() {
         constexpr double off_the_surface = 0.5;
         const dvec3 eye = ground.place.position + ground.normal * off_the_surface + dvec3(0, Player().eye_height, 0);
         const dvec3 ahead = ground.toward_eye * dvec3(-1, 0, -1) + dvec3(0, 0, -1e-6);
-        def.start = Eye{{to_matrix({eye, look_rotation(ahead)}), ground.place.space}};
+        start = Eye{{to_matrix({eye, look_rotation(ahead)}), ground.place.space}};
     }
-    scene.set_time(0);
-    playing_.emplace(Playing{World(document_.level(), def), Audio()});
-    document_.set_activity(Document::Activity::playing);
-    document_.say("WASD walks, the mouse looks, Space jumps and Shift runs. Escape stops.", false);
+    Result<Trial> trial = Trial::start(document_.level(), start);
+    if (trial) playing_.emplace(std::move(*trial));
+    document_.set_activity(trial ? Document::Activity::playing : Document::Activity::editing);
+    if (!trial) return document_.report(trial.error());
+    document_.say("WASD walks, the mouse looks, Space jumps and E uses. Escape stops.", false);
     gesture_ = Gesture::none;
     free_mouse();
     cut_ = true;
@@ -35,7 +38,6 @@ void Viewport::start_playing() {
 
 void Viewport::stop_playing() {
     if (!playing_) return;
-    playing_->world.stop();
     free_mouse();
     playing_.reset();
     shown_eye_ = {camera_.pose, optics_};
@@ -46,20 +48,22 @@ void Viewport::stop_playing() {
     invalidate();
 }
 
+void Viewport::point_in_play(const QMouseEvent& event) {
+    playing_->mouse(event, pixel_of(event.position()) * devicePixelRatioF());
+}
+
 void Viewport::play(double seconds) {
-    World& world = playing_->world;
     const dvec3 held = held_direction();
-    const Result<> advanced =
-        world.advance(seconds, {.move = {held.x, -held.z},
-                                .look_degrees = std::exchange(playing_->look_degrees, dvec2(0)),
-                                .run = keys_.contains(Qt::Key_Shift),
-                                .jump = std::exchange(playing_->jump, false) || keys_.contains(Qt::Key_Space)});
-    if (!advanced) {
+    const QSize pixels = (size() * devicePixelRatioF()).expandedTo({1, 1});
+    const bool was_in_widgets = playing_->is_in_widgets();
+    const Result<> advanced = playing_->advance(seconds, {held.x, -held.z}, uvec2(pixels.width(), pixels.height()));
+    if (!advanced || playing_->game().has_ended()) {
         stop_playing();
-        return document_.report(advanced.error());
+        return advanced ? document_.say("The game has ended.", false) : document_.report(advanced.error());
     }
-    for (const Error& message : world.take_messages()) document_.say(qt(message.message), false);
-    playing_->audio.update(document_.scene(), world.collision(), world.eye_pose(), seconds);
+    for (const Error& message : playing_->game().take_messages())
+        document_.say(qt(message.message), message.code.starts_with("script"));
+    if (playing_->is_in_widgets() != was_in_widgets) was_in_widgets ? capture_mouse() : free_mouse();
     invalidate(true);
 }
 

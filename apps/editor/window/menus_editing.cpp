@@ -5,8 +5,10 @@
 #include "widgets/text.hpp"
 #include "window/main_window.hpp"
 
+#include <foldspace/editing/behaviours.hpp>
 #include <foldspace/editing/building.hpp>
 #include <foldspace/scene/history.hpp>
+#include <foldspace/script/scripts.hpp>
 
 #include <QApplication>
 #include <QClipboard>
@@ -159,6 +161,13 @@ void MainWindow::add_add_menu() {
     add_file("L&evel…", Glyph::level, file_filter("Levels", {".level.json", ".map", ".level"}));
     menu->addSeparator();
     add_all(others());
+    QMenu* behaviours = menu->addMenu("Be&haviour");
+    for (int number = 1; number <= static_cast<int>(StockScript::level_exit); ++number) {
+        const auto stock = static_cast<StockScript>(number);
+        add_action(behaviours, title_of(name_of(stock)), "", Needs::editing, [this, stock] {
+            document_.done(editing::add_behaviour(document_.level(), stock, viewport_->spot(), document_.current()));
+        });
+    }
     add("C&amera from View", "", Glyph::camera, [this] {
         const Pose& pose = viewport_->camera().pose;
         const dvec3 degrees = degrees_from_rotation(to_transform(pose.space_from_local).rotation);

@@ -106,10 +106,9 @@ struct GameSettings {
     std::vector<ActionDef> actions;
     std::string font;
     std::string font_file; ///< Where `font` leads.
-    vec3 accent{0.1F, 0.42F, 0.9F};
+    vec3 accent{0.03F, 0.22F, 0.7F};
     std::string shell;
     std::string shell_file; ///< Where `shell` leads.
-    std::vector<std::string> files;
     int seed = 0;
 
     bool operator==(const GameSettings&) const = default;
@@ -130,7 +129,6 @@ struct GameSettings {
             .names_file({".level.json"})
             .loaded_into(it->shell_file)
             .rare();
-        it.field("files", it->files, "More files and folders for an export to take.").rare();
         it.field("seed", it->seed, "Where the scripts' random numbers start.").rare();
     }
 };

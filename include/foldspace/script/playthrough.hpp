@@ -87,8 +87,6 @@ public:
     void provide(const std::string& name, HostFunction function);
     /// Adds something to run at the end of every step, in every level.
     void add_system(System system);
-    /// From now on, edits to another scene of the first level are made here too. The scene must outlive the game.
-    void follow_edits(Scene& edited);
 
     /// Goes on to another level after this step, with `game` as it is then. The file is read in the background.
     void load(const std::filesystem::path& level);

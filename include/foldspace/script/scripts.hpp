@@ -15,6 +15,9 @@ std::string_view stock_text(StockScript stock);
 /// world, under the usual limits. Fails with "script-error", "script-limit" or "missing-file".
 Result<Data> default_properties(const Script& script);
 
+/// The actions that go to a game's rules, with their usual controls: the engine's that the game leaves on, and its own.
+std::vector<ActionDef> actions_of(const GameSettings& settings);
+
 /// The events that a connection can name.
 std::vector<std::string> event_names();
 

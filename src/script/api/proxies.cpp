@@ -199,6 +199,13 @@ int write_object(lua_State* lua) {
     return 0;
 }
 
+/// Beside text, an object is its id.
+int join_object(lua_State* lua) {
+    for (const int index : {1, 2}) luaL_tolstring(lua, index, nullptr);
+    lua_concat(lua, 2);
+    return 1;
+}
+
 int object_text(lua_State* lua) {
     push_text(lua, id_at(lua, 1));
     return 1;
@@ -244,7 +251,10 @@ Json value_of_keys(lua_State* lua, int index) {
 
 void open_objects(lua_State* lua) {
     luaL_newmetatable(lua, object_type);
-    set_metamethods(lua, {{"__index", read_object}, {"__newindex", write_object}, {"__tostring", object_text}});
+    set_metamethods(lua, {{"__index", read_object},
+                          {"__newindex", write_object},
+                          {"__tostring", object_text},
+                          {"__concat", join_object}});
     luaL_newmetatable(lua, keys_type);
     set_metamethods(lua, {{"__index", read_proxy},
                           {"__newindex", write_proxy},

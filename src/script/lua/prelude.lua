@@ -2,10 +2,11 @@
 -- luacheck: globals next pairs setmetatable xpcall math string table coroutine
 ---@diagnostic disable: duplicate-set-field
 
----@type fun(t: table): any[], fun(instructions: number), fun(text: string, pattern: string, every: boolean)
+---@type fun(t: table): any[], fun(instructions: number), fun(text: any, pattern: any, every: boolean)
 local sorted_keys, charge, charge_match, random, randomseed = ...
 local raw_next, raw_pairs, raw_setmetatable, rawget, pcall, type = next, pairs, setmetatable, rawget, pcall, type
-local find, match, gmatch, gsub, rep, sub = string.find, string.match, string.gmatch, string.gsub, string.rep, string.sub
+local find, match, gmatch, gsub = string.find, string.match, string.gmatch, string.gsub
+local rep, sub = string.rep, string.sub
 local insert, remove, move, concat = table.insert, table.remove, table.move, table.concat
 
 math.random, math.randomseed = random, randomseed
@@ -35,7 +36,8 @@ function pairs(t)
   local keys, at = sorted_keys(t), 0
   return function()
     repeat at = at + 1 until keys[at] == nil or rawget(t, keys[at]) ~= nil
-    if keys[at] ~= nil then return keys[at], rawget(t, keys[at]) end
+    if keys[at] == nil then return nil end
+    return keys[at], rawget(t, keys[at])
   end
 end
 
@@ -74,7 +76,7 @@ function xpcall(called, handler, ...)
   return handled(handler, pcall(called, ...))
 end
 
----@param text string
+---@param text string|number
 ---@param start integer?
 local function from(text, start)
   return start and sub(text, start) or text
