@@ -149,6 +149,24 @@ TEST_F(Hearing, TheVolumeScalesEverythingAndZeroMutes) {
     EXPECT_LT(level(settled(), left), 1e-6);
 }
 
+TEST_F(Hearing, APauseIsSilentAndUsesUpNoSound) {
+    const double full = level(settled(), left);
+    ASSERT_GT(full, 0.01);
+    audio.set_paused(true);
+    EXPECT_LT(level(settled(), left), 1e-3 * full);
+    audio.set_paused(false);
+    EXPECT_NEAR(level(settled(), left), full, 0.01 * full);
+
+    test::must(scene.destroy(radio));
+    with(add("bell", {0, 1, 0}, scene.find("far")), Sound{.path = tone(240), .loop = false});
+    listen(2);
+    audio.set_paused(true);
+    listen(60);
+    audio.set_paused(false);
+    EXPECT_GT(level(listen(6), left), 0.5 * full);
+    EXPECT_LT(level(settled(), left), 1e-3 * full);
+}
+
 TEST_F(Hearing, ASealedSpaceIsSilentAndADoorShutsWithoutAClick) {
     const auto before = settled();
     test::must(scene.destroy(scene.find("b")));

@@ -107,7 +107,8 @@ Blocks compress(const Image& image, Content content) {
     Blocks blocks{block_format(image, content)};
     const uvec2 size(image.width, image.height);
     std::size_t total = 0;
-    for (std::uint32_t level = 0; level < std::bit_width(std::max(size.x, size.y)); ++level) {
+    const auto levels = static_cast<std::uint32_t>(std::bit_width(std::max(size.x, size.y)));
+    for (std::uint32_t level = 0; level < levels; ++level) {
         const uvec2 count = blocks_across(glm::max(size >> level, 1U));
         blocks.starts.push_back(total);
         total += std::size_t{count.x} * count.y * block_bytes(blocks.format);
