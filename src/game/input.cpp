@@ -9,6 +9,7 @@ void Game::State::take_input(double seconds) {
     using Focus = game::Controls::Focus;
     const Focus focus = !page.empty() ? Focus::menu : widgets.is_interactive() ? Focus::widgets : Focus::game;
     controls.set_focus(focus);
+    if (focus == Focus::game) knows_pointer = false;
     window.capture_mouse(wants_mouse && focus == Focus::game);
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
         const bool was_listening = controls.is_listening();
@@ -35,8 +36,10 @@ void Game::State::take_input(double seconds) {
 void Game::State::handle_pointer(const SDL_Event& event) {
     Interface& shown = page.empty() ? widgets : menu;
     if (event.type == SDL_MOUSEMOTION) {
-        pointer = window.in_pixels({event.motion.x, event.motion.y});
-        use(shown.point(Interface::Pointer::moved, pointer));
+        // Letting go of the mouse reports where it is as a move, which must not take the focus from the first widget.
+        const vec2 before = std::exchange(pointer, window.in_pixels({event.motion.x, event.motion.y}));
+        if (std::exchange(knows_pointer, true) && pointer != before)
+            use(shown.point(Interface::Pointer::moved, pointer));
     } else if (event.type == SDL_MOUSEWHEEL) {
         shown.scroll(pointer, -event.wheel.y);
     } else if (event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP) {

@@ -34,6 +34,7 @@ struct Game::State {
     Interface widgets;
     game::Hud hud;
     vec2 pointer{0};
+    bool knows_pointer = false; ///< False while the game has the mouse, and until its place is next reported.
     bool wants_mouse = false;
     std::optional<dvec2> view;
 

@@ -25,6 +25,7 @@ public:
         const bool is_model = name.endsWith(".glb") || name.endsWith(".gltf");
         const bool is_level = name.endsWith(".level.json") || name.endsWith(".level") || name.endsWith(".map");
         if (is_image_file(name)) return icon_of(Glyph::image);
+        if (name.endsWith(".lua")) return icon_of(Glyph::script);
         return icon_of(isDir(index) ? Glyph::folder : is_model ? Glyph::model : is_level ? Glyph::level : Glyph::sound);
     }
 };

@@ -74,6 +74,11 @@ QPainterPath path_of(Glyph glyph) {
         loop({{0, -6}, {6.5, -2.5}, {0, 1}, {-6.5, -2.5}});
         line({{-6.5, 2}, {0, 5.5}, {6.5, 2}});
         break;
+    case Glyph::script:
+        line({{-3, -4}, {-6.5, 0}, {-3, 4}});
+        line({{1.2, -5.5}, {-1.2, 5.5}});
+        line({{3, -4}, {6.5, 0}, {3, 4}});
+        break;
     case Glyph::warning:
         loop({{0, -6.5}, {7, 6}, {-7, 6}});
         line({{0, -2}, {0, 1.2}});

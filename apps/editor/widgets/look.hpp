@@ -15,6 +15,7 @@ enum class Glyph {
     portal,
     player,
     sound,
+    script,
     agent,
     volume,
     folder,
