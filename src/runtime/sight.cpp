@@ -131,9 +131,9 @@ public:
 private:
     /// Finds the rectangle and the nearest depth of what lies in the view of the sought box.
     bool find_box() {
-        const ViewTree& tree = sight_.tree;
+        const ViewTree& all = sight_.tree;
         std::vector<dvec4> planes{{0, 0, -1, -nearest_seen}};
-        if (view_ != 0) add_bounding_planes(sight_.collision.topology(), tree, view_, planes);
+        if (view_ != 0) add_bounding_planes(sight_.collision.topology(), all, view_, planes);
         for (int face = 0; face < 6; ++face) {
             std::vector<dvec3> polygon = box_face(eye_from_sought_, sought_.bounds, face / 2, face % 2 == 1);
             // The first plane alone bounds the rectangle of a box that holds the eye or the view's opening.
@@ -149,7 +149,7 @@ private:
             if (glm::dot(plane, dvec4(furthest, 1)) < -flush_distance) return false;
         }
         box_ = box_.within({dvec2(0), sight_.lens.size});
-        if (view_ != 0) box_ = box_.within({tree.views[view_].low, tree.views[view_].high});
+        if (view_ != 0) box_ = box_.within({all.views[view_].low, all.views[view_].high});
         return !box_.empty();
     }
 

@@ -36,8 +36,8 @@ function pairs(t)
   local keys, at = sorted_keys(t), 0
   return function()
     repeat at = at + 1 until keys[at] == nil or rawget(t, keys[at]) ~= nil
-    if keys[at] == nil then return nil end
-    return keys[at], rawget(t, keys[at])
+    local key = keys[at]
+    return key, rawget(t, key)
   end
 end
 
