@@ -83,8 +83,9 @@ function(fold_program name)
         target_sources(${name}_objects PRIVATE main.cpp)
     endif()
     fold_add_sources(${name}_objects ${sources})
-    # Reading the command line takes no time to run, and longer than any other source to optimise.
-    if(CLI11::CLI11 IN_LIST arg_LINKS)
+    # Reading the command line takes no time to run, and longer than any other source to optimise. Clang refuses a
+    # precompiled header from another level of optimisation.
+    if(CLI11::CLI11 IN_LIST arg_LINKS AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
         set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -Og)
     endif()
     target_link_libraries(${name}_objects PUBLIC ${arg_LINKS} fmt::fmt)
