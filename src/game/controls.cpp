@@ -58,8 +58,7 @@ bool Controls::is_the_menus(const std::string& control) const {
 }
 
 void Controls::went_down(const BoundAction& action, const std::string& control) {
-    using Kind = BoundAction::Kind;
-    if (action.kind == Kind::menu) {
+    if (action.kind == BoundAction::Kind::menu) {
         if (focus_ == Focus::game && action.name != "escape") return;
         commands_.push_back(action.name);
         const bool repeats = action.name != "escape" && action.name != "menu_accept" && action.name != "menu_back";
@@ -68,9 +67,9 @@ void Controls::went_down(const BoundAction& action, const std::string& control) 
         return;
     }
     if (focus_ != Focus::game && is_the_menus(control)) return;
-    if (action.kind == Kind::local) commands_.push_back(action.name);
-    if (action.kind == Kind::steering && !is_on_a_pad(control)) tapped_.insert(action.name);
-    if (action.kind == Kind::played && focus_ != Focus::menu && held_.insert(action.name).second)
+    if (action.kind == BoundAction::Kind::local) commands_.push_back(action.name);
+    if (action.kind == BoundAction::Kind::steering && !is_on_a_pad(control)) tapped_.insert(action.name);
+    if (action.kind == BoundAction::Kind::played && focus_ != Focus::menu && held_.insert(action.name).second)
         entries_.push_back({.hold = {action.name}});
 }
 

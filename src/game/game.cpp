@@ -57,8 +57,8 @@ Result<std::unique_ptr<Game::State>> open_state(std::unique_ptr<game::Played> pl
         game::Window::open(def.size, def.full_screen.value_or(false), !renderer->is_software());
     if (!window) return fail(window.error());
     const std::string level_name = without_endings(played->level().path());
-    auto state = std::make_unique<Game::State>(def, std::move(played), level_name.empty() ? def.name : level_name,
-                                               std::move(*window), std::move(*renderer));
+    auto state = std::make_unique<Game::State>(def, std::move(played), std::move(*window), std::move(*renderer));
+    state->level_name = level_name.empty() ? def.name : level_name;
     if (const Result<> started = state->start(); !started) return fail(started.error());
     return state;
 }

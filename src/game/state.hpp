@@ -20,6 +20,9 @@ std::string_view embedded_lua(std::string_view name);
 struct Game::State {
     using Clock = std::chrono::steady_clock;
 
+    State(GameDef asked, std::unique_ptr<game::Played> game, game::Window opened, Renderer made)
+        : def(std::move(asked)), played(std::move(game)), window(std::move(opened)), renderer(std::move(made)) {}
+
     GameDef def;
     std::unique_ptr<game::Played> played;
     std::string level_name; ///< The first level's, without its endings.

@@ -1,12 +1,18 @@
 // A game's step, its input and its eye.
+#include "core/json.hpp"
+#include "level/running/members.hpp"
 #include "script/api/values.hpp"
 #include "script/stage.hpp"
+
+#include <foldspace/script/scripts.hpp>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <numbers>
+
+// Error "unknown-action": An input file names an action that the game does not have. It is a warning.
 
 namespace fold {
 namespace {
@@ -41,7 +47,10 @@ Result<Playthrough> Playthrough::open(const std::filesystem::path& level, const 
 }
 
 Result<Playthrough> Playthrough::take(Level level, std::function<Result<Level>()> reopen, const PlaythroughDef& def) {
-    auto state = std::make_unique<State>(def, std::move(reopen), level.file_named(".").lexically_normal());
+    auto state = std::make_unique<State>();
+    state->def = def;
+    state->reopen = std::move(reopen);
+    state->folder = level.file_named(".").lexically_normal();
     if (!state->def.levels.assets) state->def.levels.assets = level.assets();
     if (const GameSettings* settings = script::settings_in(level.scene())) state->first_settings = *settings;
     if (Result<> begun = state->begin_level(std::move(level), {}, state->entry_game); !begun)
@@ -49,10 +58,26 @@ Result<Playthrough> Playthrough::take(Level level, std::function<Result<Level>()
     return Playthrough(std::move(state));
 }
 
+// It is no error, since a script may read an action that no control is bound to.
+void Playthrough::State::warn_of_unknown_actions(const InputEntry& entry) {
+    if (entry.press.empty() && entry.hold.empty() && entry.release.empty()) return;
+    const std::vector<ActionDef> defined = actions_of(stage->settings);
+    std::vector<std::string_view> known;
+    for (const ActionDef& action : defined) known.emplace_back(action.name);
+    for (const auto* names : {&entry.press, &entry.hold, &entry.release})
+        for (const std::string& name : *names)
+            if (std::ranges::find(known, name) == known.end() && doubted.insert(name).second)
+                messages.push_back(
+                    {"unknown-action", fmt::format("The input names {}, which is not one of the game's actions.{}",
+                                                   in_quotes(name), likely_meant(name, known))});
+}
+
 void Playthrough::State::take_input(std::vector<InputEntry>& widgets) {
     const double now = static_cast<double>(steps) * step_seconds;
-    for (; !replayed.empty() && replayed.front().at <= now + step_tolerance * step_seconds; replayed.pop_front())
+    for (; !replayed.empty() && replayed.front().at <= now + step_tolerance * step_seconds; replayed.pop_front()) {
+        warn_of_unknown_actions(replayed.front());
         given.push_back(std::move(replayed.front()));
+    }
     actions.begin_step();
     for (InputEntry& entry : std::exchange(given, {})) {
         entry.at = now;
@@ -230,7 +255,8 @@ Eye Playthrough::take_eye() {
     const script::Rules& rules = *state.stage->rules;
     const Scene& scene = rules.scene();
     const ObjectId camera = scene.contains(rules.camera) ? rules.camera : ObjectId{};
-    const bool cuts = std::exchange(state.cuts, false) | (std::exchange(state.last_camera, camera) != camera);
+    const bool has_another_camera = std::exchange(state.last_camera, camera) != camera;
+    const bool cuts = std::exchange(state.cuts, false) || has_another_camera;
     Eye eye = world().take_eye();
     if (camera) {
         eye = state.camera.follow(scene, camera);

@@ -39,7 +39,7 @@ double read_exact(const JsonField& field) {
 }
 
 Json saved_text(std::string_view text) {
-    const Json plain = text;
+    Json plain = text;
     const auto dumped = [&](Json::error_handler_t handler) { return plain.dump(-1, ' ', false, handler); };
     if (dumped(Json::error_handler_t::replace) == dumped(Json::error_handler_t::ignore)) return plain;
     std::string digits;
@@ -191,7 +191,8 @@ public:
             lua_rawgeti(lua_, made_, static_cast<lua_Integer>(value["table"].below(count_)));
             return;
         }
-        const std::string& id = value[value["removed"] ? "removed" : "object"].text();
+        const JsonField id_field = value[value["removed"] ? "removed" : "object"];
+        const std::string& id = id_field.text();
         if (const ObjectId object = value["object"] ? rules_.scene().find(id) : ObjectId{})
             return rules_.push_object(lua_, object);
         push_object_table(lua_, {}, id);

@@ -11,6 +11,8 @@ namespace script {
 
 /// One level of a game, from when it is loaded or resumed until it is left.
 struct Stage {
+    Stage(Level opened, std::filesystem::path from) : level(std::move(opened)), path(std::move(from)) {}
+
     Level level;
     std::filesystem::path path; ///< Empty for the game's first level.
     WorldDef world_def;
@@ -49,6 +51,7 @@ struct Playthrough::State {
     std::vector<InputEntry> given;
     std::deque<InputEntry> replayed;
     std::vector<InputEntry> recorded;
+    script::Actions::Names doubted; ///< Replayed actions that the game lacks, and that have had their warning.
 
     std::vector<System> systems;
     std::map<std::string, HostFunction> host_functions;
@@ -88,6 +91,7 @@ struct Playthrough::State {
 
     Result<> begin();
     Result<> step(Playthrough& game, std::uint64_t count);
+    void warn_of_unknown_actions(const InputEntry& entry);
     void take_input(std::vector<InputEntry>& widgets);
     Result<> serve_requests();
     void take_in_scripts();

@@ -83,8 +83,10 @@ TEST_F(QuakeMap, ATextureComesFromTheFolderThenAnArchiveOrElseIsAWarning) {
 TEST_F(QuakeMap, SpecialTexturesAndClassesHaveTheirUsualMeanings) {
     std::string brushes;
     double x = 0;
-    for (const char* name : {"clip", "sky1", "*lava", "hint", "trigger"})
-        x += 64, brushes += map_box({x, 0, 0}, {x + 32, 32, 32}, name + std::string(" 0 0 0 1 1"));
+    for (const char* name : {"clip", "sky1", "*lava", "hint", "trigger"}) {
+        x += 64;
+        brushes += map_box({x, 0, 0}, {x + 32, 32, 32}, name + std::string(" 0 0 0 1 1"));
+    }
     const Level level = open(brushes, map_entity({"classname", "trigger_once"}, block) +
                                           map_entity({"classname", "func_detail_illusionary"}, block) +
                                           map_entity({"classname", "func_door"},

@@ -11,8 +11,8 @@ TEST(Limits, WhatWouldRunForEverOrTakeAllMemoryIsStoppedWithItsLine) {
         "while true do xpcall(function() while true do end end, function() while true do end end) end",
         "local function f() while true do coroutine.resume(coroutine.create(f)) end end f()",
         "local closing <close> = setmetatable({}, {__close = function() while true do end end}); error('x')",
-        "coroutine.wrap(function() local c <close> = setmetatable({}, {__close = function() while true do end end}); "
-        "while true do end end)()",
+        R"(local function spin() while true do end end coroutine.wrap(function() local c <close> =
+           setmetatable({}, {__close = spin}); spin() end)())",
         "string.find(('a'):rep(100000), '.-.-.-.-b')",
         "string.gsub(('a'):rep(40), ('a?'):rep(40) .. ('a'):rep(40) .. 'b', '')",
         "for _ in string.gmatch(('('):rep(100000), '%b()') do end",

@@ -78,6 +78,17 @@ TEST(Stock, AGameCanTurnOffTheGunCarryingAndFlying) {
     }
 }
 
+TEST(Stock, AMisspeltActionInTheInputGivesOneWarning) {
+    Scripted scripted;
+    Playthrough game = scripted.start(hall_with_a_door + R"({"id": "me", "position": [4, 0, 0], "player": {}})",
+                                      R"([{"at": 0, "hold": "Run", "press": "jump"}, {"at": 0.05, "release": "Run"}])");
+    must(game.advance(0.1));
+    const std::vector<Error> messages = game.take_messages();
+    ASSERT_EQ(messages.size(), 1);
+    EXPECT_EQ(messages[0].code, "unknown-action");
+    EXPECT_THAT(messages[0].message, testing::HasSubstr("Did you mean \"run\"?"));
+}
+
 TEST(Stock, ADoorThatNeedsTwoOpensForAButtonAndAPlateAndShutsAgain) {
     Scripted scripted;
     Playthrough game = scripted.start(floor_and_player + R"(

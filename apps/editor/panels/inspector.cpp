@@ -255,7 +255,7 @@ void Inspector::add_component(const ComponentInfo& kind) {
         }};
     if (kind.key == "space")
         subject.inherited = [this, owner = objects.back()] { return inherited_by(document_.scene(), owner); };
-    if (kind.key == "script") return add_script(kind, std::move(subject));
+    if (kind.key == "script") return add_script(kind, subject);
     add_form(kind.fields, std::move(subject));
     if (kind.key == "portal") add_button("Go to Partner", partner_wanted);
     if (kind.key == "model" && objects.size() == 1 && !read_only_) add_node_menu(objects.front());

@@ -44,7 +44,7 @@ private:
     void add_component(const ComponentInfo& kind);
     /// Changes when the properties that the selection's script defines may have.
     QString script_shape() const;
-    void add_script(const ComponentInfo& kind, Subject subject);
+    void add_script(const ComponentInfo& kind, const Subject& subject);
     void copy_stock_script(StockScript stock, const Subject& subject);
     void add_component_menu();
     void edit_each(const std::string& label, const std::function<Result<>(ObjectId)>& edit);

@@ -29,7 +29,7 @@ QString Inspector::script_shape() const {
     return QString("%1 %2 %3").arg(qt(script->file), qt(name_of(script->stock))).arg(written);
 }
 
-void Inspector::add_script(const ComponentInfo& kind, Subject subject) {
+void Inspector::add_script(const ComponentInfo& kind, const Subject& subject) {
     const std::vector<ObjectId>& objects = shape_->objects;
     const Scene& scene = document_.scene();
     const Script script = *scene.get<Script>(objects.back());

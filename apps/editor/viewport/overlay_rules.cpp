@@ -14,7 +14,7 @@ constexpr double arrowhead_pixels = 12;
 constexpr double arrowhead_degrees = 25;
 /// How much of a wire shows at each end when the other is in another space.
 constexpr double stub_metres = 0.7;
-const QColor wire_color(255, 140, 220);
+const QColor influence_color(255, 140, 220);
 
 void add_arrowhead(QList<QLineF>& lines) {
     const QLineF back(lines.back().p2(), lines.back().p1());
@@ -36,14 +36,14 @@ void Overlay::add_wires(Document& document) {
         const std::array ends{from.space == view.space() ? from.position : to.position + stub,
                               to.space == view.space() ? to.position : from.position + stub};
         const bool is_selected = document.is_selected(wire.from) || document.is_selected(wire.to);
-        Stroke stroke{.color = wire_color, .width = is_selected ? 2.5 : 1.2};
+        Stroke stroke{.color = influence_color, .width = is_selected ? 2.5 : 1.2};
         trace(stroke, view, ends);
         if (stroke.lines.isEmpty() || (++shown > most_wires && !is_selected)) continue;
 
         QString text = qt(wire.label);
         if (from.space != to.space)
             text = QString("%1: %2 → %3").arg(text, label_of(scene, wire.from), label_of(scene, wire.to));
-        if (is_selected) labels_.push_back({stroke.lines.back().center(), text, wire_color});
+        if (is_selected) labels_.push_back({stroke.lines.back().center(), text, influence_color});
         add_arrowhead(stroke.lines);
         strokes_.push_back(std::move(stroke));
     }

@@ -130,9 +130,9 @@ private:
     };
 
     void declare(const JsonField& field) {
-        const std::string& id = field["id"].text();
-        if (id.empty() || id.find('.') != std::string::npos)
-            field["id"].refuse("must not be empty or hold a full stop");
+        const JsonField id_field = field["id"];
+        const std::string& id = id_field.text();
+        if (id.empty() || id.find('.') != std::string::npos) id_field.refuse("must not be empty or hold a full stop");
         if (!by_id_.emplace(id, sources_.size()).second)
             refuse("bad-graph", fmt::format("two nodes have the id \"{}\". Rename one", id));
         const std::string type = field["type"].text("");

@@ -103,7 +103,10 @@ private:
             const bool keeps_quote =
                 rest_.starts_with("\\\"") && rest_.size() > 2 && rest_[2] != '\n' && rest_[2] != '\r';
             if (keeps_quote) consume(1);
-            if (!keeps_quote && rest_.front() == '"') return consume(1), as_utf8(text);
+            if (!keeps_quote && rest_.front() == '"') {
+                consume(1);
+                return as_utf8(text);
+            }
             text += consume(1);
         }
         return std::nullopt;

@@ -155,7 +155,8 @@ private:
     }
 
     void apply_entry(const JsonField& entry) {
-        const std::string& id = entry["id"].text();
+        const JsonField id_field = entry["id"];
+        const std::string& id = id_field.text();
         const ObjectId object = entry["made_in"] ? make(id, entry) : find(entry["was"].text(id));
         if (!object) return;
         if (entry["was"]) {
