@@ -66,7 +66,10 @@ Result<HdrImage> decode_radiance(std::string_view bytes, std::string_view name) 
     HdrImage image{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
     image.pixels.resize(std::size_t{image.width} * image.height);
     const float* next = rgb.get();
-    for (vec3& pixel : image.pixels) pixel = finite_radiance({next[0], next[1], next[2]}), next += 3;
+    for (vec3& pixel : image.pixels) {
+        pixel = finite_radiance({next[0], next[1], next[2]});
+        next += 3;
+    }
     return image;
 }
 

@@ -52,7 +52,10 @@ void gather(Mesh& mesh, std::span<const std::uint32_t> sources) {
     };
     pick(mesh.vertices);
     pick(mesh.influences);
-    for (MorphTarget& target : mesh.targets) pick(target.positions), pick(target.normals);
+    for (MorphTarget& target : mesh.targets) {
+        pick(target.positions);
+        pick(target.normals);
+    }
 }
 
 /// Merges equal vertices and drops unused ones.
