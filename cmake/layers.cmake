@@ -84,9 +84,9 @@ function(fold_program name)
     endif()
     fold_add_sources(${name}_objects ${sources})
     # Reading the command line takes no time to run, and longer than any other source to optimise. Clang refuses a
-    # precompiled header from another level of optimisation.
+    # precompiled header from another level of optimisation, and GCC one that was not optimised at all.
     if(CLI11::CLI11 IN_LIST arg_LINKS AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-        set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -Og)
+        set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Og>)
     endif()
     target_link_libraries(${name}_objects PUBLIC ${arg_LINKS} fmt::fmt)
     target_precompile_headers(${name}_objects REUSE_FROM fold_precompiled)

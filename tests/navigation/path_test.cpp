@@ -165,7 +165,10 @@ TEST_F(Paths, WindowsAndDisabledDoorsAreShutAndRebuildNothing) {
     const std::size_t built = navigation.tiles_built();
     change("b", [](Portal& portal) { portal.passes_bodies = false; });
     EXPECT_FALSE(path({}, far({})).found);
-    change("b", [](Portal& portal) { portal.passes_bodies = true, portal.enabled = false; });
+    change("b", [](Portal& portal) {
+        portal.passes_bodies = true;
+        portal.enabled = false;
+    });
     EXPECT_FALSE(path({}, far({})).found);
     change("b", [](Portal& portal) { portal.enabled = true; });
     EXPECT_TRUE(path({}, far({})).found);
