@@ -90,6 +90,7 @@ public:
     /// As authored, relative to the parent.
     const Transform& transform(ObjectId object) const;
     /// Normalises the rotation. Numbers that are not finite, and a zero scale, give the error "bad-value".
+    /// An object with a run-time pose moves there, unless only its rotation or its scale differs.
     Result<> set_transform(ObjectId object, const Transform& transform);
     /// Seconds. It drives `Motion`, animations and material graphs. A time that is not finite throws
     /// std::invalid_argument.
