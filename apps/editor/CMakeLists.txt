@@ -28,12 +28,12 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(editor_widgets STATIC)
 fold_add_sources(editor_widgets ${sources})
-target_include_directories(editor_widgets PUBLIC .)
+target_include_directories(editor_widgets PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(editor_widgets PUBLIC foldspace Qt6::Widgets Qt6::GuiPrivate editor_wayland fmt::fmt
     PRIVATE Vulkan::Vulkan)
 target_compile_definitions(editor_widgets PUBLIC QT_NO_KEYWORDS)
 target_precompile_headers(editor_widgets PRIVATE ${FOLD_COMMON_HEADERS}
-    <QAction> <QApplication> <QBoxLayout> <QComboBox> <QJsonArray> <QJsonObject> <QLabel> <QLineEdit> <QMenu>
+    <QAction> <QApplication> <QBoxLayout> <QComboBox> <QLabel> <QLineEdit> <QMenu>
     <QMouseEvent> <QPainter> <QPushButton> <QTimer> <QTreeView>)
 
 add_executable(foldspace-editor main.cpp)

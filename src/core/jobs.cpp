@@ -56,11 +56,12 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
     if (loop.failure) std::rethrow_exception(loop.failure);
 }
 
-void run_in_background(std::function<void()> work) {
+void run_in_background(std::function<void()> work, Urgency urgency) {
     auto queued = std::make_unique<QueuedWork>();
     queued->work = std::move(work);
     queued->to_pool.give();
-    pool::enqueue(queued.release(), [](void* self) {
+    const auto enqueue = urgency == Urgency::at_once ? pool::enqueue_on_spare_thread : pool::enqueue;
+    enqueue(queued.release(), [](void* self) {
         const std::unique_ptr<QueuedWork> taken(static_cast<QueuedWork*>(self));
         taken->to_pool.receive();
         taken->work();

@@ -15,18 +15,24 @@ namespace fold {
 /// never held up by a load, and it may be called with a mutex held.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);
 
+enum class Urgency {
+    later,  ///< It waits its turn for a core that no frame needs.
+    at_once ///< Someone is watching for it, or it mostly waits. It gets one of a few spare threads.
+};
+
 /// Has one of the pool's threads call `work`, which must not throw. There is such a thread even with one core.
-void run_in_background(std::function<void()> work);
+void run_in_background(std::function<void()> work, Urgency urgency = Urgency::later);
 
 /// Long work whose result is wanted later. Destroying it drops the work if it has not begun, and else waits for it.
 template <class T>
 class BackgroundJob {
 public:
-    explicit BackgroundJob(std::function<T()> work)
+    explicit BackgroundJob(std::function<T()> work, Urgency urgency = Urgency::later)
         : shared_(std::make_shared<Shared>(std::move(work))), result_(shared_->promise.get_future()) {
-        run_in_background([shared = shared_] {
+        const auto run_unless_claimed = [shared = shared_] {
             if (shared->claim()) shared->run();
-        });
+        };
+        run_in_background(run_unless_claimed, urgency);
     }
     BackgroundJob(BackgroundJob&&) noexcept = default;
     BackgroundJob& operator=(BackgroundJob&&) = delete;

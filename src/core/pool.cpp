@@ -1,6 +1,7 @@
 #include "core/pool.hpp"
 
 #include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
@@ -30,6 +31,16 @@ void enqueue(void* context, void (*call)(void*)) {
     constexpr unsigned places_for_callers = 1;
     static tbb::task_arena background(tbb::task_arena::automatic, places_for_callers, tbb::task_arena::priority::low);
     background.enqueue([=] { call(context); });
+}
+
+void enqueue_on_spare_thread(void* context, void (*call)(void*)) {
+    ask_for_usual_stacks();
+    // The other arenas still take no more threads than there are cores, so long work there cannot use these up.
+    constexpr int spare_threads = 4;
+    static const int threads = tbb::info::default_concurrency() + spare_threads;
+    static const tbb::global_control allowance(tbb::global_control::max_allowed_parallelism, threads);
+    static tbb::task_arena urgent(threads);
+    urgent.enqueue([=] { call(context); });
 }
 
 } // namespace fold::pool

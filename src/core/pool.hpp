@@ -8,5 +8,6 @@ namespace fold::pool {
 
 void for_each(std::size_t count, void* context, void (*call)(void* context, std::size_t index));
 void enqueue(void* context, void (*call)(void* context));
+void enqueue_on_spare_thread(void* context, void (*call)(void* context));
 
 } // namespace fold::pool

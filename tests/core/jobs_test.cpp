@@ -35,6 +35,27 @@ private:
     std::atomic<int> missing_;
 };
 
+TEST(Jobs, UrgentWorkDoesNotWaitBehindLongWork) {
+    std::atomic<bool> released = false;
+    std::list<BackgroundJob<bool>> long_work;
+    for (unsigned job = 0; job < std::thread::hardware_concurrency() + 8; ++job)
+        long_work.emplace_back([&] {
+            released.wait(false);
+            return true;
+        });
+    Meeting meeting(4);
+    const auto attend = [&] {
+        meeting.attend();
+        return true;
+    };
+    std::list<BackgroundJob<bool>> urgent;
+    for (int job = 0; job < 3; ++job) urgent.emplace_back(attend, Urgency::at_once);
+    meeting.attend();
+    released = true;
+    released.notify_all();
+    for (BackgroundJob<bool>& job : urgent) EXPECT_TRUE(job.take());
+}
+
 TEST(Jobs, EachNumberIsWorkedOnceInLoopAfterLoop) {
     with_four_threads([] {
         for (std::size_t loop = 0; loop < 2000; ++loop) {

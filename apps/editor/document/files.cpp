@@ -100,23 +100,23 @@ void Files::open(const fs::path& file) {
 
 void Files::load(std::function<Result<Level>()> read, std::function<void()> then) {
     document_.set_activity(Document::Activity::loading);
-    loaders_.start([this, number = ++load_number_, read = std::move(read), then = std::move(then)] {
-        const auto prepared = std::make_shared<Result<Document::Prepared>>(
-            read().map([](Level level) { return Document::Prepared(std::move(level)); }));
-        QMetaObject::invokeMethod(this, [this, number, prepared, then] {
-            if (number != load_number_) return;
-            document_.set_activity(Document::Activity::editing);
-            if (!*prepared) {
-                document_.report(prepared->error());
-                if (interactive_) ask(window_, "The level cannot be opened.", qt(prepared->error().message));
-                return loaded(fail(prepared->error()));
-            }
-            recovered_path_.clear();
-            document_.replace(std::move(**prepared));
-            then();
-            loaded({});
-        });
-    });
+    const auto prepare = [read = std::move(read)] {
+        return read().map([](Level level) { return Document::Prepared(std::move(level)); });
+    };
+    loaders_.start(prepare,
+                   [this, number = ++load_number_, then = std::move(then)](Result<Document::Prepared> prepared) {
+                       if (number != load_number_) return;
+                       document_.set_activity(Document::Activity::editing);
+                       if (!prepared) {
+                           document_.report(prepared.error());
+                           if (interactive_) ask(window_, "The level cannot be opened.", qt(prepared.error().message));
+                           return loaded(fail(prepared.error()));
+                       }
+                       recovered_path_.clear();
+                       document_.replace(std::move(*prepared));
+                       then();
+                       loaded({});
+                   });
 }
 
 void Files::cancel_load() {

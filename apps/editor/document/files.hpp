@@ -1,10 +1,10 @@
 #pragma once
 
 #include "document/document.hpp"
+#include "document/errands.hpp"
 
 #include <foldspace/editing/recovery.hpp>
 
-#include <QThreadPool>
 #include <QWidget>
 
 namespace fold::editor {
@@ -78,7 +78,7 @@ private:
     std::vector<Outer> outer_;
     QTimer keep_timer_;
     QTimer poll_timer_;
-    QThreadPool loaders_; ///< Last, so that its threads end before the rest is gone.
+    Errands loaders_{Errands::Order::together};
 };
 
 } // namespace fold::editor

@@ -2,6 +2,7 @@
 
 #include "widgets/look.hpp"
 #include "widgets/text.hpp"
+#include "widgets/values.hpp"
 
 #include <QAction>
 #include <QFileDialog>
@@ -19,8 +20,8 @@ using Draft = editing::GraphDraft;
 std::string typed_as_json(const QString& typed) {
     if (typed.trimmed().isEmpty()) return "";
     for (const QString& reading : {typed, QString('[' + typed + ']')})
-        if (!parse_json(reading).isUndefined()) return reading.toStdString();
-    return to_json(typed.trimmed()).toStdString();
+        if (const Result<Data> value = Data::parse(reading.toStdString())) return value->to_json();
+    return Data(typed.trimmed().toStdString()).to_json();
 }
 
 } // namespace
@@ -75,14 +76,14 @@ void GraphPanel::edit(const GraphCanvas::Edit& change) {
 QWidget* GraphPanel::value_editor(const std::string& node, std::string_view key, std::string_view otherwise,
                                   bool is_text) {
     const auto set = [this, node, key, is_text](const QString& typed) {
-        const std::string json = is_text ? to_json(typed).toStdString() : typed_as_json(typed);
+        const std::string json = is_text ? Data(typed.toStdString()).to_json() : typed_as_json(typed);
         edit([&](Draft& draft) { return draft.set(node, std::string(key), json); });
     };
     QLineEdit* editor = line_editor("node." + qt(key), set);
     editor->setPlaceholderText(qt(otherwise));
     const auto& values = canvas_->draft().find(node)->values;
     if (const auto value = values.find(std::string(key)); value != values.end())
-        show_text(editor, parse_json(qt(value->second)).toString(qt(value->second)));
+        show_text(editor, qt(data_from(value->second).text().value_or(value->second)));
     if (key != "path") return editor;
 
     connect(

@@ -6,7 +6,6 @@
 
 #include <QApplication>
 #include <QBoxLayout>
-#include <QJsonArray>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
@@ -18,14 +17,6 @@ namespace {
 
 /// Of a larger selection, this many say which components there are.
 constexpr std::size_t most_surveyed = 200;
-
-QJsonArray list_of(const dvec3& vector) {
-    return {vector.x, vector.y, vector.z};
-}
-
-dvec3 vector_of(const QJsonValue& list) {
-    return {list[0].toDouble(), list[1].toDouble(), list[2].toDouble()};
-}
 
 /// The first two are for one object only.
 std::span<const FieldInfo> object_fields() {
@@ -39,37 +30,37 @@ std::span<const FieldInfo> object_fields() {
     return fields;
 }
 
-QJsonObject read_object(const Scene& scene, ObjectId object) {
+Data read_object(const Scene& scene, ObjectId object) {
     if (!scene.contains(object)) return {};
     const Transform& transform = scene.transform(object);
-    return {{"id", qt(scene.id(object))},
-            {"name", qt(scene.name(object))},
-            {"visible", scene.visible(object) || editing::is_concealed(scene, object)},
-            {"position", list_of(transform.position)},
-            {"rotation", list_of(degrees_from_rotation(transform.rotation))},
-            {"scale", list_of(transform.scale)}};
+    return object_of({{"id", std::string(scene.id(object))},
+                      {"name", std::string(scene.name(object))},
+                      {"visible", scene.visible(object) || editing::is_concealed(scene, object)},
+                      {"position", transform.position},
+                      {"rotation", degrees_from_rotation(transform.rotation)},
+                      {"scale", transform.scale}});
 }
 
-Result<> write_object(Scene& scene, ObjectId object, const QJsonObject& patch) {
+Result<> write_object(Scene& scene, ObjectId object, const Data& patch) {
     if (!scene.contains(object)) return {};
-    if (patch.contains("id")) return rename(scene, object, patch["id"].toString().toStdString());
-    if (patch.contains("name")) return scene.set_name(object, patch["name"].toString().toStdString());
-    if (patch.contains("visible")) editing::set_concealed(scene, object, false);
-    if (patch.contains("visible")) return scene.set_visible(object, patch["visible"].toBool());
+    if (patch["id"].text()) return rename(scene, object, *patch["id"].text());
+    if (patch["name"].text()) return scene.set_name(object, *patch["name"].text());
+    if (patch["visible"].boolean()) editing::set_concealed(scene, object, false);
+    if (patch["visible"].boolean()) return scene.set_visible(object, *patch["visible"].boolean());
     Transform transform = scene.transform(object);
-    if (patch.contains("position")) transform.position = vector_of(patch["position"]);
-    if (patch.contains("rotation")) transform.rotation = rotation_from_degrees(vector_of(patch["rotation"]));
-    if (patch.contains("scale")) transform.scale = vector_of(patch["scale"]);
+    if (patch["position"].vector3()) transform.position = *patch["position"].vector3();
+    if (patch["rotation"].vector3()) transform.rotation = rotation_from_degrees(*patch["rotation"].vector3());
+    if (patch["scale"].vector3()) transform.scale = *patch["scale"].vector3();
     return scene.set_transform(object, transform);
 }
 
-QJsonObject inherited_by(const Scene& scene, ObjectId owner) {
+Data inherited_by(const Scene& scene, ObjectId owner) {
     const bool is_space = scene.get<Space>(owner) != nullptr;
     const Environment environment = scene.environment(is_space ? SpaceId{*scene.own_frame(owner)} : SpaceId{});
-    return {{"background", list_of(environment.background)},
-            {"ambient", list_of(environment.ambient)},
-            {"gravity", list_of(environment.gravity)},
-            {"reverb", environment.reverb}};
+    return object_of({{"background", dvec3(environment.background)},
+                      {"ambient", dvec3(environment.ambient)},
+                      {"gravity", dvec3(environment.gravity)},
+                      {"reverb", environment.reverb}});
 }
 
 } // namespace
@@ -135,7 +126,7 @@ void Inspector::rebuild() {
                   .count = objects.size(),
                   .read = [this, objects](std::size_t index) { return read_object(document_.scene(), objects[index]); },
                   .write =
-                      [this, objects](std::size_t index, const QJsonObject& patch) {
+                      [this, objects](std::size_t index, const Data& patch) {
                           return write_object(document_.scene(), objects[index], patch);
                       }});
         if (shape_->face) add_face(*shape_->face);
@@ -153,11 +144,10 @@ void Inspector::add_environment() {
     read_only_ = owner && document_.scene().instance_of(owner);
     const auto read = [this, owner](std::size_t) {
         const Scene& scene = document_.scene();
-        return parse_json(qt(owner ? component_json(scene, owner, "space").value_or("{}") : environment_json(scene)))
-            .toObject();
+        return data_from(owner ? component_json(scene, owner, "space").value_or("{}") : environment_json(scene));
     };
-    const auto write = [this, owner](std::size_t, const QJsonObject& patch) {
-        const std::string json = to_json(patch).toStdString();
+    const auto write = [this, owner](std::size_t, const Data& patch) {
+        const std::string json = patch.to_json();
         return owner ? set_component_json(document_.scene(), owner, "space", json)
                      : set_environment_json(document_.scene(), json);
     };
@@ -226,33 +216,31 @@ void Inspector::add_component(const ComponentInfo& kind) {
     add_heading(title_of(kind.key), &kind);
     const std::vector<ObjectId>& objects = shape_->objects;
     const auto json_of = [this, &kind](ObjectId object) {
-        return qt(component_json(document_.scene(), object, kind.key).value_or("{}"));
+        return data_from(component_json(document_.scene(), object, kind.key).value_or("{}"));
     };
     if (kind.free_form) {
-        auto* editor =
-            new DataEditor(qt(kind.key), DataEditor::Holds::anything, [this, &kind](const QJsonValue& value) {
-                edit_each("Set Data", [&](ObjectId object) {
-                    return set_component_json(document_.scene(), object, kind.key, to_json(value).toStdString());
-                });
+        auto* editor = new DataEditor(qt(kind.key), DataEditor::Holds::anything, [this, &kind](const Data& value) {
+            edit_each("Set Data", [&](ObjectId object) {
+                return set_component_json(document_.scene(), object, kind.key, value.to_json());
             });
+        });
         editor->setEnabled(!read_only_);
-        refreshes_.emplace_back(
-            [editor, json_of, shown = objects.back()] { editor->show_value(parse_json(json_of(shown))); })();
+        refreshes_.emplace_back([editor, json_of, shown = objects.back()] { editor->show_value(json_of(shown)); })();
         return column_->addWidget(editor);
     }
-    Subject subject{
-        .name = qt(kind.key),
-        .count = objects.size(),
-        .read = [json_of, objects](std::size_t index) { return parse_json(json_of(objects[index])).toObject(); },
-        .write = [this, &kind, objects](std::size_t index, const QJsonObject& patch) -> Result<> {
-            if (!component_json(document_.scene(), objects[index], kind.key)) return {};
-            // These two also keep a brush's floor, doors and textures where they are.
-            if (kind.key == "brush" && patch.contains("size"))
-                return editing::resize_brush(document_.scene(), objects[index], vector_of(patch["size"]));
-            if (kind.key == "brush" && patch.contains("lock_textures"))
-                return editing::lock_textures(document_.scene(), objects[index], patch["lock_textures"].toBool());
-            return set_component_json(document_.scene(), objects[index], kind.key, to_json(patch).toStdString());
-        }};
+    Subject subject{.name = qt(kind.key),
+                    .count = objects.size(),
+                    .read = [json_of, objects](std::size_t index) { return json_of(objects[index]); },
+                    .write = [this, &kind, objects](std::size_t index, const Data& patch) -> Result<> {
+                        if (!component_json(document_.scene(), objects[index], kind.key)) return {};
+                        // These two also keep a brush's floor, doors and textures where they are.
+                        if (kind.key == "brush" && patch["size"].vector3())
+                            return editing::resize_brush(document_.scene(), objects[index], *patch["size"].vector3());
+                        if (kind.key == "brush" && patch["lock_textures"].boolean())
+                            return editing::lock_textures(document_.scene(), objects[index],
+                                                          *patch["lock_textures"].boolean());
+                        return set_component_json(document_.scene(), objects[index], kind.key, patch.to_json());
+                    }};
     if (kind.key == "space")
         subject.inherited = [this, owner = objects.back()] { return inherited_by(document_.scene(), owner); };
     if (kind.key == "script") return add_script(kind, subject);

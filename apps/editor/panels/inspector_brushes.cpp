@@ -4,7 +4,6 @@
 #include "widgets/text.hpp"
 
 #include <QBoxLayout>
-#include <QJsonArray>
 #include <QMenu>
 #include <QPushButton>
 #include <QToolButton>
@@ -28,21 +27,21 @@ std::span<const FieldInfo> face_fields() {
     return fields;
 }
 
-QJsonObject json_of_face(const BrushFace& look) {
-    return {{"material", qt(look.material)},
-            {"drawn", look.drawn},
-            {"offset", QJsonArray{look.offset.x, look.offset.y}},
-            {"scale", QJsonArray{look.scale.x, look.scale.y}},
-            {"rotation_degrees", look.rotation_degrees}};
+Data json_of_face(const BrushFace& look) {
+    return object_of({{"material", look.material},
+                      {"drawn", look.drawn},
+                      {"offset", Data::list({look.offset.x, look.offset.y})},
+                      {"scale", Data::list({look.scale.x, look.scale.y})},
+                      {"rotation_degrees", look.rotation_degrees}});
 }
 
-BrushFace patched_face(BrushFace look, const QJsonObject& patch) {
-    const auto pair = [&](const char* key) { return dvec2(patch[key][0].toDouble(), patch[key][1].toDouble()); };
-    if (patch.contains("material")) look.material = patch["material"].toString().toStdString();
-    if (patch.contains("drawn")) look.drawn = patch["drawn"].toBool();
-    if (patch.contains("offset")) look.offset = pair("offset");
-    if (patch.contains("scale")) look.scale = pair("scale");
-    if (patch.contains("rotation_degrees")) look.rotation_degrees = patch["rotation_degrees"].toDouble();
+BrushFace patched_face(BrushFace look, const Data& patch) {
+    const auto pair = [&](const char* key) { return dvec2(number_of(patch[key][0]), number_of(patch[key][1])); };
+    look.material = patch["material"].text().value_or(look.material);
+    look.drawn = patch["drawn"].boolean().value_or(look.drawn);
+    if (has_member(patch, "offset")) look.offset = pair("offset");
+    if (has_member(patch, "scale")) look.scale = pair("scale");
+    look.rotation_degrees = patch["rotation_degrees"].number().value_or(look.rotation_degrees);
     return look;
 }
 
@@ -54,7 +53,7 @@ void Inspector::add_face(const editing::FaceId& face) {
     add_form(face_fields(), {.name = "face",
                              .read = [look](std::size_t) { return json_of_face(look()); },
                              .write =
-                                 [this, face, look](std::size_t, const QJsonObject& patch) {
+                                 [this, face, look](std::size_t, const Data& patch) {
                                      return editing::set_face_look(document_.scene(), face,
                                                                    patched_face(look(), patch));
                                  }});

@@ -48,20 +48,19 @@ void Inspector::add_script(const ComponentInfo& kind, const Subject& subject) {
     // Otherwise the free-form rows of `properties`, which is the last field, stay.
     add_form(std::span(kind.fields).first(kind.fields.size() - (shows_all ? 1 : 0)), subject);
 
-    const QJsonObject usual = parse_json(qt(defaults.to_json())).toObject();
-    const auto own = [subject](std::size_t index) { return subject.read(index)["properties"].toObject(); };
-    const auto read = [own, usual, fields](std::size_t index) {
-        QJsonObject all = usual;
-        const QJsonObject set = own(index);
-        for (const QString& key : set.keys()) all[key] = set[key];
+    const auto own = [subject](std::size_t index) { return subject.read(index)["properties"]; };
+    const auto read = [own, defaults, fields](std::size_t index) {
+        Data all = defaults;
+        const Data set = own(index);
+        for (const std::string& key : set.keys()) all.set(key, set[key]);
         return all;
     };
-    const auto write = [subject, own, usual](std::size_t index, const QJsonObject& patch) {
-        QJsonObject set = own(index);
-        for (const QString& key : patch.keys()) set[key] = patch[key];
-        for (const QString& key : patch.keys())
-            if (patch[key] == usual[key]) set.remove(key);
-        return subject.write(index, {{"properties", set}});
+    const auto write = [subject, own, defaults](std::size_t index, const Data& patch) {
+        Data set = own(index);
+        for (const std::string& key : patch.keys()) set.set(key, patch[key]);
+        for (const std::string& key : patch.keys())
+            if (patch[key] == defaults[key]) set.remove(key);
+        return subject.write(index, object_of({{"properties", set}}));
     };
     // The form's subject keeps its fields alive.
     add_form(*fields, {"properties", objects.size(), read, write});
@@ -80,7 +79,7 @@ void Inspector::copy_stock_script(StockScript stock, const Subject& subject) {
     const std::string_view text = stock_text(stock);
     if (!file.open(QFile::WriteOnly) || file.write(text.data(), std::ssize(text)) < 0 || !file.flush())
         return document_.say(chosen + ": " + file.errorString(), true);
-    const QJsonObject patch{{"path", qt(document_.level().path_to(path))}, {"stock", "none"}};
+    const Data patch = object_of({{"path", document_.level().path_to(path)}, {"stock", "none"}});
     document_.edit_each("Copy Script", subject.count, [&](std::size_t index) { return subject.write(index, patch); });
 }
 

@@ -95,16 +95,12 @@ void Materials::show_material(const std::string& name) {
     }
     if (form_ != nullptr) return form_->refresh();
 
-    form_ = new Form(document_, material_fields(),
-                     {.name = "material",
-                      .read =
-                          [this](std::size_t) {
-                              return parse_json(qt(material_json(document_.scene(), name_).value_or("{}"))).toObject();
-                          },
-                      .write =
-                          [this](std::size_t, const QJsonObject& patch) {
-                              return set_material_json(document_.scene(), name_, to_json(patch).toStdString());
-                          }});
+    form_ = new Form(
+        document_, material_fields(),
+        {.name = "material",
+         .read = [this](std::size_t) { return data_from(material_json(document_.scene(), name_).value_or("{}")); },
+         .write = [this](std::size_t,
+                         const Data& patch) { return set_material_json(document_.scene(), name_, patch.to_json()); }});
     form_->setContentsMargins(0, 0, 4, 4);
     page_->setWidget(form_);
 }

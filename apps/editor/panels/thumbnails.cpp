@@ -12,20 +12,6 @@ QImage small_copy(const Image& image, QImage::Format format) {
 
 } // namespace
 
-Thumbnails::Thumbnails() {
-    worker_.setMaxThreadCount(1);
-}
-
-Thumbnails::~Thumbnails() {
-    worker_.clear();
-}
-
-void Thumbnails::make(std::function<QImage()> work, Taker take) {
-    worker_.start([this, work = std::move(work), take = std::move(take)] {
-        QMetaObject::invokeMethod(this, [take, image = work()] { take(image); });
-    });
-}
-
 QImage Thumbnails::picture_of(Scene& scene, const Bounds& bounds) {
     constexpr double fov_degrees = 30;
     if (!renderer_) renderer_ = Renderer::create();
@@ -55,7 +41,7 @@ void Thumbnails::of_material(const std::shared_ptr<const Material>& material, Ta
         (void)scene.set(*scene.create({}), Primitive{.material = "shown"});
         return picture_of(scene, {dvec3(-0.46), dvec3(0.46)});
     };
-    make(work, std::move(take));
+    worker_.start(work, std::move(take));
 }
 
 void Thumbnails::of_file(const std::shared_ptr<AssetLibrary>& assets, const std::filesystem::path& file, bool is_image,
@@ -72,7 +58,7 @@ void Thumbnails::of_file(const std::shared_ptr<AssetLibrary>& assets, const std:
         (void)scene.set(*scene.create({}), ModelInstance{.model = *model});
         return picture_of(scene, (*model)->bounds);
     };
-    make(work, std::move(take));
+    worker_.start(work, std::move(take));
 }
 
 } // namespace fold::editor

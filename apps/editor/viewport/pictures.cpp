@@ -32,10 +32,6 @@ Result<std::shared_ptr<Renderer>> warmed_up(Renderer renderer) {
 
 } // namespace
 
-Pictures::Pictures() {
-    worker_.setMaxThreadCount(1);
-}
-
 Pictures::~Pictures() {
     close_canvas();
 }
@@ -49,14 +45,14 @@ void Pictures::present_over(QWidget* widget) {
 void Pictures::open_canvas() {
     const QString wish = qEnvironmentVariable("FOLDSPACE_SWAPCHAIN", software_ ? "0" : "1");
     if (covered_ == nullptr || !renderer_ || wish != "1") return;
-    worker_.waitForDone();
+    worker_.wait();
     canvas_.emplace(*covered_);
     if (!renderer_->attach(canvas_->window_def()).value_or(false)) close_canvas();
 }
 
 void Pictures::close_canvas() {
     if (!canvas_) return;
-    worker_.waitForDone();
+    worker_.wait();
     (void)renderer_->attach({});
     canvas_.reset();
 }
@@ -78,17 +74,15 @@ void Pictures::start() {
     close_canvas();
     renderer_.reset();
     busy_ = true;
-    worker_.start([this] {
-        const auto made = Renderer::create({.presents = true}).and_then(warmed_up);
-        QMetaObject::invokeMethod(this, [this, made] {
-            if (!made) return abandon(made.error());
-            renderer_ = *made;
-            software_ = renderer_->is_software();
-            device_name_ = qt(renderer_->device_name());
-            busy_ = false;
-            open_canvas();
-            started();
-        });
+    const auto make = [] { return Renderer::create({.presents = true}).and_then(warmed_up); };
+    worker_.start(make, [this](const Result<std::shared_ptr<Renderer>>& made) {
+        if (!made) return abandon(made.error());
+        renderer_ = *made;
+        software_ = renderer_->is_software();
+        device_name_ = qt(renderer_->device_name());
+        busy_ = false;
+        open_canvas();
+        started();
     });
 }
 
@@ -110,13 +104,13 @@ void Pictures::refine(int count) {
 
 void Pictures::fetch(int refinements) {
     busy_ = true;
-    worker_.start([this, renderer = renderer_, refinements, size = size_, reads_back = !is_presenting()] {
-        const Result<Drawn> frame = finish(*renderer, refinements, size, reads_back);
-        QMetaObject::invokeMethod(this, [this, from = renderer.get(), frame] {
-            if (from != renderer_.get()) return;
-            busy_ = false;
-            frame ? arrived(*frame) : abandon(frame.error());
-        });
+    const auto work = [renderer = renderer_, refinements, size = size_, reads_back = !is_presenting()] {
+        return finish(*renderer, refinements, size, reads_back);
+    };
+    worker_.start(work, [this, from = renderer_.get()](const Result<Drawn>& frame) {
+        if (from != renderer_.get()) return;
+        busy_ = false;
+        frame ? arrived(*frame) : abandon(frame.error());
     });
 }
 

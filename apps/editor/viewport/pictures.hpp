@@ -1,12 +1,12 @@
 #pragma once
 
+#include "document/errands.hpp"
 #include "viewport/canvas.hpp"
 
 #include <foldspace/render/renderer.hpp>
 
 #include <QImage>
 #include <QObject>
-#include <QThreadPool>
 
 namespace fold::editor {
 
@@ -20,7 +20,6 @@ public:
         FrameStats stats;
     };
 
-    Pictures();
     ~Pictures() override;
 
     /// The renderer has started, and can be given a frame.
@@ -60,7 +59,7 @@ private:
     bool busy_ = false;
     bool software_ = false;
     QString device_name_;
-    QThreadPool worker_; ///< Last, so that its thread ends before the rest is gone.
+    Errands worker_{Errands::Order::one_at_a_time};
 };
 
 } // namespace fold::editor

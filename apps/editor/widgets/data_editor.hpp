@@ -1,6 +1,7 @@
 #pragma once
 
-#include <QJsonValue>
+#include "widgets/values.hpp"
+
 #include <QWidget>
 
 #include <functional>
@@ -15,22 +16,25 @@ public:
     enum class Holds { anything, texts, numbers };
 
     /// `name` begins the name of each widget. `changed` gets the whole new value.
-    DataEditor(QString name, Holds holds, std::function<void(const QJsonValue&)> changed);
+    DataEditor(QString name, Holds holds, std::function<void(const Data&)> changed);
 
-    void show_value(const QJsonValue& value);
+    void show_value(const Data& value);
 
 private:
-    using Setter = std::function<void(const QJsonValue&)>;
+    /// No value removes the row.
+    using Setter = std::function<void(const std::optional<Data>&)>;
 
-    QWidget* rows_for(const QJsonValue& holder, const QString& name, const Setter& set);
-    void add_row(QVBoxLayout& column, QWidget* label, const QJsonValue& value, const QString& name, const Setter& set);
-    QWidget* value_editor(const QJsonValue& value, const QString& name, const Setter& set);
+    /// Puts back what was shown before the user typed.
+    void revert();
+    QWidget* rows_for(const Data& holder, const QString& name, const Setter& set);
+    void add_row(QVBoxLayout& column, QWidget* label, const Data& value, const QString& name, const Setter& set);
+    QWidget* value_editor(const Data& value, const QString& name, const Setter& set);
     QWidget* add_button(const QString& name, const Setter& add) const;
 
     QString name_;
     Holds holds_;
     Setter changed_;
-    QJsonValue shown_{QJsonValue::Undefined};
+    Data shown_;
     QWidget* rows_ = nullptr;
 };
 

@@ -4,7 +4,6 @@
 
 #include <QCheckBox>
 #include <QFormLayout>
-#include <QJsonArray>
 #include <QLabel>
 #include <QToolButton>
 
@@ -16,12 +15,12 @@ constexpr std::size_t most_compared = 200;
 constexpr int label_width = 92;
 
 /// A value to start from when an optional field with nothing to inherit is turned on.
-QJsonValue first_value(const FieldInfo& field) {
+Data first_value(const FieldInfo& field) {
     switch (field.type) {
-    case FieldType::group: return QJsonObject();
-    case FieldType::choice: return qt(field.choices.front());
+    case FieldType::group: return Data::object();
+    case FieldType::choice: return field.choices.front();
     case FieldType::vector3:
-    case FieldType::color: return QJsonArray{1, 1, 1};
+    case FieldType::color: return dvec3(1);
     default: return field.maximum <= 1 ? 0.5 : field.key == "range" ? 10 : 1;
     }
 }
@@ -31,11 +30,11 @@ bool is_texture(const FieldInfo& field) {
     return field.type == FieldType::group && !field.optional && field.fields.front().type == FieldType::file;
 }
 
-bool applies(const FieldInfo& field, const QJsonObject& owner) {
+bool applies(const FieldInfo& field, const Data& owner) {
     const FieldInfo::Condition& condition = field.condition;
     if (condition.key.empty()) return true;
-    const QJsonValue value = owner.value(qt(condition.key));
-    const std::string text = (value.isString() ? value.toString() : to_json(value)).toStdString();
+    const Data value = owner[condition.key];
+    const std::string text = value.text().value_or(value.to_json());
     return (std::ranges::find(condition.values, text) != condition.values.end()) != condition.unless;
 }
 
@@ -56,8 +55,7 @@ Form::Form(Document& document, std::span<const FieldInfo> fields, Subject subjec
             shows_rare_ = !shows_rare_;
             refresh();
         });
-        shows_.emplace_back(
-            [this, more](const QList<QJsonObject>&) { more->setText(shows_rare_ ? "▾ Fewer" : "▸ More"); });
+        shows_.emplace_back([this, more](const QList<Data>&) { more->setText(shows_rare_ ? "▾ Fewer" : "▸ More"); });
         rows_->addRow(more);
     }
     for (const FieldInfo& field : fields)
@@ -66,31 +64,31 @@ Form::Form(Document& document, std::span<const FieldInfo> fields, Subject subjec
 }
 
 void Form::refresh() {
-    QList<QJsonObject> all;
+    QList<Data> all;
     for (std::size_t index = 0; index < std::min(subject_.count, most_compared); ++index) all << subject_.read(index);
     for (const auto& show : shows_) show(all);
 }
 
-QJsonValue Form::in_effect(const FieldInfo& field, const QJsonValue& own) const {
-    return own.isNull() ? subject_.inherited().value(qt(field.key)) : own;
+Data Form::in_effect(const FieldInfo& field, const Data& own) const {
+    return own.is_null() ? subject_.inherited()[field.key] : own;
 }
 
 void Form::change(const FieldInfo& field, const Change& changed) {
-    const QString key = qt(field.key);
     document_.edit_each("Set " + title_of(field.key).toStdString(), subject_.count, [&](std::size_t index) {
-        return subject_.write(index, {{key, changed(in_effect(field, subject_.read(index).value(key)))}});
+        const Data old = in_effect(field, subject_.read(index)[field.key]);
+        return subject_.write(index, object_of({{field.key, changed(old)}}));
     });
     refresh();
 }
 
-void Form::set(const FieldInfo& field, const QJsonValue& value) {
-    change(field, [&](const QJsonValue&) { return value; });
+void Form::set(const FieldInfo& field, const Data& value) {
+    change(field, [&](const Data&) { return value; });
 }
 
 void Form::on_refresh(const FieldInfo& field, std::function<void(const Values&)> show) {
-    shows_.emplace_back([this, &field, show = std::move(show)](const QList<QJsonObject>& all) {
+    shows_.emplace_back([this, &field, show = std::move(show)](const QList<Data>& all) {
         Values values;
-        for (const QJsonObject& one : all) values << in_effect(field, one.value(qt(field.key)));
+        for (const Data& one : all) values << in_effect(field, one[field.key]);
         show(values);
     });
 }
@@ -107,17 +105,16 @@ void Form::add_field(const FieldInfo& field) {
     const int end = rows_->rowCount();
     const std::vector own(shows_.begin() + static_cast<std::ptrdiff_t>(first_show), shows_.end());
     shows_.resize(first_show);
-    shows_.emplace_back(
-        [this, &field, first, end, own, usual = parse_json(qt(field.default_json))](const QList<QJsonObject>& all) {
-            const bool is_wanted = std::ranges::any_of(all, [&](const QJsonObject& one) {
-                return applies(field, one) && (!field.rare || shows_rare_ || one.value(qt(field.key)) != usual);
-            });
-            // A group's own rows come and go by themselves.
-            const int last = is_wanted && field.type == FieldType::group ? first + 1 : end;
-            for (int row = first; row < last; ++row) rows_->setRowVisible(row, is_wanted);
-            if (!is_wanted) return;
-            for (const auto& show : own) show(all);
+    shows_.emplace_back([this, &field, first, end, own, usual = data_from(field.default_json)](const QList<Data>& all) {
+        const bool is_wanted = std::ranges::any_of(all, [&](const Data& one) {
+            return applies(field, one) && (!field.rare || shows_rare_ || one[field.key] != usual);
         });
+        // A group's own rows come and go by themselves.
+        const int last = is_wanted && field.type == FieldType::group ? first + 1 : end;
+        for (int row = first; row < last; ++row) rows_->setRowVisible(row, is_wanted);
+        if (!is_wanted) return;
+        for (const auto& show : own) show(all);
+    });
 }
 
 void Form::add_row(const FieldInfo& field) {
@@ -127,7 +124,7 @@ void Form::add_row(const FieldInfo& field) {
         auto* path = new Form(document_, std::span(field.fields).first(1), subject_of(field));
         auto* label = static_cast<QLabel*>(path->rows_->itemAt(0, QFormLayout::LabelRole)->widget());
         label->setText(title_of(field.key).replace(" texture", " map"));
-        shows_.emplace_back([path](const QList<QJsonObject>&) { path->refresh(); });
+        shows_.emplace_back([path](const QList<Data>&) { path->refresh(); });
         rows_->addRow(path);
     } else {
         QWidget* editor = editor_for(field);
@@ -139,13 +136,13 @@ void Form::add_row(const FieldInfo& field) {
 }
 
 Subject Form::subject_of(const FieldInfo& group) const {
-    const QString key = qt(group.key);
+    const std::string key(group.key);
     return {.name = name_of(group),
             .count = subject_.count,
-            .read = [this, key](std::size_t index) { return subject_.read(index).value(key).toObject(); },
+            .read = [this, key](std::size_t index) { return subject_.read(index)[key]; },
             .write =
-                [this, key](std::size_t index, const QJsonObject& patch) {
-                    return subject_.write(index, {{key, patch}});
+                [this, key](std::size_t index, const Data& patch) {
+                    return subject_.write(index, object_of({{key, patch}}));
                 }};
 }
 
@@ -154,20 +151,19 @@ void Form::add_members(const FieldInfo& field) {
     auto* holder = new QWidget;
     (new QVBoxLayout(holder))->setContentsMargins(14, 0, 0, 4);
     rows_->addRow(holder);
-    shows_.emplace_back(
-        [this, &field, holder, members = static_cast<Form*>(nullptr)](const QList<QJsonObject>& all) mutable {
-            const bool present = std::all_of(all.begin(), all.end(), [&](const QJsonObject& one) {
-                const QJsonValue group = one.value(qt(field.key));
-                return is_texture(field) ? !group["path"].toString().isEmpty() : group.isObject();
-            });
-            if (present && members == nullptr) {
-                members =
-                    new Form(document_, std::span(field.fields).subspan(is_texture(field) ? 1 : 0), subject_of(field));
-                holder->layout()->addWidget(members);
-            }
-            if (present) members->refresh();
-            rows_->setRowVisible(holder, present);
+    shows_.emplace_back([this, &field, holder, members = static_cast<Form*>(nullptr)](const QList<Data>& all) mutable {
+        const bool present = std::all_of(all.begin(), all.end(), [&](const Data& one) {
+            const Data group = one[field.key];
+            return is_texture(field) ? !text_of(group["path"]).isEmpty() : group.is_object();
         });
+        if (present && members == nullptr) {
+            members =
+                new Form(document_, std::span(field.fields).subspan(is_texture(field) ? 1 : 0), subject_of(field));
+            holder->layout()->addWidget(members);
+        }
+        if (present) members->refresh();
+        rows_->setRowVisible(holder, present);
+    });
 }
 
 QWidget* Form::label_for(const FieldInfo& field, QWidget* editor) {
@@ -184,12 +180,10 @@ QWidget* Form::label_for(const FieldInfo& field, QWidget* editor) {
     box->setMinimumWidth(label_width);
     box->setToolTip(tool_tip(qt(field.description) + " Unticked, it is not set here."));
     connect(box, &QCheckBox::clicked, this, [this, &field](bool on) {
-        change(field, [&](const QJsonValue& old) {
-            return !on ? QJsonValue() : old.isUndefined() ? first_value(field) : old;
-        });
+        change(field, [&](const Data& old) { return !on ? Data() : old.is_null() ? first_value(field) : old; });
     });
-    shows_.emplace_back([&field, box, editor](const QList<QJsonObject>& all) {
-        const auto is_set = [&](const QJsonObject& one) { return !one.value(qt(field.key)).isNull(); };
+    shows_.emplace_back([&field, box, editor](const QList<Data>& all) {
+        const auto is_set = [&](const Data& one) { return !one[field.key].is_null(); };
         box->setChecked(std::all_of(all.begin(), all.end(), is_set));
         editor->setEnabled(box->isChecked());
     });

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "document/document.hpp"
+#include "widgets/values.hpp"
 
 #include <foldspace/level/fields.hpp>
 
-#include <QJsonObject>
 #include <QWidget>
 
 class QFormLayout;
@@ -16,11 +16,11 @@ namespace fold::editor {
 struct Subject {
     QString name; ///< Begins the name of each widget, as in "mesh.size.0".
     std::size_t count = 1;
-    std::function<QJsonObject(std::size_t)> read;
+    std::function<Data(std::size_t)> read;
     /// Sets the fields that the patch names.
-    std::function<Result<>(std::size_t, const QJsonObject& patch)> write;
+    std::function<Result<>(std::size_t, const Data& patch)> write;
     /// What is in effect where an optional field is unset.
-    std::function<QJsonObject()> inherited = [] { return QJsonObject(); };
+    std::function<Data()> inherited = Data::object;
 };
 
 /// A row for each field that applies, with the rare ones last and folded away. Each change is one undo step, made to
@@ -34,23 +34,23 @@ public:
 
 private:
     /// A field's values across the subject, with what is inherited in place of null.
-    using Values = QList<QJsonValue>;
-    using Change = std::function<QJsonValue(const QJsonValue& old)>;
+    using Values = QList<Data>;
+    using Change = std::function<Data(const Data& old)>;
 
-    QJsonValue in_effect(const FieldInfo& field, const QJsonValue& own) const;
+    Data in_effect(const FieldInfo& field, const Data& own) const;
     void change(const FieldInfo& field, const Change& changed);
-    void set(const FieldInfo& field, const QJsonValue& value);
+    void set(const FieldInfo& field, const Data& value);
     void on_refresh(const FieldInfo& field, std::function<void(const Values&)> show);
     QString name_of(const FieldInfo& field) const;
 
     void add_field(const FieldInfo& field);
     void add_row(const FieldInfo& field);
     void add_list(const FieldInfo& field);
-    Form* add_item(QVBoxLayout& column, const FieldInfo& list, qsizetype place);
+    Form* add_item(QVBoxLayout& column, const FieldInfo& list, std::size_t place);
     void add_data(const FieldInfo& field);
     void add_members(const FieldInfo& field);
     Subject subject_of(const FieldInfo& group) const;
-    Subject subject_of(const FieldInfo& list, qsizetype place) const;
+    Subject subject_of(const FieldInfo& list, std::size_t place) const;
     QWidget* label_for(const FieldInfo& field, QWidget* editor);
     /// Null for a field that holds values with no declaration.
     QWidget* editor_for(const FieldInfo& field);
@@ -67,7 +67,7 @@ private:
     Subject subject_;
     QFormLayout* rows_;
     bool shows_rare_ = false;
-    std::vector<std::function<void(const QList<QJsonObject>&)>> shows_;
+    std::vector<std::function<void(const QList<Data>&)>> shows_;
 };
 
 } // namespace fold::editor

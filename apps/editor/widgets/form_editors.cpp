@@ -8,7 +8,6 @@
 #include <QComboBox>
 #include <QCompleter>
 #include <QFileDialog>
-#include <QJsonArray>
 #include <QLineEdit>
 #include <QToolButton>
 #include <QWheelEvent>
@@ -20,7 +19,7 @@
 namespace fold::editor {
 namespace {
 
-bool all_same(const QList<QJsonValue>& values) {
+bool all_same(const QList<Data>& values) {
     return values.count(values.front()) == values.size();
 }
 
@@ -56,8 +55,8 @@ QWidget* in_a_row(const QList<QWidget*>& widgets) {
     return row;
 }
 
-dvec3 rgb_of(const QJsonValue& color) {
-    return {color[0].toDouble(), color[1].toDouble(), color[2].toDouble()};
+dvec3 rgb_of(const Data& color) {
+    return {number_of(color[0]), number_of(color[1]), number_of(color[2])};
 }
 
 /// A colour brighter than white is shown and picked by its hue, and keeps its strength.
@@ -83,7 +82,7 @@ QWidget* Form::check_box(const FieldInfo& field) {
     connect(box, &QCheckBox::clicked, this, [this, &field](bool on) { set(field, on); });
     on_refresh(field, [box](const Values& values) {
         const bool same = all_same(values);
-        box->setCheckState(!same ? Qt::PartiallyChecked : values.front().toBool() ? Qt::Checked : Qt::Unchecked);
+        box->setCheckState(!same ? Qt::PartiallyChecked : values.front() == true ? Qt::Checked : Qt::Unchecked);
         box->setTristate(!same);
     });
     return box;
@@ -97,16 +96,15 @@ QWidget* Form::number(const FieldInfo& field, int part) {
             document_.report(value.error());
             return refresh();
         }
-        change(field, [&](const QJsonValue& old) {
-            if (part < 0) return QJsonValue(*value);
-            QJsonArray list = old.toArray();
-            if (part < list.size()) list[part] = *value;
-            return QJsonValue(list);
+        change(field, [&](const Data& old) {
+            if (part < 0) return Data(*value);
+            return std::cmp_less(part, old.size()) ? with_item(old, part, *value) : old;
         });
     });
     on_refresh(field, [editor, part](Values values) {
-        for (QJsonValue& value : values) value = part < 0 ? value : std::as_const(value)[part];
-        show_value(editor, all_same(values), values.front().isDouble() ? number_text(values.front().toDouble()) : "");
+        for (Data& value : values) value = part < 0 ? value : value[part];
+        const std::optional<double> first = values.front().number();
+        show_value(editor, all_same(values), first ? number_text(*first) : "");
     });
     return editor;
 }
@@ -128,14 +126,14 @@ QWidget* Form::swatch(const FieldInfo& field) {
         button->setIcon(patch);
     });
     connect(button, &QToolButton::clicked, this, [this, &field] {
-        const dvec3 first = rgb_of(in_effect(field, subject_.read(0).value(qt(field.key))));
+        const dvec3 first = rgb_of(in_effect(field, subject_.read(0)[field.key]));
         const QColor picked = QColorDialog::getColor(displayed(first), window(), title_of(field.key));
         if (!picked.isValid()) return;
         const dvec3 linear = glm::convertSRGBToLinear(dvec3(picked.redF(), picked.greenF(), picked.blueF()));
-        change(field, [&](const QJsonValue& old) {
-            QJsonArray list = old.toArray();
+        change(field, [&](const Data& old) {
+            Data list = old;
             for (int part = 0; part < 3; ++part)
-                list[part] = std::round(linear[part] * strength_of(rgb_of(old)) * 1e4) / 1e4;
+                list = with_item(list, part, std::round(linear[part] * strength_of(rgb_of(old)) * 1e4) / 1e4);
             return list;
         });
     });
@@ -146,25 +144,27 @@ QWidget* Form::choice(const FieldInfo& field) {
     auto* box = new ChoiceBox;
     box->setObjectName(name_of(field));
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    connect(box, &QComboBox::activated, this, [this, &field, box] { set(field, box->currentData().toString()); });
+    connect(box, &QComboBox::activated, this,
+            [this, &field, box] { set(field, box->currentData().toString().toStdString()); });
     on_refresh(field, [this, &field, box](const Values& values) {
         const bool is_material = field.type == FieldType::material;
         box->clear();
-        box->setPlaceholderText(all_same(values) ? values.front().toString() : "mixed");
+        box->setPlaceholderText(all_same(values) ? text_of(values.front()) : "mixed");
         if (is_material) box->addItem("(default)", "");
         for (const std::string& name : is_material ? document_.level().own_materials() : field.choices)
             box->addItem(qt(name), qt(name));
-        box->setCurrentIndex(all_same(values) ? box->findData(values.front().toString()) : -1);
+        box->setCurrentIndex(all_same(values) ? box->findData(text_of(values.front())) : -1);
     });
     return box;
 }
 
 QWidget* Form::text(const FieldInfo& field) {
     QLineEdit* editor = line_editor(name_of(field), [this, &field](const QString& typed) {
-        set(field, field.type == FieldType::file ? qt(document_.path_as_held(typed.toStdString())) : typed);
+        const std::string written = typed.toStdString();
+        set(field, field.type == FieldType::file ? document_.path_as_held(written) : written);
     });
     on_refresh(field, [this, &field, editor](const Values& values) {
-        const QString shown = values.front().toString();
+        const QString shown = text_of(values.front());
         show_value(editor, all_same(values),
                    field.type == FieldType::file ? qt(document_.path_as_saved(shown.toStdString())) : shown);
     });
@@ -183,7 +183,7 @@ QWidget* Form::file(const FieldInfo& field) {
     browse->setText("…");
     connect(browse, &QToolButton::clicked, this, [this, &field] {
         const Level& level = document_.level();
-        const std::string old = subject_.read(0).value(qt(field.key)).toString().toStdString();
+        const std::string old = subject_.read(0)[field.key].text().value_or("");
         // A level instance can show a glTF file too, but whoever picks one there wanted a model.
         std::vector<std::string> endings = field.choices;
         if (endings.front().starts_with(".level"))
@@ -191,7 +191,7 @@ QWidget* Form::file(const FieldInfo& field) {
         const QString chosen = QFileDialog::getOpenFileName(
             window(), "Choose a File", qt_path(old.empty() ? document_.folder() : level.file_named(old)),
             file_filter("Files", endings));
-        if (!chosen.isEmpty()) set(field, qt(level.path_to(file_path(chosen))));
+        if (!chosen.isEmpty()) set(field, level.path_to(file_path(chosen)));
     });
     return in_a_row({text(field), browse});
 }

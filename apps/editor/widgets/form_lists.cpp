@@ -5,7 +5,6 @@
 
 #include <QBoxLayout>
 #include <QFormLayout>
-#include <QJsonArray>
 #include <QLabel>
 #include <QToolButton>
 
@@ -13,41 +12,40 @@ namespace fold::editor {
 namespace {
 
 /// A longer list starts folded.
-constexpr qsizetype most_items_unasked = 4;
-constexpr qsizetype most_items_shown = 100;
+constexpr std::size_t most_items_unasked = 4;
+constexpr std::size_t most_items_shown = 100;
 
 /// As a component takes a patch: a group keeps the fields that are not named.
-QJsonValue patched(const FieldInfo& field, const QJsonValue& old, const QJsonValue& patch) {
-    if (field.type != FieldType::group || !patch.isObject()) return patch;
-    QJsonObject whole = old.toObject();
+Data patched(const FieldInfo& field, const Data& old, const Data& patch) {
+    if (field.type != FieldType::group || !patch.is_object()) return patch;
+    Data whole = old.is_object() ? old : Data::object();
     for (const FieldInfo& member : field.fields)
-        if (const QString key = qt(member.key); patch.toObject().contains(key))
-            whole[key] = patched(member, whole.value(key), patch[key]);
+        if (has_member(patch, member.key)) whole.set(member.key, patched(member, old[member.key], patch[member.key]));
     return whole;
 }
 
 } // namespace
 
-Subject Form::subject_of(const FieldInfo& list, qsizetype place) const {
+Subject Form::subject_of(const FieldInfo& list, std::size_t place) const {
     const FieldInfo& item = list.fields.front();
-    const QString key = qt(list.key);
+    const std::string key(list.key);
     const bool is_group = item.type == FieldType::group;
     return {.name = name_of(list) + '.' + QString::number(place),
             .count = subject_.count,
             .read =
                 [=, this, &item](std::size_t index) {
-                    const QJsonValue value = subject_.read(index).value(key)[place];
-                    return is_group ? value.toObject() : QJsonObject{{qt(item.key), value}};
+                    const Data value = subject_.read(index)[key][place];
+                    return is_group ? value : object_of({{item.key, value}});
                 },
-            .write = [=, this, &item](std::size_t index, const QJsonObject& patch) -> Result<> {
-                QJsonArray items = subject_.read(index).value(key).toArray();
+            .write = [=, this, &item](std::size_t index, const Data& patch) -> Result<> {
+                const Data items = subject_.read(index)[key];
                 if (place >= items.size()) return {};
-                items[place] = patched(item, items.at(place), is_group ? patch : patch[qt(item.key)]);
-                return subject_.write(index, {{key, items}});
+                const Data changed = patched(item, items[place], is_group ? patch : patch[item.key]);
+                return subject_.write(index, object_of({{key, with_item(items, place, changed)}}));
             }};
 }
 
-Form* Form::add_item(QVBoxLayout& column, const FieldInfo& list, qsizetype place) {
+Form* Form::add_item(QVBoxLayout& column, const FieldInfo& list, std::size_t place) {
     const bool is_group = list.fields.front().type == FieldType::group;
     auto* form = new Form(document_, is_group ? list.fields.front().fields : list.fields, subject_of(list, place));
     if (QLayoutItem* label = is_group ? nullptr : form->rows_->itemAt(0, QFormLayout::LabelRole))
@@ -59,11 +57,7 @@ Form* Form::add_item(QVBoxLayout& column, const FieldInfo& list, qsizetype place
     row->setSpacing(0);
     row->addWidget(form, 1);
     const auto remove = [this, &list, place] {
-        change(list, [&](const QJsonValue& old) {
-            QJsonArray items = old.toArray();
-            if (place < items.size()) items.removeAt(place);
-            return items;
-        });
+        change(list, [&](const Data& old) { return with_item(old, place, std::nullopt); });
     };
     row->addWidget(small_button(QString("%1.%2.remove").arg(name_of(list)).arg(place), "✕", remove), 0, Qt::AlignTop);
     column.addWidget(frame);
@@ -83,8 +77,8 @@ void Form::add_list(const FieldInfo& field) {
     });
     QToolButton* add = small_button(name_of(field) + ".add", "+ Add", [this, shown, &field] {
         shown->is_open = true;
-        change(field, [&](const QJsonValue& old) {
-            return old.toArray() << parse_json(qt(field.fields.front().default_json));
+        change(field, [&](const Data& old) {
+            return with_item(old, old.size(), data_from(field.fields.front().default_json));
         });
     });
     auto* bar = new QHBoxLayout;
@@ -97,19 +91,19 @@ void Form::add_list(const FieldInfo& field) {
     rows_->addRow(holder);
 
     on_refresh(field, [this, &field, shown, fold, holder](const Values& values) {
-        const auto length = [](const QJsonValue& list) { return list.toArray().size(); };
-        const qsizetype count = length(*std::ranges::min_element(values, {}, length));
+        const std::size_t count = std::ranges::min_element(values, {}, &Data::size)->size();
         const bool is_open = shown->is_open.value_or(count <= most_items_unasked);
         fold->setText(count == 0 ? "none" : QString(is_open ? "▾ %L1" : "▸ %L1").arg(count));
-        const qsizetype wanted = is_open ? std::min(count, most_items_shown) : 0;
-        if (wanted != std::ssize(shown->forms)) {
+        const std::size_t wanted = is_open ? std::min(count, most_items_shown) : 0;
+        if (wanted != shown->forms.size()) {
             if (shown->items != nullptr) retire(shown->items);
             shown->forms.clear();
             shown->items = new QWidget;
             auto* column = new QVBoxLayout(shown->items);
             column->setContentsMargins(0, 0, 0, 0);
             column->setSpacing(3);
-            for (qsizetype place = 0; place < wanted; ++place) shown->forms.push_back(add_item(*column, field, place));
+            for (std::size_t place = 0; place < wanted; ++place)
+                shown->forms.push_back(add_item(*column, field, place));
             holder->layout()->addWidget(shown->items);
         }
         for (Form* form : shown->forms) form->refresh();
@@ -121,8 +115,7 @@ void Form::add_data(const FieldInfo& field) {
     const Holds holds = field.type == FieldType::links
                             ? Holds::texts
                             : (field.type == FieldType::parameters ? Holds::numbers : Holds::anything);
-    auto* editor =
-        new DataEditor(name_of(field), holds, [this, &field](const QJsonValue& value) { set(field, value); });
+    auto* editor = new DataEditor(name_of(field), holds, [this, &field](const Data& value) { set(field, value); });
     editor->setContentsMargins(8, 0, 0, 0);
     QLabel* label = plain_label(title_of(field.key));
     label->setToolTip(tool_tip(qt(field.description)));

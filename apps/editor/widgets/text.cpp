@@ -1,7 +1,5 @@
 #include "widgets/text.hpp"
 
-#include <QJsonArray>
-#include <QJsonDocument>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMessageBox>
@@ -43,15 +41,6 @@ QString file_filter(const QString& name, const std::vector<std::string>& endings
     QStringList patterns;
     for (const std::string& ending : endings) patterns << "*" + qt(ending);
     return name + " (" + patterns.join(' ') + ")";
-}
-
-QJsonValue parse_json(const QString& text) {
-    const QJsonArray wrapped = QJsonDocument::fromJson(('[' + text + ']').toUtf8()).array();
-    return wrapped.size() == 1 ? wrapped.first() : QJsonValue(QJsonValue::Undefined);
-}
-
-QString to_json(const QJsonValue& value) {
-    return QString::fromUtf8(QJsonDocument(QJsonArray{value}).toJson(QJsonDocument::Compact)).mid(1).chopped(1);
 }
 
 QLineEdit* line_editor(const QString& name, std::function<void(const QString&)> commit) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QJsonValue>
 #include <QString>
 #include <QStringList>
 
@@ -40,10 +39,6 @@ bool is_image_file(const QString& name);
 inline constexpr const char* material_mime_type = "application/x-foldspace-material";
 /// A file dialog's filter for names with these endings.
 QString file_filter(const QString& name, const std::vector<std::string>& endings);
-
-/// Undefined if the text is not JSON.
-QJsonValue parse_json(const QString& text);
-QString to_json(const QJsonValue& value);
 
 /// A line of text that calls `commit` when the user has changed it and moves on.
 QLineEdit* line_editor(const QString& name, std::function<void(const QString&)> commit);
