@@ -37,17 +37,20 @@ constexpr double parallel_cosine = 0.9986;
 /// A shape less its rounding, as Bullet's GJK and EPA see it.
 class Core final : public btConvexInternalShape {
 public:
-    Core(const Convex& shape, const dvec3& origin, double rounding) : core_(shape), radius_(shape.radius) {
+    Core(const Convex& shape, const dvec3& origin, double rounding, double most_share = most_rounding_share)
+        : core_(shape), radius_(shape.radius) {
         m_shapeType = CUSTOM_CONVEX_SHAPE_TYPE;
         core_.centre -= origin;
         core_.radius = 0;
         if (rounding == 0 || (shape.kind != Kind::box && shape.kind != Kind::cylinder)) return;
-        radius_ = std::min(rounding, most_rounding_share * shape.inner_radius());
+        radius_ = std::min(rounding, most_share * shape.inner_radius());
         for (int axis = 0; axis < 3 && radius_ > 0; ++axis)
             core_.axes[axis] *= 1 - radius_ / glm::length(core_.axes[axis]);
     }
 
     double radius() const { return radius_; }
+    /// How far the rounded shape extends from the origin along a unit direction.
+    double reach(const dvec3& direction) const { return glm::dot(core_.support(direction), direction) + radius_; }
 
     btVector3 localGetSupportingVertexWithoutMargin(const btVector3& direction) const override {
         return to_bullet(core_.support(from_bullet(direction)));
@@ -99,6 +102,27 @@ std::optional<Flat> face_toward(const Convex& shape, const dvec3& point) {
     return best;
 }
 
+bool find_distance(const Core& first, const Core& second, const dvec3& guess, btGjkEpaSolver2::sResults& found) {
+    const btTransform& identity = btTransform::getIdentity();
+    return btGjkEpaSolver2::Distance(&first, identity, &second, identity, to_bullet(guess), found) &&
+           found.distance > 1e-9;
+}
+
+/// EPA never settles on a curved side, and where it stops depends on rounding, and so on the space's axes. The way out
+/// of a cylinder is therefore the nearest direction between smaller cores, which are apart.
+std::optional<Gap> measure_smaller_cores(const Convex& a, const Convex& b, double rounding, const dvec3& guess) {
+    if (a.kind != Kind::cylinder && b.kind != Kind::cylinder) return std::nullopt;
+    for (const double share : {0.3, 0.6, 0.9}) {
+        const Core second(b, a.centre, infinity, share);
+        btGjkEpaSolver2::sResults found{};
+        if (!find_distance(Core(a, a.centre, infinity, share), second, guess, found)) continue;
+        const dvec3 normal = from_bullet(found.normal);
+        const double distance = -Core(a, a.centre, rounding).reach(-normal) - Core(b, a.centre, rounding).reach(normal);
+        return Gap{normal, distance, a.centre + from_bullet(found.witnesses[1]) + normal * second.radius()};
+    }
+    return std::nullopt;
+}
+
 Gap measure(const Convex& a, const Convex& b, double rounding) {
     const dvec3 between = a.centre - b.centre;
     const dvec3 apart = glm::length(between) > 1e-12 ? glm::normalize(between) : dvec3(0, 1, 0);
@@ -108,10 +132,11 @@ Gap measure(const Convex& a, const Convex& b, double rounding) {
     const Core second(b, a.centre, rounding);
     const btTransform& identity = btTransform::getIdentity();
     btGjkEpaSolver2::sResults found{};
+    const bool are_apart = find_distance(first, second, apart, found);
+    if (const std::optional<Gap> gap = are_apart ? std::nullopt : measure_smaller_cores(a, b, rounding, apart))
+        return *gap;
     const bool measured =
-        (btGjkEpaSolver2::Distance(&first, identity, &second, identity, to_bullet(apart), found) &&
-         found.distance > 1e-9) ||
-        btGjkEpaSolver2::Penetration(&first, identity, &second, identity, to_bullet(apart), found, false);
+        are_apart || btGjkEpaSolver2::Penetration(&first, identity, &second, identity, to_bullet(apart), found, false);
     const dvec3 normal = from_bullet(found.normal);
     const dvec3 point = a.centre + from_bullet(found.witnesses[1]) + normal * second.radius();
     if (measured && std::abs(glm::dot(normal, normal) - 1) < 1e-6 && is_finite(point))

@@ -1,5 +1,6 @@
 // The capsule floats a step's height above a flat sole that finds the ground, so stairs need no case of their own.
 #include "collision/footing.hpp"
+#include "physics/character_poses.hpp"
 #include "physics/obstacles.hpp"
 
 #include <foldspace/physics/character.hpp>
@@ -14,9 +15,13 @@ namespace {
 
 using namespace collision;
 using physics::Obstacle;
+using physics::set_view;
+using physics::stride_seconds;
+using physics::view_of;
 
 constexpr double pi = std::numbers::pi;
-constexpr double longest_substep = 1.0 / 120;
+/// The share of a stride by which a time may miss a whole number of them through rounding.
+constexpr double stride_tolerance = 1e-4;
 constexpr int max_substeps = 1024;
 constexpr double max_fall_speed = 60;
 /// Rates, per second, at which a difference decays.
@@ -53,25 +58,6 @@ dvec3 along(const dvec3& vector, const dvec3& unit) {
     return unit * glm::dot(vector, unit);
 }
 
-dquat view_of(const Character& character) {
-    return character.heading * glm::angleAxis(character.pitch, dvec3(1, 0, 0)) *
-           glm::angleAxis(character.roll, dvec3(0, 0, 1));
-}
-
-/// Restates a view as a heading, pitch and roll about a new vertical, without turning it.
-void set_view(Character& character, const dquat& view, const dvec3& vertical) {
-    const dvec3 forward = view * dvec3(0, 0, -1);
-    const double sine = glm::dot(forward, vertical);
-    dvec3 level = forward - vertical * sine;
-    character.pitch = std::atan2(sine, glm::length(level));
-    if (glm::length(level) < 1e-6) level = view * dvec3(0, -sine, 0);
-    character.heading =
-        glm::quat_cast(dmat3(glm::normalize(glm::cross(level, vertical)), vertical, -glm::normalize(level)));
-    character.roll = 0;
-    const dvec3 right = glm::inverse(view_of(character)) * (view * dvec3(1, 0, 0));
-    character.roll = std::atan2(right.y, right.x);
-}
-
 /// One call of `step_character`.
 class Walk {
 public:
@@ -81,24 +67,52 @@ public:
 
     CharacterStep run(double seconds) {
         face_gravity();
-        if (std::isfinite(input_.look_degrees.x + input_.look_degrees.y)) {
+        if (input_.look_degrees != dvec2(0) && std::isfinite(input_.look_degrees.x + input_.look_degrees.y)) {
             self_.heading = glm::normalize(self_.heading * turn_by({0, -glm::radians(input_.look_degrees.x), 0}));
             self_.pitch = std::clamp(self_.pitch + glm::radians(input_.look_degrees.y), -pi / 2, pi / 2);
         }
         ride(seconds);
         result_.mass = player_.mass;
         result_.push_force = player_.push_force;
-        for (int count = 0; seconds > 1e-9 && count < max_substeps; ++count) {
-            const double speed = glm::length(self_.velocity) + 1e-9;
-            const double even = seconds / std::max(std::ceil(seconds / longest_substep - 1e-6), 1.0);
-            const double substep = std::min(even, 0.5 * radius() / speed);
-            seconds -= substep;
-            advance(substep);
-        }
+        const int strides = take_time(seconds);
+        self_.jump_waits = self_.jump_waits || (input_.jump && seconds > 0);
+        for (int count = 0; count < strides; ++count) stride();
+        if (strides == 0 && seconds > 0) wait();
         return std::move(result_);
     }
 
 private:
+    /// Returns how many strides are due, and keeps the rest of the time.
+    int take_time(double seconds) {
+        const double all = seconds + physics::unspent_of(self_);
+        const int strides = static_cast<int>(all / stride_seconds + stride_tolerance);
+        const double left = all - strides * stride_seconds;
+        const bool is_rounding = strides > 0 && left < stride_tolerance * stride_seconds;
+        self_.unspent = is_rounding ? 0 : left;
+        return strides;
+    }
+
+    /// One fixed step, in pieces if it is fast.
+    void stride() {
+        double left = stride_seconds;
+        for (int count = 0; left > 1e-9 && count < max_substeps; ++count) {
+            const double speed = glm::length(self_.velocity) + 1e-9;
+            const double substep = std::min(left, most_shift_share * radius() / speed);
+            left -= substep;
+            advance(substep);
+        }
+        self_.jump_waits = false;
+    }
+
+    /// Between two strides it only rides, but it still weighs on and presses against what it did.
+    void wait() {
+        move_with_ride(dvec3(0));
+        if (input_.fly) return;
+        Attempt resting = attempt();
+        walk(dvec3(0));
+        go_back_to(std::move(resting));
+    }
+
     double radius() const { return std::min(player_.radius * self_.scale, half_height()); }
     double half_height() const { return height_of(self_, player_) / 2 * self_.scale; }
     double step_height() const {
@@ -167,6 +181,10 @@ private:
         ride_seconds_ = seconds;
     }
 
+    void move_with_ride(const dvec3& step) {
+        move(step + std::exchange(ride_, dvec3(0)), std::exchange(ride_seconds_, 0));
+    }
+
     /// Eases the velocity toward one that is wanted, and returns how far that takes it. Both are exact for any time.
     dvec3 grip(const dvec3& wanted, double seconds) {
         const dvec3 excess = self_.velocity - wanted;
@@ -192,7 +210,7 @@ private:
         const dvec3 wanted = self_.heading * dvec3(wish.x, 0, -wish.y) * speed;
         if (self_.grounded) {
             self_.velocity -= along(self_.velocity, vertical());
-            if (!input_.jump) return grip(wanted, seconds);
+            if (!input_.jump && !self_.jump_waits) return grip(wanted, seconds);
             self_.velocity += vertical() * (player_.jump_speed * self_.scale);
             self_.grounded = false;
         }
@@ -451,7 +469,7 @@ private:
 
     /// Makes a step and comes to rest against what it meets. Returns how far it is stuck.
     double walk(const dvec3& step) {
-        move(step + std::exchange(ride_, dvec3(0)), std::exchange(ride_seconds_, 0));
+        move_with_ride(step);
         const double stuck = push_out(0);
         const double height = stand().value_or(0);
         if (std::abs(height) < 1e-12) return stuck;
@@ -465,7 +483,7 @@ private:
         const dvec3 step = steer(seconds);
         ease_upright(seconds);
         if (input_.fly) {
-            move(step + std::exchange(ride_, dvec3(0)), std::exchange(ride_seconds_, 0));
+            move_with_ride(step);
             find_openings();
             return;
         }
@@ -512,40 +530,9 @@ private:
 
 } // namespace
 
-Character make_character(const Player& player, const Pose& feet) {
-    Character character{.centre = feet.place()};
-    character.heading = glm::normalize(glm::quat_cast(dmat3(rigid_pose(feet.space_from_local))));
-    character.up = character.heading * dvec3(0, 1, 0);
-    character.centre.position += character.up * (player.height / 2);
-    return character;
-}
-
 CharacterStep step_character(Character& character, const Player& player, const CharacterInput& input, double seconds,
                              const CollisionWorld& world, ObjectId ignore) {
     return Walk(character, player, input, world, ignore).run(seconds > 0 ? std::min(seconds, 1.0) : 0);
-}
-
-double height_of(const Character& character, const Player& player) {
-    const double crouched = std::min(player.crouch_height, player.height);
-    return std::lerp(player.height, crouched, std::clamp(character.crouch, 0.0, 1.0));
-}
-
-Pose feet_pose(const Character& character, const Player& player) {
-    const dvec3 vertical = character.heading * dvec3(0, 1, 0);
-    return {to_matrix({character.centre.position - character.up * (height_of(character, player) / 2 * character.scale),
-                       dquat(vertical, character.up) * character.heading, dvec3(character.scale)}),
-            character.centre.space};
-}
-
-Pose eye_pose(const Character& character, const Player& player, const Topology& topology, Route* route) {
-    Pose pose{to_matrix({character.centre.position, view_of(character), dvec3(character.scale)}),
-              character.centre.space};
-    const double height = height_of(character, player);
-    const double eye_height = std::clamp(player.eye_height - (player.height - height), 0.0, height);
-    const double above = (eye_height - height / 2) * character.scale;
-    Route taken = topology.move(pose, character.up * above - character.heading * dvec3(0, character.eye_lag, 0));
-    if (route != nullptr) *route = std::move(taken);
-    return pose;
 }
 
 } // namespace fold

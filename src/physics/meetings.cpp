@@ -48,26 +48,59 @@ private:
         const Opening* cut;
     };
 
+    Flight flight_beyond(const Flight& flight, const Opening& entry) const {
+        const Opening& exit = world_.topology()[entry.partner];
+        return {flight.body, entry.exit_from_entry * flight.here_from_own, entry.scale * flight.scale, &exit};
+    }
+
+    void file(const Flight& flight, SpaceId space) {
+        Bounds swept = flight.body->sides[0].bounds;
+        swept.add({swept.low + flight.body->step, swept.high + flight.body->step});
+        entries_[space.slot].push_back(
+            {transform_bounds(flight.here_from_own, swept), static_cast<std::uint32_t>(flights_.size())});
+        flights_.push_back(flight);
+    }
+
+    /// The openings that a body reaches into where its step ends, which is in that flight's space.
+    std::vector<const Opening*> reached_at_end(const Flight& flight, SpaceId space) const {
+        std::vector<const Opening*> reached;
+        if (world_.topology().openings_in(space).empty()) return reached;
+        const RigidBody& body = *flight.body;
+        const dmat4 end_from_own = flight.here_from_own * to_matrix({body.step});
+        std::vector<Convex> shapes = body.sides[0].shapes;
+        for (Convex& shape : shapes) shape = shape.mapped(end_from_own, flight.scale);
+        const Place end{transform_point(end_from_own, body.now.centre.position), space};
+        collision::find_straddled(world_, end, shapes, 0, body.now.straddles, reached);
+        std::erase_if(reached, [&](const Opening* cut) { return collision::carried_by(world_, *cut, body.object); });
+        return reached;
+    }
+
+    /// A body is in each space that its centre visits, and beyond each opening that only its edge reaches into.
     void add_flights(const RigidBody& body) {
         if (body.sides.empty()) return;
         const std::vector<Passage> passages = passages_of(body, world_);
-        const Side& own = body.sides[0];
-        Flight flight{&body, dmat4(1), 1,
-                      !passages.empty()  ? passages[0].entry
-                      : own.cuts.empty() ? nullptr
-                                         : own.cuts[0]};
-        SpaceId space = own.space;
-        for (std::size_t index = 0;; ++index) {
-            Bounds swept = own.bounds;
-            swept.add({own.bounds.low + body.step, own.bounds.high + body.step});
-            entries_[space.slot].push_back(
-                {transform_bounds(flight.here_from_own, swept), static_cast<std::uint32_t>(flights_.size())});
-            flights_.push_back(flight);
-            if (index == passages.size()) return;
-            const Opening& entry = *passages[index].entry;
-            const Opening& exit = world_.topology()[entry.partner];
-            flight = {&body, entry.exit_from_entry * flight.here_from_own, entry.scale * flight.scale, &exit};
-            space = exit.space;
+        Flight flight{&body, dmat4(1), 1, nullptr};
+        SpaceId space = body.sides[0].space;
+        for (std::size_t index = 0; index <= passages.size(); ++index) {
+            const Opening* came_from = flight.cut;
+            const Opening* goes_to = index < passages.size() ? passages[index].entry : nullptr;
+            std::vector<const Opening*> grazed = index == 0 ? body.sides[0].cuts : std::vector<const Opening*>();
+            if (goes_to == nullptr)
+                for (const Opening* cut : reached_at_end(flight, space))
+                    if (std::ranges::count(grazed, cut) == 0) grazed.push_back(cut);
+            std::erase(grazed, came_from);
+            std::erase(grazed, goes_to);
+
+            if (flight.cut == nullptr) flight.cut = goes_to;
+            if (flight.cut == nullptr && !grazed.empty()) flight.cut = grazed[0];
+            file(flight, space);
+            for (const Opening* entry : grazed) {
+                const Flight stand_in = flight_beyond(flight, *entry);
+                file(stand_in, stand_in.cut->space);
+            }
+            if (goes_to == nullptr) return;
+            flight = flight_beyond(flight, *goes_to);
+            space = flight.cut->space;
         }
     }
 

@@ -1,5 +1,5 @@
 // Which bodies are awake, and which are near each other.
-#include "physics/state.hpp"
+#include "physics/sweeping.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -22,6 +22,8 @@ constexpr std::size_t most_hubs = 64;
 constexpr std::size_t crowd_pairs = 8192;
 constexpr std::size_t least_crowd_pairs_each = 3;
 constexpr std::size_t crowd_window = 256;
+/// Of the pairs that are deep in each other, only so many are parted at a time. The crowd thins from its oldest on.
+constexpr std::size_t most_buried_pairs = 64;
 constexpr std::size_t most_sweep_tests_each = 128;
 
 /// Lists a body's neighbours, and returns false if it has more than `most`.
@@ -74,15 +76,32 @@ bool sweep_for_neighbours(const Physics::State& state) {
     return true;
 }
 
+bool are_buried(const RigidBody& one, const RigidBody& other) {
+    const auto heart_of = [](const RigidBody& body) {
+        return body.now.centre.position + body.axes * body.shape.heart * body.now.scale;
+    };
+    return glm::distance(heart_of(one), heart_of(other)) < std::max(inner_radius_of(one), inner_radius_of(other));
+}
+
 void pair_off_crowd(std::span<RigidBody* const> crowd) {
     const std::size_t most = std::clamp(crowd_pairs / crowd.size(), least_crowd_pairs_each, most_neighbours / 2);
+    // A chain of buried bodies would add up their speeds, and shoot its ends away. So each is parted from one at a
+    // time.
+    std::set<const RigidBody*> parting;
+    const auto take_turn = [&](RigidBody& one, RigidBody& other) {
+        one.still_seconds = other.still_seconds = 0;
+        if (parting.size() == 2 * most_buried_pairs || parting.contains(&one) || parting.contains(&other)) return false;
+        parting.insert({&one, &other});
+        return true;
+    };
     for (std::size_t first = 0; first < crowd.size(); ++first) {
         RigidBody& body = *crowd[first];
         const Side& side = body.sides[0];
+        std::size_t met = 0;
         for (RigidBody* other : crowd.subspan(first + 1, std::min(crowd_window, crowd.size() - first - 1))) {
-            if (other->sides[0].space == side.space && overlaps(side.bounds, other->sides[0].bounds))
-                body.neighbours.push_back({other});
-            if (body.neighbours.size() == most) break;
+            if (other->sides[0].space != side.space || !overlaps(side.bounds, other->sides[0].bounds)) continue;
+            if (!are_buried(body, *other) || take_turn(body, *other)) body.neighbours.push_back({other});
+            if (++met == most) break;
         }
     }
 }

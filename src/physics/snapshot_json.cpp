@@ -174,6 +174,8 @@ void saved_fields(Archive& field, Character& character) {
     field("crossings", character.crossings);
     field.if_present("crouch", character.crouch);
     field.if_present("ground_part", character.ground_part);
+    field.if_present("unspent", character.unspent);
+    field.if_present("jump_waits", character.jump_waits);
 }
 
 Json physics::write_snapshot(Snapshot snapshot, const Scene& scene) {

@@ -230,8 +230,18 @@ TEST(Character, EndsInTheSamePlaceAtAnyFrameRate) {
         return world.feet();
     };
     EXPECT_NEAR(end_at(120).y, 0.8, 1e-6);
-    for (const int rate : {10, 30, 60}) EXPECT_THAT(end_at(rate), IsNear(end_at(120), 1e-6)) << rate;
-    for (const int rate : {25, 144, 500}) EXPECT_THAT(end_at(rate), IsNear(end_at(120), 0.05)) << rate;
+    for (const int rate : {7, 10, 25, 30, 60, 144, 165, 500}) EXPECT_EQ(end_at(rate), end_at(120)) << rate;
+}
+
+TEST(Character, ItsEyeMovesEvenlyAndItKeepsItsFootingBetweenSteps) {
+    Walker world({.cut = false}, dvec3(0));
+    world.add_floors();
+    world.walk(forward, 2);
+    for (int frame = 0; frame < 50; ++frame) {
+        const double before = world.eye()[3].z;
+        EXPECT_TRUE(step_character(world.character, world.player, forward, 0.002, world.collision).footing) << frame;
+        EXPECT_NEAR(before - world.eye()[3].z, world.player.walk_speed * 0.002, 1e-6) << frame;
+    }
 }
 
 TEST(Character, CrouchesUnderALintelAndRisesOnlyWhereThereIsRoom) {

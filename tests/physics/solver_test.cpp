@@ -58,18 +58,19 @@ TEST(Solver, ACrateStaysPutOnATurntable) {
 }
 
 TEST(Solver, CollisionsInADoorwayEqualTheirUncutTwins) {
-    for (unsigned seed = 0; seed < 90; ++seed) {
+    for (unsigned seed = 0; seed < 900; ++seed) {
         std::array<dvec3, 2> velocities;
         for (const bool cut : {false, true}) {
             Random random(seed);
             Simulation world({.cut = cut, .far = random.pose(100), .gravity = weightless});
             if (cut) world.add_walls();
             const auto shape = static_cast<Shape>(seed % 3);
-            const double speed = random.between(1, seed % 2 == 0 ? 20 : 5);
+            const double speed = random.between(1, 20);
             const double meeting = random.between(-0.1, 0.1);
             const dquat turn = seed % 2 == 0 ? dquat(1, 0, 0, 0) : random.rotation();
+            const dvec3 spin = seed % 4 == 3 ? random.point(500) : dvec3(0);
             const ObjectId first = world.add_body(shape, dvec3(0.4), {{0, 1.5, meeting + 1}, turn},
-                                                  {.velocity = {0, 0, -speed}, .restitution = 1});
+                                                  {.velocity = {0, 0, -speed}, .spin_degrees = spin, .restitution = 1});
             world.add_body(shape, dvec3(0.4), {{0, 1.5, meeting - 1}}, {.velocity = {0, 0, speed}, .restitution = 1},
                            world.far);
             world.run(1.05 / speed + 0.02);

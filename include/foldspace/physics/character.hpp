@@ -36,6 +36,8 @@ struct Character {
     std::uint32_t crossings = 0;   ///< How many openings its centre has crossed.
     double crouch = 0;             ///< From 0 when it stands to 1 at `Player::crouch_height`.
     std::uint32_t ground_part = 0; ///< Which of the ground's parts it is on, where an animation moves them.
+    double unspent = 0;            ///< Seconds that have passed since its last whole step of 1/120 s.
+    bool jump_waits = false;       ///< A jump was asked for in them.
 
     bool operator==(const Character&) const = default;
 };
@@ -64,7 +66,8 @@ Character make_character(const Player& player, const Pose& feet);
 
 /// Moves a character through a world that has already been updated to the end of the step. It depends on nothing but
 /// its arguments. `ignore` is the character's own object, if it has one. A step is at most a second, and input that is
-/// not finite counts as none.
+/// not finite counts as none. It walks in whole steps of 1/120 s, so the frame rate does not change where it goes. Its
+/// feet and eye glide on through the time that is left over.
 CharacterStep step_character(Character& character, const Player& player, const CharacterInput& input, double seconds,
                              const CollisionWorld& world, ObjectId ignore = {});
 
