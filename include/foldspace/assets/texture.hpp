@@ -23,6 +23,7 @@ struct HdrImage {
     std::uint32_t width = 0;
     std::uint32_t height = 0;
     std::vector<vec3> pixels;
+    std::string encoded; ///< In place of `pixels`, as for an `Image`.
 };
 
 enum class Wrap { repeat, clamp, mirror };
