@@ -17,7 +17,7 @@ set(FOLD_OFFERED_HEADERS
     scene/component_table.hpp scene/copies.hpp scene/erased.hpp scene/field_values.hpp scene/glare.hpp
     assets/images.hpp
     scene/hierarchy.hpp scene/loading.hpp scene/names.hpp scene/openings.hpp scene/originals.hpp scene/values.hpp
-    level/running/difference.hpp level/running/members.hpp
+    level/running/difference.hpp level/running/members.hpp level/spelling.hpp
     gpu/allocator.hpp gpu/check.hpp gpu/commands.hpp gpu/constant_pages.hpp gpu/device.hpp gpu/hazards.hpp
     gpu/instance.hpp gpu/pipeline.hpp gpu/resources.hpp gpu/scratch.hpp gpu/swapchain.hpp
     collision/footing.hpp

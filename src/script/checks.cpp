@@ -1,5 +1,6 @@
 // What can be known of scripts and connections without running a game.
 #include "level/running/members.hpp"
+#include "level/spelling.hpp"
 #include "script/api/values.hpp"
 #include "script/rules.hpp"
 

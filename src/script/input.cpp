@@ -1,6 +1,7 @@
 #include "core/files.hpp"
+#include "core/json.hpp"
 #include "core/json_field.hpp"
-#include "level/running/members.hpp"
+#include "level/spelling.hpp"
 
 #include <fmt/core.h>
 #include <foldspace/script/input.hpp>

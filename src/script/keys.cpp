@@ -1,6 +1,7 @@
 #include "script/keys.hpp"
 
 #include "level/running/members.hpp"
+#include "level/spelling.hpp"
 #include "scene/field_values.hpp"
 
 #include <fmt/format.h>

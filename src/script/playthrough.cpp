@@ -1,6 +1,6 @@
-// A game's step, its input and its eye.
+// A game's step and its input.
 #include "core/json.hpp"
-#include "level/running/members.hpp"
+#include "level/spelling.hpp"
 #include "script/api/values.hpp"
 #include "script/stage.hpp"
 
@@ -10,7 +10,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <numbers>
 
 // Error "unknown-action": An input file names an action that the game does not have. It is a warning.
 
@@ -20,17 +19,6 @@ namespace {
 constexpr std::chrono::milliseconds script_poll_interval{300};
 /// The share of a step by which a time may fall short of one through rounding.
 constexpr double step_tolerance = 1e-6;
-
-/// The eye's pose in its own axes, after turns that no step has taken yet.
-dmat4 after_turning(World& world, const dvec2& degrees) {
-    const std::shared_ptr<const Topology> topology = world.scene().topology();
-    Character turned = *world.character();
-    const dmat4 before = rigid_pose(eye_pose(turned, world.player(), *topology).space_from_local);
-    turned.heading *= glm::angleAxis(glm::radians(degrees.x), dvec3(0, 1, 0));
-    turned.pitch = std::clamp(turned.pitch + glm::radians(degrees.y), -std::numbers::pi / 2, std::numbers::pi / 2);
-    const dmat4 after = rigid_pose(eye_pose(turned, world.player(), *topology).space_from_local);
-    return {glm::transpose(dmat3(before)) * dmat3(after)};
-}
 
 } // namespace
 
@@ -60,16 +48,13 @@ Result<Playthrough> Playthrough::take(Level level, std::function<Result<Level>()
 
 // It is no error, since a script may read an action that no control is bound to.
 void Playthrough::State::warn_of_unknown_actions(const InputEntry& entry) {
-    if (entry.press.empty() && entry.hold.empty() && entry.release.empty()) return;
-    const std::vector<ActionDef> defined = actions_of(stage->settings);
-    std::vector<std::string_view> known;
-    for (const ActionDef& action : defined) known.emplace_back(action.name);
+    const std::vector<std::string>& known = stage->action_names;
     for (const auto* names : {&entry.press, &entry.hold, &entry.release})
         for (const std::string& name : *names)
             if (std::ranges::find(known, name) == known.end() && doubted.insert(name).second)
                 messages.push_back(
                     {"unknown-action", fmt::format("The input names {}, which is not one of the game's actions.{}",
-                                                   in_quotes(name), likely_meant(name, known))});
+                                                   in_quotes(name), likely_meant(name, {known.begin(), known.end()}))});
 }
 
 void Playthrough::State::take_input(std::vector<InputEntry>& widgets) {
@@ -248,41 +233,6 @@ std::uint64_t Playthrough::worlds_begun() const {
 
 const GameSettings& Playthrough::settings() const {
     return state_->stage->settings;
-}
-
-Eye Playthrough::take_eye() {
-    State& state = *state_;
-    const script::Rules& rules = *state.stage->rules;
-    const Scene& scene = rules.scene();
-    const ObjectId camera = scene.contains(rules.camera) ? rules.camera : ObjectId{};
-    const bool has_another_camera = std::exchange(state.last_camera, camera) != camera;
-    const bool cuts = std::exchange(state.cuts, false) || has_another_camera;
-    Eye eye = world().take_eye();
-    if (camera) {
-        eye = state.camera.follow(scene, camera);
-    } else if (!rules.actors.empty()) {
-        const Character& character = *world().character();
-        dvec2 turn(0);
-        for (const InputEntry& entry : state.given) turn += entry.turn;
-        // Between two steps the eye glides on as it was going, so that any rate of frames is smooth.
-        Route to_eye;
-        eye_pose(character, world().player(), *scene.topology(), &to_eye);
-        const dvec3 glide = transform_vector(to_eye.end_from_start, character.velocity) * state.unspent;
-        const dmat4 shown_from_stepped = scene.topology()->move(eye.pose, glide).end_from_start;
-        const dmat4 earlier = std::exchange(state.shown_from_stepped, shown_from_stepped);
-        if (eye.crossed || earlier != shown_from_stepped)
-            eye.crossed = shown_from_stepped * eye.crossed.value_or(dmat4(1)) * inverse_affine(earlier);
-        eye.pose.space_from_local *= after_turning(world(), turn);
-        eye.camera = rules.lens_of(rules.actors.front());
-        eye.avatar = scene.contains(world().player_object()) ? world().player_object() : ObjectId{};
-    }
-    eye.cut = eye.cut || cuts;
-    return eye;
-}
-
-Pose Playthrough::listener() const {
-    const script::Rules& rules = *state_->stage->rules;
-    return rules.scene().contains(rules.camera) ? rules.scene().pose(rules.camera) : rules.world.eye_pose();
 }
 
 std::span<const PhysicsEvent> Playthrough::events() const {

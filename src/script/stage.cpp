@@ -84,6 +84,8 @@ void Playthrough::State::follow_settings(Stage& of) const {
         return;
     const GameSettings* own = script::settings_in(scene);
     of.settings = own != nullptr ? *own : first_settings;
+    of.action_names.clear();
+    for (ActionDef& action : actions_of(of.settings)) of.action_names.push_back(std::move(action.name));
     if (!def.player) return;
     Script gun{.stock = StockScript::portal_gun};
     gun.properties.set("hands", script::hands_id);

@@ -20,6 +20,7 @@ struct Stage {
     std::optional<World> world;
     std::optional<Rules> rules;
     GameSettings settings;
+    std::vector<std::string> action_names; ///< Of those settings.
     std::optional<std::uint64_t> settings_version;
     bool has_begun = false;
     /// The scene's time is the origin and a whole number of steps, so that no rounding gathers.

@@ -2,6 +2,7 @@
 #include "level/checks/blocked_openings.hpp"
 #include "level/checks/file_check.hpp"
 #include "level/checks/white_out.hpp"
+#include "level/spelling.hpp"
 #include "level/state.hpp"
 #include "scene/names.hpp"
 #include "scene/openings.hpp"

@@ -6,6 +6,7 @@
 #include "core/missing_files.hpp"
 #include "level/brushes/derived_models.hpp"
 #include "level/gltf/marks.hpp"
+#include "level/spelling.hpp"
 #include "scene/erased.hpp"
 
 #include <fmt/format.h>
@@ -26,11 +27,9 @@ namespace {
 constexpr std::size_t most_words_compared = 1000;
 
 std::string suggestion(std::string_view word, const std::vector<std::string>& known, const std::string& otherwise) {
-    const std::string_view nearest =
-        known.size() > most_words_compared
-            ? ""
-            : nearest_word(word, std::vector<std::string_view>(known.begin(), known.end()));
-    return nearest.empty() ? otherwise : fmt::format("Did you mean {}?", in_quotes(nearest));
+    if (known.size() > most_words_compared) return otherwise;
+    const std::string hint = likely_meant(word, {known.begin(), known.end()});
+    return hint.empty() ? otherwise : hint.substr(1);
 }
 
 class FileCheck {

@@ -1,36 +1,18 @@
 #include "level/format/record.hpp"
 
+#include "level/spelling.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <numeric>
 
 // Error "unknown-key": A key, or a component, is not known. In a level it has no effect, and survives a save.
 // Error "wrong-type": A value in a level has the wrong form, such as text for a number.
 
 namespace fold {
 namespace {
-
-constexpr std::size_t longest_word_compared = 64;
-/// The share of its letters in which a word may differ from the one that is suggested for it.
-constexpr double most_unlike = 0.7;
-
-/// Letters inserted, removed or changed, with case ignored.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-    std::vector<std::size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const unsigned char from : a) {
-        std::size_t diagonal = row[0]++;
-        for (std::size_t at = 0; at < b.size(); ++at) {
-            const std::size_t changed = diagonal + (std::tolower(from) != std::tolower(b[at] & 0xFF) ? 1 : 0);
-            diagonal = row[at + 1];
-            row[at + 1] = std::min({changed, row[at] + 1, diagonal + 1});
-        }
-    }
-    return row.back();
-}
 
 void read_field(const Json& json, void* owner, const Field& field, const Record& record, Reading& reading) {
     const bool was_loaded = is_loaded(field, owner);
@@ -59,22 +41,6 @@ std::string range_of(const Field& field) {
 
 } // namespace
 
-std::string_view nearest_word(std::string_view word, const std::vector<std::string_view>& known) {
-    std::string_view nearest;
-    if (word.size() > longest_word_compared) return nearest;
-    double least = most_unlike;
-    for (const std::string_view each : known) {
-        if (each.size() > longest_word_compared) continue;
-        double unlike = static_cast<double>(edit_distance(word, each)) /
-                        static_cast<double>(std::max({word.size(), each.size(), std::size_t{1}}));
-        if (word.size() >= 3 && each.find(word) != std::string_view::npos) unlike /= 2;
-        if (unlike >= least) continue;
-        least = unlike;
-        nearest = each;
-    }
-    return nearest;
-}
-
 std::string Reading::where() const {
     return keys.empty() ? "It" : in_quotes(fmt::format("{}", fmt::join(keys, ".")));
 }
@@ -91,16 +57,15 @@ void Reading::keep_unknown(const std::string& key, const Json& value, const std:
     path.push_back(key);
     write_json(unknown[std::move(path)], value);
 
-    const std::string_view nearest = nearest_word(key, known);
+    const std::string hint = likely_meant(key, known);
+    std::string cure = known.empty() ? "Remove it." : fmt::format("The keys here are {}.", fmt::join(known, ", "));
+    if (!hint.empty()) cure = "Correct or remove it.";
     keys.emplace_back(key);
     problems.push_back({.code = "unknown-key",
                         .severity = Severity::warning,
-                        .message = fmt::format("The key {} is not known, and has no effect.", where()),
-                        .cure = !nearest.empty() ? fmt::format("Did you mean \"{}\"?", nearest)
-                                : known.empty()  ? "Remove it."
-                                                 : fmt::format("The keys here are {}.", fmt::join(known, ", "))});
+                        .message = fmt::format("The key {} is not known, and has no effect.{}", where(), hint),
+                        .cure = std::move(cure)});
     keys.pop_back();
-    if (!nearest.empty()) problems.back().message += " " + std::exchange(problems.back().cure, "Correct or remove it.");
 }
 
 void Writing::write_unknown() {

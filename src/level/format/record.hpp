@@ -50,7 +50,4 @@ std::string default_json(const Field& field, const Record& record);
 std::size_t read_numbers(const Json& json, std::span<double> numbers, std::size_t fewest, const Field& field,
                          Reading& reading);
 
-/// The known word that a wrong one was most likely meant to be, or nothing if none is like it.
-std::string_view nearest_word(std::string_view word, const std::vector<std::string_view>& known);
-
 } // namespace fold

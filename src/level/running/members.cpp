@@ -135,9 +135,4 @@ void keep_loaded(Level& level, ObjectId member) {
     }
 }
 
-std::string likely_meant(std::string_view word, const std::vector<std::string_view>& known) {
-    const std::string_view nearest = nearest_word(word, known);
-    return nearest.empty() ? "" : fmt::format(" Did you mean {}?", in_quotes(nearest));
-}
-
 } // namespace fold

@@ -22,7 +22,4 @@ Result<> load_files_of(Level& level, ObjectId object);
 /// Makes the streamed instances that an object is in stay loaded, as an edit of theirs that keeps their members.
 void keep_loaded(Level& level, ObjectId member);
 
-/// " Did you mean …?", or nothing if no known word is like it.
-std::string likely_meant(std::string_view word, const std::vector<std::string_view>& known);
-
 } // namespace fold
