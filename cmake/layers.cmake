@@ -16,6 +16,7 @@ set(FOLD_OFFERED_HEADERS
     assets/hidden_nodes.hpp assets/wad.hpp level/brushes/derived_models.hpp level/editor_marks.hpp
     scene/component_table.hpp scene/copies.hpp scene/erased.hpp scene/field_values.hpp scene/glare.hpp
     assets/images.hpp
+    scene/posing.hpp scene/sound_cues.hpp
     scene/hierarchy.hpp scene/loading.hpp scene/names.hpp scene/openings.hpp scene/originals.hpp scene/values.hpp
     level/running/difference.hpp level/running/members.hpp level/spelling.hpp
     gpu/allocator.hpp gpu/check.hpp gpu/commands.hpp gpu/constant_pages.hpp gpu/device.hpp gpu/hazards.hpp
@@ -25,7 +26,7 @@ set(FOLD_OFFERED_HEADERS
     collision/narrow_phase.hpp collision/pieces.hpp collision/straddle.hpp collision/twist.hpp
     render/checks.hpp
     physics/kinematics.hpp physics/snapshot.hpp physics/visitors.hpp
-    audio/checks.hpp
+    audio/checks.hpp audio/one_shots.hpp
     navigation/checks.hpp navigation/snapshot.hpp
     runtime/serving.hpp
     script/actions.hpp

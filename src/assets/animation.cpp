@@ -12,11 +12,20 @@ dquat to_rotation(std::span<const float> xyzw) {
     return glm::normalize(dquat(xyzw[3], xyzw[0], xyzw[1], xyzw[2]));
 }
 
-/// The channel's numbers at an instant. It holds its first and last keys.
-std::vector<float> sample(const Channel& channel, double seconds) {
+/// Closer than this, a straight mix of two rotations is within a millionth of a radian of the arc's.
+constexpr double straight_mix_cosine = 0.9998;
+
+dquat mix_rotations(const dquat& from, const dquat& to, double share) {
+    const double cosine = glm::dot(from, to);
+    if (std::abs(cosine) < straight_mix_cosine) return glm::slerp(from, to, share);
+    return glm::normalize(from * (1 - share) + to * std::copysign(share, cosine));
+}
+
+/// Writes the channel's numbers at an instant. It holds its first and last keys.
+void sample(const Channel& channel, double seconds, std::span<float> value) {
     const std::vector<float>& times = channel.times;
     const bool cubic = channel.interpolation == Channel::Interpolation::cubic;
-    const std::size_t width = channel.values.size() / times.size() / (cubic ? 3 : 1);
+    const std::size_t width = value.size();
     // A cubic key is its incoming slope, its value and its outgoing slope.
     const auto key = [&](std::size_t index, std::size_t part = 1) {
         return std::span(channel.values).subspan((cubic ? 3 * index + part : index) * width, width);
@@ -24,21 +33,65 @@ std::vector<float> sample(const Channel& channel, double seconds) {
     const auto next = static_cast<std::size_t>(
         std::upper_bound(times.begin(), times.end(), static_cast<float>(seconds)) - times.begin());
     const auto from = key(std::max<std::size_t>(next, 1) - 1);
-    std::vector<float> value(from.begin(), from.end());
-    if (next == 0 || next == times.size() || channel.interpolation == Channel::Interpolation::step) return value;
+    if (next == 0 || next == times.size() || channel.interpolation == Channel::Interpolation::step) {
+        std::ranges::copy(from, value.begin());
+        return;
+    }
 
     const auto to = key(next);
     const double span = double{times[next]} - times[next - 1];
     const double t = (seconds - times[next - 1]) / span;
     if (!cubic && channel.target == Channel::Target::rotation) {
-        const quat turned(glm::slerp(to_rotation(from), to_rotation(to), t));
-        return {turned.x, turned.y, turned.z, turned.w};
+        const quat turned(mix_rotations(to_rotation(from), to_rotation(to), t));
+        std::ranges::copy(std::array{turned.x, turned.y, turned.z, turned.w}, value.begin());
+        return;
     }
     for (std::size_t i = 0; i < width; ++i) {
         const double slopes = cubic ? span * t * (1 - t) * ((1 - t) * key(next - 1, 2)[i] - t * key(next, 0)[i]) : 0;
         value[i] = static_cast<float>(glm::mix<double>(from[i], to[i], cubic ? t * t * (3 - 2 * t) : t) + slopes);
     }
-    return value;
+}
+
+dvec3 sample_vector(const Channel& channel, double seconds) {
+    std::array<float, 3> value{};
+    sample(channel, seconds, value);
+    return {value[0], value[1], value[2]};
+}
+
+dquat sample_rotation(const Channel& channel, double seconds) {
+    std::array<float, 4> value{};
+    sample(channel, seconds, value);
+    return to_rotation(value);
+}
+
+void sample_weights(const Channel& channel, double seconds, std::vector<float>& weights) {
+    const bool cubic = channel.interpolation == Channel::Interpolation::cubic;
+    weights.resize(channel.values.size() / channel.times.size() / (cubic ? 3 : 1));
+    sample(channel, seconds, weights);
+}
+
+/// The same as a product with `to_matrix`, at a third of the cost.
+dmat4 placed_under(const dmat4& model_from_parent, const Transform& transform) {
+    const dmat3 axes(model_from_parent);
+    const dmat3 turn = glm::mat3_cast(transform.rotation);
+    return {dvec4(axes * (turn[0] * transform.scale.x), 0), dvec4(axes * (turn[1] * transform.scale.y), 0),
+            dvec4(axes * (turn[2] * transform.scale.z), 0), dvec4(axes * transform.position, 0) + model_from_parent[3]};
+}
+
+template <class Value>
+void add_offsets(std::vector<Vertex>& vertices, Value Vertex::*member, const std::vector<Value>& offsets,
+                 float weight) {
+    for (std::size_t index = 0; index < offsets.size(); ++index) vertices[index].*member += offsets[index] * weight;
+}
+
+void morph(std::vector<Vertex>& vertices, const MorphTarget& target, float weight) {
+    add_offsets(vertices, &Vertex::position, target.positions, weight);
+    add_offsets(vertices, &Vertex::normal, target.normals, weight);
+    add_offsets(vertices, &Vertex::uv0, target.uv0, weight);
+    add_offsets(vertices, &Vertex::uv1, target.uv1, weight);
+    add_offsets(vertices, &Vertex::color, target.colors, weight);
+    for (std::size_t index = 0; index < target.tangents.size(); ++index)
+        vertices[index].tangent += vec4(target.tangents[index] * weight, 0);
 }
 
 vec3 unit_or(const vec3& vector, const vec3& otherwise) {
@@ -63,37 +116,89 @@ const Model::Animation* find_animation(const Model& model, std::string_view name
     return nullptr;
 }
 
-ModelPose pose_model(const Model& model, const Model::Animation* animation, double seconds, bool loop) {
-    ModelPose pose;
-    std::vector<Transform> transforms;
-    for (const Model::Node& node : model.nodes) {
-        transforms.push_back(node.transform);
-        pose.weights.push_back(node.weights);
+std::optional<std::size_t> find_node(const Model& model, std::string_view name) {
+    const auto found = std::ranges::find(model.nodes, name, &Model::Node::name);
+    if (name.empty() || found == model.nodes.end()) return std::nullopt;
+    return found - model.nodes.begin();
+}
+
+void mark_subtree(const Model& model, std::string_view name, std::vector<std::uint8_t>& marked) {
+    marked.assign(model.nodes.size(), name.empty() ? 1 : 0);
+    const std::optional<std::size_t> top = find_node(model, name);
+    if (!top) return;
+    marked[*top] = 1;
+    for (std::size_t index = *top + 1; index < marked.size(); ++index)
+        if (const int parent = model.nodes[index].parent; parent >= 0)
+            marked[index] = marked[static_cast<std::size_t>(parent)];
+}
+
+void rest_pose(const Model& model, LocalPose& into) {
+    into.transforms.resize(model.nodes.size());
+    into.weights.resize(model.nodes.size());
+    for (std::size_t index = 0; index < model.nodes.size(); ++index) {
+        into.transforms[index] = model.nodes[index].transform;
+        into.weights[index] = model.nodes[index].weights;
     }
-    if (animation != nullptr) {
-        if (loop && animation->seconds > 0) seconds -= std::floor(seconds / animation->seconds) * animation->seconds;
-        for (const Channel& channel : animation->channels) {
-            std::vector<float> value = sample(channel, seconds);
-            Transform& transform = transforms[channel.node];
-            switch (channel.target) {
-            case Channel::Target::position: transform.position = {value[0], value[1], value[2]}; break;
-            case Channel::Target::rotation: transform.rotation = to_rotation(value); break;
-            case Channel::Target::scale: transform.scale = {value[0], value[1], value[2]}; break;
-            case Channel::Target::weights: pose.weights[channel.node] = std::move(value); break;
-            }
+}
+
+void apply_clip(const Model::Animation* animation, double seconds, LocalPose& onto) {
+    if (animation == nullptr) return;
+    for (const Channel& channel : animation->channels) {
+        Transform& transform = onto.transforms[channel.node];
+        switch (channel.target) {
+        case Channel::Target::position: transform.position = sample_vector(channel, seconds); break;
+        case Channel::Target::rotation: transform.rotation = sample_rotation(channel, seconds); break;
+        case Channel::Target::scale: transform.scale = sample_vector(channel, seconds); break;
+        case Channel::Target::weights: sample_weights(channel, seconds, onto.weights[channel.node]); break;
         }
     }
-    std::vector<bool> moved(model.nodes.size());
+}
+
+void mix_poses(LocalPose& pose, const LocalPose& toward, double share, std::span<const std::uint8_t> marked) {
+    if (share == 0) return;
+    for (std::size_t index = 0; index < pose.transforms.size(); ++index) {
+        if (!marked.empty() && marked[index] == 0) continue;
+        Transform& own = pose.transforms[index];
+        if (const Transform& other = toward.transforms[index]; share == 1)
+            own = other;
+        else if (own != other)
+            own = {glm::mix(own.position, other.position, share), mix_rotations(own.rotation, other.rotation, share),
+                   glm::mix(own.scale, other.scale, share)};
+        std::vector<float>& weights = pose.weights[index];
+        const std::vector<float>& others = toward.weights[index];
+        weights.resize(std::max(weights.size(), others.size()));
+        for (std::size_t target = 0; target < weights.size(); ++target)
+            weights[target] =
+                std::lerp(weights[target], target < others.size() ? others[target] : 0, static_cast<float>(share));
+    }
+}
+
+void compose_pose(const Model& model, const LocalPose& local, ModelPose& into) {
+    into.weights = local.weights;
+    into.model_from_node.resize(model.nodes.size());
     for (std::size_t index = 0; index < model.nodes.size(); ++index) {
         const Model::Node& node = model.nodes[index];
         const auto parent = static_cast<std::size_t>(node.parent);
-        moved[index] = transforms[index] != node.transform || (node.parent >= 0 && moved[parent]);
-        if (!moved[index])
-            pose.model_from_node.push_back(node.model_from_node);
+        const Transform& transform = local.transforms[index];
+        // A node at rest keeps the file's own matrix, which may have shear.
+        const bool rests = transform == node.transform &&
+                           (node.parent < 0 || into.model_from_node[parent] == model.nodes[parent].model_from_node);
+        if (rests)
+            into.model_from_node[index] = node.model_from_node;
         else
-            pose.model_from_node.push_back((node.parent < 0 ? dmat4(1) : pose.model_from_node[parent]) *
-                                           to_matrix(transforms[index]));
+            into.model_from_node[index] =
+                node.parent < 0 ? to_matrix(transform) : placed_under(into.model_from_node[parent], transform);
     }
+}
+
+ModelPose pose_model(const Model& model, const Model::Animation* animation, double seconds, bool loop) {
+    if (animation != nullptr && loop && animation->seconds > 0)
+        seconds -= std::floor(seconds / animation->seconds) * animation->seconds;
+    LocalPose local;
+    rest_pose(model, local);
+    apply_clip(animation, seconds, local);
+    ModelPose pose;
+    compose_pose(model, local, pose);
     return pose;
 }
 
@@ -105,13 +210,8 @@ std::vector<Vertex> deform(const Model& model, const Model::Part& part, const Mo
     const Mesh& mesh = *part.mesh;
     std::vector<Vertex> vertices = mesh.vertices;
     const std::vector<float>& weights = pose.weights[part.node];
-    for (std::size_t index = 0; index < std::min(weights.size(), mesh.targets.size()); ++index) {
-        const float weight = weights[index];
-        if (weight == 0) continue;
-        const MorphTarget& target = mesh.targets[index];
-        for (std::size_t i = 0; i < target.positions.size(); ++i) vertices[i].position += target.positions[i] * weight;
-        for (std::size_t i = 0; i < target.normals.size(); ++i) vertices[i].normal += target.normals[i] * weight;
-    }
+    for (std::size_t index = 0; index < std::min(weights.size(), mesh.targets.size()); ++index)
+        if (weights[index] != 0) morph(vertices, mesh.targets[index], weights[index]);
     if (part.skin < 0) {
         const mat4 model_from_mesh(pose.model_from_node[part.node]);
         for (Vertex& vertex : vertices) move_vertex(vertex, model_from_mesh);

@@ -2,6 +2,7 @@
 
 #include <foldspace/assets/model.hpp>
 
+#include <optional>
 #include <string_view>
 
 namespace fold {
@@ -12,6 +13,23 @@ struct ModelPose {
     std::vector<std::vector<float>> weights; ///< Of each node's morph targets.
 };
 
+/// The same, with each node relative to its parent. Poses are mixed in this form.
+struct LocalPose {
+    std::vector<Transform> transforms;
+    std::vector<std::vector<float>> weights;
+};
+
+/// These reuse the memory of the pose that they fill.
+void rest_pose(const Model& model, LocalPose& into);
+void compose_pose(const Model& model, const LocalPose& local, ModelPose& into);
+/// Sets what the animation moves, and leaves the rest. It holds its ends. A null one does nothing.
+void apply_clip(const Model::Animation* animation, double seconds, LocalPose& onto);
+/// Moves a pose a share of the way to another: at every node, or at those that are marked.
+void mix_poses(LocalPose& pose, const LocalPose& toward, double share, std::span<const std::uint8_t> marked = {});
+/// Marks the first node of that name and its descendants, or with no name every node.
+void mark_subtree(const Model& model, std::string_view name, std::vector<std::uint8_t>& marked);
+
+std::optional<std::size_t> find_node(const Model& model, std::string_view name);
 /// Null where the model has none of that name.
 const Model::Animation* find_animation(const Model& model, std::string_view name);
 

@@ -55,6 +55,10 @@ void gather(Mesh& mesh, std::span<const std::uint32_t> sources) {
     for (MorphTarget& target : mesh.targets) {
         pick(target.positions);
         pick(target.normals);
+        pick(target.tangents);
+        pick(target.uv0);
+        pick(target.uv1);
+        pick(target.colors);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "audio/checks.hpp"
 
 #include "audio/sound_file.hpp"
+#include "audio/sound_stream.hpp"
 
 #include <foldspace/scene/simulation_components.hpp>
 
@@ -11,7 +12,11 @@
 namespace fold {
 namespace {
 
-std::optional<Finding> judge_sound_file(const std::string& file) {
+std::optional<Finding> judge_sound_file(const std::string& file, bool is_streamed) {
+    if (is_streamed) {
+        const Result<SoundStream> stream = SoundStream::open(file);
+        return stream ? std::nullopt : std::optional(Finding{stream.error()});
+    }
     const Result<MonoSamples> sound = read_sound_file(file);
     if (!sound) return Finding{sound.error()};
     if (!sound->cut_short) return std::nullopt;
@@ -36,7 +41,7 @@ std::vector<Finding> SoundCheck::operator()(const Scene& scene) {
         verdict.size_and_time = {size, std::filesystem::last_write_time(file, missing)};
         const auto known = earlier.find(file);
         const bool unchanged = known != earlier.end() && known->second.size_and_time == verdict.size_and_time;
-        verdict.finding = unchanged ? known->second.finding : judge_sound_file(file);
+        verdict.finding = unchanged ? known->second.finding : judge_sound_file(file, !scene.get<Sound>(object)->placed);
         if (verdict.finding) found.push_back({verdict.finding->error, verdict.finding->severity, object});
     }
     return found;

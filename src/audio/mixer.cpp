@@ -52,6 +52,7 @@ struct Mixer::Handles {
     ALCdevice* device = nullptr;
     ALCcontext* context = nullptr;
     std::array<ALuint, channel_count * sources_per_channel> sources{};
+    std::array<ALuint, stream_count> streams{};
     std::array<ALuint, reverb_count> slots{};
     std::vector<ALuint> buffers;
     /// A source copies a filter's settings and a slot an effect's, so one of each serves all.
@@ -87,7 +88,7 @@ Mixer::Mixer() : handles_(std::make_unique<Handles>()) {}
 Result<std::unique_ptr<Mixer>> Mixer::open(bool device, int sample_rate) {
     std::unique_ptr<Mixer> mixer(new Mixer);
     Handles& handles = *mixer->handles_;
-    std::vector<ALCint> attributes{ALC_MAX_AUXILIARY_SENDS, reverb_count};
+    std::vector<ALCint> attributes{ALC_MAX_AUXILIARY_SENDS, reverb_count, ALC_STEREO_SOURCES, stream_count};
     if (!device) {
         attributes.insert(attributes.end(), {ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT, ALC_FORMAT_TYPE_SOFT,
                                              ALC_FLOAT_SOFT, ALC_FREQUENCY, sample_rate, ALC_HRTF_SOFT, ALC_FALSE});
@@ -102,6 +103,7 @@ Result<std::unique_ptr<Mixer>> Mixer::open(bool device, int sample_rate) {
     mixer->make_current();
     alDistanceModel(AL_NONE);
     alGenSources(handles.sources.size(), handles.sources.data());
+    alGenSources(stream_count, handles.streams.data());
     alGenAuxiliaryEffectSlots(reverb_count, handles.slots.data());
     alGenEffects(1, &handles.effect);
     alGenFilters(1, &handles.filter);
@@ -111,6 +113,10 @@ Result<std::unique_ptr<Mixer>> Mixer::open(bool device, int sample_rate) {
         alSourcef(source, AL_ROLLOFF_FACTOR, 0);
         alSourcef(source, AL_MAX_GAIN, max_sound_gain);
         alSourcei(source, AL_AUXILIARY_SEND_FILTER_GAIN_AUTO, AL_FALSE);
+    }
+    for (const ALuint source : handles.streams) {
+        alSourcei(source, AL_DIRECT_CHANNELS_SOFT, AL_TRUE);
+        alSourcef(source, AL_MAX_GAIN, max_sound_gain);
     }
     if (alGetError() != AL_NO_ERROR)
         return fail("no-audio-device", "OpenAL has too few sources or effect slots, so there will be no sound. "
@@ -122,6 +128,8 @@ Mixer::~Mixer() {
     if (handles_->context != nullptr) {
         make_current();
         alDeleteSources(handles_->sources.size(), handles_->sources.data());
+        for (std::size_t stream = 0; stream < stream_count; ++stream) stop_stream(stream);
+        alDeleteSources(stream_count, handles_->streams.data());
         alDeleteAuxiliaryEffectSlots(reverb_count, handles_->slots.data());
         alDeleteBuffers(static_cast<ALsizei>(handles_->buffers.size()), handles_->buffers.data());
         alDeleteEffects(1, &handles_->effect);
@@ -182,6 +190,52 @@ void Mixer::set_voices(std::size_t channel, const Voices& voices) {
         handles_->set_source(sources[0], voice, voice.high_gain, 1);
         handles_->set_source(sources[1], voice, 1 - voice.high_gain, muffled_high_gain);
     }
+}
+
+void Mixer::set_pitch(std::size_t channel, double pitch) {
+    make_current();
+    for (const ALuint source : handles_->sources_of(channel)) alSourcef(source, AL_PITCH, static_cast<float>(pitch));
+}
+
+void Mixer::feed_stream(std::size_t stream, std::span<const float> samples, int rate) {
+    make_current();
+    const ALuint source = handles_->streams.at(stream);
+    ALuint buffer = 0;
+    alGenBuffers(1, &buffer);
+    alBufferData(buffer, AL_FORMAT_STEREO_FLOAT32, samples.data(), static_cast<ALsizei>(samples.size_bytes()), rate);
+    ALint state = 0;
+    alGetSourcei(source, AL_SOURCE_STATE, &state);
+    // One that has run dry would otherwise play its old blocks again.
+    if (state == AL_STOPPED) blocks_waiting(stream);
+    alSourceQueueBuffers(source, 1, &buffer);
+    if (state == AL_PLAYING) return;
+    alListenerf(AL_GAIN, 1);
+    alSourcePlay(source);
+}
+
+std::size_t Mixer::blocks_waiting(std::size_t stream) {
+    make_current();
+    const ALuint source = handles_->streams.at(stream);
+    ALint count = 0;
+    alGetSourcei(source, AL_BUFFERS_PROCESSED, &count);
+    if (std::vector<ALuint> played(static_cast<std::size_t>(count)); count > 0) {
+        alSourceUnqueueBuffers(source, count, played.data());
+        alDeleteBuffers(count, played.data());
+    }
+    alGetSourcei(source, AL_BUFFERS_QUEUED, &count);
+    return static_cast<std::size_t>(count);
+}
+
+void Mixer::set_stream(std::size_t stream, double gain, double pitch) {
+    make_current();
+    alSourcef(handles_->streams.at(stream), AL_GAIN, static_cast<float>(std::min(gain, max_sound_gain)));
+    alSourcef(handles_->streams.at(stream), AL_PITCH, static_cast<float>(pitch));
+}
+
+void Mixer::stop_stream(std::size_t stream) {
+    make_current();
+    alSourceStop(handles_->streams.at(stream));
+    blocks_waiting(stream);
 }
 
 void Mixer::set_reverb(std::size_t index, double decay_seconds) {

@@ -13,6 +13,7 @@ namespace fold {
 inline constexpr std::size_t reverb_count = 4;
 inline constexpr std::size_t voices_per_channel = 3;
 inline constexpr std::size_t channel_count = 32;
+inline constexpr std::size_t stream_count = 16;
 inline constexpr double max_sound_gain = 16;
 
 /// How a sound arrives by one route.
@@ -25,7 +26,8 @@ struct Voice {
 
 using Voices = std::array<Voice, voices_per_channel>;
 
-/// One OpenAL context. A channel is a few voices that play one clip in step. It knows nothing of scenes.
+/// One OpenAL context. A channel is a few voices that play one clip in step, and a stream plays blocks of stereo as
+/// they come. It knows nothing of scenes.
 class Mixer {
 public:
     using Clip = unsigned;
@@ -43,6 +45,15 @@ public:
     void start(std::size_t channel, Clip clip, bool loop, double offset_seconds);
     void stop(std::size_t channel);
     void set_voices(std::size_t channel, const Voices& voices);
+    void set_pitch(std::size_t channel, double pitch);
+
+    /// Adds a block to those that a stream has to play, and starts it if it had stopped.
+    void feed_stream(std::size_t stream, std::span<const float> samples, int rate);
+    /// Drops the blocks that have been played, and counts the rest.
+    std::size_t blocks_waiting(std::size_t stream);
+    void set_stream(std::size_t stream, double gain, double pitch);
+    void stop_stream(std::size_t stream);
+
     /// 0 turns the reverb off.
     void set_reverb(std::size_t index, double decay_seconds);
     /// Changes between these two are heard at the same instant.
@@ -51,7 +62,7 @@ public:
 
     /// False once the device has been unplugged. It never comes back: open another mixer.
     bool connected() const;
-    /// Turns everything down until the next `start`, and waits until a device has played that.
+    /// Turns everything down until the next `start` or `feed_stream`, and waits until a device has played that.
     void fade_out();
 
     void render(std::span<float> samples);

@@ -21,7 +21,6 @@ namespace {
 
 constexpr std::size_t max_frames = std::size_t{1} << 26;
 constexpr std::uintmax_t max_file_bytes = std::uintmax_t{1} << 30;
-constexpr int max_rate = 768000;
 constexpr int max_log_bytes = 4096;
 
 using SoundHandle = std::unique_ptr<SNDFILE, decltype(&sf_close)>;
@@ -99,7 +98,8 @@ Result<MonoSamples> read_sound_file(const std::filesystem::path& path) {
     };
     if (memory.bytes.empty()) return refuse("it is empty. Copy or export it again.");
     if (!file) return refuse(fmt::format("{} Save it as WAV, FLAC, Ogg or MP3.", sf_strerror(nullptr)));
-    if (info.samplerate > max_rate) return refuse(fmt::format("its rate is above {} Hz. Resample it.", max_rate));
+    if (info.samplerate > max_sound_rate)
+        return refuse(fmt::format("its rate is above {} Hz. Resample it.", max_sound_rate));
 
     MonoSamples sound{.rate = info.samplerate};
     constexpr sf_count_t block_frames = 4096;

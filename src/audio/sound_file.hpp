@@ -8,6 +8,8 @@
 
 namespace fold {
 
+inline constexpr int max_sound_rate = 768000;
+
 struct MonoSamples {
     std::vector<float> samples; ///< At least one, and all finite.
     int rate = 0;

@@ -11,7 +11,6 @@ namespace {
 constexpr double glide_seconds = 0.025;
 /// A slow frame glides no further than this, so that a sound is not stopped before its fade has been mixed.
 constexpr double longest_glide_step = 1.0 / 30;
-constexpr double inaudible = 1e-5;
 /// A reverb falls by 60 dB in its decay time. It is turned off 90 dB down.
 constexpr double decays_until_inaudible = 1.5;
 /// How long a fading voice goes on feeding a reverb.
@@ -36,7 +35,7 @@ double difference(const Voice& first, const Voice& second) {
 
 void approach(Voice& voice, const Voice& wanted, double share) {
     if (wanted.gain > 0) {
-        const double shape_share = voice.gain < inaudible ? 1 : share;
+        const double shape_share = voice.gain < inaudible_gain ? 1 : share;
         voice.direction = turn_toward(voice.direction, wanted.direction, shape_share);
         voice.high_gain = std::lerp(voice.high_gain, wanted.high_gain, shape_share);
         for (std::size_t send = 0; send < reverb_count; ++send)
@@ -46,6 +45,10 @@ void approach(Voice& voice, const Voice& wanted, double share) {
 }
 
 } // namespace
+
+double glide_share(double seconds) {
+    return 1 - std::exp(-std::min(seconds, longest_glide_step) / glide_seconds);
+}
 
 void glide(Voices& voices, const Voices& wanted, double seconds) {
     std::array<std::size_t, voices_per_channel> order{};
@@ -61,12 +64,12 @@ void glide(Voices& voices, const Voices& wanted, double seconds) {
         best = order;
     } while (std::next_permutation(order.begin(), order.end()));
 
-    const double share = 1 - std::exp(-std::min(seconds, longest_glide_step) / glide_seconds);
+    const double share = glide_share(seconds);
     for (std::size_t index = 0; index < best.size(); ++index) approach(voices[index], wanted[best[index]], share);
 }
 
 bool silent(const Voices& voices) {
-    return std::all_of(voices.begin(), voices.end(), [](const Voice& voice) { return voice.gain < inaudible; });
+    return std::all_of(voices.begin(), voices.end(), [](const Voice& voice) { return voice.gain < inaudible_gain; });
 }
 
 std::size_t ReverbPool::choose(Mixer& mixer, double decay_seconds, double now) {

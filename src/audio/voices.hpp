@@ -4,6 +4,11 @@
 
 namespace fold {
 
+inline constexpr double inaudible_gain = 1e-5;
+
+/// How much of the way to what is wanted a gain moves in an update.
+double glide_share(double seconds);
+
 /// Moves each voice toward the wanted one that it most resembles. Routes are not matched by their openings, because
 /// those change at a crossing while the sound does not.
 void glide(Voices& voices, const Voices& wanted, double seconds);

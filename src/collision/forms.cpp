@@ -1,6 +1,6 @@
 #include "collision/forms.hpp"
 
-#include "assets/animation.hpp"
+#include "scene/posing.hpp"
 
 #include <algorithm>
 
@@ -133,26 +133,28 @@ std::shared_ptr<const ModelForm> ModelForms::at_rest(const std::shared_ptr<const
     return form;
 }
 
-std::shared_ptr<const ModelForm> ModelForms::get(const ModelInstance& instance, double time) {
-    if (!instance.model) return nullptr;
-    std::shared_ptr<const ModelForm> form = at_rest(instance.model);
-    if (const Model::Animation* animation = find_animation(*instance.model, instance.animation)) {
-        const ModelPose pose = pose_model(*instance.model, animation, time * instance.speed, instance.loop);
-        auto posed = std::make_shared<PosedForm>();
-        posed->parts = form->parts;
-        posed->at_rest = form;
-        const ModelPose earlier =
-            pose_model(*instance.model, animation, (time - ModelForm::animation_lag) * instance.speed, instance.loop);
-        for (ModelForm::Part& part : posed->parts) {
-            if (!part.node) continue;
-            part.model_from_mesh = pose.model_from_node[*part.node];
-            if (earlier.model_from_node[*part.node] != part.model_from_mesh)
-                part.earlier_model_from_mesh = earlier.model_from_node[*part.node];
-        }
-        index_parts(*posed);
-        form = posed;
-    }
+std::shared_ptr<const ModelForm> ModelForms::get(const std::shared_ptr<const Model>& model) {
+    if (!model) return nullptr;
+    std::shared_ptr<const ModelForm> form = at_rest(model);
     return form->bounds.empty() ? nullptr : form;
+}
+
+std::shared_ptr<const ModelForm> ModelForms::get(const Playing& playing, double time) {
+    auto posed = std::make_shared<PosedForm>();
+    posed->at_rest = at_rest(playing.instance.model);
+    posed->parts = posed->at_rest->parts;
+    ModelPose pose;
+    ModelPose earlier;
+    playing.pose(time, pose);
+    playing.pose(time - ModelForm::animation_lag, earlier);
+    for (ModelForm::Part& part : posed->parts) {
+        if (!part.node) continue;
+        part.model_from_mesh = pose.model_from_node[*part.node];
+        if (earlier.model_from_node[*part.node] != part.model_from_mesh)
+            part.earlier_model_from_mesh = earlier.model_from_node[*part.node];
+    }
+    index_parts(*posed);
+    return posed->bounds.empty() ? nullptr : posed;
 }
 
 } // namespace fold::collision

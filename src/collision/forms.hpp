@@ -9,6 +9,10 @@
 #include <mutex>
 #include <unordered_map>
 
+namespace fold {
+struct Playing;
+}
+
 namespace fold::collision {
 
 /// A mesh's triangles, with a tree that is built when first searched. Threads may share it.
@@ -73,8 +77,9 @@ struct Form {
 /// Shares one form between every instance of a model, for as long as any holds it.
 class ModelForms {
 public:
-    /// Null for an instance that shows nothing.
-    std::shared_ptr<const ModelForm> get(const ModelInstance& instance, double time);
+    /// At rest, and as it is posed at a time. They are null for a model that shows nothing.
+    std::shared_ptr<const ModelForm> get(const std::shared_ptr<const Model>& model);
+    std::shared_ptr<const ModelForm> get(const Playing& playing, double time);
 
 private:
     std::shared_ptr<const ModelForm> at_rest(const std::shared_ptr<const Model>& model);

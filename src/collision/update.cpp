@@ -1,5 +1,6 @@
 #include "collision/state.hpp"
 #include "scene/hierarchy.hpp"
+#include "scene/posing.hpp"
 
 #include <foldspace/scene/simulation_components.hpp>
 
@@ -19,7 +20,7 @@ constexpr double moving_slack = 0.3;
 
 bool is_carrier(const Scene& scene, ObjectId object) {
     const bool moves = scene.runtime_pose(object) != nullptr || scene.get<Motion>(object) != nullptr ||
-                       scene.get<Body>(object) != nullptr;
+                       scene.get<Body>(object) != nullptr || scene.get<Bone>(object) != nullptr;
     const bool is_rigid_frame = scene.own_frame(object) && scene.get<Space>(object) == nullptr;
     return moves || is_rigid_frame;
 }
@@ -259,7 +260,7 @@ private:
     /// What a brush with unseen faces collides as, or null.
     std::unique_ptr<Form> solid_form(const ModelInstance* instance) {
         if (instance == nullptr || !instance->model || !instance->model->solid) return nullptr;
-        return std::make_unique<Form>(Form{.model = state_.models.get({.model = instance->model->solid}, 0)});
+        return std::make_unique<Form>(Form{.model = state_.models.get(instance->model->solid)});
     }
 
     void read_shape(Member& member) {
@@ -270,10 +271,11 @@ private:
             instance = nullptr;
         if (primitive != nullptr) member.drawn = {primitive->shape, double_sided(*primitive), primitive->size};
         if (instance != nullptr) {
-            // A body keeps one shape, whatever its model does.
-            const bool animated = !instance->animation.empty() && !state_.groups[member.group]->body;
-            member.drawn.model =
-                state_.models.get(animated ? *instance : ModelInstance{.model = instance->model}, scene_.time());
+            // A body keeps one shape, whatever its model does, and so does a part that deforms.
+            const bool animated = is_animated(scene_, member.object) && !state_.groups[member.group]->body &&
+                                  !std::ranges::all_of(instance->model->parts, deforms);
+            member.drawn.model = animated ? state_.models.get(playing_of(scene_, member.object), scene_.time())
+                                          : state_.models.get(instance->model);
             if (animated) state_.animated_rows.insert(member.object.row);
         }
         if (const auto* collider = scene_.get<Collider>(member.object)) {

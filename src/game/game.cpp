@@ -127,7 +127,6 @@ Result<> Game::State::advance(double seconds) {
     if (Result<> advanced = played->advance(std::min(snapped(seconds), left)); !advanced) return advanced;
 
     const Scene& scene = played->level().scene();
-    if (std::exchange(scene_heard, scene.identity()) != scene.identity()) audio = Audio();
     audio.set_volume(preferences["volume"]);
     audio.update(scene, played->world().collision(), played->listener(), seconds);
     for (const Error& message : played->take_messages()) {

@@ -53,7 +53,6 @@ struct Game::State {
     FrameStats stats;
     Overlay overlay;
     std::uint64_t scene_prepared = 0;
-    std::uint64_t scene_heard = 0;
     double frame_ms = 0;
     std::optional<Clock::time_point> last_frame;
     bool is_running = true;

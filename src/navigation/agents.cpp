@@ -70,6 +70,7 @@ public:
             plan(seconds);
             walk(seconds);
         }
+        errand_.pace = walked_ / seconds;
         publish();
     }
 
@@ -255,6 +256,7 @@ private:
                 const auto footing = footing_at(way * pace, agent_.radius * scale_ / 4, step_height());
                 shift(way * pace + up() * (footing ? footing->height : 0));
                 errand_.remaining += (glm::length(offset_to(errand_.ahead.front())) - before) / scale_;
+                walked_ += pace / scale_;
                 errand_.keeps_left = left;
                 errand_.strayed = true;
                 face(way, seconds);
@@ -274,6 +276,7 @@ private:
             if (length > 0) shift(offset * (taken / length));
             if (length > 1e-3) heading = offset;
             stride -= taken;
+            walked_ += taken;
             errand_.remaining -= taken;
             if (taken < length) break;
             errand_.ahead.erase(errand_.ahead.begin());
@@ -284,12 +287,29 @@ private:
 
     void publish() {
         const Topology& topology = world_.topology();
-        const OpeningIndex opening = straddled_opening(topology, waist(), 2 * agent_.radius * scale_);
+        const OpeningIndex opening = straddled_opening(topology, waist(), reach());
         now_.straddles = opening == no_opening ? ObjectId{} : topology[opening].portal;
         errand_.last_space_from_ground = space_from_ground(scene_, errand_.ground);
         errand_.shown = now_.pose;
         (void)scene_.set_runtime_pose(object_, now_);
         throng_.move(figure());
+    }
+
+    /// How far from its middle any of it may be. A long model, such as an animal's, reaches well past its radius.
+    double reach() const {
+        double furthest = 2 * agent_.radius * scale_;
+        const auto add_model_of = [&](ObjectId object, const dmat4& space_from_object) {
+            const auto* shown = scene_.get<ModelInstance>(object);
+            if (shown == nullptr || !shown->model || shown->model->bounds.empty()) return;
+            const Bounds round_feet = transform_bounds(space_from_object, shown->model->bounds);
+            const dvec3 corner = glm::max(glm::abs(round_feet.low), glm::abs(round_feet.high));
+            furthest = std::max(furthest, glm::length(corner - glm::abs(up()) * glm::dot(corner, glm::abs(up()))));
+        };
+        const dmat4 axes(dmat3(now_.pose.space_from_local));
+        add_model_of(object_, axes);
+        for (const ObjectId child : scene_.children(object_))
+            add_model_of(child, axes * to_matrix(scene_.transform(child)));
+        return furthest;
     }
 
     void shift(const dvec3& offset) { now_.pose.space_from_local[3] += dvec4(offset, 0); }
@@ -369,6 +389,7 @@ private:
     double
         scale_; ///< What resizing openings have made of it. The object's own scale does not change the `Agent`'s sizes.
     RuntimePose now_;
+    double walked_ = 0;
 };
 
 } // namespace
@@ -401,6 +422,11 @@ void Agents::step(Scene& scene, const CollisionWorld& world, double seconds) {
     std::ranges::sort(agents, {}, [&](ObjectId object) -> const std::string& { return scene.id(object); });
     navigation::Throng throng(scene, world, agents, seconds);
     for (const ObjectId object : agents) Walk(scene, world, state, throng, object).run(seconds);
+}
+
+double Agents::speed(ObjectId agent) const {
+    const auto errand = state_->errands.find(agent);
+    return errand != state_->errands.end() ? errand->second.pace : 0;
 }
 
 Navigation& Agents::navigation() {

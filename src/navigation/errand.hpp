@@ -24,6 +24,8 @@ struct Errand {
     Place planned_target;
     std::uint64_t planned_portals = 0;
 
+    double pace = 0; ///< How fast it walked in the last step, in its own units.
+
     bool falling = false;
     dvec3 velocity{0};       ///< While it falls.
     bool strayed = false;    ///< It has left its path since it planned.

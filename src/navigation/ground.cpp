@@ -2,6 +2,7 @@
 
 #include "collision/motion.hpp"
 
+#include <foldspace/scene/animation_components.hpp>
 #include <foldspace/scene/simulation_components.hpp>
 
 namespace fold::navigation {
@@ -41,6 +42,7 @@ ObjectId mover_of(const Scene& scene, const CollisionWorld& world, ObjectId carr
 bool roams(const Scene& scene, ObjectId object) {
     for (; object; object = scene.parent(object)) {
         if (scene.runtime_pose(object) || scene.get<Agent>(object) || scene.get<Player>(object)) return true;
+        if (scene.get<Bone>(object) != nullptr) return true;
         if (const ObjectId parent = scene.parent(object); parent && scene.get<Space>(parent)) break;
     }
     return false;

@@ -1,7 +1,7 @@
 #include <foldspace/render/cameras.hpp>
 
-#include "render/common/posing.hpp"
 #include "scene/glare.hpp"
+#include "scene/posing.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -85,7 +85,7 @@ Result<Eye> eye_of(const Scene& scene, ObjectId object) {
     if (model == nullptr || model->cameras.empty())
         return fail("no-camera", fmt::format("\"{}\" has no camera. Add a camera component, or name another object.",
                                              scene.id(object)));
-    const ModelPose nodes = render::pose_at(*scene.get<ModelInstance>(object), scene.time());
+    const ModelPose nodes = pose_of_model(scene, object, scene.time());
     const Model::PlacedCamera& placed = model->cameras.front();
     // Judging from where it rests keeps the exposure steady while an animation moves the camera.
     const Pose at_rest{pose.space_from_local * model->nodes[placed.node].model_from_node, pose.space};

@@ -24,6 +24,7 @@ constexpr std::uintmax_t max_file_bytes = std::uintmax_t{1} << 30;
 struct Saved : Snapshot {
     std::optional<Character> character;
     std::function<void(Agents&, Scene&)> restore_agents;
+    std::function<void(Paces&, Scene&)> restore_paces;
 };
 
 Saved read_save(const Scene& scene, std::string_view text) {
@@ -33,6 +34,7 @@ Saved read_save(const Scene& scene, std::string_view text) {
         throw Failure("bad-save", "another version of Foldspace wrote it");
     Saved saved{read_snapshot(document, scene)};
     saved.restore_agents = navigation::read_agents(document["agents"], scene);
+    saved.restore_paces = Paces::read(document["animators"]);
     if (document["player"]) saved.character = read_character(document["player"], scene);
     return saved;
 }
@@ -46,6 +48,7 @@ std::string World::save() const {
     Json document = write_snapshot(take_snapshot(state.physics, state.scene, state.collision), state.scene);
     document["foldspace_save"] = format_version;
     document["agents"] = navigation::write_agents(state.agents, state.scene);
+    document["animators"] = state.paces.save(state.scene);
     if (state.character) document["player"] = write_character(*state.character, state.scene);
     return document.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
@@ -77,6 +80,7 @@ Result<> World::resume(std::string_view text) {
 
     stop();
     if (state.def.player) state.spawn();
+    saved.restore_paces(state.paces, state.scene);
     saved.restore_agents(state.agents, state.scene);
     if (Result<> restored = restore_snapshot(state.physics, state.scene, state.collision, saved); !restored)
         return restored;

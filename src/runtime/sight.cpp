@@ -1,6 +1,7 @@
 // An object is looked for in each view of its space, with rays over the rectangle that its box covers there. The
 // rectangle is quartered until a ray meets it, or one convex thing is found to cover all of a quarter.
 #include "assets/mesh_rays.hpp"
+#include "scene/posing.hpp"
 #include "topology/view_tree.hpp"
 
 #include <foldspace/runtime/sight.hpp>
@@ -296,7 +297,7 @@ std::vector<Sought> Sight::State::parts_of(ObjectId object) const {
             shown && shown->model && !shown->model->bounds.empty()) {
             // An animation may take a model out of its bounds at rest.
             const Bounds& rest = shown->model->bounds;
-            const dvec3 margin(shown->animation.empty() ? 0 : glm::length(rest.size()) / 2);
+            const dvec3 margin(is_animated(scene, each) ? glm::length(rest.size()) / 2 : 0);
             parts.push_back({.kind = Sought::Kind::surface,
                              .object = each,
                              .pose = pose,

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "audio/one_shots.hpp"
+#include "runtime/paces.hpp"
+
 #include <foldspace/navigation/agents.hpp>
 #include <foldspace/runtime/world.hpp>
 #include <foldspace/ui/signs.hpp>
@@ -18,6 +21,8 @@ struct World::State {
     Physics physics;
     Agents agents;
     Signs signs;
+    Paces paces;
+    OneShots one_shots;
     std::vector<System> systems;
     std::vector<PhysicsEvent> events;
     std::vector<Error> messages;
@@ -38,6 +43,9 @@ struct World::State {
     /// Moves the bodies and the character to where edits have put their objects.
     void take_edits();
     Result<> move_bodies_and_agents(double seconds);
+    /// How fast the agent, the player or the body that an object is, or is a part of, is going. Nothing for any other.
+    std::optional<double> speed_of(ObjectId object) const;
+    void steer_blends();
 
     // player.cpp
 

@@ -59,8 +59,23 @@ Result<> World::State::move_bodies_and_agents(double seconds) {
         events.insert(events.end(), physics.events().begin(), physics.events().end());
         if (alternates) collision.update(scene);
         agents.step(scene, collision, slice);
+        if (slice > 0) steer_blends();
     }
     return {};
+}
+
+std::optional<double> World::State::speed_of(ObjectId object) const {
+    for (; object; object = scene.parent(object)) {
+        if (character && object == player_object) return pace_of(*character);
+        if (const std::optional<BodyState> body = physics.body(object)) return glm::length(body->velocity);
+        if (scene.get<Agent>(object) != nullptr) return agents.speed(object);
+    }
+    return std::nullopt;
+}
+
+void World::State::steer_blends() {
+    for (const ObjectId object : paces.followers(scene))
+        if (const std::optional<double> speed = speed_of(object)) paces.follow(scene, object, *speed);
 }
 
 World::World(Level& level, const WorldDef& def) : state_(start(level.scene(), &level, def)) {}
@@ -82,11 +97,14 @@ Result<> World::advance(double seconds, const CharacterInput& input) {
     if (state.def.bodies) {
         if (Result<> moved = state.move_bodies_and_agents(seconds); !moved) return moved;
         for (Error& warning : state.physics.take_warnings()) state.messages.push_back(std::move(warning));
+        state.one_shots.update(state.scene);
     } else {
         state.scene.set_time(state.scene.time() + seconds);
     }
     if (state.character && state.def.walks) state.move_player(seconds, input);
     for (const System& system : state.systems) system(*this, seconds);
+    // The sounds that they have started need their files before this frame is heard.
+    if (state.level != nullptr && !state.systems.empty()) state.level->reconcile();
     return {};
 }
 
@@ -115,6 +133,7 @@ Result<> World::seek(double time) {
 void World::stop() {
     state_->scene.clear_runtime_poses();
     state_->scene.set_time(state_->start_time);
+    state_->paces.put_back(state_->scene);
     state_->physics = {};
     state_->agents = {};
     state_->character.reset();

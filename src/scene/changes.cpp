@@ -31,6 +31,12 @@ void Scene::State::mark_moved(std::uint32_t row) {
     mark(row, RowChange::moved);
 }
 
+void Scene::State::mark_attached_moved(std::uint32_t row) {
+    if (bones->objects.empty()) return;
+    for (const ObjectId child : children[row])
+        if (bones->has(child.row)) mark_moved(child.row);
+}
+
 void Scene::State::prefetch_for_marking(std::uint32_t row) const {
     __builtin_prefetch(&nodes[row]);
     __builtin_prefetch(&nodes[row].carries_portal_in);

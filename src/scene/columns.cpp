@@ -1,5 +1,6 @@
 // Components and materials.
 #include "scene/erased.hpp"
+#include "scene/posing.hpp"
 #include "scene/state.hpp"
 #include "scene/values.hpp"
 
@@ -48,7 +49,10 @@ void Scene::State::set_component(ObjectId object, Column& column, const void* va
 
     column.version = ++clock;
     mark(object.row, RowChange::components);
-    if (&column == motions) mark_moved(object.row);
+    if (&column == motions || &column == bones) mark_moved(object.row);
+    if (!bones->objects.empty() &&
+        (column.type->type == typeid(ModelInstance) || column.type->type == typeid(Animator)))
+        mark_attached_moved(object.row);
     if (&column == spaces) mark_environments();
     if (column.defines_frame) update_own_frame(object);
 }

@@ -5,6 +5,7 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
+#include <foldspace/scene/animation_components.hpp>
 #include <foldspace/scene/components.hpp>
 #include <foldspace/scene/declaration.hpp>
 #include <foldspace/scene/interface_components.hpp>
@@ -40,6 +41,7 @@ public:
     ComponentTable() {
         lists_.emplace_back();
         add_all(detail::WorldComponents{});
+        add_all(detail::AnimationComponents{});
         add_all(detail::SimulationComponents{});
         add_all(detail::RuleComponents{});
         add_all(detail::InterfaceComponents{});

@@ -3,6 +3,7 @@
 #include "core/geometry.hpp"
 #include "scene/copies.hpp"
 #include "scene/names.hpp"
+#include "scene/posing.hpp"
 #include "scene/state.hpp"
 #include "scene/values.hpp"
 
@@ -66,8 +67,9 @@ Result<> place(Scene& scene, ObjectId object, const dmat4& space_from_object, Ed
     if (!is_finite(space_from_object)) return fail("bad-value", "A pose must be finite.");
     const dmat4 wanted = inverse_affine(space_from_children(scene, scene.parent(object))) * space_from_object;
     if (scene.runtime_pose(object) == nullptr && wanted == scene.parent_from_object(object)) return {};
-    Transform transform = decompose(wanted, scene.transform(object));
-    if (!same_axes(wanted, to_matrix(transform))) edited.inexact.push_back(object);
+    const dmat4 own = inverse_affine(parent_from_bone(scene, object)) * wanted;
+    Transform transform = decompose(own, scene.transform(object));
+    if (!same_axes(own, to_matrix(transform))) edited.inexact.push_back(object);
     if (const auto* motion = scene.get<Motion>(object)) transform = after_motion(transform, *motion, -scene.time());
     return scene.set_transform(object, transform);
 }

@@ -1,4 +1,5 @@
 // The making and deleting of objects, their names and their hierarchy.
+#include "scene/posing.hpp"
 #include "scene/state.hpp"
 #include "scene/values.hpp"
 
@@ -36,6 +37,7 @@ Scene::State::State() : frames{{.is_space = true}} {
     spaces = &column(detail::component_type<Space>());
     portals = &column(detail::component_type<Portal>());
     motions = &column(detail::component_type<Motion>());
+    bones = &column(detail::component_type<Bone>());
     spaces->defines_frame = true;
     column(detail::component_type<RigidFrame>()).defines_frame = true;
     column(detail::component_type<LevelInstance>()).defines_frame = true;

@@ -1,5 +1,6 @@
 // Where objects are: transforms, time and run-time poses.
 #include "core/geometry.hpp"
+#include "scene/posing.hpp"
 #include "scene/state.hpp"
 #include "scene/values.hpp"
 
@@ -90,13 +91,16 @@ void Scene::set_time(double seconds) {
         if (index + ahead < moving.size()) state_->prefetch_for_marking(moving[index + ahead].row);
         if (!state_->nodes[moving[index].row].has_runtime_pose) state_->mark_moved(moving[index].row);
     }
+    for (const ObjectId attached : state_->bones->objects)
+        if (is_animated(*this, state_->carrier(attached))) state_->mark_moved(attached.row);
 }
 
 dmat4 Scene::parent_from_object(ObjectId object) const {
     if (state_->node(object).has_runtime_pose) return state_->runtime_poses.at(object.row).pose.space_from_local;
     const Transform& authored = state_->transforms[object.row];
     const auto* motion = static_cast<const Motion*>(state_->motions->find(object.row));
-    return to_matrix(motion != nullptr ? after_motion(authored, *motion, state_->time) : authored);
+    const dmat4 own = to_matrix(motion != nullptr ? after_motion(authored, *motion, state_->time) : authored);
+    return state_->bones->has(object.row) ? parent_from_bone(*this, object) * own : own;
 }
 
 ObjectId Scene::effective_parent(ObjectId object) const {

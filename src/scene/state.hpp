@@ -100,6 +100,7 @@ struct Scene::State {
     Column* spaces = nullptr;
     Column* portals = nullptr;
     Column* motions = nullptr;
+    Column* bones = nullptr;
 
     std::vector<Frame> frames;
     std::vector<FrameSlot> free_frames;
@@ -162,6 +163,8 @@ struct Scene::State {
 
     void mark(std::uint32_t row, std::uint8_t kinds);
     void mark_moved(std::uint32_t row);
+    /// For those of an object's children that are attached to its bones.
+    void mark_attached_moved(std::uint32_t row);
     /// Starts to fetch what `mark_moved` will write.
     void prefetch_for_marking(std::uint32_t row) const;
     void mark_environments();

@@ -3,6 +3,7 @@
 #include "level/spelling.hpp"
 #include "script/api/values.hpp"
 #include "script/rules.hpp"
+#include "script/tweens.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -67,6 +68,10 @@ public:
         for (const ObjectId object : scene_.with<Connections>())
             for (const Connection& connection : scene_.get<Connections>(object)->connections)
                 check_connection(object, connection);
+        for (const ObjectId object : scene_.with<Tweens>())
+            for (const Tween& tween : scene_.get<Tweens>(object)->tweens)
+                if (const Result<> sound = script::check_tween(scene_, object, tween); !sound)
+                    add(object, "bad-tween", "A tween cannot run. " + sound.error().message);
         return std::move(findings_);
     }
 

@@ -23,6 +23,8 @@ enum class Event {
     adjusted,
     action_pressed,
     action_released,
+    finished,
+    tweened,
 };
 
 struct EventInfo {
@@ -32,12 +34,12 @@ struct EventInfo {
 };
 
 /// In the order of `Event`.
-inline constexpr std::array<EventInfo, 15> event_infos{{
+inline constexpr std::array<EventInfo, 17> event_infos{{
     {"start", "", "Once, when the object enters the world. Not again when a save is resumed."},
     {"update", "dt: number", "Every step."},
     {"entered", "other: Object", "On a trigger, when a body, an agent or a player comes in."},
     {"left", "other: Object", "On a trigger, when one goes out or is removed."},
-    {"touched", "other: Object; speed: number; impulse: number", "On both objects, when a contact begins."},
+    {"touched", "other: Object; speed: number; impulse: number; at: Place", "On both objects, when a contact begins."},
     {"crossed", "other: Object", "On the entry portal with what crossed, and on that with the portal."},
     {"used", "player: Object", "When a player within 3 m looks at it and presses use."},
     {"seen", "", "When a player begins to see it."},
@@ -48,6 +50,8 @@ inline constexpr std::array<EventInfo, 15> event_infos{{
     {"adjusted", "value: number", "When its toggle, slider or list is set by a person."},
     {"action_pressed", "action: string; player: Object", "When a player's action goes down."},
     {"action_released", "action: string; player: Object", "When it comes up."},
+    {"finished", "clip: string", "When an animation that does not loop ends."},
+    {"tweened", "name: string", "When one of its tweens ends."},
 }};
 
 inline const char* name_of(Event event) {

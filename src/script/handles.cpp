@@ -4,6 +4,8 @@
 #include "script/rules.hpp"
 
 #include <fmt/core.h>
+#include <foldspace/scene/animation.hpp>
+#include <foldspace/scene/sounds.hpp>
 #include <nlohmann/json.hpp>
 
 #include <bit>
@@ -65,7 +67,13 @@ Result<> Rules::write(ObjectId asker, const Subject& subject, const KeyPath& pat
     }
     editing();
     const bool loads_files = subject.object && (path.front() == "model" || path.front() == "level");
-    Result<> written = write_key(level, asker, subject, path, value);
+    const auto edit = [&] { return write_key(level, asker, subject, path, value); };
+    const std::string_view component = subject.object ? std::string_view(path.front()) : "";
+    Result<> written;
+    if (component == "model" || component == "animator")
+        written = keep_playing(editing(), subject.object, edit);
+    else
+        written = component == "sound" ? keep_sounding(editing(), subject.object, edit) : edit();
     if (loads_files) sandbox.forgive_time();
     return written;
 }

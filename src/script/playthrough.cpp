@@ -102,6 +102,8 @@ Result<> Playthrough::State::step(Playthrough& game, std::uint64_t count) {
     for (const InputEntry& entry : widgets) stage->rules->use_widget(entry);
     stage->rules->step(step_seconds, world.events());
     for (const System& system : systems) system(game);
+    // The sounds that they have started need their files before this frame is heard.
+    if (!systems.empty()) stage->level.reconcile();
     return serve_requests();
 }
 

@@ -3,10 +3,12 @@
 
 #include "level/running/members.hpp"
 #include "script/api/bindings.hpp"
+#include "script/api/objects.hpp"
 #include "script/api/values.hpp"
 #include "script/api/vectors.hpp"
 
 #include <fmt/core.h>
+#include <foldspace/scene/animation.hpp>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -190,6 +192,7 @@ void Rules::start(const std::shared_ptr<Ruled>& one) {
 }
 
 void Rules::start() {
+    if (!last_step_time_ && !is_shared) last_step_time_ = scene().time();
     take_edits();
     for (int round = 0; !starting_.empty() && round < most_starting_rounds; ++round) {
         world.collision();
@@ -205,7 +208,9 @@ void Rules::list_listeners() {
     updating_.clear();
     watched_.clear();
     listening_.clear();
+    awaiting_clips_.clear();
     for (const std::shared_ptr<Ruled>& one : ruled_) {
+        if (one->handles(Event::finished)) awaiting_clips_.push_back(one);
         if (one->handles(Event::update)) updating_.push_back(one);
         if (one->handles(Event::seen) || one->handles(Event::unseen)) watched_.push_back(one);
         if (one->handles(Event::action_pressed) || one->handles(Event::action_released)) listening_.push_back(one);
@@ -217,6 +222,8 @@ void Rules::step(double seconds, std::span<const PhysicsEvent> events) {
     sights_.clear();
     start();
     list_listeners();
+    watch_clips(std::exchange(last_step_time_, scene().time()).value_or(scene().time() - seconds));
+    run_tweens();
     std::set<std::pair<ObjectId, ObjectId>> touches;
     for (const PhysicsEvent& event : events) pass_on(event, touches);
     for (const Actor& actor : actors) pass_on_actions(actor);
@@ -233,7 +240,8 @@ void Rules::pass_on(const PhysicsEvent& event, std::set<std::pair<ObjectId, Obje
             if (what != Event::touched) return 1;
             lua_pushnumber(thread, event.speed);
             lua_pushnumber(thread, event.impulse);
-            return 3;
+            push_place(thread, event.place);
+            return 4;
         });
     };
     const auto tell_both = [&](Event what, ObjectId one, ObjectId other) {
@@ -285,6 +293,20 @@ void Rules::watch_sight() {
         fire(is_now_seen ? Event::seen : Event::unseen, one->object);
     }
     if (!watched_.empty()) sandbox.forgive_time();
+}
+
+void Rules::watch_clips(double since) {
+    // All are found before any is told, since one script may start another object's clip.
+    std::vector<std::pair<ObjectId, std::string>> ends;
+    for (const std::shared_ptr<Ruled>& one : awaiting_clips_)
+        for (std::string& clip : clips_finished(scene(), one->object, since))
+            ends.emplace_back(one->object, std::move(clip));
+    for (const auto& end : ends) {
+        fire(Event::finished, end.first, [&](lua_State* thread) {
+            push_text(thread, end.second);
+            return 1;
+        });
+    }
 }
 
 void Rules::take_in_files() {

@@ -9,6 +9,7 @@
 #include <foldspace/navigation/navigation.hpp>
 #include <foldspace/runtime/sight.hpp>
 #include <foldspace/runtime/world.hpp>
+#include <foldspace/scene/animation_components.hpp>
 #include <foldspace/script/playthrough.hpp>
 
 #include <bitset>
@@ -109,8 +110,8 @@ public:
 
     /// Takes in edits, and starts what has entered the world.
     void start();
-    /// Whether no object has rules.
-    bool is_idle() const { return ruled_.empty(); }
+    /// Whether no object has rules or tweens.
+    bool is_idle() const { return ruled_.empty() && scene().with<Tweens>().empty(); }
     /// The rules' part of a step, after the world's.
     void step(double seconds, std::span<const PhysicsEvent> events);
     /// Null for an object with no rules.
@@ -196,7 +197,14 @@ private:
     void pass_on(const PhysicsEvent& event, std::set<std::pair<ObjectId, ObjectId>>& touches);
     void pass_on_actions(const Actor& actor);
     void watch_sight();
+    void watch_clips(double since);
     void update_all(double seconds);
+
+    // tweens.cpp
+
+    void run_tweens();
+    /// Returns whether it has ended.
+    Result<bool> run_tween(ObjectId object, Tween& tween);
 
     Worker take_worker();
     /// Runs the function on a worker's stack, or goes on with one that waits. Returns how many results it moved.
@@ -221,6 +229,8 @@ private:
     std::vector<std::shared_ptr<Ruled>> updating_;
     std::vector<std::shared_ptr<Ruled>> watched_;
     std::vector<std::shared_ptr<Ruled>> listening_;
+    std::vector<std::shared_ptr<Ruled>> awaiting_clips_;
+    std::optional<double> last_step_time_;
     bool lists_are_stale_ = false;
 
     std::vector<Worker> workers_;

@@ -295,6 +295,7 @@ Json Rules::save() {
 }
 
 void Rules::resume(const JsonField& saved) {
+    last_step_time_ = scene().time();
     // In the order in which they ran.
     sandbox.begin_step();
     for (const JsonField& entry : saved["objects"].items())

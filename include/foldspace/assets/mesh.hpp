@@ -43,10 +43,14 @@ struct Influence {
     vec4 weights{0};
 };
 
-/// Offsets from each vertex. Either list may be empty.
+/// Offsets from each vertex. Any list may be empty.
 struct MorphTarget {
     std::vector<vec3> positions;
     std::vector<vec3> normals;
+    std::vector<vec3> tangents;
+    std::vector<vec2> uv0;
+    std::vector<vec2> uv1;
+    std::vector<vec4> colors;
 };
 
 /// Triangles that are counter-clockwise from the front. Every index is in range and every number finite.
@@ -55,7 +59,7 @@ struct Mesh {
     std::vector<std::uint32_t> indices; ///< Every level of detail, the full mesh first.
     std::uint32_t triangle_count = 0;   ///< Of the full mesh.
     std::vector<Cluster> clusters;
-    std::vector<Lod> lods; ///< Finest first. A mesh that deforms has one.
+    std::vector<Lod> lods; ///< Finest first.
     Bounds bounds;
     std::vector<Influence> influences; ///< One for each vertex, or none.
     std::vector<MorphTarget> targets;

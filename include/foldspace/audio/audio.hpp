@@ -26,7 +26,8 @@ public:
 
     /// Follows the scene and the listener, `seconds` after the last call. Call it every frame, with a collision world
     /// that is up to date. A sound starts when it is first seen, and runs on while it is out of earshot. The cost
-    /// follows what is in earshot, not the size of the world.
+    /// follows what is in earshot, not the size of the world. Given another scene, it lets music that both have play
+    /// on.
     void update(const Scene& scene, const CollisionWorld& world, const Pose& listener, double seconds);
 
     /// While it is paused nothing is heard, and `update` does nothing. Each sound then goes on from where it was.
@@ -34,6 +35,9 @@ public:
 
     /// Scales everything. 0 mutes.
     void set_volume(double volume);
+    /// Scales the sounds of one bus, such as "effects", "music" or "interface". It is for a person's settings, and
+    /// multiplies whatever the scene's `SoundBus` components do.
+    void set_bus_volume(const std::string& bus, double volume);
 
     /// For `Output::samples`, mixes the next frames: left, right, left and so on. Otherwise it writes silence.
     void render(std::span<float> samples);

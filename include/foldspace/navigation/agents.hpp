@@ -19,6 +19,9 @@ public:
     /// The collision world must be up to date with the scene.
     void step(Scene& scene, const CollisionWorld& world, double seconds);
 
+    /// How fast one walked over its ground in the last step, in its own metres a second. It is 0 for any other object.
+    double speed(ObjectId agent) const;
+
     /// The meshes that they walk on, for other queries to share.
     Navigation& navigation();
 

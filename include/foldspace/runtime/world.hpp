@@ -23,7 +23,8 @@ struct WorldDef {
 };
 
 /// Runs a scene, one frame at a time, with no need of a GPU. It borrows the level or scene, which must outlive it and
-/// may be edited between frames. It changes only the scene's time and run-time poses, and what files on disk change.
+/// may be edited between frames. It changes only the scene's time and run-time poses, the blends that go by speed,
+/// and what files on disk change. It also removes transient sounds when they have ended.
 ///
 /// A frame goes in this order: files and streaming, time, bodies and agents, the player, then each added system.
 class World {

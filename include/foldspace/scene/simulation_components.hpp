@@ -182,13 +182,40 @@ struct Player {
     }
 };
 
-/// A file that plays at the object, mixed down to one channel.
+/// Ties a sound to the scene's time. `sounds.hpp` has the calls that set it.
+struct SoundCue {
+    double offset = 0;
+    std::optional<double> since;
+    std::optional<double> stops;
+    double stop_fade = 0;
+    std::uint32_t replays = 0;
+
+    bool operator==(const SoundCue&) const = default;
+
+    static void declare(auto& it) {
+        it.field("offset", it->offset, "Seconds into the file.").range(0).usable(0);
+        it.field("since", it->since, "The scene's time at which it is there. Unset is when the object appears.");
+        it.field("stops", it->stops, "The scene's time from which it is silent.");
+        it.field("stop_fade", it->stop_fade, "The seconds over which it fades out before that.").range(0).usable(0);
+        it.field("replays", it->replays, "It starts again whenever this changes.").range(0, UINT32_MAX);
+    }
+};
+
+/// A file that plays at the object, mixed down to one channel, or with no place in stereo.
 struct Sound {
     std::string path;
     std::string file; ///< Where `path` leads. Empty uses `path` as it is.
     double gain = 1;
     bool loop = true;
     double range = 50;
+    double pitch = 1;
+    double fade_in = 0;
+    double fade_out = 0;
+    std::string bus = "effects";
+    bool placed = true;
+    bool paused = false;
+    bool transient = false;
+    SoundCue cue;
 
     bool operator==(const Sound&) const = default;
 
@@ -202,6 +229,31 @@ struct Sound {
         it.field("gain", it->gain, "Multiplies its amplitude.").range(0);
         it.field("loop", it->loop, "Whether it starts again at its end.");
         it.field("range", it->range, "Metres along a route, past which it is silent.").positive().usable(0, infinity);
+        it.field("pitch", it->pitch, "How fast it plays. 2 is an octave up.").range(0.125, 8).usable(0.125, 8);
+        it.field("fade_in", it->fade_in, "The seconds over which it rises at its start.").range(0).usable(0);
+        it.field("fade_out", it->fade_out, "The seconds over which it falls at its end.")
+            .range(0)
+            .usable(0)
+            .when("loop", {"false"});
+        it.field("bus", it->bus, "The volume that it obeys: effects, music, interface, or any other name.");
+        it.field("placed", it->placed, "False streams it from disk, and plays it in stereo everywhere.");
+        it.field("paused", it->paused, "Whether it waits where it has got to.");
+        it.field("transient", it->transient, "Whether the object is removed when the sound has ended.").rare();
+        it.field("cue", it->cue, "Where it has got to.").rare();
+    }
+};
+
+/// Scales every sound on a bus. The volumes that a person has chosen apply as well.
+struct SoundBus {
+    std::string name = "effects";
+    double gain = 1;
+
+    bool operator==(const SoundBus&) const = default;
+
+    static void declare(auto& it) {
+        it.component("bus", "Scales every sound on a bus.");
+        it.field("name", it->name, "The bus.").always_written();
+        it.field("gain", it->gain, "Multiplies their amplitudes.").range(0).usable(0);
     }
 };
 
@@ -227,7 +279,7 @@ struct Agent {
 
 namespace detail {
 /// The components above, in the order in which a level saves them.
-using SimulationComponents = TypeList<Body, Joint, GravityField, Collider, Player, Agent, Sound>;
+using SimulationComponents = TypeList<Body, Joint, GravityField, Collider, Player, Agent, Sound, SoundBus>;
 } // namespace detail
 
 } // namespace fold

@@ -86,7 +86,12 @@ public:
         fill(mesh, &Vertex::color, "COLOR_0", 3, vec4(1));
         mesh.influences = influences();
         for (const JsonField& target : primitive_["targets"].items())
-            mesh.targets.push_back({offsets(target["POSITION"]), offsets(target["NORMAL"])});
+            mesh.targets.push_back({.positions = offsets<vec3>(target["POSITION"]),
+                                    .normals = offsets<vec3>(target["NORMAL"]),
+                                    .tangents = offsets<vec3>(target["TANGENT"]),
+                                    .uv0 = offsets<vec2>(target["TEXCOORD_0"]),
+                                    .uv1 = offsets<vec2>(target["TEXCOORD_1"]),
+                                    .colors = offsets<vec4>(target["COLOR_0"])});
 
         const Derive derive = !has_normals   ? Derive::flat_normals_and_tangents
                               : has_tangents ? Derive::nothing
@@ -138,13 +143,17 @@ private:
         return repaired_.contains(name) ? Filled::with_repairs : Filled::wholly;
     }
 
-    std::vector<vec3> offsets(const JsonField& index) {
-        std::vector<vec3> values;
+    template <class Vector>
+    std::vector<Vector> offsets(const JsonField& index) {
+        std::vector<Vector> values;
         if (!index) return values;
-        const Numbers& numbers = covering(document_.numbers(index, 3, 3, Gaps::left_as_nan), index);
-        document_.spend(3 * used_.size(), index);
+        constexpr std::size_t width = Vector::length();
+        // A colour may lack its alpha.
+        const std::size_t fewest = std::min<std::size_t>(width, 3);
+        const Numbers& numbers = covering(document_.numbers(index, fewest, width, Gaps::left_as_nan), index);
+        document_.spend(width * used_.size(), index);
         const std::string name = "morph targets";
-        for (const std::uint32_t vertex : used_) values.push_back(repaired(numbers, vertex, vec3(0), name));
+        for (const std::uint32_t vertex : used_) values.push_back(repaired(numbers, vertex, Vector(0), name));
         return values;
     }
 

@@ -8,6 +8,7 @@
 #include "level/gltf/marks.hpp"
 #include "level/spelling.hpp"
 #include "scene/erased.hpp"
+#include "scene/posing.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -16,7 +17,7 @@
 #include <unordered_set>
 
 // Error "bad-brush": A brush has no volume, or cannot be built. It is left out.
-// Error "unknown-node": A model has no node of a name that is to be hidden.
+// Error "unknown-node": A model has no node of a name that is to be hidden, animated or attached to.
 // Error "model-warning": Part of a model was repaired or left out. The rest is shown.
 // Error "no-path": A component that needs a file names none.
 // Error "unknown-parameter": A material sets a parameter that its graph does not have.
@@ -53,6 +54,7 @@ private:
             if (field.type == FieldType::material) uses_material(value_at<std::string>(held), object);
         });
         if (record.type->type == typeid(ModelInstance)) model(value_at<ModelInstance>(value), object);
+        if (record.type->type == typeid(Bone)) bone(value_at<Bone>(value), object);
         if (record.type->type == typeid(Brush)) brush(value_at<Brush>(value), object);
     }
 
@@ -126,17 +128,50 @@ private:
             object);
     }
 
+    void uses_clip(const Model& model, const std::string& clip, ObjectId object) {
+        if (clip.empty() || find_animation(model, clip) != nullptr) return;
+        std::vector<std::string> names;
+        for (const Model::Animation& animation : model.animations) names.push_back(animation.name);
+        add(warning("unknown-animation", fmt::format("Its model has no animation {}.", in_quotes(clip)),
+                    names.empty() ? "Remove \"animation\"."
+                                  : fmt::format("Choose one of: {}.", fmt::join(names, ", "))),
+            object);
+    }
+
+    void uses_node(const Model& model, const std::string& node, const char* whose, ObjectId object) {
+        if (node.empty() || find_node(model, node)) return;
+        std::vector<std::string> names;
+        for (const Model::Node& known : model.nodes) names.push_back(known.name);
+        add(warning("unknown-node", fmt::format("{} model has no node {}.", whose, in_quotes(node)),
+                    suggestion(node, names, "Correct or remove the name.")),
+            object);
+    }
+
+    void animations(const Playing& playing, ObjectId object) {
+        std::vector<AnimationTrack> tracks{playing.own_track()};
+        if (playing.animator != nullptr) {
+            tracks.insert(tracks.end(), playing.animator->layers.begin(), playing.animator->layers.end());
+            for (const AnimationBlend& blend : playing.animator->blends)
+                for (const BlendPoint& point : blend.clips) uses_clip(playing.model(), point.clip, object);
+        }
+        for (const AnimationTrack& track : tracks) {
+            if (playing.blend(track.clip) == nullptr) uses_clip(playing.model(), track.clip, object);
+            uses_node(playing.model(), track.part, "Its", object);
+        }
+    }
+
+    void bone(const Bone& held, ObjectId object) {
+        const auto* shown = scene_.get<ModelInstance>(scene_.parent(object));
+        if (shown == nullptr)
+            add(warning("unknown-node", "It has a bone, and its parent has no model.", "Make it a child of one."),
+                object);
+        else if (shown->model)
+            uses_node(*shown->model, held.name, "Its parent's", object);
+    }
+
     void model(const ModelInstance& shown, ObjectId object) {
         if (!shown.model) return;
-        std::vector<std::string> animations;
-        if (!shown.animation.empty())
-            for (const Model::Animation& animation : shown.model->animations) animations.push_back(animation.name);
-        if (!shown.animation.empty() &&
-            std::find(animations.begin(), animations.end(), shown.animation) == animations.end())
-            add(warning("unknown-animation", fmt::format("Its model has no animation {}.", in_quotes(shown.animation)),
-                        animations.empty() ? "Remove \"animation\"."
-                                           : fmt::format("Choose one of: {}.", fmt::join(animations, ", "))),
-                object);
+        animations(playing_of(scene_, object), object);
         const std::vector<std::string>& variants = shown.model->variants;
         if (!shown.variant.empty() && find_variant(*shown.model, shown.variant) == variants.size())
             add(warning("unknown-variant", fmt::format("Its model has no variant {}.", in_quotes(shown.variant)),

@@ -1,7 +1,7 @@
 #include "render/lighting/emitters.hpp"
 
 #include "render/common/changed.hpp"
-#include "render/common/posing.hpp"
+#include "scene/posing.hpp"
 
 #include <algorithm>
 #include <map>
@@ -15,7 +15,7 @@ bool shines(const Light& light) {
 }
 
 bool is_animated(const Scene& scene, const Emitter& emitter) {
-    return emitter.node >= 0 && !scene.get<ModelInstance>(emitter.object)->animation.empty();
+    return emitter.node >= 0 && fold::is_animated(scene, emitter.object);
 }
 
 bool are_alike(const Source& a, const Source& b) {
@@ -62,9 +62,9 @@ bool Emitters::place(const Scene& scene, Emitter& emitter) {
     Pose pose = scene.pose(emitter.object);
     if (emitter.node >= 0) {
         const ModelInstance& instance = *scene.get<ModelInstance>(emitter.object);
-        pose.space_from_local *= instance.animation.empty()
-                                     ? instance.model->nodes[emitter.node].model_from_node
-                                     : pose_at(instance, scene.time()).model_from_node[emitter.node];
+        pose.space_from_local *= is_animated(scene, emitter)
+                                     ? pose_of_model(scene, emitter.object, scene.time()).model_from_node[emitter.node]
+                                     : instance.model->nodes[emitter.node].model_from_node;
     }
     const Light& light = emitter.light;
     const bool parallel = light.type == LightType::directional;
@@ -113,7 +113,7 @@ bool Emitters::update(const Scene& scene, bool rows_changed) {
     bool any_moved = false;
     for (Emitter& emitter : emitters_) {
         const bool moved = rows_changed && emitter.pose_version != scene.pose_version(emitter.object);
-        if (!moved && !(time_passed && is_animated(scene, emitter))) continue;
+        if (!moved && !is_animated(scene, emitter)) continue;
         any_moved |= place(scene, emitter);
     }
     return any_moved;

@@ -80,12 +80,12 @@ void GpuScene::update_row(const Recording& recording, const Scene& scene, uint r
     Drawn drawn{.rigid_frame = shown ? scene.frame(object) : 0, .space = shown ? scene.space(object) : SpaceId{}};
     if (primitive != nullptr) drawn.material = materials_.named(recording, scene, primitive->material);
     const bool was_animated = animated_.erase(row) > 0;
-    if (model != nullptr && model->model && model->animation.empty()) {
+    if (model != nullptr && model->model && !is_animated(scene, object)) {
         drawn.model = models_.at_rest(recording, *model);
     } else if (model != nullptr && model->model) {
         const bool reusable = was_animated && old.model->source == model->model &&
                               old.model->variant == find_variant(*model->model, model->variant);
-        drawn.model = reusable ? old.model : models_.animated(recording, *model, time_);
+        drawn.model = reusable ? old.model : models_.animated(recording, playing_of(scene, object), time_);
         if (reusable) to_pose_.insert(row);
         animated_.insert(row);
     }
@@ -142,7 +142,7 @@ void GpuScene::mark_owned(const Scene& scene) {
 }
 
 void GpuScene::animate(const Scene& scene, uint row) {
-    models_.pose(*drawn_[row].model, *scene.get<ModelInstance>(scene.at_row(row)), time_, stamp_);
+    models_.pose(*drawn_[row].model, playing_of(scene, scene.at_row(row)), time_, stamp_);
     hierarchy_.touch(row);
 }
 

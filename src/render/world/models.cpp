@@ -1,7 +1,7 @@
 #include "render/world/models.hpp"
 
 #include "assets/variants.hpp"
-#include "render/common/posing.hpp"
+#include "scene/posing.hpp"
 
 #include <cassert>
 #include <utility>
@@ -123,7 +123,8 @@ uint Models::primitive_part(Shape shape) {
     return part;
 }
 
-Models::Posed Models::make_posed(const Recording& recording, const ModelInstance& instance, double time) {
+Models::Posed Models::make_posed(const Recording& recording, const Playing& playing, double time) {
+    const ModelInstance& instance = playing.instance;
     Posed posed{.source = instance.model, .first_part = parts_.ranges.allocate(instance.model->parts.size())};
     posed.variant = find_variant(*instance.model, instance.variant);
     for (const Model::Part& part : instance.model->parts) {
@@ -136,7 +137,7 @@ Models::Posed Models::make_posed(const Recording& recording, const ModelInstance
         record.first_vertex = allocate_vertices(part.mesh->vertices.size());
         record.previous_first_vertex = allocate_vertices(part.mesh->vertices.size());
     }
-    pose(posed, instance, time, 0);
+    pose(posed, playing, time, 0);
     return posed;
 }
 
@@ -152,20 +153,20 @@ void Models::release(const Posed& posed) {
 std::shared_ptr<Models::Posed> Models::at_rest(const Recording& recording, const ModelInstance& instance) {
     return at_rest_.get(
         {instance.model.get(), find_variant(*instance.model, instance.variant)},
-        [&] { return make_posed(recording, instance, 0); }, [this](const Posed& posed) { release(posed); });
+        [&] { return make_posed(recording, {instance}, 0); }, [this](const Posed& posed) { release(posed); });
 }
 
-std::shared_ptr<Models::Posed> Models::animated(const Recording& recording, const ModelInstance& instance,
-                                                double time) {
-    return {new Posed(make_posed(recording, instance, time)), [this](Posed* posed) {
+std::shared_ptr<Models::Posed> Models::animated(const Recording& recording, const Playing& playing, double time) {
+    return {new Posed(make_posed(recording, playing, time)), [this](Posed* posed) {
                 release(*posed);
                 delete posed;
             }};
 }
 
-void Models::pose(Posed& posed, const ModelInstance& instance, double time, uint stamp) {
+void Models::pose(Posed& posed, const Playing& playing, double time, uint stamp) {
     const Model& model = *posed.source;
-    const ModelPose pose = pose_at(instance, time);
+    ModelPose pose;
+    playing.pose(time, pose);
     for (uint index = 0; index < posed.parts.size(); ++index) {
         shader::Part& record = posed.parts[index];
         record.previous_object_from_mesh = record.object_from_mesh;

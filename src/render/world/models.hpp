@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/world/materials.hpp"
+#include "scene/posing.hpp"
 
 namespace fold::render {
 
@@ -36,9 +37,9 @@ public:
     uint primitive_part(Shape shape);
     std::shared_ptr<Posed> at_rest(const Recording& recording, const ModelInstance& instance);
     /// A copy of its own, for `pose` to move.
-    std::shared_ptr<Posed> animated(const Recording& recording, const ModelInstance& instance, double time);
+    std::shared_ptr<Posed> animated(const Recording& recording, const Playing& playing, double time);
     /// Skins and morphs once, however many views show the result.
-    void pose(Posed& posed, const ModelInstance& instance, double time, uint stamp);
+    void pose(Posed& posed, const Playing& playing, double time, uint stamp);
 
     /// Vertices are not counted in `sent`.
     void flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent);
@@ -52,7 +53,7 @@ private:
     void write_vertices(uint first, std::span<const Vertex> vertices);
     uint allocate_vertices(std::size_t count);
     void free_vertices(uint first, std::size_t count);
-    Posed make_posed(const Recording& recording, const ModelInstance& instance, double time);
+    Posed make_posed(const Recording& recording, const Playing& playing, double time);
     void release(const Posed& posed);
 
     Materials& materials_;

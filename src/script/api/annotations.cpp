@@ -64,6 +64,34 @@ local Rotation = {}
 ---@field distance number
 ---@field route {portals: Object[], scale: number, rotation: Rotation} The openings entered, and their map.
 
+---@class ClipOptions
+---@field fade? number Seconds over which it takes over. The default is 0.
+---@field speed? number Below 0 it plays from its end.
+---@field loop? boolean The default is true.
+---@field part? string The node that it moves, with its descendants, over what the rest is playing.
+---@field weight? number On a part, how much of what lies under it is replaced.
+
+---@alias ClipState {clip: string, offset: number, length: number, speed: number, paused: boolean, finished: boolean}
+
+---@class TweenOptions
+---@field easing? "linear"|"in"|"out"|"in_out"|"back"|"bounce"|"elastic" The default is in_out.
+---@field repeats? "never"|"loop"|"to_and_fro"
+---@field delay? number Seconds to wait first.
+---@field name? string What the event tweened is given.
+---@field from? table<string, number|Numbers|Turn> Where keys start.
+---@field material? string A material whose keys they are, in place of the object's.
+---@field environment? boolean Whether they are the root environment's keys.
+
+---@class SoundOptions
+---@field gain? number
+---@field pitch? number From 0.125 to 8.
+---@field range? number Metres.
+---@field loop? boolean It then lasts until it is stopped.
+---@field fade_in? number Seconds.
+---@field fade_out? number Seconds before its end.
+---@field offset? number Seconds into the file.
+---@field bus? string
+
 ---@class World
 ---@field time number Seconds since this level began.
 ---@field environment Environment That of the root space.

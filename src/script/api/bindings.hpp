@@ -21,11 +21,14 @@ struct Binding {
 std::span<const Binding> vector_bindings();
 std::span<const Binding> object_bindings();
 std::span<const Binding> motion_bindings();
+std::span<const Binding> animation_bindings();
+std::span<const Binding> sound_bindings();
 std::span<const Binding> query_bindings();
 std::span<const Binding> world_bindings();
 
 inline auto all_bindings() {
-    return std::array{world_bindings(), query_bindings(), object_bindings(), motion_bindings(), vector_bindings()};
+    return std::array{world_bindings(),     query_bindings(), object_bindings(), motion_bindings(),
+                      animation_bindings(), sound_bindings(), vector_bindings()};
 }
 
 /// Pushes a function that turns the C++ exceptions of another into Lua's errors.

@@ -1,11 +1,13 @@
 // Moving objects, bodies and players.
 #include "level/running/members.hpp"
+#include "scene/posing.hpp"
 #include "script/api/bindings.hpp"
 #include "script/api/objects.hpp"
 #include "script/api/vectors.hpp"
 #include "script/rules.hpp"
 
 #include <fmt/core.h>
+#include <foldspace/scene/animation.hpp>
 
 namespace fold::script {
 namespace {
@@ -27,8 +29,9 @@ BodyState own_body(lua_State* lua, ObjectId object) {
 Transform under_parent(const Scene& scene, ObjectId object, const dmat4& space_from_object) {
     const ObjectId parent = scene.parent(object);
     const bool is_placed_by_parent = parent && scene.get<Space>(parent) == nullptr;
-    return to_transform(is_placed_by_parent ? inverse_affine(scene.pose(parent).space_from_local) * space_from_object
-                                            : space_from_object);
+    if (!is_placed_by_parent) return to_transform(space_from_object);
+    const dmat4 space_from_base = scene.pose(parent).space_from_local * parent_from_bone(scene, object);
+    return to_transform(inverse_affine(space_from_base) * space_from_object);
 }
 
 int teleport(lua_State* lua) {
@@ -57,7 +60,11 @@ int attach_to(lua_State* lua) {
     const ObjectId object = to_object(lua, 1);
     const Pose pose = scene.pose(object);
     const ObjectId parent = lua_isnoneornil(lua, 2) ? scene.frame_owner(pose.space.slot) : to_object(lua, 2);
+    const std::optional<Bone> bone =
+        lua_isnoneornil(lua, 3) ? std::nullopt : std::optional(Bone{std::string(text_at(lua, 3))});
+    if (bone) value_or_throw(bone_pose(scene, parent, bone->name));
     value_or_throw(scene.set_parent(object, parent));
+    value_or_throw(bone ? scene.set(object, *bone) : scene.remove<Bone>(object));
     value_or_throw(scene.set_transform(object, under_parent(scene, object, pose.space_from_local)));
     return 0;
 }
@@ -203,8 +210,8 @@ std::span<const Binding> motion_bindings() {
     static constexpr Binding bindings[] = {
         {"Object:teleport", "to: Where", "", "Puts it there at once, in any space. What a place leaves out stays.",
          teleport},
-        {"Object:attach", "parent?: Object|string", "", "Gives it another parent in its space, without moving it.",
-         attach_to},
+        {"Object:attach", "parent?: Object|string; bone?: string", "",
+         "Gives it another parent in its space, or a node of that one's model, without moving it.", attach_to},
         {"Object:velocity", "", "Vector", "Of a body or a player, in its space.", velocity},
         {"Object:set_velocity", "velocity: Numbers; spin_degrees?: Numbers", "", "Of a body or a player, in its space.",
          set_velocity},
