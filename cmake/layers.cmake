@@ -24,6 +24,7 @@ set(FOLD_OFFERED_HEADERS
     collision/footing.hpp
     collision/bounds_tree.hpp collision/bullet.hpp collision/convex.hpp collision/forms.hpp collision/motion.hpp
     collision/narrow_phase.hpp collision/pieces.hpp collision/straddle.hpp collision/twist.hpp
+    scene/effects.hpp collision/lasers.hpp physics/ropes.hpp
     render/checks.hpp
     physics/kinematics.hpp physics/snapshot.hpp physics/visitors.hpp
     audio/checks.hpp audio/one_shots.hpp

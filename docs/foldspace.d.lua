@@ -399,6 +399,88 @@ host = {}
 ---@field align? "start"|"centre"|"end" Where lines sit.
 ---@field unlit? boolean False lets lights and shadows fall on it, as on paint.
 
+---@class EmitterComponentBurstsItem
+---@field time? number Seconds.
+---@field count? integer How many are born.
+---@field every? number Seconds after which it comes again. 0 is once.
+
+---@class EmitterComponentFiredItem
+---@field time? number Seconds.
+---@field count? integer How many are born.
+---@field every? number Seconds after which it comes again. 0 is once.
+
+---Gives off particles along +Y.
+---@class EmitterComponent
+---@field shape? "sphere"|"box"|"disc"|"ring" Where they are born. A disc and a ring lie in the XZ plane.
+---@field size? Numbers|Vector The shape's full extent.
+---@field rate? number Particles a second.
+---@field emitting? boolean False stops the rate and the bursts. Those in flight live on.
+---@field bursts? (EmitterComponentBurstsItem)[] Timed from when the object enters the world.
+---@field life? Numbers|Vector The least and most seconds.
+---@field speed? Numbers|Vector The least and most metres a second, at birth.
+---@field spread_degrees? number How far from +Y they may set off. 180 is every way.
+---@field inherit? number The share of the object's velocity that they start with.
+---@field gravity? number The share of gravity that they feel. Below 0 they rise.
+---@field acceleration? Numbers|Vector Metres a second squared, in the object's axes.
+---@field drag? number The rate, per second, at which they take on the wind's velocity.
+---@field wind? Numbers|Vector Metres a second, in the object's axes. It acts through drag.
+---@field turbulence? number Metres a second at which eddies carry them about.
+---@field turbulence_size? number Metres across an eddy.
+---@field widths? (number)[] Metres, from birth to death.
+---@field width_variation? number The share by which one may be smaller or larger.
+---@field colors? (Numbers|Vector)[] Linear red, green, blue and alpha, from birth to death.
+---@field glow? number 0 is lit by the scene. Any other gives off the colour times this.
+---@field additive? boolean They add their light, and hide nothing.
+---@field sprite? "dot"|"puff" What each looks like without a texture.
+---@field texture? string An image, or a grid of frames.
+---@field columns? integer Frames across the texture.
+---@field rows? integer Frames down the texture.
+---@field frame_rate? number Frames a second, looping. 0 plays them once over the life.
+---@field spin_degrees? number Each starts at any angle, and turns by up to this each second. Unset keeps a texture upright.
+---@field stretch? number Each is drawn out along this many seconds of its motion.
+---@field soft? number The share of its width over which one fades before a surface.
+---@field seed? integer Another gives other particles.
+---@field fired? (EmitterComponentFiredItem)[] The bursts that scripts have lately fired, by the scene's time.
+
+---A beam along -Z, through openings, to the first solid.
+---@class LaserComponent
+---@field color? Numbers|Vector Linear red, green and blue.
+---@field glow? number It gives off the colour times this.
+---@field width? number Metres across its core.
+---@field reach? number The most metres that it goes.
+---@field layers? integer A bit mask of the colliders that stop it.
+
+---Shows the object's joint, or hangs from the object to another.
+---@class RopeComponent
+---@field to? string|Object The id of the object at the other end. Empty shows the joint.
+---@field slack? number The share by which it is longer than it need be.
+---@field width? number Metres.
+---@field color? Numbers|Vector Linear red, green and blue.
+---@field glow? number 0 is lit by the scene. Any other gives off the colour times this.
+---@field twisted? boolean False makes a smooth cable.
+
+---A ribbon along the way that the object has lately come.
+---@class TrailComponent
+---@field seconds? number How long it lasts.
+---@field widths? (number)[] Metres, from its start to its end.
+---@field colors? (Numbers|Vector)[] Linear red, green, blue and alpha, from its start to its end.
+---@field glow? number 0 is lit by the scene. Any other gives off the colour times this.
+---@field additive? boolean It adds its light, and hides nothing.
+---@field feather? number The share of its width that fades toward the edges.
+---@field texture? string An image, whose X runs along it.
+---@field texture_length? number The metres that one repeat covers.
+
+---A ribbon through points, which goes on through the openings that it meets.
+---@class LineComponent
+---@field points? (Numbers|Vector)[] In the object's axes, as if openings were holes.
+---@field widths? (number)[] Metres, from its start to its end.
+---@field colors? (Numbers|Vector)[] Linear red, green, blue and alpha, from its start to its end.
+---@field glow? number 0 is lit by the scene. Any other gives off the colour times this.
+---@field additive? boolean It adds its light, and hides nothing.
+---@field feather? number The share of its width that fades toward the edges.
+---@field texture? string An image, whose X runs along it.
+---@field texture_length? number The metres that one repeat covers.
+
 ---@class Object
 ---@field id string
 ---@field name string
@@ -434,6 +516,11 @@ host = {}
 ---@field game GameComponent It is nil if the object has none.
 ---@field widget WidgetComponent It is nil if the object has none.
 ---@field sign SignComponent It is nil if the object has none.
+---@field emitter EmitterComponent It is nil if the object has none.
+---@field laser LaserComponent It is nil if the object has none.
+---@field rope RopeComponent It is nil if the object has none.
+---@field trail TrailComponent It is nil if the object has none.
+---@field line LineComponent It is nil if the object has none.
 local Object = {}
 
 ---Writes a line to the terminal.
@@ -512,6 +599,10 @@ function world.quit() end
 ---@return Hit?
 function world.ray(from, direction, options) end
 
+---What its laser strikes, through openings.
+---@return Hit?
+function Object:laser_hit() end
+
 ---The first thing that a volume touches as it moves.
 ---@param volume Volume
 ---@param from Where
@@ -575,6 +666,10 @@ function Object:send(name, ...) end
 ---@param name string
 ---@param ... any
 function Object:after(seconds, name, ...) end
+
+---Has its emitter give off that many particles now.
+---@param count number
+function Object:burst(count) end
 
 ---Drops the later calls of that function.
 ---@param name string

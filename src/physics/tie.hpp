@@ -48,7 +48,4 @@ struct Strand {
 
 Strand strand_between(const dvec3& from, const FarEnd& far, const dvec3& to, double elapsed = 0);
 
-/// The entries of the shortest way between places in different spaces, or nothing if there is none.
-std::optional<std::vector<ObjectId>> shortest_route(const Topology& topology, const Place& from, const Place& to);
-
 } // namespace fold::physics

@@ -1,4 +1,5 @@
 #include "core/geometry.hpp"
+#include "physics/ropes.hpp"
 #include "runtime/state.hpp"
 #include "scene/values.hpp"
 
@@ -98,6 +99,7 @@ Result<> World::advance(double seconds, const CharacterInput& input) {
         if (Result<> moved = state.move_bodies_and_agents(seconds); !moved) return moved;
         for (Error& warning : state.physics.take_warnings()) state.messages.push_back(std::move(warning));
         state.one_shots.update(state.scene);
+        physics::show_ropes(state.physics, state.scene);
     } else {
         state.scene.set_time(state.scene.time() + seconds);
     }
@@ -135,6 +137,7 @@ void World::stop() {
     state_->scene.set_time(state_->start_time);
     state_->paces.put_back(state_->scene);
     state_->physics = {};
+    physics::show_ropes(state_->physics, state_->scene);
     state_->agents = {};
     state_->character.reset();
     state_->events.clear();

@@ -8,6 +8,7 @@
 #include <foldspace/scene/animation_components.hpp>
 #include <foldspace/scene/components.hpp>
 #include <foldspace/scene/declaration.hpp>
+#include <foldspace/scene/effect_components.hpp>
 #include <foldspace/scene/interface_components.hpp>
 #include <foldspace/scene/rule_components.hpp>
 #include <foldspace/scene/simulation_components.hpp>
@@ -45,6 +46,7 @@ public:
         add_all(detail::SimulationComponents{});
         add_all(detail::RuleComponents{});
         add_all(detail::InterfaceComponents{});
+        add_all(detail::EffectComponents{});
     }
 
     const RecordLists& lists() const { return *newest_.load(std::memory_order_acquire); }

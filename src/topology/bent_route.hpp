@@ -29,6 +29,9 @@ std::optional<std::vector<dvec3>> pull_taut(const dvec3& from, std::span<const A
 /// The same for a rope, which meets every aperture: one that it comes to from behind, it wraps round the rim of.
 std::vector<dvec3> wrap_taut(const dvec3& from, std::span<const Aperture> apertures, const dvec3& to);
 
+/// The entries of the shortest way between places in different spaces, or nothing if there is none.
+std::optional<std::vector<ObjectId>> shortest_route(const Topology& topology, const Place& from, const Place& to);
+
 double length_of(std::span<const dvec3> points);
 
 } // namespace fold

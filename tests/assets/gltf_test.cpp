@@ -34,13 +34,14 @@ TEST_F(Gltf, InterleavedQuantisedAndSparseAccessorsCombine) {
     EXPECT_EQ(corner(model, 1).uv1, vec2(1, 0));
 }
 
-TEST_F(Gltf, StripsAndFansKeepTheirWindingAndLinesAreNamed) {
+TEST_F(Gltf, StripsAndFansKeepTheirWindingAndLinesAreKeptApart) {
     accessor({0, 1, 0, 0, 0, 0, 1, 1, 0, 1, 0, 0}, 3);
     accessor({0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0}, 3);
     const Model model = load(R"("nodes":[{"mesh":0}],"meshes":[{"primitives":[{"attributes":{"POSITION":0},"mode":5},
         {"attributes":{"POSITION":1},"mode":6},{"attributes":{"POSITION":1},"mode":1}]}])");
     for (std::size_t i = 0; i < 12; ++i) EXPECT_EQ(corner(model, i % 6, i / 6).normal, vec3(0, 0, 1));
-    EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("primitives[2] is made of lines")));
+    EXPECT_TRUE(model.warnings.empty());
+    EXPECT_EQ(model.wires.at(0).wires->positions.size(), 4U);
 }
 
 TEST_F(Gltf, AnOrthographicCameraKeepsItsHeight) {

@@ -26,6 +26,17 @@ struct Model {
         std::map<std::size_t, std::shared_ptr<const Material>> variant_materials; ///< By the variant's index.
         double position_step = 0; ///< What the file rounded the mesh's positions to, or 0 if they are floats.
     };
+    /// Points, or lines, which have no width.
+    struct Wires {
+        std::vector<vec3> positions; ///< Of each point, or of both ends of each line.
+        std::vector<vec4> colors;    ///< One for each position.
+        bool are_points = false;
+    };
+    struct PlacedWires {
+        std::uint32_t node = 0;
+        std::shared_ptr<const Wires> wires;
+        std::shared_ptr<const Material> material;
+    };
     struct PlacedLight {
         std::uint32_t node = 0;
         Light light;
@@ -68,6 +79,7 @@ struct Model {
     std::shared_ptr<const Model> solid;
     /// A level built it for a brush or a `mesh`, and takes it away again. It is no part of what an author edits.
     bool derived = false;
+    std::vector<PlacedWires> wires;
 };
 
 /// A model of one node that shows a mesh, which must not be null.

@@ -83,6 +83,9 @@ public:
         for (const std::size_t index : shown) add_content(nodes_.at(index), static_cast<std::uint32_t>(placed_[index]));
         read_animations(document_, placed_, model_);
         model_.bounds = bounds_at_rest(model_);
+        for (const Model::PlacedWires& placed : model_.wires)
+            for (const vec3& position : placed.wires->positions)
+                model_.bounds.add(transform_point(model_.nodes[placed.node].model_from_node, dvec3(position)));
         if (shown.empty()) document_.warnings.insert("Its scene has no nodes, so there is nothing to show.");
         return std::move(model_);
     }
@@ -90,6 +93,7 @@ public:
 private:
     struct Primitives {
         std::vector<Model::Part> parts;
+        std::vector<Model::PlacedWires> wires;
         std::size_t morph_targets = 0;
     };
 
@@ -184,6 +188,11 @@ private:
         Primitives& primitives = entry->second;
         for (const JsonField& primitive : mesh["primitives"].items()) {
             Model::Part part = part_of(primitive);
+            if (is_wires(primitive)) {
+                if (auto wires = read_wires(document_, primitive))
+                    primitives.wires.push_back({.wires = std::move(wires), .material = part.material});
+                continue;
+            }
             const int uv_set = normal_map_uv_set(part);
             std::string key = std::to_string(uv_set);
             for (const char* name : {"attributes", "indices", "mode", "targets"}) key += ' ' + primitive[name].dump();
@@ -218,8 +227,13 @@ private:
     }
 
     void add_parts(const JsonField& field, const Primitives& primitives, std::uint32_t node) {
-        if (model_.nodes.size() + model_.parts.size() + primitives.parts.size() > max_nodes_and_parts)
+        const std::size_t added = primitives.parts.size() + primitives.wires.size();
+        if (model_.nodes.size() + model_.parts.size() + model_.wires.size() + added > max_nodes_and_parts)
             field.refuse(fmt::format("takes the model over {} nodes and parts", max_nodes_and_parts));
+        for (const Model::PlacedWires& placed : primitives.wires) {
+            document_.spend(placed.wires->positions.size(), field);
+            model_.wires.push_back({node, placed.wires, placed.material});
+        }
         for (Model::Part part : primitives.parts) {
             part.node = node;
             constexpr std::size_t numbers_a_variant = 16;

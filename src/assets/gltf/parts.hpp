@@ -17,6 +17,11 @@ Unpacked decode_draco(Document& document, const JsonField& primitive, const Json
 /// Null, with a warning, where the primitive has no triangles.
 std::shared_ptr<const Mesh> read_primitive(Document& document, const JsonField& primitive, int tangent_uv_set);
 
+/// Whether a primitive is made of points or lines.
+bool is_wires(const JsonField& primitive);
+/// Null where it has none.
+std::shared_ptr<const Model::Wires> read_wires(Document& document, const JsonField& primitive);
+
 /// Reads each material and image once, and only if it is used.
 class MaterialReader {
 public:

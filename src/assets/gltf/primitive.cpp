@@ -198,11 +198,6 @@ private:
 
 std::shared_ptr<const Mesh> read_primitive(Document& document, const JsonField& primitive, int tangent_uv_set) {
     const std::size_t mode = primitive["mode"].below(mode_count, triangles);
-    if (mode < triangles) {
-        document.warnings.insert(fmt::format("{} is made of {}, which are not drawn. Convert them to triangles.",
-                                             primitive.path(), mode == points ? "points" : "lines"));
-        return nullptr;
-    }
     std::shared_ptr<const Mesh> mesh = PrimitiveReader(document, primitive).read(mode, tangent_uv_set);
     if (!mesh) document.warnings.insert(fmt::format("{} has no triangles.", primitive.path()));
     return mesh;

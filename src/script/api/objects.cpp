@@ -7,6 +7,7 @@
 #include "script/rules.hpp"
 
 #include <fmt/core.h>
+#include <foldspace/scene/effect_components.hpp>
 
 namespace fold::script {
 namespace {
@@ -111,6 +112,14 @@ int object_partner(lua_State* lua) {
     return 1;
 }
 
+int object_burst(lua_State* lua) {
+    const ObjectId object = to_object(lua, 1);
+    const double count = luaL_checknumber(lua, 2);
+    luaL_argcheck(lua, count >= 0 && count <= max_particles, 2, "the count is out of range");
+    value_or_throw(fire_burst(rules_of(lua).editing(), object, static_cast<int>(count)));
+    return 0;
+}
+
 SpaceId space_named(lua_State* lua, std::string_view name) {
     const Rules& rules = rules_of(lua);
     const ObjectId owner = find_from(rules.scene(), rules.asker(), name);
@@ -200,6 +209,7 @@ std::span<const Binding> object_bindings() {
          object_send},
         {"Object:after", "seconds: number; name: string; ...: any", "",
          "Calls that function of its script later. Saves keep it.", object_after},
+        {"Object:burst", "count: number", "", "Has its emitter give off that many particles now.", object_burst},
         {"Object:cancel", "name: string", "", "Drops the later calls of that function.", object_cancel},
     };
     return bindings;

@@ -1,4 +1,5 @@
 // Rays, sweeps, overlaps and paths, each with the route that it took.
+#include "collision/lasers.hpp"
 #include "script/api/bindings.hpp"
 #include "script/api/objects.hpp"
 #include "script/api/values.hpp"
@@ -122,6 +123,18 @@ int cast_ray(lua_State* lua) {
     return 1;
 }
 
+int laser_hit(lua_State* lua) {
+    Rules& rules = rules_of(lua);
+    const ObjectId object = to_object(lua, 1);
+    const auto* laser = rules.scene().get<Laser>(object);
+    if (laser == nullptr) return luaL_error(lua, "%s has no laser", in_quotes(id_at(lua, 1)).c_str());
+    if (!rules.scene().in_world(object)) return 0;
+    const collision::LaserShot shot = collision::shoot_laser(rules.world.collision(), rules.scene(), object, *laser);
+    if (!shot.hit) return 0;
+    push_hit(lua, *shot.hit, shot.length, shot.ray.direction);
+    return 1;
+}
+
 int sweep(lua_State* lua) {
     const Volume volume = volume_at(lua, 1);
     const Pose from = start_at(lua, 2);
@@ -177,6 +190,7 @@ std::span<const Binding> query_bindings() {
     static constexpr Binding bindings[] = {
         {"world.ray", "from: Where; direction?: Numbers; options?: QueryOptions", "Hit?",
          "The first thing that a ray meets, through openings. With no direction it goes along -Z.", cast_ray},
+        {"Object:laser_hit", "", "Hit?", "What its laser strikes, through openings.", laser_hit},
         {"world.sweep", "volume: Volume; from: Where; step: Numbers; options?: QueryOptions", "Hit?",
          "The first thing that a volume touches as it moves.", sweep},
         {"world.overlap", "volume: Volume; at: Where; options?: QueryOptions", "Hit[]",
