@@ -49,6 +49,34 @@ local Rotation = {}
 ---@field distance number
 ---@field route {portals: Object[], scale: number, rotation: Rotation} The openings entered, and their map.
 
+---@class ClipOptions
+---@field fade? number Seconds over which it takes over. The default is 0.
+---@field speed? number Below 0 it plays from its end.
+---@field loop? boolean The default is true.
+---@field part? string The node that it moves, with its descendants, over what the rest is playing.
+---@field weight? number On a part, how much of what lies under it is replaced.
+
+---@alias ClipState {clip: string, offset: number, length: number, speed: number, paused: boolean, finished: boolean}
+
+---@class TweenOptions
+---@field easing? "linear"|"in"|"out"|"in_out"|"back"|"bounce"|"elastic" The default is in_out.
+---@field repeats? "never"|"loop"|"to_and_fro"
+---@field delay? number Seconds to wait first.
+---@field name? string What the event tweened is given.
+---@field from? table<string, number|Numbers|Turn> Where keys start.
+---@field material? string A material whose keys they are, in place of the object's.
+---@field environment? boolean Whether they are the root environment's keys.
+
+---@class SoundOptions
+---@field gain? number
+---@field pitch? number From 0.125 to 8.
+---@field range? number Metres.
+---@field loop? boolean It then lasts until it is stopped.
+---@field fade_in? number Seconds.
+---@field fade_out? number Seconds before its end.
+---@field offset? number Seconds into the file.
+---@field bus? string
+
 ---@class World
 ---@field time number Seconds since this level began.
 ---@field environment Environment That of the root space.
@@ -118,6 +146,8 @@ host = {}
 ---@class EnvironmentFog
 ---@field color? Numbers|Vector The radiance that thick fog has.
 ---@field density? number Per metre.
+---@field lit? boolean Lights shine on it, so their shafts and shadows show in the air.
+---@field forward? number How much lit fog scatters light onward: 0 is evenly.
 
 ---@class Environment
 ---@field background? Numbers|Vector Radiance where a ray hits nothing.
@@ -219,6 +249,8 @@ host = {}
 ---@class SpaceComponentFog
 ---@field color? Numbers|Vector The radiance that thick fog has.
 ---@field density? number Per metre.
+---@field lit? boolean Lights shine on it, so their shafts and shadows show in the air.
+---@field forward? number How much lit fog scatters light onward: 0 is evenly.
 
 ---The object's descendants live in a space of their own.
 ---@class SpaceComponent
@@ -243,6 +275,83 @@ host = {}
 ---@class MotionComponent
 ---@field velocity? Numbers|Vector Metres a second.
 ---@field spin_degrees? Numbers|Vector An axis whose length is degrees a second.
+
+---@class AnimatorComponentBlendsItemClipsItem
+---@field clip? string One of the model's animations.
+---@field at? number The value at which it plays alone.
+
+---@class AnimatorComponentBlendsItem
+---@field name? string What it is played by.
+---@field clips? (AnimatorComponentBlendsItemClipsItem)[] The two on either side of the value are mixed.
+---@field by? "value"|"speed" With speed, the value follows the agent, player or body, in metres a second.
+---@field value? number What chooses among the clips.
+---@field ease? number The seconds that a new value takes to arrive.
+---@field from? number The value that it is easing from.
+---@field since? number The scene's time at which it began to.
+
+---@class AnimatorComponentLayersItemPlayhead
+---@field offset? number Seconds into the clip, or cycles into a blend.
+---@field paused? boolean Whether it stays there.
+---@field since? number The scene's time at which it is at that offset.
+---@field began? number The scene's time at which it began to fade in.
+---@field fade? number The seconds that it takes to fade in.
+
+---@class AnimatorComponentLayersItem
+---@field clip? string One of the model's animations, or a blend. Empty shows what lies under it.
+---@field part? string The node that it moves, with its descendants. Empty is the whole model.
+---@field weight? number How much of what lies under it is replaced.
+---@field speed? number How fast it plays.
+---@field loop? boolean Whether it starts again at its end.
+---@field playhead? AnimatorComponentLayersItemPlayhead Where it has got to.
+
+---@class AnimatorComponentPlayhead
+---@field offset? number Seconds into the clip, or cycles into a blend.
+---@field paused? boolean Whether it stays there.
+---@field since? number The scene's time at which it is at that offset.
+---@field began? number The scene's time at which it began to fade in.
+---@field fade? number The seconds that it takes to fade in.
+
+---@class AnimatorComponentEarlierItemPlayhead
+---@field offset? number Seconds into the clip, or cycles into a blend.
+---@field paused? boolean Whether it stays there.
+---@field since? number The scene's time at which it is at that offset.
+---@field began? number The scene's time at which it began to fade in.
+---@field fade? number The seconds that it takes to fade in.
+
+---@class AnimatorComponentEarlierItem
+---@field clip? string One of the model's animations, or a blend. Empty shows what lies under it.
+---@field part? string The node that it moves, with its descendants. Empty is the whole model.
+---@field weight? number How much of what lies under it is replaced.
+---@field speed? number How fast it plays.
+---@field loop? boolean Whether it starts again at its end.
+---@field playhead? AnimatorComponentEarlierItemPlayhead Where it has got to.
+
+---Blends, layers and timing for the object's model.
+---@class AnimatorComponent
+---@field blends? (AnimatorComponentBlendsItem)[] Clips that are mixed by a number.
+---@field layers? (AnimatorComponentLayersItem)[] Clips that play on parts of the model, over its own, in this order.
+---@field playhead? AnimatorComponentPlayhead Where the model's own clip has got to.
+---@field earlier? (AnimatorComponentEarlierItem)[] What that clip is fading in from.
+
+---Attaches the object to a node of its parent's model.
+---@class BoneComponent
+---@field name? string The node's name.
+
+---@class TweensComponentTweensItem
+---@field to? any Numbers or lists of numbers, by dotted key, such as position or light.intensity.
+---@field seconds? number How long it takes.
+---@field easing? "linear"|"in"|"out"|"in_out"|"back"|"bounce"|"elastic" How it gathers and loses speed.
+---@field repeats? "never"|"loop"|"to_and_fro" What it does at its end.
+---@field delay? number Seconds to wait first.
+---@field name? string What the event tweened is given.
+---@field from? any Where keys start. The others start as they are after the delay.
+---@field material? string A material whose keys they are, in place of the object's.
+---@field environment? boolean Whether they are the root environment's keys.
+---@field began? number The scene's time at which it began. Unset is the next step.
+
+---Takes keys to new values over time, while the game runs.
+---@class TweensComponent
+---@field tweens? (TweensComponentTweensItem)[] They act in this order.
 
 ---@class BodyComponentLockPosition
 ---@field x? boolean The X axis.
@@ -325,12 +434,32 @@ host = {}
 ---@field height? number Metres.
 ---@field stop_distance? number Metres from the target at which it stops.
 
+---@class SoundComponentCue
+---@field offset? number Seconds into the file.
+---@field since? number The scene's time at which it is there. Unset is when the object appears.
+---@field stops? number The scene's time from which it is silent.
+---@field stop_fade? number The seconds over which it fades out before that.
+---@field replays? integer It starts again whenever this changes.
+
 ---A sound that plays at the object.
 ---@class SoundComponent
 ---@field path? string A sound file.
 ---@field gain? number Multiplies its amplitude.
 ---@field loop? boolean Whether it starts again at its end.
 ---@field range? number Metres along a route, past which it is silent.
+---@field pitch? number How fast it plays. 2 is an octave up.
+---@field fade_in? number The seconds over which it rises at its start.
+---@field fade_out? number The seconds over which it falls at its end.
+---@field bus? string The volume that it obeys: effects, music, interface, or any other name.
+---@field placed? boolean False streams it from disk, and plays it in stereo everywhere.
+---@field paused? boolean Whether it waits where it has got to.
+---@field transient? boolean Whether the object is removed when the sound has ended.
+---@field cue? SoundComponentCue Where it has got to.
+
+---Scales every sound on a bus.
+---@class BusComponent
+---@field name? string The bus.
+---@field gain? number Multiplies their amplitudes.
 
 ---A Lua file whose functions are called for the object.
 ---@class ScriptComponent
@@ -504,6 +633,9 @@ host = {}
 ---@field rigid_frame RigidFrameComponent It is nil if the object has none.
 ---@field level LevelComponent It is nil if the object has none.
 ---@field motion MotionComponent It is nil if the object has none.
+---@field animator AnimatorComponent It is nil if the object has none.
+---@field bone BoneComponent It is nil if the object has none.
+---@field tweens TweensComponent It is nil if the object has none.
 ---@field body BodyComponent It is nil if the object has none.
 ---@field joint JointComponent It is nil if the object has none.
 ---@field field FieldComponent It is nil if the object has none.
@@ -511,6 +643,7 @@ host = {}
 ---@field player PlayerComponent It is nil if the object has none.
 ---@field agent AgentComponent It is nil if the object has none.
 ---@field sound SoundComponent It is nil if the object has none.
+---@field bus BusComponent It is nil if the object has none.
 ---@field script ScriptComponent It is nil if the object has none.
 ---@field on OnComponent It is nil if the object has none.
 ---@field game GameComponent It is nil if the object has none.
@@ -679,9 +812,10 @@ function Object:cancel(name) end
 ---@param to Where
 function Object:teleport(to) end
 
----Gives it another parent in its space, without moving it.
+---Gives it another parent in its space, or a node of that one's model, without moving it.
 ---@param parent? Object|string
-function Object:attach(parent) end
+---@param bone? string
+function Object:attach(parent, bone) end
 
 ---Of a body or a player, in its space.
 ---@return Vector
@@ -748,6 +882,103 @@ function Object:respawn() end
 ---@return Pose?
 ---@return Vector?
 function Object:carry(body, distance, rotation) end
+
+---Starts one of its model's animations, or a blend, from its beginning.
+---@param clip string
+---@param options? ClipOptions
+function Object:play(clip, options) end
+
+---Fades to the rest pose, or on a part to what lies under it. The usual fade is 0.2 s.
+---@param options? {fade: number?, part: string?}
+function Object:stop(options) end
+
+---Holds its clip where it is.
+---@param part? string
+function Object:pause(part) end
+
+---Lets its clip go on.
+---@param part? string
+function Object:resume(part) end
+
+---Fades to so many seconds into its clip, or cycles into its blend. The usual fade is 0.2 s.
+---@param offset number
+---@param options? {fade: number?, part: string?}
+function Object:seek(offset, options) end
+
+---Changes how fast its clip goes on.
+---@param speed number
+---@param part? string
+function Object:set_speed(speed, part) end
+
+---Eases one of its animator's blends to a value.
+---@param name string
+---@param value number
+function Object:blend(name, value) end
+
+---What it is playing, and where that has got to.
+---@param part? string
+---@return ClipState?
+function Object:playing(part) end
+
+---The names of its model's animations.
+---@return string[]
+function Object:clips() end
+
+---Where a node of its model is now.
+---@param node string
+---@return Pose
+function Object:bone_pose(node) end
+
+---Takes keys, such as position or ["light.intensity"], to new values over some time.
+---@param to table<string, number|Numbers|Turn>
+---@param seconds number
+---@param options? TweenOptions
+function Object:tween(to, seconds, options) end
+
+---Leaves a key that is being tweened where it is, or every key.
+---@param key? string
+function Object:stop_tweens(key) end
+
+---Plays a file once: at a place, or without one in stereo on the bus "interface". The object that it returns has the sound, and is removed at its end.
+---@param path string
+---@param options? SoundOptions|{at: Where}
+---@return Object
+function world.play_sound(path, options) end
+
+---Streams a file in a loop on the bus "music", and fades out any other. The usual fade is 1 s. A file that is playing already goes on.
+---@param path string
+---@param options? {fade: number?, gain: number?, loop: boolean?, offset: number?}
+---@return Object
+function world.play_music(path, options) end
+
+---Fades out the music. The usual fade is 1 s.
+---@param fade? number
+function world.stop_music(fade) end
+
+---What the game multiplies a bus by.
+---@param bus string
+---@return number
+function world.volume(bus) end
+
+---Sets that, at once or over some time. A person's own settings apply as well.
+---@param bus string
+---@param gain number
+---@param seconds? number
+function world.set_volume(bus, gain, seconds) end
+
+---Plays a file once, from a new child that is removed at its end.
+---@param path string
+---@param options? SoundOptions
+---@return Object
+function Object:play_sound(path, options) end
+
+---Starts its own sound again, from so many seconds in.
+---@param offset? number
+function Object:replay_sound(offset) end
+
+---Fades its own sound out over so many seconds.
+---@param fade? number
+function Object:stop_sound(fade) end
 
 ---A vector of these numbers, or a copy of a vector or a list.
 ---@param x? number|Numbers
@@ -835,7 +1066,7 @@ function Rotation:degrees() end
 ---@alias on_left fun(self: Object, other: Object)
 
 ---On both objects, when a contact begins.
----@alias on_touched fun(self: Object, other: Object, speed: number, impulse: number)
+---@alias on_touched fun(self: Object, other: Object, speed: number, impulse: number, at: Place)
 
 ---On the entry portal with what crossed, and on that with the portal.
 ---@alias on_crossed fun(self: Object, other: Object)
@@ -866,3 +1097,9 @@ function Rotation:degrees() end
 
 ---When it comes up.
 ---@alias on_action_released fun(self: Object, action: string, player: Object)
+
+---When an animation that does not loop ends.
+---@alias on_finished fun(self: Object, clip: string)
+
+---When one of its tweens ends.
+---@alias on_tweened fun(self: Object, name: string)

@@ -10,6 +10,7 @@ namespace {
 /// A lawn with a door frame on it, and behind the door a hall that is not on the lawn.
 constexpr const char* starter = R"({
   "foldspace": 1,
+  "bounce": true,
   "environment": {"sky": {}},
   "materials": {
     "grass": {"base_color": [0.16, 0.3, 0.09], "roughness": 0.95},

@@ -15,6 +15,8 @@ namespace fold::cli {
 namespace {
 
 constexpr double velocity_seconds = 1.0 / 60;
+constexpr int usual_samples = 16;
+constexpr int usual_paths = 256;
 
 struct RenderCall {
     std::string level;
@@ -22,12 +24,13 @@ struct RenderCall {
     std::string camera;
     std::string size = "1280x720";
     std::string view = "lit";
+    std::string bounce = "medium";
     double time = 0;
     double fps = 60;
     double eye_separation = 0.064;
     bool stereo = false;
     int frames = 0;
-    int samples = 16;
+    int samples = 0; ///< Zero for the usual number.
     bool json = false;
     RenderSettings settings;
 };
@@ -110,6 +113,8 @@ Result<RenderSettings> settings_for(const RenderCall& call) {
         return wrong_call(fmt::format("The output, {}, must end in .png or .exr.", call.output));
     if (extension == ".exr" && call.view != "lit")
         return wrong_call("A debugging view is a PNG. An EXR holds depth, normals, hops and velocity already.");
+    if (call.settings.trace && (call.settings.plain || call.view != "lit"))
+        return wrong_call("--trace draws the lit scene with all its light. Leave out --plain and --view.");
     const Result<uvec2> size = parse_size(call.size);
     if (!size) return fail(size.error());
     RenderSettings settings = call.settings;
@@ -118,8 +123,22 @@ Result<RenderSettings> settings_for(const RenderCall& call) {
     settings.frame_seconds = 1 / call.fps;
     settings.debug_view = static_cast<DebugView>(
         std::find(debug_view_names.begin(), debug_view_names.end(), call.view) - debug_view_names.begin());
+    settings.bounce =
+        static_cast<BounceQuality>(std::ranges::find(bounce_quality_names, call.bounce) - bounce_quality_names.begin());
     settings.anti_aliasing = settings.debug_view == DebugView::none;
     return settings;
+}
+
+/// Takes the rest of a frame's samples.
+Result<> converge(Renderer& renderer, const RenderCall& call, const RenderSettings& settings, int frame) {
+    const int samples = call.samples > 0 ? call.samples : settings.trace ? usual_paths : usual_samples;
+    if (!settings.trace)
+        return renderer.refine(frame == 0 && !settings.plain && settings.anti_aliasing ? samples - 1 : 0);
+    for (int done = 1; done <= samples; ++done) {
+        if (Result<> refined = renderer.refine(done > 1 ? 1 : 0); !refined) return refined;
+        if (call.frames == 0) show_progress(done, samples);
+    }
+    return {};
 }
 
 Result<> render(const RenderCall& call) {
@@ -145,10 +164,9 @@ Result<> render(const RenderCall& call) {
     Result<FrameStats> stats;
     for (int frame = 0; frame < std::max(call.frames, 1); ++frame) {
         const std::filesystem::path path = output_for(call, frame);
-        const bool converge = frame == 0 && !settings.plain && settings.anti_aliasing;
         stats = film.viewports_at(call.time + frame / call.fps, size)
                     .and_then([&](const auto& now) { return renderer->draw_viewports(scene, now, settings); })
-                    .and_then([&] { return renderer->refine(converge ? call.samples - 1 : 0); })
+                    .and_then([&] { return converge(*renderer, call, settings, frame); })
                     .and_then([&] { return save(*renderer, path, scene); })
                     .and_then([&] { return renderer->stats(); });
         if (!stats) return fail(stats.error());
@@ -185,8 +203,13 @@ void add_render(const Command& program) {
     command.option("--view-budget", call->settings.view_budget, "The most views in one picture").range(1, 65535);
     command.flag("--plain", call->settings.plain,
                  "One sample a pixel, and no LODs, ambient occlusion, post effects or soft shadows");
-    command.option("--samples", call->samples, "Samples a pixel in a still, or in a sequence's first frame")
-        .range(1, 1024);
+    command
+        .option("--samples", call->samples,
+                "Samples a pixel in a still, or in a sequence's first frame: 16, or with --trace 256 paths")
+        .range(1, 65536);
+    command.flag("--trace", call->settings.trace, "Path-trace the picture, with bounced light whatever the level says");
+    command.option("--bounce", call->bounce, "The quality of bounced light and lit fog, in a level that has them")
+        .one_of({bounce_quality_names.begin() + 1, bounce_quality_names.end()});
     command.option("--view", call->view, "A debugging view in place of the lit scene")
         .one_of({debug_view_names.begin(), debug_view_names.end()});
     command.flag("--view-table", call->settings.view_table, "Print what each view covers and costs");
@@ -196,6 +219,7 @@ void add_render(const Command& program) {
     command.option("--fps", call->fps, "Frames a second in a sequence").range(0.01, 1000);
     command.json_flag(call->json);
     command.examples("  foldspace render house.level.json -o house.png --size 1920x1080\n"
+                     "  foldspace render house.level.json -o house.png --trace --samples 1024\n"
                      "  foldspace render house.level.json -o routes.png --view routes --view-table\n"
                      "  foldspace render house.level.json -o walk.png --camera glider --frames 120");
     command.run([call] { return render(*call); });

@@ -19,6 +19,7 @@ constexpr const char* grid_graph = R"({"nodes": [
 
 constexpr const char* new_level_text = R"({
   "foldspace": 1,
+  "bounce": true,
   "environment": {"sky": {}},
   "materials": {
     "grid": {"base_color": [0.13, 0.16, 0.13], "roughness": 0.9, "graph": GRAPH},

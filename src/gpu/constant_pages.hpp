@@ -6,7 +6,7 @@
 
 namespace fold::gpu {
 
-inline constexpr std::uint32_t max_constants_bytes = 768;
+inline constexpr std::uint32_t max_constants_bytes = 1024;
 
 /// The blocks of constants that one submission's commands read. They are written on the host, and copied to the device
 /// before the first command.

@@ -50,7 +50,9 @@ void drop_repeats(std::vector<std::string>& warnings) {
 } // namespace
 
 FrameQueue::FrameQueue(const RendererDef& def)
-    : device_(def.device, def.validate, def.presents), pacer_(device_.is_software() ? first_software_share : 1) {
+    : device_(def.device, def.validate, def.presents),
+      pacer_(device_.is_software() ? Pacer(first_software_share, BounceQuality::off)
+                                   : Pacer(1, BounceQuality::medium)) {
     add_samplers(device_);
     // A software driver does most of its compiling when a pipeline is first run, and needs its cores for drawing.
     if (device_.is_software()) return;
@@ -76,8 +78,10 @@ double FrameQueue::prepare(const Scene& scene, const RenderSettings& settings) {
     std::size_t unready = unready_for_scene + programs_.start(picture_recipes());
     if (unready_for_scene == 0) {
         passes_->loading() = loading_for(settings, false, loading_frame_bytes);
+        passes_->rays().ask(settings, pacer_.quality_for(settings));
         submit(&scene, std::nullopt);
         unready += passes_->pending();
+        if (passes_->rays().are_needed()) unready += RayPasses::start_pipelines(programs_, passes_->materials());
     }
     most_unready_ = std::max(most_unready_, unready);
     return unready == 0 ? 1 : 1 - static_cast<double>(unready) / static_cast<double>(most_unready_);
@@ -109,6 +113,7 @@ void FrameQueue::draw(const Scene& scene, std::span<const ViewportDef> viewports
     settings_ = settings;
     passes_->loading() = loading_for(settings, !settings.live, live_frame_bytes);
     share_ = pacer_.share_for(settings);
+    passes_->rays().ask(settings, pacer_.quality_for(settings));
     has_picture_ = true;
     blank_size_.reset();
     submit(&scene, Continuity::next);
@@ -133,6 +138,7 @@ void FrameQueue::submit(const Scene* scene, std::optional<Continuity> continuity
         stats.rows_uploaded = latest_.rows_uploaded;
         stats.lights_updated = latest_.lights_updated;
         stats.scene_upload_bytes = latest_.scene_upload_bytes;
+        stats.ray_upload_bytes = latest_.ray_upload_bytes;
         stats.pipelines_compiled = latest_.pipelines_compiled;
         stats.probe_faces_drawn = latest_.probe_faces_drawn;
     }
@@ -185,6 +191,7 @@ void FrameQueue::record_picture(Queued& submission, const Scene* scene, Continui
     RenderSettings settings = settings_;
     settings.resolution = share_;
     passes_->probes().begin_picture();
+    passes_->rays().begin_frame();
     submission.receipts.resize(viewports_.size());
     auto receipt = submission.receipts.begin();
     for (const bool screens : {true, false}) {
@@ -209,7 +216,7 @@ void FrameQueue::collect(Queued& submission) {
         latest_.passes.push_back({timing.name, timing.milliseconds});
         latest_.gpu_ms += timing.milliseconds;
     }
-    pacer_.note(settings_, latest_.resolution, latest_.gpu_ms / 1000);
+    pacer_.note(settings_, latest_.resolution, latest_.bounce, latest_.gpu_ms / 1000);
     latest_.overloaded = pacer_.overloaded();
     whole_ = passes_->review(submission.receipts, latest_);
     if (!whole_) latest_.warnings.emplace_back("The frame ran out of room in a list, which has been made larger.");

@@ -123,7 +123,7 @@ std::vector<ViewStats> describe(const ViewTree& tree, const Topology& topology) 
 } // namespace
 
 Lit Passes::draw(Recording& recording, const Shot& shot, const RenderSettings& settings, DepthPyramids& depths,
-                 FrameStats& stats) {
+                 FrameStats& stats, RayPast* past) {
     assert(recording.viewport.view_count == 0);
     recording.commands.mark("routes");
     recording.viewport = describe_lens(shot, settings, lists_.fragment_capacity());
@@ -138,19 +138,36 @@ Lit Passes::draw(Recording& recording, const Shot& shot, const RenderSettings& s
     const PassBuffer fragment_heads = geometry.draw_blended(routes, visible, counts);
     const Samples samples = shading.evaluate_materials(visible, std::exchange(routes, {}));
     decals_.paint(recording, samples);
-    const gpu::Image radiance = light(geometry, samples, settings);
-    surroundings_.draw_background(recording, samples.surfaces, radiance);
-    shading.composite(samples, fragment_heads, zones_.any_fog(), radiance);
+
+    const RayWork work = past != nullptr ? rays_.prepare(recording, *past, surroundings_, zones_, stats) : RayWork{};
+    const RayPicture picture{recording,
+                             {scene_.materials(), decals_.tables(), static_cast<uint>(settings.depth)},
+                             lists_,
+                             samples,
+                             fragment_heads};
+    gpu::Image radiance;
+    if (work.paths) {
+        radiance = past->tracer.trace(recording, picture.surfaces, past->continuity);
+    } else {
+        const BouncedLight bounced = work.bounces ? rays_.find_bounced_light(picture, *past) : BouncedLight{};
+        radiance = light(geometry, samples, settings, work.bounces);
+        if (work.bounces) add_bounced_light(picture, bounced, radiance);
+        surroundings_.draw_background(recording, samples.surfaces, radiance);
+    }
+    const Signal shafts = work.lit_fog ? rays_.light_fog(picture, *past) : Signal{};
+    if (!work.paths) shading.composite(samples, fragment_heads, zones_.any_fog(), radiance);
+    if (work.lit_fog) add_lit_fog(picture, shafts, radiance);
 
     view_counts_ = counts.by_view;
     return {radiance, samples.velocity, visible, samples.surfaces, counts.by_pixel};
 }
 
-gpu::Image Passes::light(const Geometry& geometry, const Samples& samples, const RenderSettings& settings) {
+gpu::Image Passes::light(const Geometry& geometry, const Samples& samples, const RenderSettings& settings,
+                         bool bounces) {
     const Recording& recording = geometry.recording;
     const Shading shading{recording, lists_, scene_.materials()};
-    Shading::Lighting lighting{.occlusion = find_occlusion(recording, settings, samples.surfaces),
-                               .domes = surroundings_.any_domes()};
+    Shading::Lighting lighting{.domes = surroundings_.any_domes(), .bounces = bounces};
+    if (!bounces) lighting.occlusion = find_occlusion(recording, settings, samples.surfaces);
     if (!zones_.any_shadows()) return shading.light(samples, lighting);
 
     if (changed(cached_lods_, recording.option(shader::option_lods)) || !settings.optimisations.shadow_cache)
@@ -164,8 +181,9 @@ gpu::Image Passes::light(const Geometry& geometry, const Samples& samples, const
 
 void Passes::begin(Recording& recording, const Scene* scene, FrameStats& stats) {
     recording.commands.mark("scene");
+    Changes changes;
     if (scene != nullptr) {
-        const Changes changes = feed_.take();
+        changes = feed_.take();
         edited_ = any_edit_but_moves(changes);
         scene_.update(recording, *scene, changes);
         decals_.update(recording, *scene, changes, scene_.materials());
@@ -183,8 +201,9 @@ void Passes::begin(Recording& recording, const Scene* scene, FrameStats& stats) 
             probes().invalidate();
         }
     }
-    stats.assets_pending = pending();
     recording.scene = scene_.tables();
+    if (scene != nullptr) rays_.update(recording, *scene, changes, scene_, zones_, stats);
+    stats.assets_pending = pending();
 }
 
 void Passes::find_views(Recording& recording, const Shot& shot, const RenderSettings& settings, FrameStats& stats) {
@@ -197,7 +216,7 @@ void Passes::find_views(Recording& recording, const Shot& shot, const RenderSett
     viewport.sights = tables.sights;
     viewport.cells = tables.cells;
     viewport.view_count = static_cast<uint>(tree.views.size());
-    recording.lights = surroundings_.upload(recording, tree, zones, zones_, stats);
+    recording.lights = surroundings_.upload(recording, tree, zones, zones_, !rays_.replace_probes(), stats);
 
     stats.views += tree.views.size();
     stats.lights = zones_.beam_count();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/bounce/ray_passes.hpp"
 #include "render/common/samplers.hpp"
 #include "render/decals/decals.hpp"
 #include "render/lighting/shadows.hpp"
@@ -26,13 +27,16 @@ public:
     /// How the next instant treats new assets.
     Loading& loading() { return scene_.loading(); }
     /// What the last instant did not wait for.
-    std::size_t pending() const { return scene_.pending() + surroundings_.pending(); }
+    std::size_t pending() const { return scene_.pending() + surroundings_.pending() + rays_.pending(); }
+    /// What the next frame does with rays.
+    RayPasses& rays() { return rays_; }
     /// Every viewport starts with this, which gives the recording the scene's tables. With a scene it is a new
     /// instant, and without one the last again.
     void begin(Recording& recording, const Scene* scene, FrameStats& stats);
-    /// At most once after each `begin`. It gives the recording the viewport's constants and lights.
+    /// At most once after each `begin`. It gives the recording the viewport's constants and lights. Without a
+    /// `past` it traces no rays.
     Lit draw(Recording& recording, const Shot& shot, const RenderSettings& settings, DepthPyramids& depths,
-             FrameStats& stats);
+             FrameStats& stats, RayPast* past = nullptr);
     /// Copies the GPU's counters to the host.
     void end(const Recording& recording, Receipt& receipt);
 
@@ -51,7 +55,7 @@ public:
 private:
     /// Completes a recording that has the viewport's lens, with its views and their lights.
     void find_views(Recording& recording, const Shot& shot, const RenderSettings& settings, FrameStats& stats);
-    gpu::Image light(const Geometry& geometry, const Samples& samples, const RenderSettings& settings);
+    gpu::Image light(const Geometry& geometry, const Samples& samples, const RenderSettings& settings, bool bounces);
 
     std::uint64_t identity_;
     ChangeFeed feed_;
@@ -62,6 +66,7 @@ private:
     Sights sights_;
     Lists lists_;
     Shadows shadows_;
+    RayPasses rays_;
     /// These two are of the viewport being drawn, until `end`.
     PassBuffer view_counts_;
     ShadowPages pages_;

@@ -63,7 +63,8 @@ Lit Viewport::record(Recording& recording, Passes& passes, RenderSettings settin
     shot_.jitter = Post::jitter(settings, sample_index_);
     shot_.upscaling = temporal ? static_cast<float>(size.y) / static_cast<float>(drawn.y) : 1;
 
-    Lit lit = passes.draw(recording, shot_, settings, depths_, stats);
+    ray_past_.continuity = continuity;
+    Lit lit = passes.draw(recording, shot_, settings, depths_, stats, &ray_past_);
     if (has_history(settings) && !destination.needs_surfaces) lit.surfaces = {};
     const bool stretched = drawn != size && !temporal;
     gpu::Image own_picture;

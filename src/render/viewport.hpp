@@ -45,6 +45,7 @@ private:
     bool continues_ = false;
     uint sample_index_ = 0;
     DepthPyramids depths_;
+    RayPast ray_past_;
     Post post_;
 };
 

@@ -84,6 +84,13 @@ void Scene::State::set_root_environment(const Space& settings) {
     mark_environments();
 }
 
+void Scene::State::set_bounces(bool on) {
+    if (on == bounces) return;
+    if (records()) journal.record([on](State& state) { state.set_bounces(!on); });
+    bounces = on;
+    mark_environments();
+}
+
 void Scene::State::set_shown_environment(ObjectId owner, const Space* settings) {
     if (settings != nullptr)
         shown_environments[owner.row] = *settings;
@@ -163,6 +170,14 @@ Environment Scene::environment(SpaceId space) const {
 
 const Space& Scene::root_environment() const {
     return state_->root_environment;
+}
+
+bool Scene::bounces() const {
+    return state_->bounces;
+}
+
+void Scene::set_bounces(bool on) {
+    state_->set_bounces(on);
 }
 
 Result<> Scene::set_root_environment(const Space& settings) {

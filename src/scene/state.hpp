@@ -105,6 +105,7 @@ struct Scene::State {
     std::vector<Frame> frames;
     std::vector<FrameSlot> free_frames;
     Space root_environment;
+    bool bounces = false;
     std::unordered_map<std::uint32_t, Space> shown_environments; ///< Of the level that a row's instance shows.
     std::map<std::string, std::shared_ptr<const Material>, std::less<>> materials;
 
@@ -154,6 +155,7 @@ struct Scene::State {
     // The rest
     void set_material(const std::string& name, std::shared_ptr<const Material> material);
     void set_root_environment(const Space& settings);
+    void set_bounces(bool on);
     /// Null says that the owner shows no level. It is never recorded.
     void set_shown_environment(ObjectId owner, const Space* settings);
     /// Takes or frees the object's slot in the frame table, as its components now require.

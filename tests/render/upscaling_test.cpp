@@ -77,7 +77,7 @@ TEST(Pacer, SettlesWhereFramesMeetTheirTargetRecoversOrSaysThatItCannot) {
         for (int frame = 0; frame < 400; ++frame) {
             const double share = pacer.share_for(settings);
             seconds = fixed + at_full_size * share * share;
-            pacer.note(settings, share, seconds);
+            pacer.note(settings, share, BounceQuality::off, seconds);
         }
         return seconds;
     };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <foldspace/core/ids.hpp>
+#include <foldspace/render/settings.hpp>
 
 #include <string>
 #include <vector>
@@ -44,12 +45,14 @@ struct FrameStats {
     std::uint64_t video_memory_bytes = 0; ///< In use. Small things share blocks of 8 MiB, whose spare room is left out.
     std::vector<std::string> warnings;    ///< Each names a limit that the frame met, or a GPU that was refused.
     std::vector<ViewStats> view_table;
-    std::uint64_t lights_updated = 0;     ///< Those whose beams were worked out again.
-    double resolution = 1;                ///< The share of the picture's width and height at which it was drawn.
-    bool overloaded = false;              ///< Even at the least resolution, frames take three times their target.
-    std::uint64_t assets_pending = 0;     ///< The materials and objects that a live frame did not wait for.
-    std::uint64_t still_pages_drawn = 0;  ///< Of the shadow pages drawn, those with casters that have never moved.
-    std::uint64_t image_upload_bytes = 0; ///< Of textures and skies.
+    std::uint64_t lights_updated = 0;          ///< Those whose beams were worked out again.
+    double resolution = 1;                     ///< The share of the picture's width and height at which it was drawn.
+    bool overloaded = false;                   ///< Even at the least resolution, frames take three times their target.
+    std::uint64_t assets_pending = 0;          ///< The materials and objects that a live frame did not wait for.
+    std::uint64_t still_pages_drawn = 0;       ///< Of the shadow pages drawn, those with casters that have never moved.
+    std::uint64_t image_upload_bytes = 0;      ///< Of textures and skies.
+    BounceQuality bounce = BounceQuality::off; ///< What the frame had. It is never automatic.
+    std::uint64_t ray_upload_bytes = 0;        ///< What was sent to keep the ray structure up to date.
 };
 
 } // namespace fold

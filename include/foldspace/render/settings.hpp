@@ -20,6 +20,18 @@ enum class Upscaling {
     stretch,
 };
 
+/// How much work goes into bounced light and reflections, in a scene that has them.
+enum class BounceQuality {
+    automatic, ///< Medium. With `RenderSettings::target_seconds` it falls as far as it must, down to off.
+    off,       ///< The scene is lit as if it had no `bounce`, and fog as if it were not `lit`.
+    low,
+    medium,
+    high,
+};
+
+/// What the programs call each, in the same order.
+inline constexpr std::array bounce_quality_names{"automatic", "off", "low", "medium", "high"};
+
 /// Switches for the optimisations. None but `lods` and `texture_compression` changes the picture.
 struct Optimisations {
     bool frustum_culling = true;
@@ -59,6 +71,9 @@ struct RenderSettings {
     /// For a running game: no frame waits for a new graph, texture or mesh. Until they are ready a material shows its
     /// plain values, and a large model is left out. Call `Renderer::prepare` first.
     bool live = false;
+    BounceQuality bounce = BounceQuality::automatic;
+    /// Path-traces the picture. `Renderer::draw` takes one path a pixel, and `Renderer::refine` adds more.
+    bool trace = false;
 
     bool operator==(const RenderSettings&) const = default;
 };

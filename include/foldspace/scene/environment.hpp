@@ -9,12 +9,16 @@ namespace fold {
 struct Fog {
     vec3 color{0.5F};
     double density = 0;
+    bool lit = false;
+    double forward = 0.3;
 
     bool operator==(const Fog&) const = default;
 
     static void declare(auto& it) {
         it.field("color", it->color, "The radiance that thick fog has.");
         it.field("density", it->density, "Per metre.").range(0);
+        it.field("lit", it->lit, "Lights shine on it, so their shafts and shadows show in the air.");
+        it.field("forward", it->forward, "How much lit fog scatters light onward: 0 is evenly.").range(-0.9, 0.9);
     }
 };
 

@@ -168,6 +168,9 @@ public:
     Environment environment(SpaceId space) const;
     const Space& root_environment() const;
     Result<> set_root_environment(const Space& settings);
+    /// Whether light bounces, in every space: a level's `bounce`.
+    bool bounces() const;
+    void set_bounces(bool on);
 
     /// The openings as they stand now. The pointer stays the same until one of them changes.
     std::shared_ptr<const Topology> topology() const;

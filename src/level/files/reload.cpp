@@ -188,6 +188,7 @@ Result<> Level::reload() {
     for (const std::string& name : fresh->scene.material_names())
         share_material(live, name, fresh->scene.material(name));
     live.set_root_environment(fresh->scene.root_environment());
+    live.set_bounces(fresh->scene.bounces());
 
     std::vector<Listing> listings(live.row_count());
     for (const Listing& read : fresh->listings)

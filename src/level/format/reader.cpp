@@ -123,6 +123,11 @@ void read_top_key(const std::string& key, const Json& value, Document& document,
     Reading reading{.keys = {key}};
     if (key == "environment") {
         if (!value.is_null()) reader.set_environment(value, notes.lines[key]);
+    } else if (key == "bounce") {
+        if (value.is_boolean())
+            document.scene.set_bounces(value.get<bool>());
+        else if (!value.is_null())
+            reading.refuse("wrong-type", value, "true or false, without quotes");
     } else if (key == "materials") {
         if (value.is_object())
             for (const auto& [name, material] : value.get_ref<const Json::object_t&>())
@@ -137,7 +142,7 @@ void read_top_key(const std::string& key, const Json& value, Document& document,
         write_json(document.unknown[{key}], value);
     } else if (key != "foldspace") {
         reading.keys.clear();
-        reading.keep_unknown(key, value, {"foldspace", "environment", "materials", "objects", "data"});
+        reading.keep_unknown(key, value, {"foldspace", "bounce", "environment", "materials", "objects", "data"});
     }
     reader.report(reading, notes.lines[key]);
 }

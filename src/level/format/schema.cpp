@@ -106,6 +106,7 @@ std::string level_schema() {
         {"$schema", described(of_type("string"), "Where a text editor finds this schema.")},
         {"foldspace", described({{"const", format_version}}, "The format's version.")},
         {"data", {{"description", component_kinds().back().description}}},
+        {"bounce", described(of_type("boolean"), "Light bounces, in this level and in those that it shows.")},
         {"environment", described(reference("environment"), "What surrounds the things in the root space.")},
         {"materials", described(map_of(reference("material")), "Materials by name.")},
         {"objects", described({{"type", "array"}, {"items", reference("object")}}, "In any order.")},

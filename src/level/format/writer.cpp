@@ -192,6 +192,7 @@ std::string write_level(const Document& document, const std::vector<std::string>
         write_text(writer.key("$schema"),
                    moved_path && schema.find(':') == std::string::npos ? moved_path(schema) : schema);
     writer.key("foldspace") += std::to_string(format_version);
+    if (document.scene.bounces()) writer.key("bounce") += "true";
     for (const auto& [keys, json] : document.unknown)
         if (keys.size() == 1) writer.key(keys.front()) += json;
     writer.environment(document.unknown);

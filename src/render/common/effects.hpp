@@ -19,7 +19,11 @@ inline bool has_effects(const RenderSettings& settings) {
 }
 
 inline bool has_history(const RenderSettings& settings) {
-    return has_effects(settings) && settings.anti_aliasing;
+    return has_effects(settings) && settings.anti_aliasing && !settings.trace;
+}
+
+inline bool is_traced(const RenderSettings& settings) {
+    return settings.trace && settings.debug_view == DebugView::none;
 }
 
 /// What varies an effect's noise. Without a history to average it, noise stands still.

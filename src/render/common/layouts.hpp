@@ -11,9 +11,12 @@
 namespace fold::shader {
 
 using uint = std::uint32_t;
-using glm::ivec3;
+using glm::ivec3, glm::uvec3, std::uint64_t;
 
 #define FOLD_ARRAY(name, element) using name = std::uint64_t; // NOLINT(bugprone-macro-parentheses)
+#define FOLD_WIDE_ARRAY(name, element)                                                                                 \
+    static_assert(sizeof(element) % 16 == 0);                                                                          \
+    FOLD_ARRAY(name, element)
 // Each uses those before it.
 #include "render/layouts/world.h"
 
@@ -27,9 +30,13 @@ using glm::ivec3;
 #include "render/layouts/overlay.h"
 #include "render/layouts/samples.h"
 
+#include "render/layouts/rays.h"
+
+#include "render/layouts/bounce.h"
 #include "render/layouts/constants.h"
 #include "render/layouts/push.h"
 #undef FOLD_ARRAY
+#undef FOLD_WIDE_ARRAY
 
 static_assert(sizeof(Precise) == 96 && sizeof(Placement) == 160 && sizeof(Attributes) == 32 && sizeof(Part) == 144);
 static_assert(sizeof(Instance) == 44 && sizeof(Triangle) == 48 && sizeof(Surface) == 16 && sizeof(Projection) == 160);
@@ -45,6 +52,10 @@ inline constexpr vec4 no_plane{0, 0, 0, 1};
 inline Affine to_affine(const dmat4& m) {
     const auto row = [&](int r) { return vec4(m[0][r], m[1][r], m[2][r], m[3][r]); };
     return {row(0), row(1), row(2)};
+}
+
+inline dmat4 from_affine(const Affine& m) {
+    return glm::transpose(dmat4(m.x, m.y, m.z, vec4(0, 0, 0, 1)));
 }
 
 /// What a float leaves out of a double.

@@ -43,9 +43,10 @@ void Pass::prepare() {
     const struct {
         shader::SceneTables scene;
         shader::LightTables lights;
+        shader::RayTables rays;
         shader::ViewportConstants viewport;
         shader::PassBuffers pass;
-    } constants{recording_.scene, recording_.lights, recording_.viewport, buffers_};
+    } constants{recording_.scene, recording_.lights, recording_.rays, recording_.viewport, buffers_};
     static_assert(sizeof(constants) <= gpu::max_constants_bytes);
     if (const auto access = std::exchange(tables_, std::nullopt))
         uses_.push_back({&recording_.device().tables(), *access});

@@ -22,6 +22,11 @@
         element at[];                                                                                                  \
     };
 #endif
+// For records of a multiple of 16 bytes, which a GPU then loads in wider pieces.
+#define FOLD_WIDE_ARRAY(name, element)                                                                                 \
+    layout(buffer_reference, scalar, buffer_reference_align = 16) buffer name {                                        \
+        element at[];                                                                                                  \
+    };
 // Each uses those before it.
 #include "layouts/world.h"
 
@@ -35,6 +40,9 @@
 #include "layouts/overlay.h"
 #include "layouts/samples.h"
 
+#include "layouts/rays.h"
+
+#include "layouts/bounce.h"
 #include "layouts/constants.h"
 #include "layouts/push.h"
 
@@ -46,6 +54,7 @@ layout(set = 0, binding = 1) writeonly uniform image2D targets[];
 layout(set = 1, binding = 0, scalar) uniform ConstantsBlock {
     SceneTables scene;
     LightTables lights;
+    RayTables rays;
     ViewportConstants viewport;
     PassBuffers pass;
 };

@@ -77,6 +77,18 @@ std::span<const Recipe> picture_recipes() {
     return recipes;
 }
 
+std::span<const Recipe> ray_recipes() {
+    static const std::vector<Recipe> recipes{
+        {"rays/shade.comp"},          {"rays/trace.comp"},          {"rays/pose_trees.comp"},
+        {"bounce/gather.comp"},       {"bounce/land.comp"},         {"bounce/resolve.comp"},
+        {"bounce/count_cells.comp"},  {"bounce/choose_cells.comp"}, {"bounce/cell_rays.comp"},
+        {"bounce/cell_results.comp"}, {"bounce/store_cells.comp"},  {"bounce/blend.comp"},
+        {"bounce/catch_up.comp"},     {"bounce/spread.comp"},       {"bounce/apply.comp"},
+        {"bounce/fog_rays.comp"},     {"bounce/add_fog.comp"},
+    };
+    return recipes;
+}
+
 std::vector<Recipe> graph_recipes(bool tests_fragments) {
     if (!tests_fragments) return {{"shading/surfaces.comp"}};
     return {{"shading/surfaces.comp"}, raster_recipe(false, "MASKED"), raster_recipe(true, "MASKED")};

@@ -12,7 +12,9 @@ Recipe raster_recipe(bool shadow, const std::string& defines);
 std::span<const Recipe> scene_recipes();
 /// Those that draw it and show it, the slowest to compile first.
 std::span<const Recipe> picture_recipes();
-/// Those that a material graph is spliced into.
+/// Those of bounced light and lit fog. A material graph is spliced into the first.
+std::span<const Recipe> ray_recipes();
+/// The others that a material graph is spliced into.
 std::vector<Recipe> graph_recipes(bool tests_fragments);
 
 } // namespace fold::render

@@ -30,6 +30,7 @@ struct Recording {
     shader::SceneTables scene{};
     shader::LightTables lights{};
     shader::ViewportConstants viewport{};
+    shader::RayTables rays{};
 
     gpu::Device& device() const { return commands.device(); }
     /// Whether one of the `shader::option_…` flags is set.

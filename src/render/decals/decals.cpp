@@ -120,13 +120,16 @@ void Decals::upload(const Recording& recording, const Scene& scene) {
     trees_.assign(recording, trees);
 }
 
+shader::DecalTables Decals::tables() const {
+    return {records_.buffer().address(), nodes_.buffer().address(), trees_.buffer().address(), tree_count_};
+}
+
 void Decals::paint(const Recording& recording, const Samples& samples) const {
     if (tree_count_ == 0 || recording.viewport.debug_view != 0) return;
     recording.commands.mark("decals");
     Pass pass(recording);
     pass.writes(samples.surfaces, samples.finishes, samples.coatings);
-    const shader::DecalsPush push{pass.input(records_.buffer()), pass.input(nodes_.buffer()),
-                                  pass.input(trees_.buffer()), tree_count_};
+    const shader::DecalsPush push{tables()};
     pass.run_over(recording.viewport.size, recording.programs.compute("decals/decals.comp"), push);
 }
 

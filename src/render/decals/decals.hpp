@@ -11,6 +11,7 @@ class Decals {
 public:
     /// `materials` must outlive this, and be flushed afterwards.
     void update(const Recording& recording, const Scene& scene, const Changes& changes, Materials& materials);
+    shader::DecalTables tables() const;
     /// Changes the opaque samples.
     void paint(const Recording& recording, const Samples& samples) const;
 

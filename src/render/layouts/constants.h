@@ -1,4 +1,4 @@
-// What shaders see in set 1, in four parts with four lifetimes.
+// What shaders see in set 1, in parts with different lifetimes. rays.h has `rays`.
 
 const uint option_frustum_culling = 1u;
 const uint option_occlusion_culling = 2u;

@@ -17,3 +17,11 @@ struct DecalNode {
     uint decal; // a leaf's, or none
 };
 FOLD_ARRAY(DecalNodes, DecalNode)
+
+struct DecalTables {
+    DecalRecords records;
+    DecalNodes nodes;
+    Uvec2s trees; // by space: its first node, and its end
+    uint tree_count;
+    uint unused;
+};

@@ -48,10 +48,7 @@ struct SurfacesPush {
 };
 
 struct DecalsPush {
-    DecalRecords decals;
-    DecalNodes nodes;
-    Uvec2s trees; // by space: its first node, and its end
-    uint tree_count;
+    DecalTables decals;
 };
 
 struct OcclusionPush {
@@ -67,6 +64,7 @@ struct LightPush {
     uint occlusion_image; // or none
     uint radiance_target;
     float shadow_texel; // the least size of one, in pixels of the picture
+    uint bounces;       // a later pass adds the light from all round
 };
 
 struct PagesPush {

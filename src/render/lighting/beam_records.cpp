@@ -10,8 +10,6 @@ namespace {
 using shader::no_plane;
 using shader::uint;
 
-/// Stands for no range, and can still be squared.
-constexpr double endless = 1e18;
 /// Fewer blockers in one plane are not worth a test of that plane.
 constexpr std::size_t min_run = 8;
 
@@ -37,25 +35,19 @@ public:
         const Light& light = emitter_.light;
         const bool parallel = emitter_.source.parallel;
         const double scale = last_.scale;
+        const Shine shine = shine_of(emitter_, last_);
         shader::Beam record{.position = parallel ? vec3(0) : vec3(zone_from_source_[3]),
-                            .range = static_cast<float>(std::min(emitter_.source.range * scale, endless)),
+                            .range = shine.range,
                             .x_axis = dvec3(zone_from_source_[0]) / scale,
+                            .cone_scale = shine.cone_scale,
                             .y_axis = dvec3(zone_from_source_[1]) / scale,
-                            .cone_offset = 1,
+                            .cone_offset = shine.cone_offset,
                             .z_axis = dvec3(zone_from_source_[2]) / scale,
-                            .flags =
-                                (parallel ? shader::beam_parallel : 0) | (light.shadows ? shader::beam_shadows : 0),
-                            // Falloff is in the light's own units.
-                            .intensity = dvec3(light.color) * light.intensity * (parallel ? 1 : scale * scale),
+                            .flags = shine.flags,
+                            .intensity = shine.intensity,
                             .first_gate = static_cast<uint>(tables_.gates.size()),
                             .hops = static_cast<uint>(last_.hops),
                             .first_stretch = static_cast<uint>(tables_.stretches.size())};
-        if (light.type == LightType::spot) {
-            const double outer = std::cos(glm::radians(light.outer_degrees));
-            const double sharpness = 1 / std::max(std::cos(glm::radians(light.inner_degrees)) - outer, 1e-3);
-            record.cone_scale = static_cast<float>(sharpness);
-            record.cone_offset = static_cast<float>(-outer * sharpness);
-        }
         for (std::size_t step = 1; step < route_.size(); ++step) add_gate(beams_[route_[step]]);
         add_blockers();
         record.blocker_count = static_cast<uint>(tables_.gates.size()) - record.first_gate - record.hops;
@@ -155,6 +147,21 @@ private:
 };
 
 } // namespace
+
+Shine shine_of(const Emitter& emitter, const Beam& beam) {
+    const Light& light = emitter.light;
+    const bool parallel = emitter.source.parallel;
+    // Falloff is in the light's own units.
+    Shine shine{.intensity = dvec3(light.color) * light.intensity * (parallel ? 1 : beam.scale * beam.scale),
+                .range = static_cast<float>(std::min<double>(emitter.source.range * beam.scale, endless_range)),
+                .flags = (parallel ? shader::beam_parallel : 0) | (light.shadows ? shader::beam_shadows : 0)};
+    if (light.type != LightType::spot) return shine;
+    const double outer = std::cos(glm::radians(light.outer_degrees));
+    const double sharpness = 1 / std::max(std::cos(glm::radians(light.inner_degrees)) - outer, 1e-3);
+    shine.cone_scale = static_cast<float>(sharpness);
+    shine.cone_offset = static_cast<float>(-outer * sharpness);
+    return shine;
+}
 
 shader::Beam describe_beam(const Topology& topology, const Emitter& emitter, std::uint32_t beam, const dvec3& anchor,
                            BeamTables& tables) {

@@ -44,6 +44,7 @@ class Emitters {
 public:
     /// Returns whether any has changed.
     bool update(const Scene& scene, bool rows_changed);
+    std::span<Emitter> all() { return emitters_; }
     std::span<Emitter> in(SpaceId space);
     void forget_beams();
     /// Returns whether any opening differs for light.

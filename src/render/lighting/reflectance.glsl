@@ -18,6 +18,27 @@ struct Look {
 
 const float min_roughness = 0.045;
 
+Look unlayered_look(vec4 diffuse_and_roughness, vec4 f0_and_f90, vec3 normal) {
+    return Look(diffuse_and_roughness.rgb, diffuse_and_roughness.a, f0_and_f90.rgb, f0_and_f90.a, false, vec3(0), 0.0,
+                vec3(0), 0.0, 0.0, normal, 0.0, vec3(0));
+}
+
+// The directions stay in the coating's axes.
+void add_layers(Coating coating, inout Look look) {
+    vec4 sheen = unpackUnorm4x8(coating.sheen_and_anisotropy);
+    vec4 subsurface = unpackUnorm4x8(coating.subsurface_and_sheen_roughness);
+    vec4 coat = unpackUnorm4x8(coating.coat_and_tangent);
+    look.layered = true;
+    look.sheen = sheen.rgb * sheen.rgb;
+    look.anisotropy = sheen.a;
+    look.subsurface = subsurface.rgb * subsurface.rgb;
+    look.sheen_roughness = subsurface.a;
+    look.coat = coat.x;
+    look.coat_roughness = coat.y;
+    look.tangent = unfold_octahedron(coat.zw * 2.0 - 1.0);
+    look.coat_normal = unpack_direction(coating.coat_normal);
+}
+
 float grazing(float cosine) {
     return square(square(1.0 - cosine)) * (1.0 - cosine);
 }
@@ -103,4 +124,15 @@ vec2 integrated_microfacets(float roughness, float nv) {
     vec4 r = roughness * vec4(-1, -0.0275, -0.572, 0.022) + vec4(1, 0.0425, 1.04, -0.04);
     float edge = min(r.x * r.x, exp2(-9.28 * nv)) * r.x + r.y;
     return max(vec2(-1.04, 1.04) * edge + r.zw, 0.0);
+}
+
+// What one bounce among the microfacets misses comes out after more. This is the factor that makes up for it.
+vec3 gain_of_more_bounces(vec3 f0, vec2 weights) {
+    return 1.0 + f0 * (1.0 / (weights.x + weights.y) - 1.0);
+}
+
+// The share of even light from all round that the microfacets reflect.
+vec3 specular_albedo(vec3 f0, float f90, float roughness, float nv) {
+    vec2 weights = integrated_microfacets(roughness, nv);
+    return (f0 * weights.x + f90 * weights.y) * gain_of_more_bounces(f0, weights);
 }

@@ -12,11 +12,8 @@ namespace {
 
 /// Within half of this from its anchor, a float is exact to 0.02 mm.
 constexpr double zone_size = 512;
-/// Metres. Fog with no top would hide every sky.
-constexpr float fog_under_a_sky = 100;
 constexpr std::size_t spare_zones = 8;
 constexpr std::size_t beams_in_a_group = 32;
-constexpr std::size_t max_beams_of_one_light = 16384;
 /// Of beams that have crossed an opening, each counted once for every zone that it lights.
 constexpr std::size_t beam_budget = 131072;
 /// Beams that reach further are grouped apart, since one would make a group's ball hold everything.
@@ -82,6 +79,7 @@ void Zones::update(const Scene& scene, const Changes& changes) {
     environments_.clear();
     zones_.clear();
     for (const SpaceId space : scene.spaces()) environments_[space] = scene.environment(space);
+    any_lit_fog_ = std::ranges::any_of(environments_, [](const auto& entry) { return is_lit(entry.second.fog); });
     stale_ = true;
 }
 
@@ -180,7 +178,7 @@ void Zones::rebuild(const Recording& recording) {
                            .ambient = environment.ambient,
                            .fog_color = environment.fog.color,
                            .fog_density = static_cast<float>(environment.fog.density),
-                           .fog_ceiling = environment.sky ? fog_under_a_sky : 1e30F});
+                           .fog_ceiling = fog_ceiling_of(environment)});
         any_fog_ |= environment.fog.density > 0;
     }
 

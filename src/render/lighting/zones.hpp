@@ -8,6 +8,16 @@
 
 namespace fold::render {
 
+/// Metres above the eye at which a ray that hits nothing leaves the fog. Fog with no top would hide every sky.
+inline float fog_ceiling_of(const Environment& environment) {
+    constexpr float under_a_sky = 100;
+    return environment.sky ? under_a_sky : 1e30F;
+}
+
+inline bool is_lit(const Fog& fog) {
+    return fog.lit && fog.density > 0;
+}
+
 /// The environment and the beams of each part of a space that some view looks from. When a light or an
 /// opening changes, only the lights that it bears on are worked out again.
 class Zones {
@@ -26,6 +36,8 @@ public:
     std::uint64_t take_updated() { return std::exchange(updated_, 0); }
     bool any_shadows() const { return any_shadows_; }
     bool any_fog() const { return any_fog_; }
+    /// In any space, seen or not.
+    bool any_lit_fog() const { return any_lit_fog_; }
     bool over_budget() const { return over_budget_; }
 
 private:
@@ -56,6 +68,7 @@ private:
     std::size_t beam_count_ = 0;
     bool any_shadows_ = false;
     bool any_fog_ = false;
+    bool any_lit_fog_ = false;
     bool over_budget_ = false;
     shader::LightTables tables_{};
     Store zone_store_;

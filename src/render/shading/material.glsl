@@ -130,6 +130,10 @@ vec4 graph_texture(uint index, vec2 uv, vec2 dx, vec2 dy) {
 
 #include "graph"
 
+#ifdef RAYS
+// The includer defines it.
+SurfacePoint surface_point(vec3 weights);
+#else
 SurfacePoint surface_point(vec3 weights) {
     Instance instance = scene.instances.at[pass.occurrences.at[occurrence].instance];
     Affine object_from_mesh = scene.parts.at[instance.part].object_from_mesh;
@@ -160,6 +164,7 @@ SurfacePoint surface_point(vec3 weights) {
                         unit_or(space_from_eye * map_normal(eye_from_mesh, normal), up), unit_or(toward_eye, up),
                         scene.time);
 }
+#endif
 #endif
 
 // `slot` is a TextureSlot.
@@ -234,6 +239,48 @@ SurfaceInputs evaluate_material(vec3 here, vec3 right, vec3 down, uint wanted_sl
 
 bool is_cut_out(SurfaceInputs s) {
     return has(MATERIAL.flags, material_masked) && s.base_color.a < MATERIAL.alpha_cutoff;
+}
+
+vec3 diffuse_of(SurfaceInputs s, bool blended) {
+    float transmission = blended ? saturate(s.transmission) : 0.0;
+    return max(s.base_color.rgb, 0.0) * (1.0 - saturate(s.metallic)) * (1.0 - transmission);
+}
+
+vec3 glow_of(SurfaceInputs s) {
+    return max(has(MATERIAL.flags, material_unlit) ? s.base_color.rgb : s.emissive, 0.0);
+}
+
+// Of a blended surface: the shares in which what lies behind it and its own radiance show.
+vec4 transmittance_and_alpha_of(SurfaceInputs s, vec4 f0_and_f90, float facing) {
+    float alpha = has(MATERIAL.flags, material_solid) ? float(!is_cut_out(s)) : saturate(s.base_color.a);
+    float reflected = mix(max3(f0_and_f90.rgb), f0_and_f90.a, pow(1.0 - saturate(facing), 5.0));
+    float passed = saturate(s.transmission) * (1.0 - saturate(s.metallic)) * (1.0 - reflected);
+    vec3 transmitted = has(MATERIAL.flags, material_additive) ? vec3(1) : passed * max(s.base_color.rgb, 0.0);
+    return vec4(1.0 - alpha + alpha * transmitted, alpha);
+}
+
+mat3 tangent_frame(Affine to_from_mesh, bool mirrored, vec3 weights, vec3 normal) {
+    vec3 tangent = vec3(0);
+    for (int corner = 0; corner < 3; ++corner)
+        tangent += unpack_direction(scene.attributes.at[vertices[corner]].tangent) * weights[corner];
+    tangent = map_vector(to_from_mesh, tangent);
+    vec3 any_tangent = unit_or(cross(normal, vec3(0, 1, 0)), vec3(1, 0, 0));
+    tangent = unit_or(tangent - normal * dot(normal, tangent), any_tangent);
+    bool flipped = has(scene.attributes.at[vertices.x].tangent, 1u) != mirrored;
+    return mat3(tangent, cross(normal, tangent) * (flipped ? -1.0 : 1.0), normal);
+}
+
+bool has_layers(SurfaceInputs s) {
+    return s.clearcoat + max3(s.sheen_color) + abs(s.anisotropy) + max3(s.subsurface_color) > 0.0;
+}
+
+// `axes` is a tangent frame.
+Coating coating_of(SurfaceInputs s, mat3 axes) {
+    vec3 tangent = axes * vec3(cos(s.anisotropy_rotation), sin(s.anisotropy_rotation), 0);
+    return Coating(packUnorm4x8(vec4(sqrt(max(s.sheen_color, 0.0)), s.anisotropy)),
+                   packUnorm4x8(vec4(sqrt(max(s.subsurface_color, 0.0)), s.sheen_roughness)),
+                   packUnorm4x8(vec4(s.clearcoat, s.clearcoat_roughness, fold_octahedron(tangent) * 0.5 + 0.5)),
+                   pack_direction(unit_or(axes * coat_normal, axes[2])), 0u);
 }
 
 // A shadow is all or nothing, so a surface with transmission casts one where it stops most of the light.

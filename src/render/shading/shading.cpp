@@ -27,7 +27,8 @@ struct LightPass {
               "lighting/light.comp", std::string(lighting.pages ? "SHADOWS " : "") + (lighting.domes ? "DOMES" : ""))),
           push{.occlusion_image = pass.input(lighting.occlusion),
                .radiance_target = pass.output(radiance),
-               .shadow_texel = lighting.pages.texel} {
+               .shadow_texel = lighting.pages.texel,
+               .bounces = lighting.bounces ? 1U : 0U} {
         pass.reads(shading.lists.fragments, samples.coatings, lighting.pages.atlas);
         pass.writes(shading.lists.counters, samples.surfaces, samples.finishes, samples.blended, lighting.pages.table,
                     lighting.pages.waiting_blocks);

@@ -16,6 +16,7 @@ struct Shading {
         gpu::Image occlusion; ///< Empty for none.
         ShadowPages pages;    ///< Empty for none.
         bool domes = false;
+        bool bounces = false; ///< Leaves out the light from all round.
     };
 
     Samples evaluate_materials(const PassBuffer& visible, const Routes& routes) const;

@@ -33,49 +33,23 @@ vec3 weights_at(vec3 ray, vec3 a, vec3 ab, vec3 ac, vec3 normal) {
     return all_weights(vec2(-dot(side, ac), dot(side, ab)) / (abs(slant) > 1e-37 ? slant : 1e-37));
 }
 
-mat3 tangent_frame(Affine eye_from_mesh, vec3 weights, vec3 normal) {
-    vec3 tangent = vec3(0);
-    for (int corner = 0; corner < 3; ++corner)
-        tangent += unpack_direction(scene.attributes.at[vertices[corner]].tangent) * weights[corner];
-    tangent = map_vector(eye_from_mesh, tangent);
-    vec3 any_tangent = unit_or(cross(normal, vec3(0, 1, 0)), vec3(1, 0, 0));
-    tangent = unit_or(tangent - normal * dot(normal, tangent), any_tangent);
-    bool flipped = has(scene.attributes.at[vertices.x].tangent, 1u) !=
-                   has(pass.occurrences.at[occurrence].flags, occurrence_mirrored);
-    return mat3(tangent, cross(normal, tangent) * (flipped ? -1.0 : 1.0), normal);
-}
-
 // Returns false if the list of coatings is full.
 bool write_layers(uint sample_index, SurfaceInputs s, mat3 axes) {
     uint index = atomicAdd(pass.lists.at[list_coatings].count, 1u);
     if (!fits(list_coatings, index)) return false;
     COATING_INDEX(sample_index) = index;
-    vec3 tangent = axes * vec3(cos(s.anisotropy_rotation), sin(s.anisotropy_rotation), 0);
-    pass.coatings.at[index].sheen_and_anisotropy = packUnorm4x8(vec4(sqrt(max(s.sheen_color, 0.0)), s.anisotropy));
-    pass.coatings.at[index].subsurface_and_sheen_roughness =
-        packUnorm4x8(vec4(sqrt(max(s.subsurface_color, 0.0)), s.sheen_roughness));
-    vec2 folded_tangent = fold_octahedron(tangent) * 0.5 + 0.5;
-    pass.coatings.at[index].coat_and_tangent = packUnorm4x8(vec4(s.clearcoat, s.clearcoat_roughness, folded_tangent));
-    pass.coatings.at[index].coat_normal = pack_direction(unit_or(axes * coat_normal, axes[2]));
+    pass.coatings.at[index] = coating_of(s, axes);
     return true;
 }
 
 void write_look(Sample at, SurfaceInputs s, uint flags, float facing) {
-    vec3 base = max(s.base_color.rgb, 0.0);
-    float metallic = saturate(s.metallic);
-    float transmission = at.blended ? saturate(s.transmission) : 0.0;
     vec4 f0_and_f90 = f0_and_f90_of(s);
-    vec3 diffuse = base * (1.0 - metallic) * (1.0 - transmission);
-    vec3 glow = has(flags, surface_unlit) ? base : max(s.emissive, 0.0);
-    store_finish(at.index, flags,
-                 Finish(vec4(diffuse, saturate(s.roughness)), f0_and_f90, glow, saturate(s.occlusion)));
+    store_finish(
+        at.index, flags,
+        Finish(vec4(diffuse_of(s, at.blended), saturate(s.roughness)), f0_and_f90, glow_of(s), saturate(s.occlusion)));
     if (!at.blended) return;
-    float alpha = has(MATERIAL.flags, material_solid) ? float(!is_cut_out(s)) : saturate(s.base_color.a);
-    float reflected = mix(max3(f0_and_f90.rgb), f0_and_f90.a, pow(1.0 - saturate(facing), 5.0));
-    vec3 transmitted = transmission * (1.0 - metallic) * (1.0 - reflected) * base;
-    if (has(MATERIAL.flags, material_additive)) transmitted = vec3(1);
     pass.fragments.at[at.index - sample_of_fragment(0u)].transmittance_and_alpha =
-        pack_halves(vec4(1.0 - alpha + alpha * transmitted, alpha));
+        pack_halves(transmittance_and_alpha_of(s, f0_and_f90, facing));
 }
 
 void write_surface(Sample at) {
@@ -102,9 +76,9 @@ void write_surface(Sample at) {
     vec3 outward = unit_or(has(flags, occurrence_mirrored) ? -plane : plane, vec3(0, 0, 1));
     float side = dot(outward, direction_of(a)) > 0.0 ? -1.0 : 1.0;
     vec3 normal = unit_or(map_normal(eye_from_mesh, normals * here), outward);
-    bool layered = s.clearcoat + max3(s.sheen_color) + abs(s.anisotropy) + max3(s.subsurface_color) > 0.0;
+    bool layered = has_layers(s);
     if (layered || s.normal.xy != vec2(0) || viewport.debug_view == debug_tangents) {
-        mat3 axes = tangent_frame(eye_from_mesh, here, normal);
+        mat3 axes = tangent_frame(eye_from_mesh, has(flags, occurrence_mirrored), here, normal);
         normal = viewport.debug_view == debug_tangents ? axes[0] : unit_or(axes * s.normal, normal);
         if (layered) layered = write_layers(at.index, s, axes * side);
     }

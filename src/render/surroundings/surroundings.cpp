@@ -39,7 +39,8 @@ void Surroundings::update(const Recording& recording, const Scene& scene, const 
 }
 
 shader::LightTables Surroundings::upload(const Recording& recording, const ViewTree& tree,
-                                         std::span<const ZoneOfView> of_view, Zones& zones, FrameStats& stats) {
+                                         std::span<const ZoneOfView> of_view, Zones& zones, bool with_probes,
+                                         FrameStats& stats) {
     assert(of_view.size() == tree.views.size());
     any_domes_ = any_sky_ = false;
     shader::LightTables tables = zones.tables();
@@ -47,14 +48,14 @@ shader::LightTables Surroundings::upload(const Recording& recording, const ViewT
     const bool capture = recording.option(shader::option_capture);
     const std::map<uint, SeenZone> seen = seen_zones(tree, of_view);
     skies_.begin();
-    probes_.choose(recording, seen, capture);
+    probes_.choose(recording, with_probes ? seen : std::map<uint, SeenZone>(), capture);
 
     std::vector<shader::Outlook> outlooks(seen.rbegin()->first + 1, {.panorama = none});
     std::vector<shader::Dome> domes;
     for (const auto& [index, zone] : seen) {
         shader::Outlook& outlook = outlooks[index];
         outlook.first_dome = static_cast<uint>(domes.size());
-        probes_.describe(zone, capture, domes);
+        if (with_probes) probes_.describe(zone, capture, domes);
         if (const std::optional<shader::Dome> sky = skies_.describe(recording, zones, zone.space, outlook)) {
             domes.push_back(*sky);
             any_sky_ = true;

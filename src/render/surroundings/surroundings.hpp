@@ -14,12 +14,13 @@ public:
     std::size_t pending() const { return skies_.pending(); }
     /// `of_view` has one entry for each view. Returns the zones' tables with the outlooks and the domes filled in.
     shader::LightTables upload(const Recording& recording, const ViewTree& tree, std::span<const ZoneOfView> of_view,
-                               Zones& zones, FrameStats& stats);
+                               Zones& zones, bool with_probes, FrameStats& stats);
     /// Whether the last upload has any. If not, the shaders must not read the tables.
     bool any_domes() const { return any_domes_; }
     /// Paints the skies over the radiance of the pixels that show nothing.
     void draw_background(const Recording& recording, const PassBuffer& surfaces, const gpu::Image& radiance) const;
 
+    Skies& skies() { return skies_; }
     Probes& probes() { return probes_; }
 
 private:

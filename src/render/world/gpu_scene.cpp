@@ -146,6 +146,31 @@ void GpuScene::animate(const Scene& scene, uint row) {
     hierarchy_.touch(row);
 }
 
+void GpuScene::find_pieces(uint row, std::vector<Piece>& pieces) const {
+    pieces.clear();
+    if (row >= drawn_.size()) return;
+    const Drawn& drawn = drawn_[row];
+    const auto add = [&](const Models::StoredMesh& mesh) -> Piece& {
+        const uint instance = drawn.first_instance + static_cast<uint>(pieces.size());
+        const shader::Instance& record = instances_.at(instance);
+        return pieces.emplace_back(Piece{.instance = instance,
+                                         .part = record.part,
+                                         .material = record.material,
+                                         .mesh = mesh.source,
+                                         .first_index = mesh.first_index,
+                                         .object_from_mesh = to_matrix({.scale = record.size}),
+                                         .bounds = mesh.source->bounds});
+    };
+    if (drawn.material) add(models_.mesh_of_primitive(instances_.at(drawn.first_instance).part));
+    for (std::size_t index = 0; drawn.model && index < drawn.model->parts.size(); ++index) {
+        const shader::Part& part = drawn.model->parts[index];
+        Piece& piece = add(*drawn.model->meshes[index]);
+        piece.object_from_mesh = shader::from_affine(part.object_from_mesh);
+        piece.deforms = part.deformed != 0;
+        if (piece.deforms) piece.bounds = {part.centre - part.half_size, part.centre + part.half_size};
+    }
+}
+
 void GpuScene::send(const Recording& recording, const Lists& lists) {
     sent_stamp_ = stamp_;
     bytes_sent_ = 0;

@@ -2,6 +2,7 @@
 
 #include "render/world/hierarchy.hpp"
 #include "render/world/models.hpp"
+#include "render/world/piece.hpp"
 #include "render/world/stand_ins.hpp"
 
 #include <set>
@@ -25,6 +26,10 @@ public:
     const Materials& materials() const { return materials_; }
     Materials& materials() { return materials_; }
     const Hierarchy& hierarchy() const { return hierarchy_; }
+    /// The rows whose instances the last update replaced or posed.
+    std::span<const uint> redrawn_rows() const { return hierarchy_.redrawn_rows(); }
+    /// Replaces the list with what a row draws.
+    void find_pieces(uint row, std::vector<Piece>& pieces) const;
     uint largest_space() const { return instances_.largest_space(); }
     /// Materials and objects whose assets are still on their way.
     std::size_t pending() const { return materials_.pending() + arriving_.size(); }

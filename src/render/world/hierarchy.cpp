@@ -23,6 +23,7 @@ uint parent_in_frame(const Scene& scene, ObjectId object) {
 void Hierarchy::update(const Recording& recording, const Scene& scene, std::span<const RowChange> changes, uint stamp) {
     stamp_ = stamp;
     rigid_frames_moved_ = false;
+    redrawn_ = {};
     if (rows_.size() < scene.row_count()) rows_.resize(scene.row_count());
     for (const RowChange& change : changes) {
         if ((change.kinds & RowChange::restructured) != 0) {
@@ -77,12 +78,14 @@ void Hierarchy::stage_transforms(const Recording& recording, const Scene& scene)
 }
 
 void Hierarchy::set_instances(uint row, uint first, uint count) {
+    redrawn_.push_back(row);
     rows_[row].links.first_instance = first;
     rows_[row].links.instance_count = count;
     links_.set(row, rows_[row].links);
 }
 
 void Hierarchy::touch(uint row) {
+    redrawn_.push_back(row);
     if (rows_[row].dirty_stamp == stamp_) return;
     rows_[row].dirty_stamp = stamp_;
     dirty_.push_back({row, rows_[row].links.parent, rows_[row].height});

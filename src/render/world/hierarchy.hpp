@@ -21,6 +21,8 @@ public:
     void resolve(const Recording& recording, const Lists& lists);
 
     ObjectId object_at(uint row) const { return row < rows_.size() ? rows_[row].object : ObjectId{}; }
+    /// Those given to `set_instances` or `touch` since the update.
+    std::span<const uint> redrawn_rows() const { return redrawn_; }
     bool rigid_frames_moved() const { return rigid_frames_moved_; }
     std::uint64_t rows_uploaded() const { return rows_uploaded_; }
 
@@ -63,6 +65,7 @@ private:
     bool rigid_frames_moved_ = false;
     std::uint64_t rows_uploaded_ = 0;
 
+    std::vector<uint> redrawn_;
     std::vector<Dirty> dirty_;
     gpu::Staged staged_rows_;
     gpu::Staged staged_locals_;

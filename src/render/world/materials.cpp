@@ -211,6 +211,7 @@ Materials::Slot Materials::make_slot(const Recording& recording, std::shared_ptr
         waiting_.insert(index);
     }
     table_.set(index, slot.record);
+    ++version_;
     if ((slot.record.flags & shader::material_blended) != 0) ++blended_;
     ++programs_[slot.record.program]->users;
     if (tests_fragments(slot.record)) ++programs_[slot.record.program]->masked_users;
@@ -251,6 +252,14 @@ std::shared_ptr<Materials::Program> Materials::program_for(const MaterialGraph& 
         [this](const Program& dropped) { programs_[dropped.index] = nullptr; });
     programs_[program->index] = program.get();
     return program;
+}
+
+float Materials::glow_of(uint material) const {
+    const std::shared_ptr<Slot> slot = slots_[material].lock();
+    if (!slot || (slot->record.flags & shader::material_blended) != 0) return 0;
+    const bool unlit = (slot->record.flags & shader::material_unlit) != 0;
+    const vec3 glow = glm::max(unlit ? vec3(slot->record.base_color) : slot->record.emissive, 0.0F);
+    return (glow.r + glow.g + glow.b) / 3;
 }
 
 void Materials::flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent) {

@@ -52,6 +52,10 @@ public:
 
     /// By index. The first stands for materials with no graph, and a free index is null.
     std::span<Program* const> programs() const { return programs_; }
+    /// Roughly how bright it is by itself, leaving out its textures and its graph. A blended one counts as dark.
+    float glow_of(uint material) const;
+    /// It goes up whenever one is made or changed.
+    std::uint64_t version() const { return version_; }
     bool any_blended() const { return blended_ > 0; }
     /// The masked materials whose graphs read the time, and so may cast other shadows as it passes.
     std::set<uint> animated_masks() const { return {animated_masks_.begin(), animated_masks_.end()}; }
@@ -94,6 +98,7 @@ private:
     Loading::Textures loaded_as_ = Loading::Textures::undecided;
     bool outdated_ = false; ///< Some textures must be loaded in another form.
     std::uint64_t updates_ = 0;
+    std::uint64_t version_ = 0;
     std::uint64_t late_arrivals_ = 0;
     std::deque<Lingering> lingering_;
 };

@@ -113,6 +113,11 @@ Models::Meshes Models::stream(const ModelInstance& instance) {
     return {};
 }
 
+const Models::StoredMesh& Models::mesh_of_primitive(uint part) const {
+    const auto is_that = [part](const auto& entry) { return entry.second.first == part; };
+    return *std::ranges::find_if(primitives_, is_that)->second.second;
+}
+
 uint Models::primitive_part(Shape shape) {
     auto& [part, mesh] = primitives_[shape];
     if (!mesh) {

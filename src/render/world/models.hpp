@@ -35,6 +35,7 @@ public:
     /// meshes, to be held until the next call.
     Meshes stream(const ModelInstance& instance);
     uint primitive_part(Shape shape);
+    const StoredMesh& mesh_of_primitive(uint part) const;
     std::shared_ptr<Posed> at_rest(const Recording& recording, const ModelInstance& instance);
     /// A copy of its own, for `pose` to move.
     std::shared_ptr<Posed> animated(const Recording& recording, const Playing& playing, double time);

@@ -1,0 +1,30 @@
+// Sums what each chosen cell's rays have found. No cell's light changes until all have been read.
+#include "bounce/cells.glsl"
+
+void main() {
+    uint update = own_update();
+    if (update == none) return;
+    uint cell = push.updates.at[update].cell;
+    uint first = first_ray_of(update);
+    seed_for_cell(cell, 2u);
+    // Where a ray ends in a cell that has no light yet, this one's own stands in.
+    vec3 own = is_usable(cell) ? CELL(cell).bounced : vec3(0);
+    uint expiry = push.updates.at[update].expiry - life_lost_in_a_bounce;
+
+    vec3 sum = RAY(first + cell_aimed_ray).gathered;
+    FOR(uint index = first; index < first + cell_bounces; ++index) {
+        sum += RAY(index).gathered;
+        if (RAY(index).state == ray_landed) {
+            uint other = cell_of_ray(index, RAY(index).width, expiry);
+            vec3 light = own;
+            if (other != none && is_usable(other)) light = CELL(other).direct + CELL(other).bounced;
+            sum += albedo_of_ray(index) * light;
+        }
+    }
+    bool is_parted = false;
+    FOR(uint index = first + cell_first_probe; index < first + rays_of_a_cell; ++index)
+        is_parted = is_parted || RAY(index).state == ray_landed || hops_of(RAY(index).flags) > 0u;
+    push.updates.at[update].direct = light_of_shadow_ray(first + cell_shadow_ray);
+    push.updates.at[update].bounced = sum / float(cell_bounces);
+    push.updates.at[update].is_parted = uint(is_parted);
+}
