@@ -1,13 +1,14 @@
 # The layers, lowest first. A layer may include only from rows above its own.
 set(FOLD_LAYER_ROWS
     core topology assets scene level gpu collision "render,physics,audio,navigation,network,ui" runtime script
-    "editing,game")
+    "editing,game,shipping")
 string(REPLACE "," ";" FOLD_LAYERS "${FOLD_LAYER_ROWS}")
 
 # The internal headers that are meant for higher layers. Every other, and above all a `state.hpp`, is its layer's own.
 set(FOLD_OFFERED_HEADERS
     core/failure.hpp core/files.hpp core/geometry.hpp core/jobs.hpp core/json.hpp core/json_field.hpp core/log.hpp
     core/missing_files.hpp
+    core/exported.hpp level/files/contents.hpp gpu/shader_compiler.hpp render/compile_ahead.hpp ui/fonts.hpp
     topology/beam_tree.hpp topology/bent_route.hpp topology/limits.hpp topology/polygon.hpp topology/route_tree.hpp
     topology/straddling.hpp topology/vicinity.hpp topology/view_tree.hpp
     assets/animation.hpp assets/lower_case.hpp assets/mesh_rays.hpp assets/variants.hpp
@@ -31,7 +32,8 @@ set(FOLD_OFFERED_HEADERS
     navigation/checks.hpp navigation/snapshot.hpp
     runtime/serving.hpp
     script/actions.hpp
-    network/host.hpp network/interest.hpp network/interpolation.hpp network/lobby.hpp network/protocol.hpp)
+    network/host.hpp network/interest.hpp network/interpolation.hpp network/lobby.hpp network/protocol.hpp
+    network/secrecy.hpp)
 
 if(CMAKE_SCRIPT_MODE_FILE)
     return()

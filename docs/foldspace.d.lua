@@ -496,6 +496,7 @@ host = {}
 ---@field accent? Numbers|Vector The colour of focused buttons and of sliders.
 ---@field shell? string A level of widgets that replaces the title screen and the menus.
 ---@field seed? integer Where the scripts' random numbers start.
+---@field include? (string)[] Files, folders and patterns that an export takes besides those it finds.
 
 ---A part of the interface on the screen.
 ---@class WidgetComponent

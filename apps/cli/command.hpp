@@ -43,7 +43,8 @@ public:
 
     /// A name without dashes, such as "LEVEL", is a required argument; "-o,--output" is an option. What `value` holds
     /// now is its default, and it must live until the action has run. `T` is std::string, int, std::uint32_t or double,
-    /// or a std::optional of std::string, int or double. A number must be finite.
+    /// a std::optional of std::string, int or double, or for an option that is repeated a list of strings. A number
+    /// must be finite.
     template <class T>
     Option option(const std::string& names, T& value, const std::string& help) const;
     void flag(const std::string& names, bool& value, const std::string& help) const;

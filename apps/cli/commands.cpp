@@ -10,6 +10,7 @@ void add_check(const Command& program);
 void add_inspect(const Command& program);
 void add_play(const Command& program);
 void add_edit(const Command& program);
+void add_export(const Command& program);
 void add_simulate(const Command& program);
 void add_query_ray(const Command& query);
 void add_query_path(const Command& query);
@@ -29,6 +30,7 @@ void add_commands(const Command& program) {
     add_inspect(program);
     add_play(program);
     add_edit(program);
+    add_export(program);
     add_simulate(program);
     const Command query = program.command("query", "Ask what a ray, a walk or a sound reaches");
     add_query_ray(query);

@@ -110,11 +110,15 @@ Option Command::option(const std::string& names, T& value, const std::string& he
     CLI::Option* added = app_->add_option(names, value, help);
     if (!names.starts_with('-')) added->required()->type_name("");
     if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) added->capture_default_str();
-    if constexpr (std::is_constructible_v<T, double>) added->check(number_between(-1e12, 1e12));
+    if constexpr (std::is_same_v<T, std::vector<std::string>>)
+        added->allow_extra_args(false);
+    else if constexpr (std::is_constructible_v<T, double>)
+        added->check(number_between(-1e12, 1e12));
     return Option(added);
 }
 
 template Option Command::option(const std::string&, std::string&, const std::string&) const;
+template Option Command::option(const std::string&, std::vector<std::string>&, const std::string&) const;
 template Option Command::option(const std::string&, int&, const std::string&) const;
 template Option Command::option(const std::string&, std::uint32_t&, const std::string&) const;
 template Option Command::option(const std::string&, double&, const std::string&) const;

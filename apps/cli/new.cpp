@@ -4,8 +4,19 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
+
 namespace fold::cli {
+
+/// The build generates this from the files.
+std::string_view starter_text(std::string_view name);
+
 namespace {
+
+struct NewCall {
+    std::string name;
+    bool is_game = false;
+};
 
 /// A lawn with a door frame on it, and behind the door a hall that is not on the lawn.
 constexpr const char* starter = R"({
@@ -54,14 +65,33 @@ Result<> write_starter(const std::string& name) {
     return {};
 }
 
+Result<> write_starter_game(const std::filesystem::path& named) {
+    const std::filesystem::path folder = named.has_filename() ? named : named.parent_path();
+    std::error_code error;
+    if (std::filesystem::exists(folder, error))
+        return fail("file-exists", fmt::format("{} exists. Choose another name.", folder.string()));
+    if (!std::filesystem::create_directory(folder, error))
+        return fail("cannot-write", fmt::format("{} cannot be made: {}.", folder.string(), error.message()));
+    const std::string level = folder.filename().string() + ".level.json";
+    const std::vector<std::pair<std::string, std::string>> files{
+        {"game.level.json", level}, {"gem.lua", "gem.lua"}, {"score.lua", "score.lua"}};
+    for (const auto& [source, name] : files)
+        if (!(std::ofstream(folder / name) << starter_text("starter/" + source) << std::flush))
+            return fail("cannot-write", fmt::format("{} cannot be written.", (folder / name).string()));
+    print_line((folder / level).string());
+    return {};
+}
+
 } // namespace
 
 void add_new(const Command& program) {
-    const auto name = std::make_shared<std::string>();
-    const Command command = program.command("new", "Write a starter level: a lawn, a door, and a hall behind it");
-    command.option("NAME", *name, "The file to write. Unless it ends in .json, .level.json is added");
-    command.examples("  foldspace new garden\n  foldspace play garden.level.json");
-    command.run([name] { return write_starter(*name); });
+    const auto call = std::make_shared<NewCall>();
+    const Command command = program.command("new", "Write a starter level, or a small game to start from");
+    command.option("NAME", call->name, "The file to write. Unless it ends in .json, .level.json is added");
+    command.flag("--game", call->is_game, "Make the folder NAME, with a game's level and scripts");
+    command.examples("  foldspace new garden\n  foldspace play garden.level.json\n"
+                     "  foldspace new vault --game\n  foldspace play vault/vault.level.json");
+    command.run([call] { return call->is_game ? write_starter_game(call->name) : write_starter(call->name); });
 }
 
 } // namespace fold::cli

@@ -73,9 +73,8 @@ Result<> serve(ServeCall call) {
     if (!server) return fail(server.error());
     run_rules(*server, *level);
     fmt::print(stderr, "Serving {} on {}:{}\n", printable(call.level), printable(call.def.address), server->port());
-    if (!server->on_loopback())
-        warn(fmt::format("Traffic is not encrypted{}.",
-                         call.def.token.empty() ? ", and without --token anyone who can reach the port can join" : ""));
+    if (!server->on_loopback() && call.def.token.empty())
+        warn("Without --token traffic is not encrypted, and anyone who can reach the port can join.");
 
     // Waking twice a tick keeps the ticks even, however the two clocks drift.
     const auto pause =
@@ -102,7 +101,7 @@ void add_serve(const Command& program) {
     command.option("LEVEL", call->level, level_help);
     command.option("--address", call->def.address, "The IPv4 address to listen on. 0.0.0.0 is all of them");
     command.option("--port", call->port, "The UDP port. 0 takes any that is free").range(0, 65535);
-    command.option("--token", call->def.token, "What players must give to join. It is not encrypted");
+    command.option("--token", call->def.token, "What players must give to join. With it, traffic is encrypted");
     command.option("--max-players", call->max_players, "How many may play at once").range(1, 1024);
     command
         .option("--interest", call->def.interest_distance,

@@ -1,5 +1,8 @@
-// `foldspace play`.
+// `foldspace play`, and the program behind an exported game.
 #include "play.hpp"
+
+#include "core/exported.hpp"
+#include "core/files.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
@@ -53,12 +56,28 @@ void add_level_options(CLI::App& app, Options& options) {
     app.add_flag("--title", options.game.title_screen, "Start at the title screen");
     app.add_option("--output", options.game.output, "The folder for screenshots and saves (the current one)")
         ->check(CLI::ExistingDirectory);
+}
+
+void add_joining_options(CLI::App& app, Options& options) {
     CLI::Option* join = app.add_option("--join", options.join, "Join a server that serves the same level")
                             ->type_name("HOST[:PORT]")
                             ->expected(0, 1)
                             ->default_str("127.0.0.1")
-                            ->excludes("--camera", "--fly", "--input", "--record", "--seconds", "--json");
+                            ->excludes("--input", "--record", "--seconds", "--json");
+    if (!options.is_exported) join->excludes("--camera", "--fly");
     app.add_option("--token", options.token, "The server's join token")->needs(join);
+}
+
+/// An exported game has its level, and keeps its saves in the user's folders.
+fold::Result<> read_manifest(const std::filesystem::path& engine, Options& options) {
+    constexpr std::uintmax_t max_manifest_bytes = 1 << 20;
+    const fold::Result<fold::Data> manifest =
+        fold::read_file(engine / fold::exported::manifest, max_manifest_bytes).and_then(fold::Data::parse);
+    if (!manifest) return fold::fail(manifest.error());
+    options.game.name = (*manifest)["name"].text().value_or("game");
+    options.level = engine.parent_path() / fold::exported::data_folder / (*manifest)["level"].text().value_or("");
+    options.is_exported = true;
+    return {};
 }
 
 } // namespace
@@ -70,7 +89,14 @@ int main(int count, char** arguments) {
     CLI::App app("Play a level in a window. F1 shows and hides the keys.", "foldspace play");
     try {
         add_window_options(app, options, size, resolution);
-        add_level_options(app, options);
+        if (const std::optional<std::filesystem::path> engine = fold::exported::running_from()) {
+            if (const fold::Result<> read = read_manifest(*engine, options); !read)
+                throw std::runtime_error(read.error().message);
+            app.name(options.game.name)->description("A game made with Foldspace.");
+        } else {
+            add_level_options(app, options);
+        }
+        add_joining_options(app, options);
         app.parse(count, arguments);
         for (const std::optional<double>& number : {resolution, options.game.frame_rate, options.game.seconds})
             if (number && std::isnan(*number)) throw CLI::ValidationError("An option's value is not a number");

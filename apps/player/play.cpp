@@ -8,12 +8,12 @@ namespace fold::player {
 namespace {
 
 /// Prints the level's problems, and fails if any is an error.
-Result<Level> open_level(const std::string& path, const LevelOptions& options) {
+Result<Level> open_level(const std::string& path, const LevelOptions& options, bool warns) {
     Result<Level> level = Level::open(path, options);
     if (!level) return level;
     std::optional<Error> first_error;
     for (const Problem& problem : level->problems()) {
-        fmt::print(stderr, "{}\n", to_string(problem));
+        if (warns || problem.severity == Severity::error) fmt::print(stderr, "{}\n", to_string(problem));
         if (problem.severity == Severity::error && !first_error) first_error = {problem.code, path + " has errors."};
     }
     if (first_error) return fail(*first_error);
@@ -34,7 +34,7 @@ Result<ClientDef> server_at(const std::string& server, const std::string& token)
 Result<Game> open_game(const Options& options) {
     // A game never reads its images, so they need not keep their pixels.
     const LevelOptions levels{.assets = std::make_shared<AssetLibrary>(false), .streaming = options.join.empty()};
-    Result<Level> level = open_level(options.level, levels);
+    Result<Level> level = open_level(options.level, levels, !options.is_exported);
     if (!level) return fail(level.error());
     if (!options.join.empty())
         return server_at(options.join, options.token).and_then([&](const ClientDef& server) {
@@ -44,7 +44,7 @@ Result<Game> open_game(const Options& options) {
     const PlaythroughDef def{.camera = options.camera,
                              .stops_at_fault = options.json,
                              .waits_for_levels = !options.input.empty(),
-                             .hot_reload = options.hot_reload,
+                             .hot_reload = !options.is_exported,
                              .records = !options.game.record.empty(),
                              .levels = levels};
     const auto reopen = [path = options.level, levels] { return Level::open(path, levels); };

@@ -11,7 +11,7 @@ struct Options {
     std::string input;
     std::string join; ///< A server's HOST or HOST:PORT. Empty plays alone.
     std::string token;
-    bool hot_reload = true;
+    bool is_exported = false; ///< Its files do not change, and its warnings are its author's.
     bool json = false;
 };
 

@@ -66,13 +66,15 @@ struct MemoryFile {
 };
 
 /// libsndfile plays what there is of a WAV, AIFF or Ogg file that was cut, and says so only in its log.
-bool log_tells_of_a_cut(SNDFILE* file) {
+bool log_tells_of_a_cut(SNDFILE* file, bool has_stated_frames) {
     std::string log(max_log_bytes, '\0');
     log.resize(sf_command(file, SFC_GET_LOG_INFO, log.data(), max_log_bytes));
     std::istringstream lines(log);
     for (std::string line; std::getline(lines, line);) {
         const auto has = [&](const char* words) { return line.find(words) != std::string::npos; };
-        if (has("lacks an end-of-stream bit") || has("without an End-Of-Stream flag")) return true;
+        if (has("lacks an end-of-stream bit")) return true;
+        // This is also said of a whole Ogg file whose sound fits in one page.
+        if (has("without an End-Of-Stream flag") && !has_stated_frames) return true;
         // As "data : 9600 (should be 4800)".
         std::string chunk;
         std::string colon;
@@ -117,7 +119,7 @@ Result<MonoSamples> read_sound_file(const std::filesystem::path& path) {
     if (sound.samples.empty()) return refuse("it holds no samples. Export it again.");
     const bool length_is_exact = (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC && info.frames != SF_COUNT_MAX;
     const bool lacks_frames = length_is_exact && std::cmp_less(sound.samples.size(), info.frames);
-    sound.cut_short = lacks_frames || log_tells_of_a_cut(file.get());
+    sound.cut_short = lacks_frames || log_tells_of_a_cut(file.get(), std::cmp_equal(sound.samples.size(), info.frames));
     return sound;
 }
 

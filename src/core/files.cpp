@@ -1,5 +1,6 @@
 #include "core/files.hpp"
 
+#include "core/exported.hpp"
 #include "core/missing_files.hpp"
 
 #include "core/file_draft.hpp"
@@ -21,6 +22,27 @@ namespace {
 
 std::string last_error() {
     return std::generic_category().message(errno);
+}
+
+/// What is left of a path after a folder that it starts with.
+std::optional<fs::path> rest_after(const fs::path& folder, const fs::path& path) {
+    auto [unmatched, part] = std::mismatch(folder.begin(), folder.end(), path.begin(), path.end());
+    if (unmatched != folder.end()) return std::nullopt;
+    fs::path rest;
+    for (; part != path.end(); ++part) rest /= *part;
+    return rest;
+}
+
+/// An absolute path in an exported game's file leads to the export's own copy.
+fs::path within_export(const fs::path& folder, const fs::path& absolute) {
+    constexpr std::uintmax_t longest_origin = 4096;
+    for (fs::path data = folder; data.has_relative_path(); data = data.parent_path()) {
+        if (data.filename() != exported::data_folder || rest_after(data, absolute)) continue;
+        const Result<std::string> origin = read_file(data / exported::origin_file, longest_origin);
+        if (const std::optional<fs::path> rest = origin ? rest_after(*origin, absolute) : std::nullopt)
+            return data / *rest;
+    }
+    return absolute;
 }
 
 } // namespace
@@ -63,7 +85,7 @@ Result<> write_file(const fs::path& path, std::string_view bytes) {
 
 fs::path resolve_path(const fs::path& folder, std::string written) {
     std::replace(written.begin(), written.end(), '\\', '/');
-    return folder / written;
+    return written.starts_with('/') ? within_export(folder, written) : folder / written;
 }
 
 fs::path cache_folder() {

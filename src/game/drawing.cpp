@@ -6,8 +6,9 @@
 namespace fold {
 namespace {
 
-constexpr double gpu_frame_rate = 60;
 constexpr double software_frame_rate = 20;
+constexpr double least_share = 0.05;
+constexpr double most_share = 2;
 constexpr int loading_frame_ms = 15;
 constexpr double high_quality = 3;
 constexpr double medium_quality = 2;
@@ -16,14 +17,21 @@ constexpr double medium_quality = 2;
 
 void Game::State::choose_picture(double seconds) {
     const double quality = preferences["quality"];
-    const double frame_rate = def.frame_rate.value_or(renderer.is_software() ? software_frame_rate : gpu_frame_rate);
-    const bool is_spare = quality < medium_quality || is_overloaded;
+    const double reachable_rate = renderer.is_software() ? software_frame_rate : infinity;
+    const double frame_rate = def.frame_rate.value_or(std::min(preferences["frame_rate"], reachable_rate));
     picture.width = window.size().x;
     picture.height = window.size().y;
     picture.frame_seconds = seconds;
     picture.live = true;
     picture.target_seconds = frame_rate > 0 ? 1 / frame_rate : 0;
+    picture.resolution = std::clamp(def.picture.resolution * preferences["resolution"], least_share, most_share);
+    picture.upscaling = preferences["upscaling"] != 0 ? def.picture.upscaling : Upscaling::stretch;
+    const auto bounce = static_cast<BounceQuality>(std::lround(preferences["bounce"]));
+    picture.bounce = bounce != BounceQuality::automatic ? bounce : def.picture.bounce;
     picture.ambient_occlusion = def.picture.ambient_occlusion && quality >= high_quality && !is_overloaded;
+    picture.anti_aliasing = def.picture.anti_aliasing && quality >= medium_quality;
+    // A game's puzzles may need their light, at any quality.
+    const bool is_spare = !is_a_game() && (quality < medium_quality || is_overloaded);
     picture.light_depth = is_spare ? 0 : def.picture.light_depth;
 }
 

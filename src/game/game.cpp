@@ -41,6 +41,15 @@ double snapped(double seconds) {
     return is_near ? std::round(steps) * Playthrough::step_seconds : seconds;
 }
 
+/// Someone who started a game from a desktop sees no terminal, and needs no advice that is meant for developers.
+void show_lack_of_gpu(const std::string& name, const Error& error) {
+    const std::string findings = error.message.substr(0, error.message.rfind('\n'));
+    const std::string text = fmt::format("{} needs a graphics card with a driver for Vulkan 1.3.\n\n{}\n\nInstall or "
+                                         "update the driver of your card, and start the game again.",
+                                         name, findings);
+    SDL_ShowSimpleMessageBox(SDL_MESSAGEBOX_ERROR, name.c_str(), text.c_str(), nullptr);
+}
+
 Result<std::unique_ptr<Game::State>> open_state(std::unique_ptr<game::Played> played, const GameDef& def) {
     if (played->world().character() == nullptr) return fail("no-player", "A game needs a playthrough with a player.");
     for (const std::filesystem::path& output : {def.record, def.screenshot})
@@ -48,9 +57,7 @@ Result<std::unique_ptr<Game::State>> open_state(std::unique_ptr<game::Played> pl
 
     Result<Renderer> renderer = Renderer::create({.presents = true});
     if (!renderer) {
-        // Someone who started it from a desktop sees no terminal.
-        if (def.title_screen)
-            SDL_ShowSimpleMessageBox(SDL_MESSAGEBOX_ERROR, def.name.c_str(), renderer.error().message.c_str(), nullptr);
+        if (def.title_screen && !def.seconds && def.input.empty()) show_lack_of_gpu(def.name, renderer.error());
         return fail(renderer.error());
     }
     Result<game::Window> window =
@@ -128,6 +135,8 @@ Result<> Game::State::advance(double seconds) {
 
     const Scene& scene = played->level().scene();
     audio.set_volume(preferences["volume"]);
+    audio.set_bus_volume("music", preferences["music_volume"]);
+    for (const char* bus : {"effects", "interface"}) audio.set_bus_volume(bus, preferences["effects_volume"]);
     audio.update(scene, played->world().collision(), played->listener(), seconds);
     for (const Error& message : played->take_messages()) {
         if (message.code == "said")

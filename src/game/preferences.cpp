@@ -23,8 +23,10 @@ struct Setting {
 };
 
 constexpr Setting known_settings[] = {
-    {"quality", 3, 1, 3}, {"full_screen", 0, 0, 1},     {"vsync", 1, 0, 1},        {"field_of_view", 0, 0, 120},
-    {"volume", 1, 0, 1},  {"mouse_speed", 1, 0.05, 10}, {"invert_mouse", 0, 0, 1},
+    {"quality", 3, 1, 3},        {"full_screen", 0, 0, 1},     {"vsync", 1, 0, 1},        {"field_of_view", 0, 0, 120},
+    {"volume", 1, 0, 1},         {"mouse_speed", 1, 0.05, 10}, {"invert_mouse", 0, 0, 1}, {"resolution", 1, 0.25, 2},
+    {"frame_rate", 60, 0, 360},  {"upscaling", 1, 0, 1},       {"bounce", 0, 0, 4},       {"music_volume", 1, 0, 1},
+    {"effects_volume", 1, 0, 1},
 };
 
 std::filesystem::path users_folder(const char* variable, const char* in_home) {

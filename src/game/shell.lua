@@ -133,18 +133,36 @@ local function toggle(name, value, text)
   add({type = "toggle", text = text, value = value}, function(chosen) host.set(name, chosen) end)
 end
 
-local function settings_page()
-  begin_page("Settings")
+local function picture_page()
+  begin_page("Picture")
   local now = host.describe().settings
   local qualities = {"low", "medium", "high"}
   slider("quality", now.quality, {range = {1, 3}, step = 1},
-    function(value) return "Picture: " .. qualities[math.floor(value)] end)
-  slider("field_of_view", now.field_of_view, {range = {45, 110}, step = 5},
-    function(value) return ("Field of view: %.0f°"):format(value) end)
+    function(value) return "Quality: " .. qualities[math.floor(value)] end)
+  local bounces = {"automatic", "off", "low", "medium", "high"}
+  slider("bounce", now.bounce, {range = {0, 4}, step = 1},
+    function(value) return "Bounced light: " .. bounces[math.floor(value) + 1] end)
+  slider("resolution", now.resolution, {range = {0.25, 2}, step = 0.05},
+    function(value) return ("Resolution: %.0f%%"):format(100 * value) end)
+  slider("frame_rate", now.frame_rate, {range = {0, 240}, step = 15}, function(value)
+    return value == 0 and "Never lower the resolution" or ("Lower it to reach %.0f frames a second"):format(value)
+  end)
+  toggle("upscaling", now.upscaling, "Restore detail when enlarging")
   toggle("full_screen", now.full_screen, "Full screen")
   toggle("vsync", now.vsync, "Wait for the screen")
-  slider("volume", now.volume, {range = {0, 1}, step = 0.05},
-    function(value) return ("Volume: %.0f%%"):format(100 * value) end)
+  button("Back", back)
+end
+
+local function settings_page()
+  begin_page("Settings")
+  local now = host.describe().settings
+  button("Picture", function() go_to(picture_page) end)
+  slider("field_of_view", now.field_of_view, {range = {45, 110}, step = 5},
+    function(value) return ("Field of view: %.0f°"):format(value) end)
+  for _, volume in ipairs{{"volume", "Volume"}, {"music_volume", "Music"}, {"effects_volume", "Effects"}} do
+    slider(volume[1], now[volume[1]], {range = {0, 1}, step = 0.05},
+      function(value) return ("%s: %.0f%%"):format(volume[2], 100 * value) end)
+  end
   slider("mouse_speed", now.mouse_speed, {range = {0.2, 4}, step = 0.1},
     function(value) return ("Mouse speed: %.1f"):format(value) end)
   toggle("invert_mouse", now.invert_mouse, "Invert the mouse")

@@ -1,2 +1,3 @@
 pkg_check_modules(ENET REQUIRED IMPORTED_TARGET GLOBAL libenet)
-fold_layer(network USES topology LINKS PkgConfig::ENET)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET GLOBAL libsodium)
+fold_layer(network USES topology LINKS PkgConfig::ENET PkgConfig::sodium)

@@ -21,12 +21,8 @@ constexpr double hello_seconds = 5;
 constexpr double farewell_seconds = 3;
 constexpr std::size_t max_news = 1024;
 
-/// Takes as long wherever the first difference is.
-bool same_token(std::string_view given, std::string_view wanted) {
-    std::size_t difference = given.size() ^ wanted.size();
-    for (std::size_t index = 0; index < wanted.size(); ++index)
-        difference |= static_cast<unsigned char>(wanted[index] ^ (index < given.size() ? given[index] : 0));
-    return difference == 0;
+Refusal wrong_token() {
+    return {"wrong-token", "The join token is wrong or missing. Ask whoever runs the server for it."};
 }
 
 } // namespace
@@ -80,7 +76,8 @@ void Lobby::receive(double seconds) {
         const auto found = connections_.find(event.peer);
         if (found == connections_.end()) continue;
         Connection& connection = found->second;
-        if (event.kind == Host::Event::Kind::received && !connection.closing) read(event.peer, connection, event.bytes);
+        if (event.kind == Host::Event::Kind::received && !connection.closing)
+            unseal(event.peer, connection, event.bytes);
         if (event.kind != Host::Event::Kind::disconnected) continue;
         if (connection.player != 0) tell({"left", fmt::format("Player {} left.", connection.player)});
         remove_player(connection);
@@ -91,6 +88,17 @@ void Lobby::receive(double seconds) {
         if (overdue) host_.abandon(entry.first);
         return overdue;
     });
+}
+
+void Lobby::unseal(Host::Peer peer, Connection& connection, std::string_view bytes) {
+    if (!connection.seal) return read(peer, connection, bytes);
+    const std::optional<std::string> opened = connection.seal->open(bytes);
+    if (opened)
+        read(peer, connection, *opened);
+    else if (!connection.seal->is_proven())
+        refuse(peer, connection, wrong_token());
+    else if (connection.seal->has_lost_a_packet())
+        refuse(peer, connection, {"altered-packet", "A packet that had to reach the server was altered on its way."});
 }
 
 void Lobby::read(Host::Peer peer, Connection& connection, std::string_view bytes) {
@@ -119,9 +127,10 @@ void Lobby::greet(Host::Peer peer, Connection& connection, const Hello& hello) {
                       {"wrong-version", fmt::format("The server speaks version {} of the protocol, and the client "
                                                     "version {}. Use one version of Foldspace for both.",
                                                     protocol_version, hello.version)});
-    if (!rules_.token.empty() && !same_token(hello.token, rules_.token))
+    if (rules_.token.empty() && !hello.share.empty())
         return refuse(peer, connection,
-                      {"wrong-token", "The join token is wrong or missing. Ask whoever runs the server for it."});
+                      {"wrong-token", "The server has no join token, so it cannot encrypt. Join it without one."});
+    if (!rules_.token.empty() && !connection.seal) return exchange_keys(peer, connection, hello);
     if (hello.level != rules_.level)
         return refuse(
             peer, connection,
@@ -134,8 +143,21 @@ void Lobby::greet(Host::Peer peer, Connection& connection, const Hello& hello) {
     connection.player = ++last_player_;
     players_[connection.player] = {};
     peers_[connection.player] = peer;
-    host_.send(peer, encode(Welcome{connection.player}), Host::Delivery::reliable);
+    send(peer, connection, Welcome{connection.player}, Host::Delivery::reliable);
     tell({"joined", fmt::format("Player {} joined.", connection.player)});
+}
+
+void Lobby::exchange_keys(Host::Peer peer, Connection& connection, const Hello& hello) {
+    const KeyExchange exchange(rules_.token, KeyExchange::Side::server);
+    connection.seal = exchange.finish(hello.share);
+    if (!connection.seal) return refuse(peer, connection, wrong_token());
+    send(peer, connection, Hello{.share = exchange.share()}, Host::Delivery::reliable);
+}
+
+/// A client that has not proved its token could open nothing.
+void Lobby::send(Host::Peer peer, Connection& connection, const Message& message, Host::Delivery delivery) {
+    const bool is_sealed = connection.seal && connection.seal->is_proven();
+    host_.send(peer, is_sealed ? connection.seal->close(encode(message), delivery) : encode(message), delivery);
 }
 
 void Lobby::refuse(Host::Peer peer, Connection& connection, const Refusal& refusal) {
@@ -145,7 +167,7 @@ void Lobby::refuse(Host::Peer peer, Connection& connection, const Refusal& refus
     remove_player(connection);
     connection.closing = true;
     connection.deadline = now_ + farewell_seconds;
-    host_.send(peer, encode(refusal), Host::Delivery::reliable);
+    send(peer, connection, refusal, Host::Delivery::reliable);
     host_.close(peer);
 }
 
@@ -157,7 +179,8 @@ void Lobby::remove_player(Connection& connection) {
 
 void Lobby::send(std::uint32_t player, const Message& message) {
     const bool must_arrive = std::holds_alternative<Edits>(message);
-    host_.send(peers_.at(player), encode(message), must_arrive ? Host::Delivery::reliable : Host::Delivery::unreliable);
+    const Host::Peer peer = peers_.at(player);
+    send(peer, connections_.at(peer), message, must_arrive ? Host::Delivery::reliable : Host::Delivery::unreliable);
 }
 
 void Lobby::tell(Error news) {

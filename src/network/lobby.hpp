@@ -2,6 +2,7 @@
 
 #include "network/host.hpp"
 #include "network/protocol.hpp"
+#include "network/secrecy.hpp"
 
 #include <deque>
 #include <map>
@@ -56,10 +57,14 @@ private:
         bool closing = false;
         double deadline = 0; ///< While it is no player.
         double allowance = 0;
+        std::optional<Seal> seal; ///< From when keys have been exchanged.
     };
 
+    void unseal(Host::Peer peer, Connection& connection, std::string_view bytes);
     void read(Host::Peer peer, Connection& connection, std::string_view bytes);
     void greet(Host::Peer peer, Connection& connection, const Hello& hello);
+    void exchange_keys(Host::Peer peer, Connection& connection, const Hello& hello);
+    void send(Host::Peer peer, Connection& connection, const Message& message, Host::Delivery delivery);
     void refuse(Host::Peer peer, Connection& connection, const Refusal& refusal);
     void remove_player(Connection& connection);
     void tell(Error news);

@@ -94,7 +94,7 @@ struct Fields {
     void operator()(Hello& hello) {
         all(hello.version);
         if (hello.version == protocol_version)
-            all(hello.level, hello.token);
+            all(hello.level, hello.share);
         else
             stream.skip_the_rest();
     }

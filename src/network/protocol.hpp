@@ -12,7 +12,7 @@
 namespace fold::network {
 
 /// It rises with any change to the messages, or to how a character steps.
-inline constexpr std::uint16_t protocol_version = 2;
+inline constexpr std::uint16_t protocol_version = 3;
 inline constexpr double tick_seconds = 1.0 / 60;
 inline constexpr std::uint32_t ticks_per_snapshot = 3;
 inline constexpr double snapshot_seconds = ticks_per_snapshot * tick_seconds;
@@ -33,10 +33,13 @@ inline constexpr Name first_player = 1U << 31;
 
 /// The layout of a hello's first two bytes after its kind, and of a refusal, never changes, so that any two versions
 /// can tell why they part.
+///
+/// With a token, each side first sends a hello with only its share of a `KeyExchange`. All that follows is sealed,
+/// starting with the client's hello for its level.
 struct Hello {
     std::uint16_t version = protocol_version;
     std::uint64_t level = 0;
-    std::string token;
+    std::string share;
 
     bool operator==(const Hello&) const = default;
 };

@@ -1,4 +1,4 @@
-#include "network/host.hpp"
+#include "network/secrecy.hpp"
 #include "runtime/edit_stream.hpp"
 #include "runtime/prediction.hpp"
 #include "runtime/replicas.hpp"
@@ -6,6 +6,8 @@
 #include <foldspace/runtime/client.hpp>
 
 #include <fmt/core.h>
+
+// Error "altered-packet": A packet that had to arrive was altered or removed on its way, so the connection ends.
 
 namespace fold {
 namespace {
@@ -40,6 +42,8 @@ struct Client::State {
     std::vector<Error> messages;
 
     Host::Peer server = 0;
+    std::optional<network::KeyExchange> exchange;
+    std::optional<network::Seal> seal;
     std::uint32_t number = 0;
     bool placed = false;
     double waited = 0;
@@ -53,15 +57,48 @@ struct Client::State {
         give_up("no-server", "No server answered. Check that it is running, and its address and port.");
     }
 
+    void send(const network::Message& message, Host::Delivery delivery) {
+        host.send(server, seal ? seal->close(encode(message), delivery) : encode(message), delivery);
+    }
+
+    void say_hello() {
+        const bool needs_keys = !def.token.empty() && !seal;
+        if (needs_keys) exchange.emplace(def.token, network::KeyExchange::Side::client);
+        send(needs_keys ? network::Hello{.share = exchange->share()} : network::Hello{.level = shared.fingerprint()},
+             Host::Delivery::reliable);
+    }
+
+    /// Until the server has proved that it has the token, it may only send its share or refuse.
+    void read_unproven(std::string_view bytes) {
+        const std::optional<network::Message> message = network::decode(bytes);
+        const network::Message* known = message ? &*message : nullptr;
+        if (const auto* refusal = std::get_if<network::Refusal>(known))
+            return give_up(without_controls(refusal->code), without_controls(refusal->reason));
+        const auto* hello = std::get_if<network::Hello>(known);
+        if (hello == nullptr || seal) return;
+        seal = exchange->finish(hello->share);
+        if (seal) say_hello();
+    }
+
+    void unseal(std::string_view bytes, std::optional<network::OwnState>& newest) {
+        if (!exchange) return read(bytes, newest);
+        const std::optional<std::string> opened = seal ? seal->open(bytes) : std::nullopt;
+        if (opened)
+            read(*opened, newest);
+        else if (!seal || !seal->is_proven())
+            read_unproven(bytes);
+        else if (seal->has_lost_a_packet())
+            give_up("altered-packet", "A packet that had to arrive was altered on its way. Join again.");
+    }
+
     void receive() {
         std::optional<network::OwnState> newest;
         for (const Host::Event& event : host.poll()) {
             if (event.kind == Host::Event::Kind::connected) {
                 server = event.peer;
-                host.send(server, encode(network::Hello{.level = shared.fingerprint(), .token = def.token}),
-                          Host::Delivery::reliable);
+                say_hello();
             } else if (event.kind == Host::Event::Kind::received) {
-                read(event.bytes, newest);
+                unseal(event.bytes, newest);
             } else if (server == 0) {
                 give_up_waiting();
             } else {
@@ -102,8 +139,7 @@ struct Client::State {
     }
 
     Result<> run_frame(double seconds, const CharacterInput& input) {
-        if (const auto inputs = prediction.advance(world, seconds, input))
-            host.send(server, encode(*inputs), Host::Delivery::unreliable);
+        if (const auto inputs = prediction.advance(world, seconds, input)) send(*inputs, Host::Delivery::unreliable);
         prediction.show(world, seconds);
         replicas.show(seconds);
         // The frame that the world's systems see ends at the predicted time.
@@ -133,7 +169,7 @@ Result<Client> Client::connect(Level& level, const ClientDef& def) {
 
 void Client::tell_rules(const std::string& input) {
     if (number() != 0 && input.size() <= network::max_part_bytes)
-        state_->host.send(state_->server, encode(network::Deed{input}), Host::Delivery::reliable);
+        state_->send(network::Deed{input}, Host::Delivery::reliable);
 }
 
 std::vector<Error> Client::take_messages() {

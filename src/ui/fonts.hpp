@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <set>
 #include <vector>
 
 struct FT_FaceRec_;
@@ -23,9 +24,15 @@ public:
     /// The first font that has a character, or else the first of all. Null if the system has none.
     FT_FaceRec_* face_for(char32_t character);
 
-private:
     struct State;
+
+private:
     std::unique_ptr<State> state_;
 };
+
+/// The system's usual font, and then those others that the texts need for characters that neither it nor any of `own`
+/// has.
+std::vector<std::filesystem::path> system_fonts_for(const std::set<std::string>& texts,
+                                                    const std::vector<std::filesystem::path>& own);
 
 } // namespace fold::ui

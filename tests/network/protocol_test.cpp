@@ -10,7 +10,7 @@ namespace {
 /// One of each kind, as long as it may be.
 std::vector<Message> samples() {
     const Sighting sighting{3, 4, {1e7, -2, 0.5}, {1, 2, 3, 4}, {-1, 2, 3}, {0, 1, 0}, 7, 9};
-    return {Hello{.level = 0xfedcba9876543210, .token = std::string(max_text_bytes, 'x')},
+    return {Hello{.level = 0xfedcba9876543210, .share = std::string(max_text_bytes, 'x')},
             Refusal{"code", "reason"},
             Welcome{12},
             Inputs{5, std::vector(max_inputs, Input{-127, 3, {1.5F, -2}, true, false})},

@@ -271,6 +271,54 @@ TEST_F(Session, AWrongTokenLevelOrVersionIsRefusedWithTheReason) {
     EXPECT_EQ(join("sésame").failure.value().code, "server-full");
 }
 
+TEST_F(Session, ATokenIsNeededAtBothEndsOrAtNeither) {
+    serve({.token = "word"});
+    EXPECT_EQ(join().failure.value().code, "wrong-token");
+    seats.clear();
+    serve();
+    EXPECT_THAT(join("word").failure.value().message, HasSubstr("cannot encrypt"));
+}
+
+TEST_F(Session, WithATokenTheWireShowsNothingAndWhatIsAlteredOrReplayedIsDropped) {
+    const std::string token = "a token to look for";
+    serve({.token = token});
+    Host near = Host::listen("127.0.0.1", 0, 1).value();
+    Host far = Host::connect("127.0.0.1", server->port()).value();
+    run(0.1, [&] { far.poll(); });
+    Seat& seat = seats.emplace_back();
+    seat.rooms = make();
+    seat.client = Client::connect(seat.rooms.scene, {.port = near.port(), .token = token}).value();
+
+    // After the greetings, each packet is passed on altered, then whole, then again.
+    std::vector<std::string> wire;
+    const auto relay = [&](Host& from, Host& to) {
+        for (const Host::Event& event : from.poll()) {
+            if (event.kind != Host::Event::Kind::received) continue;
+            wire.push_back(event.bytes);
+            std::string altered = event.bytes;
+            altered[wire.size() % altered.size()] ^= 4;
+            const bool meddles = seat.client->number() != 0;
+            if (meddles) to.send(1, altered, Host::Delivery::reliable);
+            to.send(1, event.bytes, Host::Delivery::reliable);
+            if (meddles) to.send(1, event.bytes, Host::Delivery::reliable);
+        }
+        to.flush();
+    };
+    const auto relay_both = [&] {
+        relay(near, far);
+        relay(far, near);
+    };
+    run(0.5, relay_both);
+    seat.input = forward;
+    run(2.5, relay_both);
+    EXPECT_FALSE(seat.failure);
+    EXPECT_EQ(server->players().at(0).character.crossings, 1);
+    EXPECT_LT(seat.client->corrected_distance(), 0.01);
+    EXPECT_THAT(wire, testing::Each(testing::Not(HasSubstr(token))));
+    const auto is_readable = [](const std::string& packet) { return network::decode(packet).has_value(); };
+    EXPECT_EQ(std::ranges::count_if(wire, is_readable), 2) << "Only the two shares.";
+}
+
 TEST_F(Session, BadPacketsDropTheirSenderAlone) {
     serve();
     const std::string hello = encode(network::Hello{.level = SharedScene(hosted.scene).fingerprint()});

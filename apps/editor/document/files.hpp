@@ -30,6 +30,8 @@ public:
     void cancel_load();
     bool save();
     bool save_as();
+    /// Returns whether the level is now in a file as it is here.
+    bool save_if_changed() { return (!document_.is_modified() && !document_.level().path().empty()) || save(); }
     struct Entered {
         dmat4 inner_from_outer;
         SpaceId outer_space;

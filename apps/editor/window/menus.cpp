@@ -1,6 +1,7 @@
 // The window's actions, its tool bar, and the menus that leave the level as it is.
 #include "widgets/look.hpp"
 #include "widgets/text.hpp"
+#include "window/exporting.hpp"
 #include "window/main_window.hpp"
 
 #include <foldspace/editing/building.hpp>
@@ -112,6 +113,7 @@ void MainWindow::add_file_menu() {
     menu->addSeparator();
     add_action(menu, "&Save", "Ctrl+S", Needs::editing, [this] { files_.save(); });
     add_action(menu, "Save &As…", "Ctrl+Shift+S", Needs::editing, [this] { files_.save_as(); });
+    add_action(menu, "&Export Game…", "", Needs::editing, [this] { export_chosen(files_, this); });
     menu->addSeparator();
     play_ = add_action(menu, "Play", "F5", Needs::nothing, [this] {
         if (!document_.is_editing()) return viewport_->stop_playing();

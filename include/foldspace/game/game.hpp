@@ -18,8 +18,8 @@ struct GameDef {
     std::optional<bool> vsync;
     /// How it is drawn. The size is the window's, and the person's choice of quality may turn things off.
     RenderSettings picture;
-    /// The frames a second that the resolution adapts to. 0 keeps the picture's own. Unset is 60, or 20 on a software
-    /// driver.
+    /// The frames a second that the resolution adapts to. 0 keeps the picture's own. Unset is as the person chose,
+    /// and at most 20 on a software driver.
     std::optional<double> frame_rate;
     bool flying = false; ///< Where the game allows flying, a player with no ground below flies anyway.
 

@@ -20,8 +20,8 @@ struct Participant {
     Character character;
 };
 
-/// Runs a scene for clients, and decides where every body, agent and player is. It needs no GPU. Traffic is not
-/// encrypted. The scene must outlive it, and edits to the scene reach the clients only after `run_rules`.
+/// Runs a scene for clients, and decides where every body, agent and player is. It needs no GPU. With a token,
+/// traffic is encrypted. The scene must outlive it, and edits to the scene reach the clients only after `run_rules`.
 class Server {
 public:
     static constexpr double tick_seconds = 1.0 / 60;

@@ -110,6 +110,7 @@ struct GameSettings {
     std::string shell;
     std::string shell_file; ///< Where `shell` leads.
     int seed = 0;
+    std::vector<std::string> include;
 
     bool operator==(const GameSettings&) const = default;
 
@@ -130,6 +131,8 @@ struct GameSettings {
             .loaded_into(it->shell_file)
             .rare();
         it.field("seed", it->seed, "Where the scripts' random numbers start.").rare();
+        it.field("include", it->include, "Files, folders and patterns that an export takes besides those it finds.")
+            .rare();
     }
 };
 

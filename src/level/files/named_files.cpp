@@ -16,7 +16,8 @@ namespace {
 
 class FileCollector {
 public:
-    explicit FileCollector(const Level::State& level) : level_(level) {}
+    FileCollector(const Level::State& level, std::function<void(const Document&)> visit)
+        : level_(level), visit_(std::move(visit)) {}
 
     std::set<fs::path> collect() {
         add_document(*level_.own);
@@ -31,6 +32,7 @@ public:
 
 private:
     void add_document(const Document& document) {
+        if (visit_) visit_(document);
         const Scene& scene = document.scene;
         for (const Record* record : records_with(FieldType::file)) {
             for (const ObjectId object : objects_with(scene, *record->type))
@@ -62,6 +64,7 @@ private:
     }
 
     const Level::State& level_;
+    std::function<void(const Document&)> visit_;
     std::set<fs::path> files_;
     std::set<fs::path> levels_met_;
     std::vector<fs::path> unread_levels_;
@@ -81,8 +84,8 @@ bool is_level_file(const fs::path& file) {
 
 } // namespace
 
-std::set<fs::path> files_named(const Level::State& level) {
-    return FileCollector(level).collect();
+std::set<fs::path> files_named(const Level::State& level, const std::function<void(const Document&)>& visit) {
+    return FileCollector(level, visit).collect();
 }
 
 Result<> check_not_named(const std::set<fs::path>& named, const fs::path& file) {

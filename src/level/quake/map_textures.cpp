@@ -174,6 +174,9 @@ dvec2 MapTextures::use(const std::string& name, int line) {
 std::optional<vec3> MapTextures::sky_color(const std::string& name) {
     const std::optional<fs::path> file = find(name);
     if (!file) return std::nullopt;
+    // No material names this image, and yet the level is made of it.
+    for (const fs::path& part : is_in_wad(*file) ? files_behind_wad_texture(*file) : std::vector{*file})
+        document_.stamps.push_back(FileStamp::of(part));
     const Result<Image> image = library_.image(*file).and_then([](const auto& held) { return with_pixels(*held); });
     if (!image) return std::nullopt;
     // The right half is the sky itself. The left is clouds, on black where they are clear.

@@ -1,5 +1,7 @@
 #include "render/common/programs.hpp"
 
+#include "render/common/sources.hpp"
+
 #include <fmt/core.h>
 
 #include <set>
@@ -33,10 +35,9 @@ void paste(const std::string& name, std::string_view graph, std::set<std::string
     }
 }
 
-std::string assemble(const gpu::Device& device, const std::string& name, const std::string& defines,
-                     const GraphProgram* graph) {
+std::string assemble(bool is_software, const std::string& name, const std::string& defines, const GraphProgram* graph) {
     std::string source = "#version 460\n#extension GL_GOOGLE_cpp_style_line_directive : require\n";
-    std::istringstream words(defines + (graph != nullptr ? " GRAPH" : "") + (device.is_software() ? " SOFTWARE" : ""));
+    std::istringstream words(defines + (graph != nullptr ? " GRAPH" : "") + (is_software ? " SOFTWARE" : ""));
     for (std::string word; words >> word;) source += fmt::format("#define {}\n", word);
     std::set<std::string> pasted;
     paste("common/prelude.glsl", "", pasted, source);
@@ -45,13 +46,20 @@ std::string assemble(const gpu::Device& device, const std::string& name, const s
 }
 
 gpu::Pipeline make_pipeline(gpu::Device& device, const Recipe& recipe, const GraphProgram* graph) {
-    if (recipe.fragment.empty()) return {device, assemble(device, recipe.shader, "COMPUTE " + recipe.defines, graph)};
-    return {device, gpu::RasterDef{.vertex = assemble(device, recipe.shader, "VERTEX " + recipe.defines, nullptr),
-                                   .fragment = assemble(device, recipe.fragment, recipe.defines, graph),
-                                   .depth_clamp = recipe.depth_clamp}};
+    const auto sources = sources_of(recipe, graph, device.is_software());
+    if (sources.size() == 1) return {device, sources[0].second};
+    return {device, gpu::RasterDef{sources[0].second, sources[1].second, recipe.depth_clamp}};
 }
 
 } // namespace
+
+std::vector<std::pair<gpu::Stage, std::string>> sources_of(const Recipe& recipe, const GraphProgram* graph,
+                                                           bool is_software) {
+    if (recipe.fragment.empty())
+        return {{gpu::Stage::compute, assemble(is_software, recipe.shader, "COMPUTE " + recipe.defines, graph)}};
+    return {{gpu::Stage::vertex, assemble(is_software, recipe.shader, "VERTEX " + recipe.defines, nullptr)},
+            {gpu::Stage::fragment, assemble(is_software, recipe.fragment, recipe.defines, graph)}};
+}
 
 FuturePipeline& Programs::entry_for(const Recipe& recipe, GraphProgram* graph) {
     std::string key = recipe.shader + recipe.defines;
