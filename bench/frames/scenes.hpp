@@ -2,6 +2,7 @@
 
 #include <foldspace/render/renderer.hpp>
 
+#include <filesystem>
 #include <functional>
 
 /// The scenes that are timed. A folded one has each room in a space of its own, moved and turned, and openings in the
@@ -33,6 +34,8 @@ Setting tour(Scene scene, std::vector<std::string> spaces);
 Setting panes(int count);
 /// A million rocks in 64 spaces behind 64 openings, under 1,000 lamps. One rock in a hundred spins.
 Setting stress();
+/// So many of the showcase's fox in the sun, all in view. Each blends two gaits, and is out of step with the others.
+Setting characters(const std::filesystem::path& fox, int count);
 
 enum class Movement { camera, rigid_frame, folder };
 /// A million boxes, of which 100,000 are in a rigid frame and 1,000 in a folder.

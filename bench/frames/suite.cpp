@@ -109,6 +109,21 @@ public:
             time.last.shadow_pages, mebibytes(time));
     }
 
+    void crowd() {
+        const std::filesystem::path fox =
+            std::filesystem::path(options_.showcase).parent_path() / "showcase/models/fox.glb";
+        const auto times = run("crowd", ours(characters(fox, 1000)), ours(characters(fox, 0)));
+        fmt::print("\n| Animated characters | Frame ms | GPU ms | CPU ms | Triangles | Shadow pages drawn | MiB |\n"
+                   "| --- | --- | --- | --- | --- | --- | --- |\n");
+        for (const Timing& time : times) {
+            std::vector<double> gpu_ms;
+            for (const FrameStats& frame : time.frames) gpu_ms.push_back(frame.gpu_ms);
+            fmt::print("| {} | {:.2f} | {:.2f} | {:.2f} | {} | {} | {:.0f} |\n",
+                       &time == times.data() ? "1,000" : "None", time.median_ms, timing::percentile(gpu_ms, 0.5),
+                       time.cpu_ms, time.last.triangles, time.last.shadow_pages_drawn, mebibytes(time));
+        }
+    }
+
     void rows() {
         fmt::print(
             "\n| What moves among 1,000,000 objects | Rows uploaded | Rows resolved | Bytes uploaded | CPU ms |\n"
@@ -264,10 +279,10 @@ private:
 };
 
 const std::vector<std::pair<std::string, void (Suite::*)()>> sections{
-    {"walls", &Suite::walls},         {"twins", &Suite::twins}, {"walk", &Suite::walk},
-    {"stress", &Suite::stress_scene}, {"rows", &Suite::rows},   {"layers", &Suite::layers},
-    {"showcase", &Suite::showcase},   {"play", &Suite::play},   {"tour", &Suite::showcase_tour},
-    {"start", &Suite::start},         {"godot", &Suite::godot}};
+    {"walls", &Suite::walls},         {"twins", &Suite::twins},       {"walk", &Suite::walk},
+    {"stress", &Suite::stress_scene}, {"crowd", &Suite::crowd},       {"rows", &Suite::rows},
+    {"layers", &Suite::layers},       {"showcase", &Suite::showcase}, {"play", &Suite::play},
+    {"tour", &Suite::showcase_tour},  {"start", &Suite::start},       {"godot", &Suite::godot}};
 
 } // namespace
 

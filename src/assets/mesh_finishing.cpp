@@ -169,7 +169,7 @@ Result<Mesh> finish_mesh(Mesh mesh, Derive derive, int tangent_uv_set) {
     if (derive != Derive::nothing) derive_tangents(mesh, tangent_uv_set);
     square_up(mesh);
     add_lod(mesh, std::exchange(mesh.indices, {}), 0);
-    if (mesh.influences.empty() && mesh.targets.empty()) add_simplified_lods(mesh);
+    add_simplified_lods(mesh);
     return mesh;
 }
 

@@ -93,6 +93,30 @@ void charge_for_lost_parts(Mesh& mesh, double full_area) {
     }
 }
 
+/// The positions that a mesh is simplified by. A straight limb could lose its elbow at no cost, and then not bend. So
+/// each joint pushes its vertices a different way, and every morph target is applied: what will move apart stands
+/// apart.
+std::vector<vec3> spread_positions(const Mesh& mesh) {
+    constexpr double push_share = 0.05;
+    const double push = push_share * glm::length(mesh.bounds.size());
+    const auto way_of = [](std::uint16_t joint) {
+        // Steps that are far from any ratio, so that neighbouring joints go different ways.
+        return glm::fract(dvec3(0.8192, 0.6710, 0.5497) * static_cast<double>(joint)) * 2.0 - 1.0;
+    };
+    std::vector<vec3> positions;
+    positions.reserve(mesh.vertices.size());
+    for (const Vertex& vertex : mesh.vertices) positions.push_back(vertex.position);
+    for (std::size_t index = 0; index < mesh.influences.size(); ++index) {
+        const Influence& influence = mesh.influences[index];
+        for (int each = 0; each < 4; ++each)
+            positions[index] += vec3(way_of(influence.joints.at(each)) * push) * influence.weights[each];
+    }
+    for (const MorphTarget& target : mesh.targets)
+        for (std::size_t index = 0; index < target.positions.size(); ++index)
+            positions[index] += target.positions[index];
+    return positions;
+}
+
 } // namespace
 
 void add_lod(Mesh& mesh, std::span<const std::uint32_t> indices, float error) {
@@ -111,8 +135,9 @@ void add_lod(Mesh& mesh, std::span<const std::uint32_t> indices, float error) {
 }
 
 void add_simplified_lods(Mesh& mesh) {
-    const float* positions = &mesh.vertices[0].position.x;
-    const float extent = meshopt_simplifyScale(positions, mesh.vertices.size(), sizeof(Vertex));
+    const std::vector<vec3> spread = spread_positions(mesh);
+    const float* positions = &spread[0].x;
+    const float extent = meshopt_simplifyScale(positions, mesh.vertices.size(), sizeof(vec3));
     std::vector<std::uint32_t> finer(mesh.triangles().begin(), mesh.triangles().end());
     std::vector<std::uint32_t> coarser;
     const double full_area = area_of(mesh, 0, finer.size());
@@ -129,15 +154,15 @@ void add_simplified_lods(Mesh& mesh) {
     while (finer.size() > fewest_indices_to_simplify) {
         float error = 0;
         const std::size_t count =
-            meshopt_simplify(coarser.data(), finer.data(), finer.size(), positions, mesh.vertices.size(),
-                             sizeof(Vertex), finer.size() / 2, 0.1F, 0, &error);
+            meshopt_simplify(coarser.data(), finer.data(), finer.size(), positions, mesh.vertices.size(), sizeof(vec3),
+                             finer.size() / 2, 0.1F, 0, &error);
         if (!keep(count, error)) break;
     }
     // Seams and hard edges stop the above. Snapping to a grid ignores them, and moves a vertex by about one cell.
     for (int cells = 128; cells >= 2 && finer.size() > fewest_indices_to_simplify; cells /= 2) {
         const float cell = 1.0F / static_cast<float>(cells);
         keep(meshopt_simplifySloppy(coarser.data(), finer.data(), finer.size(), positions, mesh.vertices.size(),
-                                    sizeof(Vertex), 0, cell, nullptr),
+                                    sizeof(vec3), 0, cell, nullptr),
              cell);
     }
 }

@@ -5,6 +5,7 @@
 #include "runtime/serving.hpp"
 #include "scene/loading.hpp"
 
+#include <foldspace/scene/animation_components.hpp>
 #include <foldspace/scene/edits.hpp>
 #include <foldspace/scene/rule_components.hpp>
 
@@ -79,7 +80,8 @@ struct Server::State {
     Result<> tick() {
         if (Result<> advanced = world.advance(tick_seconds); !advanced) return advanced;
         const Scene& scene = world.scene();
-        const bool has_rules = rules && !(scene.with<Script>().empty() && scene.with<Connections>().empty());
+        const bool has_rules = rules && !(scene.with<Script>().empty() && scene.with<Connections>().empty() &&
+                                          scene.with<Tweens>().empty());
         ServedTick served{.events = {world.events().begin(), world.events().end()}};
         for (auto& [number, guest] : guests) {
             network::InputQueue& queue = lobby.players().at(number);

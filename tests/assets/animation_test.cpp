@@ -50,5 +50,21 @@ TEST_F(Gltf, AMeshIsMorphedAndThenSkinnedWhateverItsOwnNodeDoes) {
     EXPECT_THAT(verdict(attempt(keys("[1]"))), testing::HasSubstr("has 1 joints"));
 }
 
+TEST_F(Gltf, MorphTargetsMoveTangentsUvsAndColours) {
+    triangle();
+    accessor({0, 0, 1, 0, 0, 1, 0, 0, 1}, 3);
+    accessor({1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1}, 4);
+    accessor({0, 2, 0, 0, 2, 0, 0, 2, 0}, 3);
+    accessor({1, 3, 1, 3, 1, 3}, 2);
+    const Model model = load(lone(R"("attributes":{"POSITION":0,"NORMAL":1,"TANGENT":2},
+        "targets":[{"TANGENT":3,"TEXCOORD_0":4,"TEXCOORD_1":4,"COLOR_0":1}])",
+                                  R"(,"weights":[-0.5])"));
+    const Vertex vertex = deform(model, model.parts.at(0), pose_model(model, nullptr, 0, false)).at(1);
+    EXPECT_TRUE(near(vertex.tangent, vec4(glm::normalize(vec3(1, -1, 0)), 1)));
+    EXPECT_TRUE(near(vertex.uv0, {-0.5, -1.5}));
+    EXPECT_TRUE(near(vertex.uv1, {-0.5, -1.5}));
+    EXPECT_TRUE(near(vertex.color, {1, 1, 0.5, 1}));
+}
+
 } // namespace
 } // namespace fold::test

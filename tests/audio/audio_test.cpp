@@ -5,6 +5,7 @@
 #include "support/scratch_folder.hpp"
 
 #include <foldspace/audio/audio.hpp>
+#include <foldspace/scene/sounds.hpp>
 
 #include <gmock/gmock.h>
 
@@ -120,6 +121,117 @@ protected:
     CollisionWorld world;
     Audio audio{Audio::Output::samples};
 };
+
+/// The radio is gone, and the scene's time runs.
+class Cueing : public Hearing {
+protected:
+    Cueing() { test::must(scene.destroy(radio)); }
+
+    std::vector<float> run(int steps) {
+        return listen(steps, [&] { scene.set_time(scene.time() + step); });
+    }
+
+    /// A file of 3 s whose left side rises steadily from silence to 0.6, so that its level tells the time. The right
+    /// side is silent.
+    std::string swell() {
+        std::vector<float> samples(std::size_t{6} * Audio::sample_rate);
+        for (std::size_t frame = 0; 2 * frame < samples.size(); ++frame) {
+            const double seconds = static_cast<double>(frame) / Audio::sample_rate;
+            samples[2 * frame] = static_cast<float>(0.2 * seconds * std::sin(2 * std::numbers::pi * 240 * seconds));
+        }
+        test::must(save_wav(folder.path() / "swell.wav", samples));
+        return folder.path() / "swell.wav";
+    }
+
+    double seconds_into_swell() { return level(run(1), left) * std::numbers::sqrt2 / 0.2; }
+};
+
+int rises_through_zero(std::span<const float> samples) {
+    int count = 0;
+    for (std::size_t index = 2; index < samples.size(); index += 2)
+        count += samples[index - 2] < 0 && samples[index] >= 0 ? 1 : 0;
+    return count;
+}
+
+TEST_F(Cueing, AOneShotIsHeardThroughAnOpeningAtItsPitchAndEnds) {
+    stand({0, 1, 2});
+    const Place beyond = scene.pose(add("spot", {0, 1, 0}, scene.find("far"))).place();
+    const ObjectId shot = play_sound(scene, {.path = tone(240), .loop = false, .pitch = 2}, beyond).value();
+    const std::vector<float> first = run(6);
+    EXPECT_GT(level(first, left), 0.005);
+    EXPECT_NEAR(rises_through_zero(first), 48, 2);
+    run(4);
+    EXPECT_LT(level(run(6), left), 1e-4);
+    test::must(replay_sound(scene, shot));
+    EXPECT_NEAR(level(run(6), left), level(first, left), 0.02 * level(first, left));
+}
+
+TEST_F(Cueing, MusicIsStereoAndPausesReplaysAndLoops) {
+    const ObjectId music = play_sound(scene, {.path = swell()}).value();
+    EXPECT_LT(level(run(60), right), 1e-4);
+    EXPECT_NEAR(seconds_into_swell(), 1, 0.03);
+    test::must(pause_sound(scene, music, true));
+    run(30);
+    EXPECT_LT(seconds_into_swell(), 1e-3);
+    test::must(pause_sound(scene, music, false));
+    run(90);
+    EXPECT_NEAR(seconds_into_swell(), 2.5, 0.05);
+    run(58);
+    EXPECT_NEAR(seconds_into_swell(), 0.5, 0.05);
+    test::must(replay_sound(scene, music, 1.5));
+    run(30);
+    EXPECT_NEAR(seconds_into_swell(), 2, 0.03);
+
+    // As after a save is resumed.
+    audio = Audio(Audio::Output::samples);
+    run(29);
+    EXPECT_NEAR(seconds_into_swell(), 2.5, 0.05);
+}
+
+TEST_F(Cueing, MusicThatTheNextSceneHasTooPlaysOn) {
+    const Sound music{.path = swell()};
+    ASSERT_TRUE(play_sound(scene, music));
+    run(60);
+    scene = Scene();
+    ASSERT_TRUE(play_sound(scene, music));
+    run(30);
+    EXPECT_NEAR(seconds_into_swell(), 1.5, 0.03);
+}
+
+TEST_F(Cueing, FadesAndBusesScaleASoundWithOrWithoutAPlace) {
+    stand({0, 1, 2});
+    for (const bool placed : {true, false}) {
+        const Sound sound{.path = tone(240), .fade_in = 1, .bus = "voices"};
+        const ObjectId object =
+            (placed ? play_sound(scene, sound, Place{{0, 1, 1}}) : play_sound(scene, sound)).value();
+        run(30);
+        const double half_way = level(run(1), left);
+        const std::vector<float> rising = run(40);
+        EXPECT_LT(roughness(rising), 1.5 * pure_roughness(rising));
+        const double full = level(run(1), left);
+        EXPECT_NEAR(half_way / full, 0.5, 0.05) << placed;
+
+        audio.set_bus_volume("voices", 0.5);
+        audio.set_bus_volume("music", 0);
+        const ObjectId bus = with(add(placed ? "bus" : "other bus", {}), SoundBus{"voices", 0.4});
+        run(20);
+        EXPECT_NEAR(level(run(1), left) / full, 0.2, 0.005) << placed;
+        test::must(scene.destroy(bus));
+        audio.set_bus_volume("voices", 1);
+
+        test::must(stop_sound(scene, object, 1));
+        run(30);
+        EXPECT_NEAR(level(run(1), left) / full, 0.5, 0.05) << placed;
+        run(50);
+        EXPECT_LT(level(run(1), left), 1e-4) << placed;
+    }
+}
+
+TEST_F(Cueing, AStreamThatCannotBeReadIsReportedOnce) {
+    ASSERT_TRUE(play_sound(scene, {.path = folder.write("noise.ogg", "not a sound")}));
+    EXPECT_EQ(level(run(5), left), 0);
+    EXPECT_THAT(audio.problems(), testing::ElementsAre(testing::Field(&Error::code, "bad-sound")));
+}
 
 TEST_F(Hearing, SoundComesFromTheDoor) {
     stand({0, 1, 0}, 90);

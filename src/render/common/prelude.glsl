@@ -37,6 +37,7 @@
 #include "layouts/light.h"
 
 #include "layouts/decals.h"
+#include "layouts/deform.h"
 #include "layouts/overlay.h"
 #include "layouts/samples.h"
 

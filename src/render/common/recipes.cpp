@@ -10,10 +10,10 @@ Recipe raster_recipe(bool shadow, const std::string& defines) {
 }
 
 std::span<const Recipe> scene_recipes() {
-    static const std::vector<Recipe> recipes{{"common/scatter.comp"},       {"world/resolve.comp"},
-                                             {"world/survey.comp"},         {"world/refit.comp"},
-                                             {"world/vacate.comp"},         {"surroundings/unwrap.comp"},
-                                             {"surroundings/patches.comp"}, {"surroundings/blur.comp"}};
+    static const std::vector<Recipe> recipes{
+        {"common/scatter.comp"},      {"world/resolve.comp"},        {"world/survey.comp"},
+        {"world/refit.comp"},         {"world/vacate.comp"},         {"world/deform.comp"},
+        {"surroundings/unwrap.comp"}, {"surroundings/patches.comp"}, {"surroundings/blur.comp"}};
     return recipes;
 }
 

@@ -40,9 +40,8 @@ void GpuScene::update(const Recording& recording, const Scene& scene, const Chan
         update_rows(recording, scene, with_rows_of(earlier, changes.rows));
         late_models_ += std::ranges::count_if(earlier, [&](const auto& one) { return !arriving_.contains(one.first); });
     }
-    for (const uint row : time_passed ? animated_ : to_pose_) animate(scene, row);
-    rows_moved_ = !changes.rows.empty() || (time_passed && !animated_.empty());
-    to_pose_.clear();
+    animate(scene, time_passed);
+    rows_moved_ = !changes.rows.empty() || !posings_.empty();
 
     instances_.gather();
     mark_owned(scene);
@@ -85,7 +84,7 @@ void GpuScene::update_row(const Recording& recording, const Scene& scene, uint r
     } else if (model != nullptr && model->model) {
         const bool reusable = was_animated && old.model->source == model->model &&
                               old.model->variant == find_variant(*model->model, model->variant);
-        drawn.model = reusable ? old.model : models_.animated(recording, playing_of(scene, object), time_);
+        drawn.model = reusable ? old.model : models_.animated(recording, playing_of(scene, object), time_, stamp_);
         if (reusable) to_pose_.insert(row);
         animated_.insert(row);
     }
@@ -141,9 +140,13 @@ void GpuScene::mark_owned(const Scene& scene) {
     std::erase_if(owner_of_row_, [](const auto& entry) { return entry.second == none; });
 }
 
-void GpuScene::animate(const Scene& scene, uint row) {
-    models_.pose(*drawn_[row].model, playing_of(scene, scene.at_row(row)), time_, stamp_);
-    hierarchy_.touch(row);
+void GpuScene::animate(const Scene& scene, bool time_passed) {
+    posings_.clear();
+    for (const uint row : time_passed ? animated_ : to_pose_)
+        posings_.push_back({scene.at_row(row), drawn_[row].model.get(), to_pose_.contains(row)});
+    to_pose_.clear();
+    models_.pose(scene, posings_, stamp_);
+    for (const Models::Posing& posing : posings_) hierarchy_.touch(posing.object.row);
 }
 
 void GpuScene::find_pieces(uint row, std::vector<Piece>& pieces) const {
@@ -188,6 +191,7 @@ void GpuScene::send(const Recording& recording, const Lists& lists) {
     stand_ins_.flush(recording, tables_, bytes_sent_);
 
     with_tables.scene = tables_;
+    models_.deform(with_tables);
     hierarchy_.resolve(with_tables, lists);
     instances_.refit(with_tables, lists, rows_moved_, hierarchy_.rigid_frames_moved() || stand_ins_.moved());
 }

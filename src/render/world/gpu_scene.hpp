@@ -52,7 +52,7 @@ private:
     void update_row(const Recording& recording, const Scene& scene, uint row);
     void add_instances(const Scene& scene, ObjectId object, Drawn& drawn);
     void mark_owned(const Scene& scene);
-    void animate(const Scene& scene, uint row);
+    void animate(const Scene& scene, bool time_passed);
 
     Loading loading_;
     Materials materials_{loading_};
@@ -67,6 +67,7 @@ private:
     std::map<uint, uint> owner_of_row_;
     std::set<uint> animated_;
     std::set<uint> to_pose_;
+    std::vector<Models::Posing> posings_; ///< Those that the last update posed anew.
     shader::SceneTables tables_{};
     uint stamp_ = 0;
     uint sent_stamp_ = 0;

@@ -1,7 +1,7 @@
 #include "render/world/models.hpp"
 
 #include "assets/variants.hpp"
-#include "scene/posing.hpp"
+#include "core/jobs.hpp"
 
 #include <cassert>
 #include <utility>
@@ -11,6 +11,8 @@ namespace {
 
 /// A mesh is sent in pieces of this many vertices or indices.
 constexpr std::size_t mesh_piece = 8192;
+/// How many objects a thread poses at a time.
+constexpr std::size_t posing_share = 16;
 
 shader::Part whole_mesh(const Models::StoredMesh& mesh) {
     const Bounds bounds = mesh.source->bounds.empty() ? Bounds{dvec3(0), dvec3(0)} : mesh.source->bounds;
@@ -20,6 +22,36 @@ shader::Part whole_mesh(const Models::StoredMesh& mesh) {
             .half_size = bounds.size() / 2.0,
             .lod_count = static_cast<uint>(std::max<std::size_t>(mesh.source->lods.size(), 1)),
             .first_vertex = mesh.first_vertex};
+}
+
+/// Whether nothing that an object plays moves between two times.
+bool holds_still(const Playing& playing, double time, double other) {
+    const auto holds = [&](const AnimationTrack& track) {
+        const AnimationBlend* blend = playing.blend(track.clip);
+        return playing.offset_of(track, time) == playing.offset_of(track, other) &&
+               faded_in(track.playhead, time) == faded_in(track.playhead, other) &&
+               (blend == nullptr || blend_value(*blend, time) == blend_value(*blend, other));
+    };
+    const AnimationTrack own = playing.own_track();
+    if (!holds(own)) return false;
+    if (playing.animator == nullptr) return true;
+    const bool hides_earlier = faded_in(own.playhead, time) == 1;
+    return (hides_earlier || std::ranges::all_of(playing.animator->earlier, holds)) &&
+           std::ranges::all_of(playing.animator->layers, holds);
+}
+
+/// How much larger a part that deforms is in its model than in its mesh, at rest.
+double scale_at_rest(const Model& model, const Model::Part& part) {
+    const auto longest_axis = [](const dmat3& axes) {
+        return std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
+    };
+    if (part.skin < 0) return longest_axis(model.nodes[part.node].model_from_node);
+    const Model::Skin& skin = model.skins[part.skin];
+    double scale = 0;
+    for (std::size_t joint = 0; joint < skin.joints.size(); ++joint)
+        scale = std::max(
+            scale, longest_axis(model.nodes[skin.joints[joint]].model_from_node * dmat4(skin.joint_from_mesh[joint])));
+    return scale;
 }
 
 } // namespace
@@ -74,6 +106,7 @@ std::shared_ptr<Models::StoredMesh> Models::reserved(const std::shared_ptr<const
         free_vertices(dropped.first_vertex, dropped.source->vertices.size());
         indices_.ranges.free(dropped.first_index, dropped.source->indices.size());
         clusters_.ranges.free(dropped.first_cluster, dropped.source->clusters.size());
+        if (dropped.rig) deformer_.remove_rig(*dropped.rig, *dropped.source);
         lods_.ranges.free(dropped.first_lod, std::max<std::size_t>(dropped.source->lods.size(), 1));
     });
 }
@@ -135,15 +168,33 @@ Models::Posed Models::make_posed(const Recording& recording, const Playing& play
     for (const Model::Part& part : instance.model->parts) {
         posed.meshes.push_back(stored(part.mesh));
         posed.materials.push_back(materials_.of_model(recording, material_in_variant(part, posed.variant)));
-        shader::Part& record = posed.parts.emplace_back(whole_mesh(*posed.meshes.back()));
-        if (!deforms(part)) continue;
-        record.deformed = 1;
-        record.lod_count = 1;
-        record.first_vertex = allocate_vertices(part.mesh->vertices.size());
-        record.previous_first_vertex = allocate_vertices(part.mesh->vertices.size());
+        posed.parts.push_back(whole_mesh(*posed.meshes.back()));
+        posed.deformations.emplace_back();
+        if (deforms(part)) add_deformation(posed, posed.parts.size() - 1);
     }
-    pose(posed, playing, time, 0);
+    posed.layout = Deformer::layout_of(*instance.model);
+    work_out_pose(posed, deformer_.reserve(posed.layout), playing, time, 0);
+    send_pose(posed);
     return posed;
+}
+
+void Models::add_deformation(Posed& posed, std::size_t index) {
+    StoredMesh& mesh = *posed.meshes[index];
+    if (!mesh.rig) mesh.rig = deformer_.add_rig(*mesh.source);
+    const auto vertex_count = static_cast<uint>(mesh.source->vertices.size());
+    posed.deformations[index] = {.vertex_count = vertex_count, .from_vertex = mesh.first_vertex};
+    shader::Part& record = posed.parts[index];
+    record.deformed = 1;
+    record.first_vertex = allocate_vertices(vertex_count);
+    record.previous_first_vertex = allocate_vertices(vertex_count);
+
+    // Its vertices will be in the model's units, so its levels' errors must be too.
+    const auto scale = static_cast<float>(scale_at_rest(*posed.source, posed.source->parts[index]));
+    std::vector<shader::Lod> lods;
+    for (const Lod& lod : mesh.source->lods)
+        lods.push_back({mesh.first_cluster + lod.first_cluster, lod.cluster_count, lod.error * scale});
+    lods.resize(record.lod_count);
+    record.first_lod = lods_.add(lods);
 }
 
 void Models::release(const Posed& posed) {
@@ -152,6 +203,7 @@ void Models::release(const Posed& posed) {
         if (posed.parts[index].deformed == 0) continue;
         free_vertices(posed.parts[index].first_vertex, posed.meshes[index]->source->vertices.size());
         free_vertices(posed.parts[index].previous_first_vertex, posed.meshes[index]->source->vertices.size());
+        lods_.ranges.free(posed.parts[index].first_lod, posed.parts[index].lod_count);
     }
 }
 
@@ -161,35 +213,65 @@ std::shared_ptr<Models::Posed> Models::at_rest(const Recording& recording, const
         [&] { return make_posed(recording, {instance}, 0); }, [this](const Posed& posed) { release(posed); });
 }
 
-std::shared_ptr<Models::Posed> Models::animated(const Recording& recording, const Playing& playing, double time) {
-    return {new Posed(make_posed(recording, playing, time)), [this](Posed* posed) {
-                release(*posed);
-                delete posed;
-            }};
+std::shared_ptr<Models::Posed> Models::animated(const Recording& recording, const Playing& playing, double time,
+                                                uint stamp) {
+    const auto drop = [this](Posed* dropped) {
+        release(*dropped);
+        delete dropped;
+    };
+    std::shared_ptr<Posed> posed(new Posed(make_posed(recording, playing, time)), drop);
+    posed->posed_in = stamp;
+    return posed;
 }
 
-void Models::pose(Posed& posed, const Playing& playing, double time, uint stamp) {
+void Models::work_out_pose(Posed& posed, const Deformer::Room& room, const Playing& playing, double time, uint stamp) {
     const Model& model = *posed.source;
-    ModelPose pose;
+    thread_local ModelPose pose;
     playing.pose(time, pose);
-    for (uint index = 0; index < posed.parts.size(); ++index) {
+    posed.time = time;
+    deformer_.write_joints(model, posed.layout, room, pose);
+    for (std::size_t index = 0; index < posed.parts.size(); ++index) {
         shader::Part& record = posed.parts[index];
         record.previous_object_from_mesh = record.object_from_mesh;
         record.stamp = stamp;
-        if (record.deformed != 0) {
-            const std::vector<Vertex> vertices = deform(model, model.parts[index], pose);
-            std::swap(record.first_vertex, record.previous_first_vertex);
-            write_vertices(record.first_vertex, vertices);
-            Bounds bounds;
-            for (const Vertex& vertex : vertices) bounds.add(dvec3(vertex.position));
-            record.centre = bounds.centre();
-            record.half_size = bounds.size() / 2.0;
-        } else {
+        if (record.deformed == 0) {
             record.object_from_mesh = shader::to_affine(pose.model_from_node[model.parts[index].node]);
             record.previous_first_vertex = record.first_vertex;
+            continue;
         }
-        parts_.set(posed.first_part + index, record);
+        std::swap(record.first_vertex, record.previous_first_vertex);
+        shader::Deformation& deformation = posed.deformations[index];
+        deformation.to_vertex = record.first_vertex;
+        const Deformer::Room& own = posed.layout.parts[index];
+        const Deformer::Room at{room.first_joint + own.first_joint, room.first_morph + own.first_morph};
+        const Bounds bounds =
+            deformer_.write_part(model.parts[index], *posed.meshes[index]->rig, at, pose, deformation);
+        record.centre = bounds.centre();
+        record.half_size = bounds.size() / 2.0;
     }
+}
+
+void Models::send_pose(const Posed& posed) {
+    for (uint index = 0; index < posed.parts.size(); ++index) {
+        parts_.set(posed.first_part + index, posed.parts[index]);
+        deformer_.queue(posed.deformations[index]);
+    }
+}
+
+void Models::pose(const Scene& scene, std::vector<Posing>& posings, uint stamp) {
+    std::erase_if(posings, [&](const Posing& posing) { return posing.posed->posed_in == stamp; });
+    for (Posing& posing : posings) posing.room = deformer_.reserve(posing.posed->layout);
+    parallel_for(shader::groups_for(posings.size(), posing_share), [&](std::size_t turn) {
+        const std::size_t first = turn * posing_share;
+        for (Posing& posing : std::span(posings).subspan(first, std::min(posing_share, posings.size() - first))) {
+            const Playing playing = playing_of(scene, posing.object);
+            if (!posing.is_edited && holds_still(playing, posing.posed->time, scene.time())) continue;
+            work_out_pose(*posing.posed, posing.room, playing, scene.time(), stamp);
+            posing.posed->posed_in = stamp;
+        }
+    });
+    std::erase_if(posings, [&](const Posing& posing) { return posing.posed->posed_in != stamp; });
+    for (const Posing& posing : posings) send_pose(*posing.posed);
 }
 
 void Models::flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/world/deformer.hpp"
 #include "render/world/materials.hpp"
 #include "scene/posing.hpp"
 
@@ -16,6 +17,7 @@ public:
         uint first_lod = 0;
         std::size_t vertices_sent = 0;
         std::size_t indices_sent = 0;
+        std::optional<Rig> rig; ///< Once a part has deformed it.
     };
     /// A model in one pose. Objects that play no animation share one.
     struct Posed {
@@ -25,6 +27,17 @@ public:
         std::vector<std::shared_ptr<StoredMesh>> meshes;
         std::vector<std::shared_ptr<const Materials::Slot>> materials;
         std::size_t variant = 0; ///< As `find_variant` gives it.
+        Deformer::Layout layout;
+        std::vector<shader::Deformation> deformations; ///< One for each part.
+        double time = 0;                               ///< Of its pose.
+        uint posed_in = 0;                             ///< The last update that gave it one.
+    };
+    /// An object whose model is to be brought to the scene's time.
+    struct Posing {
+        ObjectId object;
+        Posed* posed = nullptr;
+        bool is_edited = false; ///< It may have another pose though no time has passed.
+        Deformer::Room room;
     };
 
     using Meshes = std::vector<std::shared_ptr<StoredMesh>>;
@@ -38,12 +51,14 @@ public:
     const StoredMesh& mesh_of_primitive(uint part) const;
     std::shared_ptr<Posed> at_rest(const Recording& recording, const ModelInstance& instance);
     /// A copy of its own, for `pose` to move.
-    std::shared_ptr<Posed> animated(const Recording& recording, const Playing& playing, double time);
-    /// Skins and morphs once, however many views show the result.
-    void pose(Posed& posed, const Playing& playing, double time, uint stamp);
+    std::shared_ptr<Posed> animated(const Recording& recording, const Playing& playing, double time, uint stamp);
+    /// Poses each once, however many views show it, and removes from the list those that have held still.
+    void pose(const Scene& scene, std::vector<Posing>& posings, uint stamp);
 
     /// Vertices are not counted in `sent`.
     void flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent);
+    /// Writes the vertices of the new poses. The recording must have the tables that `flush` gave.
+    void deform(const Recording& recording) { deformer_.run(recording); }
 
 private:
     /// Makes room for a mesh, whose vertices and indices are still to be sent.
@@ -55,6 +70,11 @@ private:
     uint allocate_vertices(std::size_t count);
     void free_vertices(uint first, std::size_t count);
     Posed make_posed(const Recording& recording, const Playing& playing, double time);
+    /// Gives a part vertices of its own.
+    void add_deformation(Posed& posed, std::size_t index);
+    /// Changes only `posed` and its room, so threads may work on different ones at once.
+    void work_out_pose(Posed& posed, const Deformer::Room& room, const Playing& playing, double time, uint stamp);
+    void send_pose(const Posed& posed);
     void release(const Posed& posed);
 
     Materials& materials_;
@@ -65,6 +85,7 @@ private:
     Table<shader::Cluster> clusters_;
     Table<shader::Lod> lods_;
     Table<shader::Part> parts_;
+    Deformer deformer_;
     SharedCache<const Mesh*, StoredMesh> meshes_;
     SharedCache<std::pair<const Model*, std::size_t>, Posed> at_rest_; ///< By model and variant.
     std::map<Shape, std::pair<uint, std::shared_ptr<StoredMesh>>> primitives_;
