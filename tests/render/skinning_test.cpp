@@ -67,10 +67,10 @@ TEST(Skinning, OfACharacterHalfWayThroughAnOpeningEqualsItsTwins) {
         Twin twin(is_folded ? std::optional(at(9, -3, 40, {25, 130, -60})) : std::nullopt);
         twin.light(twin.near, at(1, 2.4, 1.5), {.intensity = 10});
         const ObjectId arm = twin.with(twin.folder({}), ModelInstance{.model = limb(), .animation = "bend"});
-        const ObjectId held = twin.with(twin.box(arm, {}, dvec3(0.3), "red"), Bone{"hand"});
+        const ObjectId held = twin.with(twin.box(arm, {}, dvec3(0.5), "red"), Bone{"hand"});
         for (const double z : {0.3, 0.1, -0.1, -0.3}) {
             twin.scene.set_time(twin.scene.time() + 0.05);
-            RuntimePose pose{.pose = twin.eye(at(0, 0.7, z, {0, 15, 5})).pose};
+            RuntimePose pose{.pose = twin.eye(at(0, 0.7, z, {0, 5, 5})).pose};
             if (is_folded) {
                 const Topology& topology = *twin.scene.topology();
                 const OpeningIndex entry = topology.find(twin.entry);
@@ -79,7 +79,7 @@ TEST(Skinning, OfACharacterHalfWayThroughAnOpeningEqualsItsTwins) {
                 pose.last_transition = topology[entry].exit_from_entry;
             }
             must(twin.scene.set_runtime_pose(arm, pose));
-            frames[is_folded].push_back(draw(twin.scene, twin.eye(at(1, 1.7, 1.8, {-25, 30, 0}))));
+            frames[is_folded].push_back(draw(twin.scene, twin.eye(at(0.7, 1.7, 1.8, {-25, 25, 0}))));
             EXPECT_GT(pixels_showing(frames[is_folded].back(), arm), 100U);
             EXPECT_GT(pixels_showing(frames[is_folded].back(), held), 20U);
         }
@@ -102,7 +102,10 @@ TEST(Skinning, CostsNothingAndHasNoVelocityWhileAPoseHolds) {
     };
     EXPECT_GT(fastest(draw_at(stage.scene, 0.25, {})), 0.5);
     must(pause_clip(stage.scene, arm, true));
-    EXPECT_LT(fastest(draw_at(stage.scene, 1, {})), 1e-3);
+    for (const double time : {0.5, 0.6, 0.7}) {
+        stage.scene.set_time(time);
+        EXPECT_LT(fastest(draw(stage.scene, {})), 1e-3) << time;
+    }
     const FrameStats stats = must(renderer().stats());
     EXPECT_EQ(stats.rows_resolved, 0U);
     EXPECT_EQ(stats.shadow_pages_drawn, 0U);
