@@ -2,7 +2,7 @@
 -- The engine calls `show`, `back` and `rebound`, and offers the functions of `host`.
 
 local width = 520
-local shade = {0.005, 0.007, 0.012, 0.86}
+local shade = {0.005, 0.007, 0.012, 0.7}
 
 -- A menu is never saved, so these need not be in `state`.
 ---@type Object?, Object?

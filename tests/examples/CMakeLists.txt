@@ -3,4 +3,4 @@ add_library(examples OBJECT ${PROJECT_SOURCE_DIR}/examples/minimal/main.cpp ${PR
 target_link_libraries(examples PRIVATE foldspace_game)
 fold_warnings(examples)
 
-fold_test(showcase LINKS fold_runtime)
+fold_test(showcase LINKS fold_script)
