@@ -5,6 +5,7 @@
 
 #include <foldspace/render/cameras.hpp>
 #include <foldspace/runtime/world.hpp>
+#include <foldspace/scene/effect_components.hpp>
 
 #include <fmt/format.h>
 
@@ -141,6 +142,18 @@ Result<> converge(Renderer& renderer, const RenderCall& call, const RenderSettin
     return {};
 }
 
+/// Shows the renderer each frame of some seconds, so that particles and trails have their history.
+Result<> run_up(Renderer& renderer, Film& film, const Scene& scene, double end, double seconds, uvec2 size) {
+    constexpr double most_steps = 600;
+    const auto steps = static_cast<int>(std::min(std::ceil(seconds / velocity_seconds), most_steps));
+    for (int left = steps - 1; left >= 0; --left) {
+        const auto viewports = film.viewports_at(end - seconds * left / steps, size);
+        if (!viewports) return fail(viewports.error());
+        if (Result<> primed = renderer.prime_viewports(scene, *viewports); !primed) return primed;
+    }
+    return {};
+}
+
 Result<> render(const RenderCall& call) {
     const Result<RenderSettings> asked = settings_for(call);
     if (!asked) return fail(asked.error());
@@ -151,13 +164,15 @@ Result<> render(const RenderCall& call) {
     if (!level) return fail(level.error());
     if (Result<> free = check_pictures(*level, call); !free) return free;
     const Scene& scene = level->scene();
+    const double frame_before = call.time - (call.frames > 0 ? settings.frame_seconds : velocity_seconds);
+    const double remembered = std::clamp(frame_before, 0.0, effects_memory(scene));
     Film film(*level, call, static_cast<double>(size.x) / size.y);
-    const auto before =
-        film.viewports_at(call.time - (call.frames > 0 ? settings.frame_seconds : velocity_seconds), size);
+    const auto before = film.viewports_at(frame_before - remembered, size);
     if (!before) return fail(before.error());
     Result<Renderer> renderer = Renderer::create();
     if (!renderer) return fail(renderer.error());
     if (Result<> primed = renderer->prime_viewports(scene, *before); !primed) return primed;
+    if (Result<> ran = run_up(*renderer, film, scene, frame_before, remembered, size); !ran) return ran;
 
     std::vector<JsonValue> files;
     std::set<std::string> warnings;

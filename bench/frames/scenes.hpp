@@ -37,6 +37,12 @@ Setting stress();
 /// So many of the showcase's fox in the sun, all in view. Each blends two gaits, and is out of step with the others.
 Setting characters(const std::filesystem::path& fox, int count);
 
+/// A `wall` in which about so many motes, 12 mm across, drift from before the eye through the holes. With no `glow`
+/// they are lit, with shadows.
+Setting with_dust(Setting setting, int count, double glow);
+/// The same with lit puffs that are a metre across.
+Setting with_smoke(Setting setting, int count);
+
 enum class Movement { camera, rigid_frame, folder };
 /// A million boxes, of which 100,000 are in a rigid frame and 1,000 in a folder.
 Setting million(Movement movement);

@@ -137,6 +137,21 @@ public:
         }
     }
 
+    void particles() {
+        fmt::print("\n| Particles | With ms | Without ms | Added ms | Added CPU ms | Added MiB |\n"
+                   "| --- | --- | --- | --- | --- | --- |\n");
+        const auto room = [&] { return wall(2, true, options_.lively); };
+        const auto row = [&](const char* name, Setting with) {
+            const auto times = run(name, ours(std::move(with)), ours(room()));
+            fmt::print("| {} | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {:.0f} |\n", name, times[0].median_ms,
+                       times[1].median_ms, times[0].median_ms - times[1].median_ms, times[0].cpu_ms - times[1].cpu_ms,
+                       mebibytes(times[0]) - mebibytes(times[1]));
+        };
+        row("million-glowing", with_dust(room(), 1'000'000, 1));
+        row("million-lit", with_dust(room(), 1'000'000, 0));
+        row("200-puffs", with_smoke(room(), 200));
+    }
+
     void layers() {
         fmt::print("\n| Blended layers at 48x48 | Frame ms | Microseconds a layer |\n| --- | --- | --- |\n");
         for (const int count : {32, 128, 512}) {
@@ -282,7 +297,8 @@ const std::vector<std::pair<std::string, void (Suite::*)()>> sections{
     {"walls", &Suite::walls},         {"twins", &Suite::twins},       {"walk", &Suite::walk},
     {"stress", &Suite::stress_scene}, {"crowd", &Suite::crowd},       {"rows", &Suite::rows},
     {"layers", &Suite::layers},       {"showcase", &Suite::showcase}, {"play", &Suite::play},
-    {"tour", &Suite::showcase_tour},  {"start", &Suite::start},       {"godot", &Suite::godot}};
+    {"tour", &Suite::showcase_tour},  {"start", &Suite::start},       {"particles", &Suite::particles},
+    {"godot", &Suite::godot}};
 
 } // namespace
 

@@ -42,7 +42,8 @@ dquat facing_at(const Spot& spot) {
 }
 
 dquat rotation_at(const Addition& addition, const Spot& spot) {
-    const bool looks = addition.component == "camera" || addition.json.find("\"spot\"") != std::string::npos;
+    const bool looks = addition.component == "camera" || addition.component == "laser" ||
+                       addition.json.find("\"spot\"") != std::string::npos;
     if (looks && is_wall(spot.normal)) return look_rotation(spot.normal);
     const bool is_turned = addition.rotation_degrees != dvec3(0);
     return is_turned ? rotation_from_degrees(addition.rotation_degrees) : facing_at(spot);

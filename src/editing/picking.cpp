@@ -6,6 +6,7 @@
 
 #include <foldspace/editing/picking.hpp>
 
+#include <foldspace/scene/effect_components.hpp>
 #include <foldspace/scene/simulation_components.hpp>
 
 #include <algorithm>
@@ -79,6 +80,9 @@ std::vector<std::pair<ObjectId, Marker::Kind>> marked_objects(const Scene& scene
     add(scene.with<Player>(), Marker::Kind::player);
     add(scene.with<Sound>(), Marker::Kind::sound);
     add(scene.with<Agent>(), Marker::Kind::agent);
+    add(scene.with<Laser>(), Marker::Kind::light);
+    for (const auto lines : {scene.with<Rope>(), scene.with<Trail>(), scene.with<Polyline>()})
+        add(lines, Marker::Kind::volume);
     // A cutter and a clip are not drawn, so only an icon can be picked.
     for (const ObjectId object : scene.with<Brush>()) {
         const auto* shown = scene.get<ModelInstance>(object);

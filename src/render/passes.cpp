@@ -136,6 +136,7 @@ Lit Passes::draw(Recording& recording, const Shot& shot, const RenderSettings& s
     Routes routes = find_routes(recording, counts);
     const PassBuffer visible = geometry.draw_opaque(routes, depths, counts);
     const PassBuffer fragment_heads = geometry.draw_blended(routes, visible, counts);
+    const Splats splats = effects_.find(recording, lists_, sights_.views(), {routes.pyramid, depths.now});
     const Samples samples = shading.evaluate_materials(visible, std::exchange(routes, {}));
     decals_.paint(recording, samples);
 
@@ -150,31 +151,36 @@ Lit Passes::draw(Recording& recording, const Shot& shot, const RenderSettings& s
         radiance = past->tracer.trace(recording, picture.surfaces, past->continuity);
     } else {
         const BouncedLight bounced = work.bounces ? rays_.find_bounced_light(picture, *past) : BouncedLight{};
-        radiance = light(geometry, samples, settings, work.bounces);
+        radiance = light(geometry, samples, splats, settings, work.bounces);
         if (work.bounces) add_bounced_light(picture, bounced, radiance);
         surroundings_.draw_background(recording, samples.surfaces, radiance);
     }
     const Signal shafts = work.lit_fog ? rays_.light_fog(picture, *past) : Signal{};
-    if (!work.paths) shading.composite(samples, fragment_heads, zones_.any_fog(), radiance);
+    if (!work.paths) shading.composite(samples, fragment_heads, splats.buffers(), zones_.any_fog(), radiance);
     if (work.lit_fog) add_lit_fog(picture, shafts, radiance);
 
     view_counts_ = counts.by_view;
     return {radiance, samples.velocity, visible, samples.surfaces, counts.by_pixel};
 }
 
-gpu::Image Passes::light(const Geometry& geometry, const Samples& samples, const RenderSettings& settings,
-                         bool bounces) {
+gpu::Image Passes::light(const Geometry& geometry, const Samples& samples, const Splats& splats,
+                         const RenderSettings& settings, bool bounces) {
     const Recording& recording = geometry.recording;
     const Shading shading{recording, lists_, scene_.materials()};
     Shading::Lighting lighting{.domes = surroundings_.any_domes(), .bounces = bounces};
     if (!bounces) lighting.occlusion = find_occlusion(recording, settings, samples.surfaces);
-    if (!zones_.any_shadows()) return shading.light(samples, lighting);
+    if (!zones_.any_shadows()) {
+        light_splats(recording, lists_, splats, {}, lighting.domes, false);
+        return shading.light(samples, lighting);
+    }
 
     if (changed(cached_lods_, recording.option(shader::option_lods)) || !settings.optimisations.shadow_cache)
         shadows_.forget_pages();
     lighting.pages = pages_ = shadows_.keep_pages(recording, lists_);
     gpu::Image radiance = shading.light(samples, lighting);
+    light_splats(recording, lists_, splats, lighting.pages, lighting.domes, false);
     shadows_.draw_missing(geometry, lighting.pages);
+    light_splats(recording, lists_, splats, lighting.pages, lighting.domes, true);
     shading.light_waiting(samples, lighting, radiance);
     return radiance;
 }
@@ -185,12 +191,14 @@ void Passes::begin(Recording& recording, const Scene* scene, FrameStats& stats) 
     if (scene != nullptr) {
         changes = feed_.take();
         edited_ = any_edit_but_moves(changes);
+        effects_.update(recording, *scene, changes, scene_.materials(), !loading().waits);
         scene_.update(recording, *scene, changes);
         decals_.update(recording, *scene, changes, scene_.materials());
         zones_.update(*scene, changes);
         surroundings_.update(recording, *scene, changes, loading());
     }
     shadows_.prepare(lists_, scene_);
+    effects_.prepare(lists_);
     lists_.begin(recording, static_cast<uint>(scene_.materials().programs().size()));
     if (scene != nullptr) {
         scene_.send(recording, lists_);
@@ -202,6 +210,7 @@ void Passes::begin(Recording& recording, const Scene* scene, FrameStats& stats) 
         }
     }
     recording.scene = scene_.tables();
+    effects_.simulate(recording);
     if (scene != nullptr) rays_.update(recording, *scene, changes, scene_, zones_, stats);
     stats.assets_pending = pending();
 }
@@ -260,6 +269,7 @@ bool Passes::review(std::span<const Receipt> receipts, FrameStats& stats) {
             unfilled = unfilled.subspan(receipt.counted_views);
         }
         geometry_fitted &= lists_.review(counters, !loading().waits);
+        geometry_fitted &= effects_.review(counters, stats.warnings);
         demand.add(counters[shader::list_page_requests].count, counters[shader::tally_shared_pages].count, receipt);
     }
     if (!geometry_fitted) shadows_.forget_pages();

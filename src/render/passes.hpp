@@ -6,6 +6,7 @@
 #include "render/lighting/shadows.hpp"
 #include "render/lighting/zones.hpp"
 #include "render/shading/shading.hpp"
+#include "render/splats/effects.hpp"
 #include "render/surroundings/surroundings.hpp"
 
 #include <foldspace/render/frame_stats.hpp>
@@ -55,12 +56,14 @@ public:
 private:
     /// Completes a recording that has the viewport's lens, with its views and their lights.
     void find_views(Recording& recording, const Shot& shot, const RenderSettings& settings, FrameStats& stats);
-    gpu::Image light(const Geometry& geometry, const Samples& samples, const RenderSettings& settings, bool bounces);
+    gpu::Image light(const Geometry& geometry, const Samples& samples, const Splats& splats,
+                     const RenderSettings& settings, bool bounces);
 
     std::uint64_t identity_;
     ChangeFeed feed_;
     GpuScene scene_;
     Decals decals_;
+    Effects effects_;
     Zones zones_;
     Surroundings surroundings_;
     Sights sights_;

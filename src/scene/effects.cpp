@@ -7,13 +7,6 @@
 #include <algorithm>
 
 namespace fold {
-namespace {
-
-double longest_life(const ParticleEmitter& emitter) {
-    return std::max(emitter.life.x, emitter.life.y);
-}
-
-} // namespace
 
 Result<> fire_burst(Scene& scene, ObjectId object, int count) {
     if (!scene.contains(object)) return stale_id();

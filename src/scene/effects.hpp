@@ -16,6 +16,10 @@ struct RopeRoute {
     bool operator==(const RopeRoute&) const = default;
 };
 
+inline double longest_life(const ParticleEmitter& emitter) {
+    return std::max(emitter.life.x, emitter.life.y);
+}
+
 /// The length that a pose gives to a metre, on average.
 inline double uniform_scale_of(const Pose& pose) {
     return std::cbrt(std::abs(glm::determinant(dmat3(pose.space_from_local))));

@@ -39,6 +39,24 @@ std::vector<Addable> others() {
             {"&Folder", Glyph::folder, {"folder"}}};
 }
 
+std::vector<Addable> effects() {
+    constexpr const char* smoke = R"({"sprite": "puff", "rate": 12, "life": [4, 6], "speed": [0.3, 0.5], "drag": 0.6,
+        "wind": [0.1, 0.5, 0], "turbulence": 0.15, "widths": [0.3, 1.6], "spin_degrees": 20,
+        "colors": [[0.7, 0.7, 0.7, 0], [0.7, 0.7, 0.7, 0.5], [0.7, 0.7, 0.7, 0.25], [0.7, 0.7, 0.7, 0]]})";
+    constexpr const char* fire = R"({"shape": "disc", "size": [0.3, 0.1, 0.3], "sprite": "puff", "rate": 70,
+        "life": [0.5, 0.9], "speed": [0.2, 0.5], "gravity": -0.15, "turbulence": 0.2, "turbulence_size": 0.3,
+        "widths": [0.25, 0.35, 0.1], "spin_degrees": 90, "glow": 2, "additive": true,
+        "colors": [[1, 0.5, 0.12, 0], [1, 0.35, 0.05, 0.6], [1, 0.15, 0.02, 0.4], [0.5, 0.03, 0, 0]]})";
+    constexpr const char* sparks = R"({"rate": 150, "life": [0.5, 1.2], "speed": [2, 5], "spread_degrees": 35,
+        "gravity": 1, "widths": [0.012], "stretch": 0.03, "glow": 20, "additive": true,
+        "colors": [[1, 0.7, 0.3, 1], [1, 0.3, 0.05, 1], [0.6, 0.05, 0, 0]]})";
+    return {{"&Smoke", Glyph::volume, {"smoke", "emitter", smoke}},
+            {"&Fire", Glyph::volume, {"fire", "emitter", fire}},
+            {"S&parks", Glyph::volume, {"sparks", "emitter", sparks}},
+            {"&Laser", Glyph::light, {"laser", "laser", "{}", 1}},
+            {"L&ine", Glyph::volume, {"line", "line", "{}", 1}}};
+}
+
 } // namespace
 
 void MainWindow::edit_selection(const char* label, const std::function<Result<>(ObjectId)>& edit) {
@@ -161,6 +179,11 @@ void MainWindow::add_add_menu() {
     add_file("L&evel…", Glyph::level, file_filter("Levels", {".level.json", ".map", ".level"}));
     menu->addSeparator();
     add_all(others());
+    QMenu* effect_menu = menu->addMenu("Effect");
+    for (const Addable& kind : effects())
+        add_action(effect_menu, kind.text, "", Needs::editing, [this, addition = kind.addition] {
+            document_.done(editing::add_object(document_.level(), addition, viewport_->spot()));
+        });
     QMenu* behaviours = menu->addMenu("Be&haviour");
     for (int number = 1; number <= static_cast<int>(StockScript::level_exit); ++number) {
         const auto stock = static_cast<StockScript>(number);

@@ -120,6 +120,7 @@ std::map<std::string, Model> split(const Model& whole, const std::vector<std::st
         }
         take(std::move(part), &Model::parts);
     }
+    for (const Model::PlacedWires& wires : whole.wires) take(wires, &Model::wires);
     for (const Model::PlacedLight& light : whole.lights) take(light, &Model::lights);
     for (const Model::PlacedCamera& camera : whole.cameras) take(camera, &Model::cameras);
     for (auto& [space, share] : shares) share.bounds = bounds_at_rest(share);

@@ -28,6 +28,7 @@ using glm::ivec3, glm::uvec3, std::uint64_t;
 
 #include "render/layouts/decals.h"
 #include "render/layouts/deform.h"
+#include "render/layouts/effects.h"
 #include "render/layouts/overlay.h"
 #include "render/layouts/samples.h"
 

@@ -38,6 +38,7 @@
 
 #include "layouts/decals.h"
 #include "layouts/deform.h"
+#include "layouts/effects.h"
 #include "layouts/overlay.h"
 #include "layouts/samples.h"
 

@@ -13,7 +13,8 @@ std::span<const Recipe> scene_recipes() {
     static const std::vector<Recipe> recipes{
         {"common/scatter.comp"},      {"world/resolve.comp"},        {"world/survey.comp"},
         {"world/refit.comp"},         {"world/vacate.comp"},         {"world/deform.comp"},
-        {"surroundings/unwrap.comp"}, {"surroundings/patches.comp"}, {"surroundings/blur.comp"}};
+        {"surroundings/unwrap.comp"}, {"surroundings/patches.comp"}, {"surroundings/blur.comp"},
+        {"particles/birth.comp"},     {"particles/advance.comp"}};
     return recipes;
 }
 
@@ -54,6 +55,16 @@ std::span<const Recipe> picture_recipes() {
         {"surroundings/background.comp"},
         {"surroundings/fade.comp"},
         {"shading/composite.comp"},
+        {"shading/composite.comp", "SPLATS"},
+        {"particles/sprites.comp"},
+        {"lines/segments.comp"},
+        {"splats/spread.comp"},
+        {"splats/allot.comp"},
+        {"splats/sort.comp"},
+        {"splats/light.comp", "SHADOWS DOMES"},
+        {"splats/light.comp", "SHADOWS"},
+        {"splats/light.comp", "DOMES"},
+        {"splats/light.comp"},
         {"post/meter.comp"},
         {"post/keep.comp"},
         {"post/history.comp"},

@@ -135,6 +135,11 @@ struct PassBuffers {
     Uints waiting_blocks; // a flag for each block, then a list of blocks
     Uints program_blocks; // the same for each program
 
+    Sprites sprites;
+    Segments segments;
+    SplatEntries splat_entries;
+    Uvec2s splat_tiles; // each one's first entry, and how many it has
+
     Uints atlas; // the bits of depths, page after page
     Pages pages;
     Projections page_views; // `max_stretches` for each page: what it was drawn from

@@ -32,8 +32,13 @@ const uint tally_rasterised = 16u;
 const uint tally_shared_pages = 17u; // that an earlier viewport of the frame read too
 const uint tally_still_pages_drawn = 18u;
 const uint tally_backdrops = 19u; // among the requests for pages
+const uint list_sprites = 20u;
+const uint list_segments = 21u;
+const uint list_splat_regions = 22u;
+const uint list_splat_entries = 23u;
+const uint tally_splats_allotted = 24u;
 // Each phase has its own of the lists below, at list_phases + phase * phase_lists + the list.
-const uint list_phases = 20u;
+const uint list_phases = 25u;
 const uint phase_chunks = 0u;
 const uint phase_candidates = 1u;
 const uint phase_work = 2u;

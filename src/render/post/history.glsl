@@ -133,7 +133,9 @@ vec3 pull_in(vec3 past, Neighbours around, float moving) {
 float most_samples(float moving, float glass) {
     const float lost_in_motion = 0.5;
     const float lost_behind_glass = 0.7;
-    return push.most * (1.0 - lost_in_motion * moving) * (1.0 - lost_behind_glass * glass * moving);
+    // Above 1, a particle or a line shows, which is smooth already and may have been elsewhere.
+    float lasting = square(square(saturate(2.0 - glass)));
+    return push.most * (1.0 - lost_in_motion * moving) * (1.0 - lost_behind_glass * min(glass, 1.0) * moving) * lasting;
 }
 
 // Beside a thin thing the colours round a pixel span both it and its background, so they cannot show that the history

@@ -1,6 +1,10 @@
 // Follows each pixel's ray back from its opaque surface to the eye, through each space's fog and every blended
-// fragment, in true order. The result's alpha is how much of the opaque surface the fragments hide.
+// fragment and splat, in true order. The result's alpha is how much of the opaque surface the fragments hide, or where
+// a splat shows 1 plus how fleeting that is.
 #include "common/finishes.glsl"
+#ifdef SPLATS
+#include "splats/dabs.glsl"
+#endif
 layout(local_size_x = 64) in;
 PUSH(CompositePush);
 
@@ -90,6 +94,37 @@ uint sort_fragments(uint head) {
     return head;
 }
 
+float shown; // of the opaque surface
+
+// Returns the next nearer fragment.
+uint blend_fragment(uint fragment) {
+    approach(pass.blended_surfaces.at[fragment].depth);
+    vec4 through = unpack_halves(pass.fragments.at[fragment].transmittance_and_alpha);
+    radiance = radiance * through.rgb + load_light(sample_of_fragment(fragment)) * through.a;
+    shown *= max3(through.rgb);
+    return fragment_after(fragment);
+}
+
+#ifdef SPLATS
+// Blends a tile's splats, and the fragments that are behind any of them. Returns how fleeting the result is.
+float blend_splats(uvec2 tile, uvec2 pixel, inout uint fragment) {
+    Sightline line = Sightline(vec2(pixel) + 0.5, ray, view, depth);
+    float fleeting = 0.0;
+    FOR(uint entry = tile.x; entry < tile.x + tile.y; ++entry) {
+        Dab dab;
+        if (!dab_of(pass.splat_entries.at[entry].splat, line, dab)) continue;
+        WHILE(fragment != none && pass.blended_surfaces.at[fragment].depth > dab.depth)
+            fragment = blend_fragment(fragment);
+        approach(dab.depth);
+        vec3 behind = radiance;
+        radiance = behind * (1.0 - dab.color.a) + dab.color.rgb;
+        float change = max3(abs(radiance - behind)) / max(max3(max(radiance, behind)), 1e-12);
+        fleeting = mix(fleeting, max(dab.fleeting, fleeting), change);
+    }
+    return fleeting;
+}
+#endif
+
 void main() {
     FOR(uint block = first_block(false); block < tile_count(); block += gl_NumWorkGroups.x) {
         Sample at = locate_sample(block);
@@ -100,15 +135,16 @@ void main() {
         depth = pass.surfaces.at[at.index].depth;
 
         uint head = push.has_fragments != 0u ? pass.fragment_heads.at[pixel_index(at.pixel)] : none;
-        float shown = 1.0;
-        FOR(uint fragment = sort_fragments(head); fragment != none; fragment = fragment_after(fragment)) {
-            approach(pass.blended_surfaces.at[fragment].depth);
-            vec4 through = unpack_halves(pass.fragments.at[fragment].transmittance_and_alpha);
-            vec3 own = load_light(sample_of_fragment(fragment));
-            radiance = radiance * through.rgb + own * through.a;
-            shown *= max3(through.rgb);
-        }
+        uint fragment = sort_fragments(head);
+        shown = 1.0;
+        float fleeting = 0.0;
+#ifdef SPLATS
+        fleeting = blend_splats(pass.splat_tiles.at[block], at.pixel, fragment);
+#endif
+        WHILE(fragment != none) fragment = blend_fragment(fragment);
         approach(0.0);
-        imageStore(targets[push.target], ivec2(at.pixel), vec4(min(radiance, max_half), 1.0 - shown));
+        const float least_fleeting = 0.01;
+        float alpha = fleeting > least_fleeting ? 1.0 + fleeting : 1.0 - shown;
+        imageStore(targets[push.target], ivec2(at.pixel), vec4(min(radiance, max_half), alpha));
     }
 }

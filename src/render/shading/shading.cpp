@@ -86,16 +86,18 @@ void Shading::light_waiting(const Samples& samples, const Lighting& lighting, co
     lists.run(late.pass, shader::list_waiting_blocks, late.pipeline, late.push);
 }
 
-void Shading::composite(const Samples& samples, const PassBuffer& fragment_heads, bool fog,
-                        const gpu::Image& radiance) const {
+void Shading::composite(const Samples& samples, const PassBuffer& fragment_heads, const std::vector<PassBuffer>& splats,
+                        bool fog, const gpu::Image& radiance) const {
     recording.commands.mark("composite");
-    if (!fog && !fragment_heads.buffer) return;
+    if (!fog && !fragment_heads.buffer && splats.empty()) return;
     Pass pass(recording);
-    pass.reads(samples.surfaces, samples.blended, lists.counters, fragment_heads).writes(lists.fragments);
+    pass.reads(samples.surfaces, samples.blended, lists.counters, fragment_heads, splats).writes(lists.fragments);
     const shader::CompositePush push{.radiance_image = pass.input(radiance),
                                      .target = pass.output(radiance),
                                      .has_fragments = fragment_heads.buffer ? 1U : 0U};
-    pass.run(recording.programs.compute("shading/composite.comp"), push, tile_groups(recording));
+    const gpu::Pipeline& pipeline =
+        recording.programs.compute("shading/composite.comp", splats.empty() ? "" : "SPLATS");
+    pass.run(pipeline, push, tile_groups(recording));
 }
 
 } // namespace fold::render

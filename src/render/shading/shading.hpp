@@ -25,8 +25,8 @@ struct Shading {
     gpu::Image light(const Samples& samples, const Lighting& lighting) const;
     void light_waiting(const Samples& samples, const Lighting& lighting, const gpu::Image& radiance) const;
     /// Adds fog and blended fragments to the radiance.
-    void composite(const Samples& samples, const PassBuffer& fragment_heads, bool fog,
-                   const gpu::Image& radiance) const;
+    void composite(const Samples& samples, const PassBuffer& fragment_heads, const std::vector<PassBuffer>& splats,
+                   bool fog, const gpu::Image& radiance) const;
 };
 
 } // namespace fold::render

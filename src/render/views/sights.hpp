@@ -41,6 +41,8 @@ public:
     /// `zones` has one entry for each view. The recording must have the viewport's lens.
     Tables upload(const Recording& recording, const Shot& shot, const ViewTree& tree,
                   std::span<const ZoneOfView> zones);
+    /// As of the last upload.
+    std::span<const shader::Projection> views() const { return views_; }
 
 private:
     void list_children(const std::vector<View>& views, uint parent, shader::Sight& sight);
