@@ -1,4 +1,5 @@
 // Opening a game, and its loop.
+#include "game/message_box.hpp"
 #include "game/state.hpp"
 
 #include <fmt/core.h>
@@ -47,7 +48,7 @@ void show_lack_of_gpu(const std::string& name, const Error& error) {
     const std::string text = fmt::format("{} needs a graphics card with a driver for Vulkan 1.3.\n\n{}\n\nInstall or "
                                          "update the driver of your card, and start the game again.",
                                          name, findings);
-    SDL_ShowSimpleMessageBox(SDL_MESSAGEBOX_ERROR, name.c_str(), text.c_str(), nullptr);
+    game::show_message_box(name, text);
 }
 
 Result<std::unique_ptr<Game::State>> open_state(std::unique_ptr<game::Played> played, const GameDef& def) {

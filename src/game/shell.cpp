@@ -100,7 +100,9 @@ Data Game::State::describe() const {
     all.set("slots", list_slots());
     Data values;
     for (const auto& [name, value] : preferences.values) values.set(name, value);
-    if (preferences["field_of_view"] == 0) values.set("field_of_view", Camera().fov_degrees);
+    const Camera* lens = played->level().scene().get<Camera>(played->world().player_object());
+    if (preferences["field_of_view"] == 0)
+        values.set("field_of_view", (lens != nullptr ? *lens : Camera()).fov_degrees);
     all.set("settings", values);
     Data actions = Data::list();
     for (const game::BoundAction& action : controls.actions())

@@ -145,7 +145,7 @@ local function picture_page()
   slider("resolution", now.resolution, {range = {0.25, 2}, step = 0.05},
     function(value) return ("Resolution: %.0f%%"):format(100 * value) end)
   slider("frame_rate", now.frame_rate, {range = {0, 240}, step = 15}, function(value)
-    return value == 0 and "Never lower the resolution" or ("Lower it to reach %.0f frames a second"):format(value)
+    return value == 0 and "Keep that resolution" or ("Lower it for %.0f fps"):format(value)
   end)
   toggle("upscaling", now.upscaling, "Restore detail when enlarging")
   toggle("full_screen", now.full_screen, "Full screen")

@@ -22,6 +22,8 @@ public:
 
     /// For `Renderer::attach`. The window must not move afterwards.
     WindowDef for_renderer();
+    /// For where Vulkan cannot present.
+    Result<> show(const Image& picture);
 
     void capture_mouse(bool captured);
     bool has_mouse() const { return SDL_GetRelativeMouseMode() == SDL_TRUE; }
@@ -34,9 +36,6 @@ private:
         void operator()(SDL_Renderer* renderer) const { SDL_DestroyRenderer(renderer); }
         void operator()(SDL_Texture* texture) const { SDL_DestroyTexture(texture); }
     };
-
-    /// For where Vulkan cannot present.
-    Result<> show(const Image& picture);
 
     std::unique_ptr<SDL_Window, Closer> window_;
     std::unique_ptr<SDL_Renderer, Closer> renderer_;

@@ -27,11 +27,15 @@ snapshot.debian.org for Debian, and launchpad.net for Ubuntu.
 
 )";
 
-/// The package of each file's name, from lines such as "zlib1g:amd64: /lib/libz.so.1.2.13". Names are compared, since
-/// a package may list under /lib what is found under /usr/lib.
+/// The package of each file's name, from lines such as "zlib1g:amd64: /lib/libz.so.1.2.13". A package
+/// may list under /lib what is found under /usr/lib.
 std::map<std::string, std::string> packages_of(const std::vector<fs::path>& files) {
     std::vector<std::string> query{"dpkg-query", "--search"};
-    for (const fs::path& file : files) query.push_back("*/" + fs::canonical(file).filename().string());
+    for (const fs::path& file : files) {
+        const fs::path real = fs::canonical(file);
+        query.push_back(real);
+        if (lies_within(real, "/usr/lib")) query.push_back("/" / real.lexically_relative("/usr"));
+    }
     std::map<std::string, std::string> packages;
     for (const std::string& line : lines_in(run_tool(query).text)) {
         const std::size_t file = line.find(": /");

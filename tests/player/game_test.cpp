@@ -28,6 +28,25 @@ constexpr const char* torch_rules = R"(
     function answered() game.answered_at = world.time; print("answered") end
     function update() game.last = world.time end)";
 
+TEST(GameWindow, WithNoDriverABoxSaysSoUntilItIsDismissed) {
+    const Desktop desktop("720x360x24");
+    const std::string level = desktop.folder.write("a.level.json", R"({"foldspace": 1, "objects": []})");
+    Process play = desktop.start({"VK_DRIVER_FILES=/absent", "XDG_CACHE_HOME=" + desktop.folder.path().string(),
+                                  foldspace_program, "play", level, "--title"});
+    const auto shows_its_button = [&] {
+        for (int y = 180; y < 360; y += 4)
+            if (const glm::ivec3 colour = desktop.pixel({100, y}); colour.b > colour.r + 100) return true;
+        return !play.running();
+    };
+    ASSERT_TRUE(eventually(shows_its_button));
+    ASSERT_TRUE(play.running()) << play.err();
+    desktop.xdotool({"mousemove", "20", "20", "key", "Return"});
+    ASSERT_TRUE(eventually([&] { return !play.running(); }));
+    const Ran ran = play.wait();
+    EXPECT_EQ(ran.status, 1);
+    EXPECT_THAT(ran.err, testing::HasSubstr("No usable Vulkan device"));
+}
+
 TEST(GameWindow, GoesFromTheTitleThroughWidgetsAndRebindingAndItsRecordingReplaysExactly) {
     const Desktop desktop;
     const std::filesystem::path& folder = desktop.folder.path();
