@@ -16,6 +16,8 @@ using AddLines = std::function<void(Twin&)>;
 void expect_lines_as_in_twin(const AddLines& add, int frames = 1) {
     const auto pictures = [&](std::optional<Transform> far_pose, bool with_lines) {
         Twin twin(far_pose);
+        // It hides the edge of the far room's ceiling, which only the whole twin has here.
+        twin.box(twin.near, at(0, 3.5, 0.05), {9, 1, 0.1});
         twin.light(twin.far, at(0.3, 2.2, -2), {.intensity = 6});
         if (with_lines) add(twin);
         for (int frame = 0; frame < frames; ++frame) {
@@ -36,8 +38,8 @@ void expect_lines_as_in_twin(const AddLines& add, int frames = 1) {
     const std::vector<Layers> bare = pictures({}, false);
     const std::vector<Layers> folded = pictures(at(-30, 4, 9, {70, -40, 15}), true);
     for (std::size_t eye = 0; eye < expected.size(); ++eye) {
-        EXPECT_GT(compare(expected[eye], bare[eye]).radiance, 0.012) << eye;
-        EXPECT_LT(compare(expected[eye], folded[eye]).radiance, 0.004) << eye;
+        EXPECT_GT(compare(expected[eye], bare[eye]).radiance, 0.007) << eye;
+        EXPECT_LT(compare(expected[eye], folded[eye]).radiance, 0.002) << eye;
     }
 }
 

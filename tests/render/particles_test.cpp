@@ -52,6 +52,8 @@ RedSpot red_spot(const Layers& layers) {
 /// It runs from the near room through the doorway, and stays clear of the jambs.
 Layers draw_stream(std::optional<Transform> far_pose, ParticleEmitter emitter, const Transform& eye) {
     Twin twin(far_pose);
+    // It hides the edge of the far room's ceiling, which only the whole twin has here.
+    twin.box(twin.near, at(0, 3.5, 0.05), {9, 1, 0.1});
     twin.light(twin.far, at(0.3, 2.2, -2), {.intensity = 6});
     emitter.life = dvec2(4);
     emitter.speed = dvec2(1);
@@ -138,7 +140,7 @@ TEST(Particles, TakeOnTheSizeTheGravityAndTheVelocityOfAnExit) {
     }
     // It enters after half a second, at half a metre a second.
     const RedSpot spot = red_spot(draw_at(stage.scene, 1.5, eye));
-    EXPECT_LT(glm::distance(spot.ray * 5.0, dvec2(1.5, 0)), 0.05);
+    EXPECT_LT(glm::distance(spot.ray * 5.0, dvec2(1.5, 0)), 0.02);
     EXPECT_NEAR(spot.area * 25, glm::pi<double>() * 0.2 * 0.2 / 3, 0.005);
 }
 
@@ -223,7 +225,7 @@ TEST(Particles, AreTheSameAtATimeHoweverItIsReachedAndWhereverTheyAre) {
         return draw_at(stage.scene, 3, eye);
     };
     const Layers jumped = picture(0, 0);
-    EXPECT_GT(red_spot(jumped).area, 0.01);
+    EXPECT_GT(red_spot(jumped).area, 0.005);
     EXPECT_EQ(jumped.radiance, picture(0, 0).radiance);
     EXPECT_EQ(compare(jumped, picture(23, 0)).radiance, 0);
     EXPECT_EQ(compare(jumped, picture(0, 1e7 + 0.3)).radiance, 0);

@@ -227,7 +227,7 @@ FOLD_ARRAY(SplatRegions, SplatRegion)
 // A splat in a tile.
 struct SplatEntry {
     uint splat;
-    uint tile;
+    uint tile; // see splats/entries.glsl
     float depth;
     uint rank; // its place among the tile's as they came, and once they are gathered the splat's `order`
 };

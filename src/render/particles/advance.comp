@@ -44,7 +44,8 @@ void take_step(inout Particle particle, vec2 ago) {
     float seconds = ago.x - ago.y;
     vec4 turn = unpack_turn(particle.turn);
     vec3 pull = rotate(turn, EMITTER.acceleration + EMITTER.wind * EMITTER.drag) * particle.scale;
-    if (EMITTER.gravity != 0.0) pull += gravity_on(particle) * EMITTER.gravity;
+    vec3 gravity = EMITTER.gravity != 0.0 ? gravity_on(particle) * EMITTER.gravity : vec3(0);
+    pull += gravity;
     vec2 reach = reach_under(EMITTER.drag, seconds);
     vec3 step = particle.velocity * reach.x + pull * reach.y;
     particle.velocity += (pull - particle.velocity * EMITTER.drag) * reach.x;
@@ -52,7 +53,12 @@ void take_step(inout Particle particle, vec2 ago) {
         step += rotate(turn, eddy_velocity(particle.travelled, scene.time - ago.x)) * (particle.scale * seconds);
         particle.travelled += rotate(vec4(-turn.xyz, turn.w), step) / particle.scale;
     }
-    travel(particle, step, ago);
+    vec3 own_gravity = rotate(vec4(-turn.xyz, turn.w), gravity) / particle.scale;
+    float seconds_beyond = travel(particle, step, ago);
+    if (seconds_beyond == 0.0) return;
+    // Beyond an opening it felt the gravity there, and not the one that it brought along.
+    vec3 brought = rotate(unpack_turn(particle.turn), own_gravity) * particle.scale;
+    particle.velocity += (gravity_on(particle) * EMITTER.gravity - brought) * seconds_beyond;
 }
 
 void main() {

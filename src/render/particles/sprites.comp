@@ -122,7 +122,11 @@ bool make_sprite(Particle particle, Appearance own, Half side, uint view, out Sp
     sprite.own_from_pixel = vec4(rows[0], rows[1]);
     sprite.depth = depth;
     sprite.view = view;
-    float clear_of_the_eye = is_orthographic() ? 1.0 : ramp(0.0, radius, depth - viewport.near);
+    // It fades as it nears the eye, and sooner if it is a streak, which would cross the whole picture.
+    const vec2 streaks_away = vec2(2, 4);
+    vec2 fading = length(motion) * streaks_away + vec2(0, radius);
+    float clear_of_the_eye = is_orthographic() ? 1.0 : ramp(fading.x, fading.y, depth - viewport.near);
+    if (clear_of_the_eye == 0.0) return false;
     sprite.color = pack_halves(own.color * vec4(1, 1, 1, side.share * clear_of_the_eye * coverage / kept));
     sprite.flags = EMITTER.flags;
     sprite.order = particle.seed;

@@ -36,20 +36,23 @@ Meeting first_meeting(Particle particle, vec3 step, vec2 ago) {
     return first;
 }
 
-// A particle dies at an opening that is solid.
-void travel(inout Particle particle, vec3 step, vec2 ago) {
+// A particle dies at an opening that is solid. Returns the seconds of the step that were left when it first crossed
+// one.
+float travel(inout Particle particle, vec3 step, vec2 ago) {
+    float seconds_beyond = 0.0;
     FOR(int crossings = 0; crossings < max_crossings; ++crossings) {
         Meeting met = first_meeting(particle, step, ago);
         if (met.hatch == none) {
             particle.offset += step;
-            return;
+            break;
         }
         if (has(HATCH(met.hatch).flags, hatch_solid)) {
             particle.space = none;
-            return;
+            return 0.0;
         }
         ago.x = mix(ago.x, ago.y, met.share);
         float seconds_left = ago.x - ago.y;
+        seconds_beyond = max(seconds_beyond, seconds_left);
         vec3 entry_velocity = velocity_at(met.hatch, met.from_centre);
         vec3 step_left = step * (1.0 - met.share) - entry_velocity * seconds_left;
         particle.velocity -= entry_velocity;
@@ -61,4 +64,5 @@ void travel(inout Particle particle, vec3 step, vec2 ago) {
         particle.offset += HATCH(exit).normal * exit_clearance - exit_velocity * ago.x;
         step = rotate(HATCH(met.hatch).turn, step_left) * HATCH(met.hatch).scale + exit_velocity * seconds_left;
     }
+    return seconds_beyond;
 }

@@ -4,6 +4,7 @@
 #include "common/finishes.glsl"
 #ifdef SPLATS
 #include "splats/dabs.glsl"
+#include "splats/entries.glsl"
 #endif
 layout(local_size_x = 64) in;
 PUSH(CompositePush);
@@ -106,20 +107,30 @@ uint blend_fragment(uint fragment) {
 }
 
 #ifdef SPLATS
-// Blends a tile's splats, and the fragments that are behind any of them. Returns how fleeting the result is.
+// Blends a dab, after the fragments that are behind it.
+void blend_dab(Dab dab, inout uint fragment, inout float fleeting) {
+    WHILE(fragment != none && pass.blended_surfaces.at[fragment].depth > dab.depth) fragment = blend_fragment(fragment);
+    approach(dab.depth);
+    vec3 behind = radiance;
+    radiance = behind * (1.0 - dab.color.a) + dab.color.rgb;
+    float change = max3(abs(radiance - behind)) / max(max3(max(radiance, behind)), 1e-12);
+    fleeting = mix(fleeting, max(dab.fleeting, fleeting), change);
+}
+
+// Returns how fleeting the result is. Each lane picks out its own splats first, so that small ones are blended side by
+// side and not in turn.
 float blend_splats(uvec2 tile, uvec2 pixel, inout uint fragment) {
     Sightline line = Sightline(vec2(pixel) + 0.5, ray, view, depth);
     float fleeting = 0.0;
-    FOR(uint entry = tile.x; entry < tile.x + tile.y; ++entry) {
-        Dab dab;
-        if (!dab_of(pass.splat_entries.at[entry].splat, line, dab)) continue;
-        WHILE(fragment != none && pass.blended_surfaces.at[fragment].depth > dab.depth)
-            fragment = blend_fragment(fragment);
-        approach(dab.depth);
-        vec3 behind = radiance;
-        radiance = behind * (1.0 - dab.color.a) + dab.color.rgb;
-        float change = max3(abs(radiance - behind)) / max(max3(max(radiance, behind)), 1e-12);
-        fleeting = mix(fleeting, max(dab.fleeting, fleeting), change);
+    FOR(uint first = tile.x; first < tile.x + tile.y; first += 32u) {
+        FOR(uint own = entries_covering(pixel, first, tile.x + tile.y); own != 0u; own &= own - 1u) {
+            Dab dab;
+            bool shows = false;
+            WITH_ALIKE(entry, first + uint(findLSB(own))) {
+                shows = dab_of(pass.splat_entries.at[entry].splat, line, dab);
+            }
+            if (shows) blend_dab(dab, fragment, fleeting);
+        }
     }
     return fleeting;
 }

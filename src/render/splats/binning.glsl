@@ -1,6 +1,7 @@
 // Listing the tiles that each splat covers. A small one's are listed at once, and a large one's by spread.comp.
 #include "common/lists.glsl"
 #include "common/pyramid.glsl"
+#include "splats/entries.glsl"
 #include "splats/shapes.glsl"
 
 const uint most_tiles_of_a_small_splat = 12u;
@@ -31,10 +32,13 @@ bool find_pixels(uint view, vec2 low, vec2 high, float depth, out uvec4 pixels) 
     return may_show(view, pixels, depth);
 }
 
-void put_entry(uint place, uint splat, uvec2 tile, float depth) {
+// `pixels` bound the splat.
+void put_entry(uint place, uint splat, uvec2 tile, uvec4 pixels, float depth) {
     if (!fits(list_splat_entries, place)) return;
     uint index = tile.y * viewport.tiles.x + tile.x;
-    pass.splat_entries.at[place] = SplatEntry(splat, index, depth, atomicAdd(pass.splat_tiles.at[index].y, 1u));
+    uvec4 corner = tile.xyxy * tile_side;
+    uint bounded = pack_tile(index, clamp(pixels, corner, corner + tile_side - 1u) - corner);
+    pass.splat_entries.at[place] = SplatEntry(splat, bounded, depth, atomicAdd(pass.splat_tiles.at[index].y, 1u));
 }
 
 // Every lane of the group calls this, with or without a splat.
@@ -45,7 +49,7 @@ void bin_splat(SplatTargets splats, uint splat, uvec4 pixels, float depth) {
     uint entries = small ? span.x * span.y : 0u;
     uint first_entry = reserve(list_splat_entries, entries, group_size, 0u);
     FOR(uint entry = 0u; entry < entries; ++entry)
-        put_entry(first_entry + entry, splat, tiles.xy + uvec2(entry % span.x, entry / span.x), depth);
+        put_entry(first_entry + entry, splat, tiles.xy + uvec2(entry % span.x, entry / span.x), pixels, depth);
 
     uvec2 regions = small ? uvec2(0) : (span + tile_side - 1u) / tile_side;
     uint first_region = reserve(list_splat_regions, regions.x * regions.y, 1u, 0u);

@@ -1,6 +1,7 @@
 // Puts each tile's entries in order, the farthest first. With no `run` it only gathers them by tile. Otherwise each
 // entry counts those that come before it in the runs that are being merged, and so finds its place with no help.
 #include "common/lists.glsl"
+#include "splats/entries.glsl"
 layout(local_size_x = 64) in;
 PUSH(SortPush);
 
@@ -44,12 +45,13 @@ void main() {
     uint end = list_length(list_splat_entries);
     FOR(uint index = gl_GlobalInvocationID.x; index < end; index += gl_NumWorkGroups.x * group_size) {
         SplatEntry entry = pass.splat_entries.at[index];
-        uvec2 tile = pass.splat_tiles.at[entry.tile];
+        uvec2 tile = pass.splat_tiles.at[tile_of(entry)];
         uint place = tile.x + entry.rank;
         if (push.run == 0u)
             entry.rank = order_of(entry.splat);
         else
             place = merged_place(index, entry, tile);
+        if (push.merged >= pass.lists.at[list_splat_entries].capacity) entry.rank = columns_and_rows_of(entry);
         push.sorted.at[place] = entry;
     }
 }

@@ -50,6 +50,6 @@ void main() {
         bool covered = false;
         if (all(lessThanEqual(tile, unpack_pixel(region.last)))) covered = find_depth(region.splat, tile, depth);
         uint place = append(list_splat_entries, covered, group_size, 0u);
-        if (place != none) put_entry(place, region.splat, tile, depth);
+        if (place != none) put_entry(place, region.splat, tile, uvec4(0, 0, viewport.size), depth);
     }
 }
