@@ -30,6 +30,10 @@ Setting maze(bool folded, bool lively);
 Setting unsettled(Setting setting);
 /// A walk from a scene's first camera through a door to each of these spaces in turn, at 5 m a second.
 Setting tour(Scene scene, std::vector<std::string> spaces);
+/// The same setting with bounced light.
+Setting bouncing(Setting setting);
+/// A glTF model under a bright sky, seen by a swaying eye through a door that stands before the model's camera.
+Setting behind_a_door(const std::filesystem::path& model);
 /// Panes of glass one behind the other, each over the whole picture.
 Setting panes(int count);
 /// A million rocks in 64 spaces behind 64 openings, under 1,000 lamps. One rock in a hundred spins.

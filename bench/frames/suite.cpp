@@ -5,6 +5,7 @@
 #include "contender.hpp"
 #include "core/files.hpp"
 #include "godot.hpp"
+#include "light_errors.hpp"
 #include "plot.hpp"
 
 #include <foldspace/level/level.hpp>
@@ -89,6 +90,47 @@ public:
         row("corridor", corridor(true, options_.lively), corridor(false, options_.lively));
         row("maze", maze(true, options_.lively), maze(false, options_.lively));
         row("unseen", wall_with_unseen(1000, options_.lively), wall_with_unseen(0, options_.lively));
+    }
+
+    void bounce() {
+        fmt::print("\n| Bounced light | Off ms | Low ms | Medium ms | High ms | Medium adds ms | Medium adds MiB |\n"
+                   "| --- | --- | --- | --- | --- | --- | --- |\n");
+        const auto row = [&](const char* name, const std::function<Setting()>& make) {
+            const auto with = [&](BounceQuality quality) { return foldspace(bouncing(make()), at_quality(quality)); };
+            const auto times = run(fmt::format("bounce-{}", name), with(BounceQuality::off), with(BounceQuality::low),
+                                   with(BounceQuality::medium), with(BounceQuality::high));
+            fmt::print("| {} | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {:.2f} | {:.0f} |\n", name, times[0].median_ms,
+                       times[1].median_ms, times[2].median_ms, times[3].median_ms,
+                       times[2].median_ms - times[0].median_ms, mebibytes(times[2]) - mebibytes(times[0]));
+        };
+        row("showcase", [&] { return from_first_camera(options_.showcase); });
+        if (!options_.model.empty()) row("model", [&] { return behind_a_door(options_.model); });
+
+        constexpr int side = 8;
+        const RenderSettings medium = at_quality(BounceQuality::medium);
+        const auto times = run("bounce-wall", foldspace(bouncing(wall(side, true, options_.lively)), medium),
+                               foldspace(bouncing(wall(side, false, options_.lively)), medium));
+        fmt::print("\n{} openings with bounced light: folded {:.2f} ms, unfolded {:.2f} ms, ratio {:.2f}; {} of pixels "
+                   "differ\n",
+                   side * side, times[0].median_ms, times[1].median_ms, times[0].median_ms / times[1].median_ms,
+                   agreement(times[0], times[1]));
+    }
+
+    void traced() {
+        fmt::print("\n| Live light against the path tracer | Whole | Median block | 95th percentile |\n"
+                   "| --- | --- | --- | --- |\n");
+        const auto row = [&](const std::string& name, const Scene& scene, const Eye& eye) {
+            const LightErrors errors = errors_of_live_light(scene, eye, at_quality(BounceQuality::medium));
+            agreed_ = agreed_ && errors.are_tolerable();
+            fmt::print("| {} | {:.1f}% | {:.1f}% | {:.1f}%{} |\n", name, 100 * errors.whole, 100 * errors.median,
+                       100 * errors.nearly_worst, errors.are_tolerable() ? "" : " (too much)");
+        };
+        const Setting showcase = from_first_camera(options_.showcase);
+        for (const ObjectId camera : showcase.scene.with<Camera>())
+            row(showcase.scene.id(camera), showcase.scene, must(eye_of(showcase.scene, camera)));
+        if (options_.model.empty()) return;
+        Setting model = bouncing(behind_a_door(options_.model));
+        row("model", model.scene, model.step(model.scene, 0));
     }
 
     void walk() {
@@ -265,6 +307,12 @@ private:
 
     std::unique_ptr<Contender> ours(Setting setting) const { return foldspace(std::move(setting), options_.settings); }
 
+    RenderSettings at_quality(BounceQuality quality) const {
+        RenderSettings settings = options_.settings;
+        settings.bounce = quality;
+        return settings;
+    }
+
     template <class... Each>
     std::vector<Timing> run(const std::string& name, Each... each) {
         Contenders contenders;
@@ -294,11 +342,11 @@ private:
 };
 
 const std::vector<std::pair<std::string, void (Suite::*)()>> sections{
-    {"walls", &Suite::walls},         {"twins", &Suite::twins},       {"walk", &Suite::walk},
-    {"stress", &Suite::stress_scene}, {"crowd", &Suite::crowd},       {"rows", &Suite::rows},
-    {"layers", &Suite::layers},       {"showcase", &Suite::showcase}, {"play", &Suite::play},
-    {"tour", &Suite::showcase_tour},  {"start", &Suite::start},       {"particles", &Suite::particles},
-    {"godot", &Suite::godot}};
+    {"walls", &Suite::walls},         {"twins", &Suite::twins},         {"walk", &Suite::walk},
+    {"stress", &Suite::stress_scene}, {"crowd", &Suite::crowd},         {"rows", &Suite::rows},
+    {"layers", &Suite::layers},       {"showcase", &Suite::showcase},   {"play", &Suite::play},
+    {"tour", &Suite::showcase_tour},  {"start", &Suite::start},         {"bounce", &Suite::bounce},
+    {"traced", &Suite::traced},       {"particles", &Suite::particles}, {"godot", &Suite::godot}};
 
 } // namespace
 
@@ -320,7 +368,7 @@ bool run_suite(Options options, const std::vector<std::string>& wanted) {
     if (!options.output.empty()) std::filesystem::create_directories(options.output);
     Suite suite(std::move(options));
     for (const auto& [name, section] : sections) {
-        const bool by_default = wanted.empty() && name != "godot";
+        const bool by_default = wanted.empty() && name != "godot" && name != "traced";
         if (by_default || std::find(wanted.begin(), wanted.end(), name) != wanted.end()) (suite.*section)();
         std::fflush(stdout);
     }

@@ -10,7 +10,7 @@
 namespace fold::gpu {
 namespace {
 
-constexpr std::uint32_t max_marks = 512;
+constexpr std::uint32_t max_marks = 2048;
 constexpr std::size_t staging_alignment = 16;
 constexpr VkDeviceSize min_staging_bytes = 1 << 20;
 /// A larger staging buffer served a load, and is not kept for the frames after it.

@@ -81,7 +81,6 @@ double FrameQueue::prepare(const Scene& scene, const RenderSettings& settings) {
         passes_->rays().ask(settings, pacer_.quality_for(settings));
         submit(&scene, std::nullopt);
         unready += passes_->pending();
-        if (passes_->rays().are_needed()) unready += RayPasses::start_pipelines(programs_, passes_->materials());
     }
     most_unready_ = std::max(most_unready_, unready);
     return unready == 0 ? 1 : 1 - static_cast<double>(unready) / static_cast<double>(most_unready_);

@@ -151,7 +151,7 @@ Lit Passes::draw(Recording& recording, const Shot& shot, const RenderSettings& s
         radiance = past->tracer.trace(recording, picture.surfaces, past->continuity);
     } else {
         const BouncedLight bounced = work.bounces ? rays_.find_bounced_light(picture, *past) : BouncedLight{};
-        radiance = light(geometry, samples, splats, settings, work.bounces);
+        radiance = light(geometry, samples, splats, settings, bounced.diffuse);
         if (work.bounces) add_bounced_light(picture, bounced, radiance);
         surroundings_.draw_background(recording, samples.surfaces, radiance);
     }
@@ -164,13 +164,14 @@ Lit Passes::draw(Recording& recording, const Shot& shot, const RenderSettings& s
 }
 
 gpu::Image Passes::light(const Geometry& geometry, const Samples& samples, const Splats& splats,
-                         const RenderSettings& settings, bool bounces) {
+                         const RenderSettings& settings, const Signal& bounced) {
+    const bool bounces = bounced.stride != 0;
     const Recording& recording = geometry.recording;
     const Shading shading{recording, lists_, scene_.materials()};
     Shading::Lighting lighting{.domes = surroundings_.any_domes(), .bounces = bounces};
     if (!bounces) lighting.occlusion = find_occlusion(recording, settings, samples.surfaces);
     if (!zones_.any_shadows()) {
-        light_splats(recording, lists_, splats, {}, lighting.domes, false);
+        light_splats(recording, lists_, splats, {}, lighting.domes, bounced, false);
         return shading.light(samples, lighting);
     }
 
@@ -178,9 +179,9 @@ gpu::Image Passes::light(const Geometry& geometry, const Samples& samples, const
         shadows_.forget_pages();
     lighting.pages = pages_ = shadows_.keep_pages(recording, lists_);
     gpu::Image radiance = shading.light(samples, lighting);
-    light_splats(recording, lists_, splats, lighting.pages, lighting.domes, false);
+    light_splats(recording, lists_, splats, lighting.pages, lighting.domes, bounced, false);
     shadows_.draw_missing(geometry, lighting.pages);
-    light_splats(recording, lists_, splats, lighting.pages, lighting.domes, true);
+    light_splats(recording, lists_, splats, lighting.pages, lighting.domes, bounced, true);
     shading.light_waiting(samples, lighting, radiance);
     return radiance;
 }
@@ -191,6 +192,7 @@ void Passes::begin(Recording& recording, const Scene* scene, FrameStats& stats) 
     if (scene != nullptr) {
         changes = feed_.take();
         edited_ = any_edit_but_moves(changes);
+        loading().with_rays = rays_.need_graphs();
         effects_.update(recording, *scene, changes, scene_.materials(), !loading().waits);
         scene_.update(recording, *scene, changes);
         decals_.update(recording, *scene, changes, scene_.materials());

@@ -57,7 +57,7 @@ private:
     /// Completes a recording that has the viewport's lens, with its views and their lights.
     void find_views(Recording& recording, const Shot& shot, const RenderSettings& settings, FrameStats& stats);
     gpu::Image light(const Geometry& geometry, const Samples& samples, const Splats& splats,
-                     const RenderSettings& settings, bool bounces);
+                     const RenderSettings& settings, const Signal& bounced);
 
     std::uint64_t identity_;
     ChangeFeed feed_;

@@ -52,6 +52,15 @@ TEST_F(PictureCommands, AnExrHoldsTheUnfoldedLayers) {
     EXPECT_EQ(object_at_middle("a.exr"), "door");
 }
 
+TEST_F(PictureCommands, ATracedExrHasTheSameLayersAndAProgressBar) {
+    const Ran ran = run({"render", "a.level.json", "-o", "a.exr", "--trace", "--samples", "3", "--size", "31x31"});
+    ASSERT_EQ(ran.status, 0) << ran.err;
+    EXPECT_THAT(ran.err, HasSubstr("3 of 3"));
+    EXPECT_EQ(object_at_middle("a.exr"), "crate");
+    EXPECT_GT(middle("a.exr", "G"), 0);
+    EXPECT_EQ(run({"render", "a.level.json", "-o", "a.exr", "--trace", "--plain"}).status, 2);
+}
+
 TEST_F(PictureCommands, AStereoPairHasEachEyesViewsSideBySide) {
     const Ran ran = run(
         {"render", "a.level.json", "-o", "a.exr", "--plain", "--size", "32x32", "--stereo", "--view-table", "--json"});

@@ -299,6 +299,31 @@ TEST_F(Editor, FilesAreWatchedAndUnsavedWorkIsNeverLostUnasked) {
     });
 }
 
+TEST_F(Editor, BounceIsTickedAndUndoneAndThePathTracerShowsTheSameLight) {
+    const auto file = folder.write("crypt.level.json", R"({"foldspace": 1, "objects": [
+        {"id": "rock", "brush": {"size": [9, 9, 9]}}, {"id": "crypt", "brush": {"size": [8, 8, 8], "subtract": true}},
+        {"id": "eye", "camera": {}}]})");
+    const auto is_dark = [&] {
+        const QImage& shown = window->viewport().picture();
+        return window->viewport().is_current() && !shown.isNull() &&
+               shown.pixelColor(shown.rect().center()).value() < 10;
+    };
+    run([&] {
+        act([&] { window->begin(file); });
+        until("the level opened", [&] { return scene().find("crypt") && window->document().is_editing(); });
+        until_drawn();
+        EXPECT_FALSE(ui(is_dark));
+        click(at("level.bounce"));
+        until("the closed room went dark", is_dark);
+        EXPECT_THAT(ui([&] { return text(); }), HasSubstr(R"("bounce": true)"));
+        key("ctrl+z");
+        until("it was undone", [&] { return !scene().bounces() && window->viewport().is_current() && !is_dark(); });
+        key("alt+v h");
+        choose("Path-Traced");
+        until("the paths found no light", is_dark);
+    });
+}
+
 TEST_F(Editor, ALevelWithAnEmptySoundOpensAndListsIt) {
     folder.write("empty.ogg", "");
     const auto file = folder.write("radio.level.json",

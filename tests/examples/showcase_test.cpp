@@ -73,12 +73,14 @@ double mean_gap(const Image& one, const Image& other) {
 TEST_F(Showcase, LooksLikeItsReferencePictures) {
     const bool device_is_named = std::getenv("FOLDSPACE_DEVICE") != nullptr;
     Renderer renderer = Renderer::create({.device = device_is_named ? "" : "llvmpipe", .validate = true}).value();
+    // Bounced light is slow here, so one picture stands for it.
     for (const std::string camera : {"garden", "hall-view", "cellar-view"}) {
+        const bool bounces = camera == "cellar-view";
+        const RenderSettings settings{
+            .width = 160, .height = 90, .bounce = bounces ? BounceQuality::low : BounceQuality::off};
         Eye eye = choose_eye(level.scene(), camera, 16.0 / 9).value();
         eye.cut = true;
-        ASSERT_TRUE(renderer.draw(level.scene(), eye, {.width = 160, .height = 90}).and_then([&] {
-            return renderer.refine(3);
-        }));
+        ASSERT_TRUE(renderer.draw(level.scene(), eye, settings).and_then([&] { return renderer.refine(3); }));
         const Image picture = renderer.picture().value();
         const std::string path = "tests/examples/pictures/" + camera + ".png";
         if (std::getenv("FOLDSPACE_NEW_PICTURES") != nullptr) {
@@ -86,8 +88,9 @@ TEST_F(Showcase, LooksLikeItsReferencePictures) {
         }
         SCOPED_TRACE("If the change is meant, run this with FOLDSPACE_NEW_PICTURES=1, and look at " + path);
         const Image expected = read_image(path).value();
-        EXPECT_LT(share_that_differs(picture, expected), 0.005);
-        EXPECT_LT(mean_gap(picture, expected), 1.5);
+        // Another processor's rounding sends rays other ways.
+        EXPECT_LT(share_that_differs(picture, expected), bounces ? 0.05 : 0.005);
+        EXPECT_LT(mean_gap(picture, expected), bounces ? 6 : 1.5);
     }
 }
 

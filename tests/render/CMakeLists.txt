@@ -15,6 +15,6 @@ test_subgroups(16 Subgroups.*-*LoseNoTriangleAndNoLight)
 
 # Vulkan's validation of barriers is slow, so it sees a few tests that between them run nearly every pass.
 add_test(NAME render_synchronisation WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND test_render
-    --gtest_filter=Presenting.*:Compression.*:Invalidation.WhatNever*:Viewports.*:Invalidation.AnEdit*:Blending.*:Lenses.*Limit*:MotionBlur.*:Scratch.*:Probes.*Closed*)
+    --gtest_filter=Presenting.*:Compression.*:Invalidation.WhatNever*:Viewports.*:Invalidation.AnEdit*:Blending.*:Lenses.*Limit*:MotionBlur.*:Scratch.*:Probes.*Closed*:Bounce.Reflects*:LitFog.Scatters*:Tracer.Shows*:RayStructure.*Skinned*)
 set_tests_properties(render_synchronisation PROPERTIES TIMEOUT 1800
     ENVIRONMENT VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)

@@ -6,6 +6,7 @@
 
 #include <QApplication>
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
@@ -116,6 +117,7 @@ void Inspector::rebuild() {
         std::any_of(objects.begin(), objects.end(), [&](ObjectId object) { return scene.instance_of(object); });
 
     if (objects.empty()) {
+        add_level();
         add_environment();
     } else {
         add_problems();
@@ -136,6 +138,21 @@ void Inspector::rebuild() {
     column_->addStretch();
     if (QWidget* old = takeWidget()) old->deleteLater();
     setWidget(page);
+}
+
+void Inspector::add_level() {
+    add_heading("Level");
+    auto* bounce = new QCheckBox("Light bounces");
+    bounce->setObjectName("level.bounce");
+    bounce->setToolTip(tool_tip("Surfaces are lit by all that they can see, through openings too."));
+    connect(bounce, &QCheckBox::clicked, this, [this](bool on) {
+        document_.edit("Set bounce", [&]() -> Result<> {
+            document_.scene().set_bounces(on);
+            return {};
+        });
+    });
+    column_->addWidget(bounce, 0, Qt::AlignLeft);
+    refreshes_.emplace_back([this, bounce] { bounce->setChecked(document_.scene().bounces()); })();
 }
 
 void Inspector::add_environment() {

@@ -37,6 +37,7 @@ private:
     void add_heading(const QString& title, const ComponentInfo* removable = nullptr);
     void add_button(const QString& text, const std::function<void()>& action);
     void add_form(std::span<const FieldInfo> fields, Subject subject);
+    void add_level();
     void add_environment();
     void add_face(const editing::FaceId& face);
     void add_node_menu(ObjectId object);

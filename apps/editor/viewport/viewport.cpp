@@ -22,6 +22,7 @@ constexpr qint64 slowest_frame_ms = 70;
 /// Below this it grows again.
 constexpr qint64 quick_frame_ms = 14;
 constexpr int largest_divisor = 4;
+constexpr int traced_paths = 1024;
 /// Of a frame, what a pass must take to be listed.
 constexpr double least_listed_share = 0.05;
 constexpr double hurry_factor = 3;
@@ -90,7 +91,7 @@ void Viewport::set_options(const Options& options) {
         document_.scene().set_time(0);
         document_.changed();
     }
-    if (old.debug_view != options.debug_view) {
+    if (old.debug_view != options.debug_view || old.trace != options.trace) {
         cut_ = true;
         invalidate();
     }
@@ -210,6 +211,12 @@ void Viewport::invalidate(bool moving) {
         this, [this] { pump(); }, Qt::QueuedConnection);
 }
 
+int Viewport::refinements_wanted() const {
+    if (options_.trace && !playing_) return traced_paths - 1;
+    if (shown_scene().bounces()) return pictures_.is_software() ? 8 : 48;
+    return pictures_.is_software() ? 3 : 16;
+}
+
 void Viewport::pump() {
     if (stale_) {
         document_.set_space(camera_.pose.space);
@@ -228,20 +235,25 @@ void Viewport::pump() {
         drawn_eye_.cut |= std::exchange(cut_, false);
         stale_ = false;
         awaited_ = true;
-        coarse_ = divisor > 1;
-        refinements_ = pictures_.is_software() ? 3 : 16;
+        // Rays are too slow for a CPU to move by.
+        const BounceQuality on_a_cpu = moving || playing_ ? BounceQuality::off : BounceQuality::low;
+        const bool lacks_rays = options_.trace || (pictures_.is_software() && shown_scene().bounces());
+        coarse_ = divisor > 1 || (moving && lacks_rays);
+        refinements_ = refinements_wanted();
         since_draw_.start();
         return pictures_.draw(shown_scene(), drawn_eye_,
                               {.width = static_cast<std::uint32_t>(pixels.width()),
                                .height = static_cast<std::uint32_t>(pixels.height()),
                                .debug_view = options_.debug_view,
                                .frame_seconds = std::clamp(seconds, 0.001, longest_tick),
-                               .resolution = static_cast<double>(shrinking) / divisor});
+                               .resolution = static_cast<double>(shrinking) / divisor,
+                               .bounce = pictures_.is_software() ? on_a_cpu : BounceQuality::medium,
+                               .trace = options_.trace && !moving && !playing_});
     }
     if (moving) return;
     if (refinements_ <= 0) return settled();
     // A few at a time, so that the next edit does not wait long.
-    const int count = pictures_.is_software() ? 1 : 4;
+    const int count = pictures_.is_software() || options_.trace ? 1 : 4;
     refinements_ -= count;
     pictures_.refine(count);
 }
@@ -332,6 +344,9 @@ void Viewport::paint_captions(QPainter& painter) const {
         return paint_plate(painter, inside, Qt::AlignCenter, trouble_ + "\nView ▸ Restart Renderer tries again.",
                            error_color);
     if (frame_.size.isEmpty()) return paint_plate(painter, inside, Qt::AlignCenter, "Drawing…", plain);
+    if (options_.trace && !playing_ && !coarse_)
+        paint_plate(painter, inside, Qt::AlignBottom | Qt::AlignRight,
+                    QString("%L1 of %L2 paths").arg(traced_paths - refinements_).arg(traced_paths), plain);
     if (options_.statistics)
         paint_plate(painter, inside, Qt::AlignTop | Qt::AlignRight,
                     statistics_text(frame_.stats, frame_.size, pictures_.device_name()), plain);

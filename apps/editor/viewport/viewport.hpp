@@ -18,6 +18,7 @@ class Viewport final : public QWidget {
 public:
     struct Options : Overlay::Options {
         DebugView debug_view = DebugView::none;
+        bool trace = false; ///< Path-traces the picture whenever nothing moves.
         bool statistics = false;
         bool animate = false; ///< Runs the scene's time while editing.
         bool snap = false;
@@ -93,6 +94,7 @@ private:
     /// `moving` says that more changes are on their way, so that a quick picture is better than a good one.
     void invalidate(bool moving = false);
     void pump();
+    int refinements_wanted() const;
     void take(Pictures::Drawn frame);
     void tick();
     void play(double seconds);

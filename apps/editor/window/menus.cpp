@@ -227,6 +227,8 @@ void MainWindow::add_view_menu() {
         choices->addAction(action)->setCheckable(true);
         action->setChecked(view == DebugView::none);
     }
+    shading->addSeparator();
+    add_option(shading, "&Path-Traced", "", &Options::trace);
     menu->addSeparator();
     for (QDockWidget* dock : findChildren<QDockWidget*>()) menu->addAction(dock->toggleViewAction());
     add_action(menu, "Reset &Layout", "", Needs::nothing, [this] { restoreState(first_layout_); });

@@ -21,6 +21,10 @@ bool is_usable(uint cell) {
     return updated != 0u && push.cache.now - updated <= most_cell_age && CELL(cell).divided == 0u;
 }
 
+vec3 light_of_cell(uint cell) {
+    return unpack_light(CELL(cell).direct) + unpack_light(CELL(cell).bounced);
+}
+
 // A point in a cell, from 0 to 1 each way, and a normal there.
 struct Spot {
     vec3 point;
@@ -84,6 +88,10 @@ uint claim_cell(uvec2 hash, bool may_make, out bool made) {
 void bid_for(uint cell, Spot spot) {
     uint64_t bid = pack_bid(spot, random());
     if (bid > CELL(cell).bid) atomicMax(CELL(cell).bid, bid);
+}
+
+// Has the cell's next update look for a wall between its spot and this one, if no ray has landed farther off.
+void note_landing(uint cell, Spot spot) {
     uint64_t last = CELL(cell).spot;
     float gap = distance(spot.point, last == 0u ? vec3(0.5) : spot_of_bid(last).point);
     uint far_bid = packUnorm4x8(vec4(spot.point, gap / sqrt(3.0)));
@@ -129,7 +137,9 @@ uint cell_of_ray(uint index, float size, uint expiry) {
         }
         if (wants && expiry > CELL(cell).expiry) atomicMax(CELL(cell).expiry, expiry);
         if (CELL(cell).divided == 0u) {
-            if (wants) bid_for(cell, Spot(fract(rest), normal));
+            Spot spot = Spot(fract(rest), normal);
+            note_landing(cell, spot);
+            if (wants) bid_for(cell, spot);
             return cell;
         }
         --level;

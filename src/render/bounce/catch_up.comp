@@ -2,7 +2,6 @@
 // from their history by more than that noise explains, the light has changed, and most of the history is dropped.
 #include "bounce/denoise.glsl"
 
-const int reach = 2;
 const float samples_after_a_change = 4.0;
 
 struct Neighbourhood {
@@ -14,7 +13,8 @@ struct Neighbourhood {
 
 Neighbourhood survey(ivec2 texel, Site site) {
     Neighbourhood sum = Neighbourhood(vec3(0), 0.0, 0.0, 0.0);
-    const int side = 2 * reach + 1;
+    int reach = push.grid.signal == signal_reflection ? 1 : 2;
+    int side = 2 * reach + 1;
     FOR(int tap = 0; tap < side * side; ++tap) {
         ivec2 other = texel + ivec2(tap % side, tap / side) - reach;
         float weight = likeness(push.grid.signal, site, site_at(push.grid, other));

@@ -8,7 +8,7 @@ void main() {
     uint first = first_ray_of(update);
     seed_for_cell(cell, 2u);
     // Where a ray ends in a cell that has no light yet, this one's own stands in.
-    vec3 own = is_usable(cell) ? CELL(cell).bounced : vec3(0);
+    vec3 own = is_usable(cell) ? unpack_light(CELL(cell).bounced) : vec3(0);
     uint expiry = push.updates.at[update].expiry - life_lost_in_a_bounce;
 
     vec3 sum = RAY(first + cell_aimed_ray).gathered;
@@ -17,7 +17,7 @@ void main() {
         if (RAY(index).state == ray_landed) {
             uint other = cell_of_ray(index, RAY(index).width, expiry);
             vec3 light = own;
-            if (other != none && is_usable(other)) light = CELL(other).direct + CELL(other).bounced;
+            if (other != none && is_usable(other)) light = light_of_cell(other);
             sum += albedo_of_ray(index) * light;
         }
     }

@@ -6,7 +6,7 @@ void main() {
     if (push.cache.keys.at[cell] == 0u) return;
     if (CELL(cell).expiry <= push.cache.now) {
         push.cache.keys.at[cell] = 0u;
-        CELL(cell) = Cell(0u, 0u, ivec3(0), 0u, vec3(0), 0u, vec3(0), 0u, vec3(0), 0u, 0, 0u, uvec2(0));
+        CELL(cell) = Cell(0u, 0u, ivec3(0), 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0, 0u);
         return;
     }
     bool wanted = is_wanted(cell);

@@ -46,10 +46,10 @@ float lit_share(Stretch stretch) {
 
 // The view and the depth before which lit fog takes `fraction` of that share.
 Stretch point_at(Stretch stretch, float fraction) {
-    // Going toward the eye, each lit stretch replaces the choice so far by its odds.
+    // Going toward the eye, each lit stretch replaces the choice so far by its odds. What is left of the fraction
+    // stays evenly spread.
     Stretch chosen = stretch;
     float share = 0.0;
-    float within = fraction;
     WHILE(true) {
         float clearness = clearness_of(stretch);
         float own = stretch.is_lit ? 1.0 - clearness : 0.0;
@@ -58,14 +58,13 @@ Stretch point_at(Stretch stretch, float fraction) {
         if (fraction < odds) {
             chosen = stretch;
             fraction /= odds;
-            within = fraction;
         } else {
             fraction = (fraction - odds) / max(1.0 - odds, 1e-30);
         }
         if (stretch.view == 0u) break;
         stretch = stretch_in(viewport.sights.at[stretch.view].parent, stretch.near);
     }
-    float along = -log(1.0 - within * (1.0 - clearness_of(chosen))) / max(chosen.density, 1e-30);
+    float along = -log(1.0 - fraction * (1.0 - clearness_of(chosen))) / max(chosen.density, 1e-30);
     chosen.near = min(chosen.near + along, chosen.far);
     return chosen;
 }

@@ -25,9 +25,10 @@ uint nearest_glossy_sample(uvec2 pixel) {
     return nearest;
 }
 
-// What is drawn can be a level of detail, up to a pixel from what rays meet.
-Place start_of(Site site) {
-    const float pixels_lifted = 0.8;
+// What is drawn can be a level of detail that lies under the surface that rays meet. That stops them if it has two
+// sides.
+Place start_of(Site site, uint sample_index) {
+    float pixels_lifted = has(SURFACE(sample_index).view_and_flags, surface_two_sided) ? 2.5 : 0.3;
     const float depth_rounding = 1e-5;
     float lift = pixels_lifted * footprint_at(site) - depth_rounding * site.point.z;
     return settled(place_in_view(site.view, site.point + site.face_normal * lift));
@@ -38,8 +39,7 @@ vec3 above_face(Site site, vec3 direction) {
     return dot(direction, site.face_normal) < 0.0 ? reflect(direction, site.face_normal) : direction;
 }
 
-void start_diffuse(Site site) {
-    Place place = start_of(site);
+void start_diffuse(Site site, Place place) {
     float width = cell_size_at(site);
     vec3 in_eye_axes = cosine_direction(site.normal, even_point(uvec2(texel), push.turn));
     vec3 normal = direction_in_view(site.view, site.normal);
@@ -48,7 +48,7 @@ void start_diffuse(Site site) {
     const float least_cosine = 1e-3;
     ray.odds = odds_beside_aim(place.space, max(dot(direction, normal), least_cosine) / pi);
     start_ray(index, ray);
-    push.landings.at[index].direction = pack_direction(in_eye_axes);
+    push.landings.at[index].way = pack_direction(in_eye_axes);
 
     Aim aim = choose_glow(place);
     aim.exists = aim.exists && dot(aim.toward, direction_in_view(site.view, site.face_normal)) > 0.0;
@@ -57,7 +57,7 @@ void start_diffuse(Site site) {
     RAY(second_ray).normal = pack_direction(aim.toward * linear_part(zone_from_eye));
 }
 
-void start_reflection(Site site) {
+void start_reflection(Site site, Place place) {
     vec3 toward_eye = -normalize(direction_of(site.point));
     const float least_facing = 0.02;
     vec3 normal = normalize(site.normal + toward_eye * max(least_facing - dot(site.normal, toward_eye), 0.0));
@@ -71,8 +71,7 @@ void start_reflection(Site site) {
     float texel_angle = float(push.grid.stride) / viewport.focal;
     float width = footprint_at(site) * float(push.grid.stride) * viewport.sights.at[site.view].scale;
     float cone = (is_orthographic() ? 0.0 : texel_angle) + lobe_width / 2.0;
-    start_ray(index,
-              new_ray(start_of(site), direction_in_view(site.view, above_face(site, direction)), flags, width, cone));
+    start_ray(index, new_ray(place, direction_in_view(site.view, above_face(site, direction)), flags, width, cone));
 }
 
 void main() {
@@ -86,10 +85,10 @@ void main() {
     }
     Site site = site_of_sample(Sample(true, is_fragment(chosen), chosen, pixel), 1.0);
     if (is_diffuse) {
-        start_diffuse(site);
+        start_diffuse(site, start_of(site, chosen));
     } else {
         take_gloss(gloss_of(chosen), site);
-        start_reflection(site);
+        start_reflection(site, start_of(site, chosen));
     }
     push.grid.guides.at[index] = guide_of(site);
 }

@@ -10,12 +10,14 @@ void main() {
     if (!site.exists) return;
     bool is_diffuse = push.grid.signal == signal_diffuse;
     float travelled = RAY(index).travelled;
-    Landing landing = Landing(RAY(index).gathered, none, uvec2(0), 0u, travelled / viewport.sights.at[site.view].scale);
+    vec3 gathered = RAY(index).gathered;
+    Landing landing = Landing(0u, 0u, none, floatBitsToUint(travelled / viewport.sights.at[site.view].scale));
     if (is_diffuse) {
         vec3 aimed = RAY(second_ray).gathered;
-        landing.gathered += aimed;
-        landing.direction = max3(aimed) > 0.0 ? RAY(second_ray).normal : push.landings.at[index].direction;
+        gathered += aimed;
+        landing.way = max3(aimed) > 0.0 ? RAY(second_ray).normal : push.landings.at[index].way;
     }
+    landing.gathered = pack_light(gathered);
 
     bool has_landed = RAY(index).state == ray_landed;
     vec3 albedo = vec3(0);
@@ -23,7 +25,7 @@ void main() {
         float size = is_diffuse ? RAY(index).width : cell_size_at(site) + travelled * texel_ray_cone / 2.0;
         landing.cell = cell_of_ray(index, size, push.cache.now + cell_life);
         albedo = albedo_of_ray(index);
-        landing.albedo = pack_halves(vec4(albedo, 1));
+        landing.albedo = pack_light(albedo);
     }
     push.landings.at[index] = landing;
     if (is_diffuse) return;

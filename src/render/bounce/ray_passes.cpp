@@ -12,8 +12,6 @@ namespace {
 constexpr uint max_idle_updates = 240;
 /// After a change, light may go on changing for this many updates.
 constexpr uint unsettled_updates = 120;
-/// Each round carries the cache's light one bounce further. A cut takes some at once, so that it does not start dark.
-constexpr uint warming_rounds = 20;
 constexpr uint live_warming_rounds = 3;
 /// A signal has no more texels than this, whatever the picture's shape.
 constexpr std::uint64_t max_texels = 2'200'000;
@@ -28,12 +26,15 @@ struct QualityLevel {
     Fineness diffuse;
     Fineness reflection;
     uint cell_updates = 0; ///< In a frame.
+    /// Each round carries the cache's light one bounce further. A cut takes these at once, so that it does not start
+    /// dark.
+    uint warming_rounds = 0;
 };
 
 QualityLevel level_of(BounceQuality quality) {
-    if (quality == BounceQuality::low) return {{180, 4}, {270, 3}, 8192};
-    if (quality == BounceQuality::high) return {{540, 1}, {1080, 1}, 65536};
-    return {{360, 2}, {540, 1}, 32768};
+    if (quality == BounceQuality::low) return {{180, 4}, {270, 3}, 8192, 8};
+    if (quality == BounceQuality::high) return {{540, 1}, {1080, 1}, 65536, 32};
+    return {{360, 2}, {540, 1}, 20480, 24};
 }
 
 /// Its buffers are still to be filled.
@@ -57,20 +58,27 @@ struct Gathering {
     const Signal& signal;
     uint turn = 0;
     const LightCache* cache = nullptr;
-    gpu::Buffer landings;
 
     void run(const char* name) const {
         Pass pass = picture.pass();
         const shader::GatherPush push{.ports = waves.ports(pass),
                                       .cache = cache != nullptr ? cache->ports(pass) : shader::CachePorts{},
                                       .grid = signal.grid(pass.output(signal.guides)),
-                                      .landings = pass.output(landings),
+                                      .landings = pass.output(signal.estimates),
                                       .samples = pass.output(signal.estimates),
                                       .turn = turn,
                                       .has_fragments = picture.fragment_heads.buffer ? 1U : 0U};
         pass.run_over(signal.size, picture.recording.programs.compute(name), push);
     }
 };
+
+/// Has workers make them. Returns how many are not ready yet.
+std::size_t start_ray_pipelines(Programs& programs, const Materials& materials) {
+    std::size_t unready = programs.start(ray_recipes());
+    for (Materials::Program* program : materials.programs().subspan(1))
+        if (program != nullptr) unready += programs.start(ray_recipes().first(1), &program->graph);
+    return unready;
+}
 
 } // namespace
 
@@ -84,25 +92,22 @@ void RayPasses::ask(const RenderSettings& settings, BounceQuality quality) {
 void RayPasses::update(const Recording& recording, const Scene& scene, const Changes& changes, GpuScene& geometry,
                        const Zones& zones, FrameStats& stats) {
     const bool is_on = quality_ != BounceQuality::off;
+    const bool had_work = work_.any();
     work_ = {.paths = asks_paths_,
              .bounces = is_on && !asks_paths_ && scene.bounces(),
              .lit_fog = (is_on || asks_paths_) && zones.any_lit_fog()};
-    idle_updates_ = are_needed() ? 0 : idle_updates_ + 1;
+    const bool must_get_ready = work_.any() && !had_work && !geometry.loading().waits;
+    unready_pipelines_ = must_get_ready ? start_ray_pipelines(recording.programs, geometry.materials()) : 0;
+    if (unready_pipelines_ > 0) work_ = {};
+    idle_updates_ = work_.any() ? 0 : idle_updates_ + 1;
     if (idle_updates_ > max_idle_updates) scene_.reset();
     if (!work_.bounces) cache_.reset();
-    if (!scene_ && are_needed()) scene_ = std::make_unique<RayScene>();
+    if (!scene_ && work_.any()) scene_ = std::make_unique<RayScene>();
     if (!scene_) return;
     recording.commands.mark("ray structure");
     scene_->update(recording, scene, changes, geometry, light_depth_);
     calm_updates_ = scene_->has_changed() ? 0 : calm_updates_ + 1;
     stats.ray_upload_bytes = scene_->bytes_sent();
-}
-
-std::size_t RayPasses::start_pipelines(Programs& programs, const Materials& materials) {
-    std::size_t unready = programs.start(ray_recipes());
-    for (Materials::Program* program : materials.programs().subspan(1))
-        if (program != nullptr) unready += programs.start(ray_recipes().first(1), &program->graph);
-    return unready;
 }
 
 void RayPasses::begin_frame() {
@@ -112,11 +117,11 @@ void RayPasses::begin_frame() {
 RayWork RayPasses::prepare(Recording& recording, RayPast& past, Surroundings& surroundings, Zones& zones,
                            FrameStats& stats) {
     RayWork work = work_;
-    work.lit_fog = work.lit_fog && zones.any_fog();
+    work.lit_fog = work.lit_fog && zones.any_lit_fog_in_view();
     if (!work.paths) past.tracer = {};
     if (!work.bounces) past.diffuse = past.reflection = {};
     if (!work.lit_fog) past.fog = {};
-    if (!are_needed()) return {};
+    if (!work_.any()) return {};
     // A still must not keep the light from before a change.
     if (past.may_lag && past.continuity == Continuity::refined && !work.paths) past.continuity = Continuity::cut;
     if (past.continuity != Continuity::redrawn) past.may_lag = watches(past);
@@ -135,8 +140,9 @@ BouncedLight RayPasses::find_bounced_light(const RayPicture& picture, RayPast& p
     const QualityLevel level = level_of(quality_);
     const bool is_cold = !cache_;
     if (is_cold) cache_.emplace(recording);
+    past.may_lag = past.may_lag && !is_cold;
     uint warming = 0;
-    if (is_cold || past.continuity == Continuity::cut) warming = is_live_ ? live_warming_rounds : warming_rounds;
+    if (is_cold || past.continuity == Continuity::cut) warming = is_live_ ? live_warming_rounds : level.warming_rounds;
 
     BouncedLight light{make_signal(recording, shader::signal_diffuse, level.diffuse),
                        make_signal(recording, shader::signal_reflection, level.reflection)};
@@ -148,9 +154,7 @@ BouncedLight RayPasses::find_bounced_light(const RayPicture& picture, RayPast& p
         Waves waves(recording, picture.surfaces, capacity, (3 + warming) * Waves::waves_to_finish);
         const auto gather = [&](const Signal& signal, const char* name) {
             recording.commands.mark(name);
-            const std::size_t bytes = signal.count() * sizeof(shader::Landing);
-            Gathering gathering{picture,   waves,    signal,
-                                past.turn, &*cache_, recording.scratch.buffer(recording.commands, bytes)};
+            const Gathering gathering{picture, waves, signal, past.turn, &*cache_};
             gathering.run("bounce/gather.comp");
             waves.finish(past.turn);
             gathering.run("bounce/land.comp");

@@ -23,6 +23,8 @@ struct RayWork {
     bool paths = false;
     bool bounces = false;
     bool lit_fog = false;
+
+    bool any() const { return paths || bounces || lit_fog; }
 };
 
 struct BouncedLight {
@@ -38,11 +40,11 @@ public:
     /// The recording must have the scene's tables, and `geometry` must have sent the same changes.
     void update(const Recording& recording, const Scene& scene, const Changes& changes, GpuScene& geometry,
                 const Zones& zones, FrameStats& stats);
-    bool are_needed() const { return work_.paths || work_.bounces || work_.lit_fog; }
     bool replace_probes() const { return work_.paths || work_.bounces; }
-    std::size_t pending() const { return scene_ && are_needed() ? scene_->pending() : 0; }
-    /// Has workers make the pipelines of live frames. Returns how many are not ready yet.
-    static std::size_t start_pipelines(Programs& programs, const Materials& materials);
+    /// The pipelines and the meshes that the last update did not wait for. Until the first are ready it has no work.
+    std::size_t pending() const { return unready_pipelines_ + (scene_ && work_.any() ? scene_->pending() : 0); }
+    /// Whether a new graph needs its pipeline for rays too.
+    bool need_graphs() const { return work_.any(); }
 
     /// Before a frame's viewports.
     void begin_frame();
@@ -62,6 +64,7 @@ private:
     RayWork work_;
     std::unique_ptr<RayScene> scene_;
     std::optional<LightCache> cache_;
+    std::size_t unready_pipelines_ = 0;
     uint idle_updates_ = 0;
     uint calm_updates_ = 0; ///< Since anything changed.
 };

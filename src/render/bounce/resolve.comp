@@ -20,18 +20,19 @@ void main() {
     }
 
     Landing landing = push.landings.at[index];
-    vec4 albedo_and_landed = unpack_halves(landing.albedo);
+    vec3 gathered = unpack_light(landing.gathered);
+    vec3 albedo = unpack_light(landing.albedo);
     bool has_light = landing.cell != none && is_usable(landing.cell);
-    bool is_valid = has_light || albedo_and_landed.a == 0.0;
+    bool is_valid = has_light || albedo == vec3(0);
     vec3 light = vec3(0);
     if (push.grid.signal == signal_reflection) {
-        if (has_light) light = CELL(landing.cell).steady;
-        vec3 radiance = landing.gathered + albedo_and_landed.rgb * light + light_of_shadow_ray(index);
-        push.samples.at[index] = raw_sample(radiance, is_valid, vec3(0), landing.distance);
+        if (has_light) light = unpack_light(CELL(landing.cell).steady);
+        vec3 radiance = gathered + albedo * light + light_of_shadow_ray(index);
+        push.samples.at[index] = raw_sample(radiance, is_valid, vec3(0), uintBitsToFloat(landing.way));
         return;
     }
-    if (has_light) light = CELL(landing.cell).direct + CELL(landing.cell).bounced;
-    vec3 direction = unpack_direction(landing.direction);
+    if (has_light) light = light_of_cell(landing.cell);
+    vec3 direction = unpack_direction(landing.way);
     vec3 along_surface = direction - site.normal * dot(direction, site.normal);
-    push.samples.at[index] = raw_sample(landing.gathered + albedo_and_landed.rgb * light, is_valid, along_surface, 0.0);
+    push.samples.at[index] = raw_sample(gathered + albedo * light, is_valid, along_surface, 0.0);
 }

@@ -25,7 +25,7 @@ struct RayPicture {
 /// Light that is found for a grid of a viewport's pixels. layouts/bounce.h has the records.
 struct Signal {
     uint kind = 0;
-    uint stride = 1;
+    uint stride = 0; ///< Zero for no signal.
     uvec2 size{0};
     gpu::Buffer guides;
     gpu::Buffer estimates;

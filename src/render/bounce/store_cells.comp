@@ -19,12 +19,12 @@ void main() {
     float age = float(max(push.cache.now - CELL(cell).updated, 1u));
     bool has_past = push.warming == 0u && is_usable(cell);
     float kept = has_past ? pow(kept_in_a_frame, age) : 0.0;
-    vec3 bounced = mix(tamed(found.bounced), CELL(cell).bounced, kept);
-    CELL(cell).direct = mix(tamed(found.direct), CELL(cell).direct, kept);
-    CELL(cell).bounced = bounced;
+    vec3 bounced = mix(tamed(found.bounced), unpack_light(CELL(cell).bounced), kept);
+    CELL(cell).direct = pack_light(mix(tamed(found.direct), unpack_light(CELL(cell).direct), kept));
+    CELL(cell).bounced = pack_light(bounced);
 
-    vec3 steady = mix(bounced, CELL(cell).steady, has_past ? pow(steady_kept, age) : 0.0);
-    CELL(cell).steady = clamp(steady, bounced / steady_leeway, bounced * steady_leeway);
+    vec3 steady = mix(bounced, unpack_light(CELL(cell).steady), has_past ? pow(steady_kept, age) : 0.0);
+    CELL(cell).steady = pack_light(clamp(steady, bounced / steady_leeway, bounced * steady_leeway));
     CELL(cell).updated = push.cache.now;
     CELL(cell).divided = found.is_parted;
 }

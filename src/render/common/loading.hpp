@@ -15,6 +15,8 @@ struct Loading {
     bool waits = true;
     /// What an update that does not wait may still send.
     std::size_t spare_bytes = 0;
+    /// Whether a new material graph must be ready for rays too.
+    bool with_rays = false;
 
     /// Whether something of this size may be sent now. The last thing that an update sends may overrun.
     bool admit(std::size_t bytes) {

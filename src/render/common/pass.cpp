@@ -69,6 +69,11 @@ void Pass::run_indirect(const gpu::Pipeline& pipeline, gpu::Push push, const gpu
     recording_.commands.dispatch_indirect(pipeline, push, arguments, offset);
 }
 
+void Pass::run_indirect_beside(const gpu::Pipeline& pipeline, gpu::Push push, const gpu::Buffer& arguments,
+                               std::size_t offset) const {
+    recording_.commands.dispatch_indirect(pipeline, push, arguments, offset);
+}
+
 void Pass::begin_drawing(uvec2 size) {
     prepare();
     recording_.commands.begin_drawing(size.x, size.y);

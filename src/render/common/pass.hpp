@@ -40,6 +40,9 @@ public:
     void run_over(uvec2 size, const gpu::Pipeline& pipeline, gpu::Push push = {});
     /// The GPU has put the number of groups in `arguments`.
     void run_indirect(const gpu::Pipeline& pipeline, gpu::Push push, const gpu::Buffer& arguments, std::size_t offset);
+    /// The same, right after another run of this pass, which it need not wait for: they touch different records.
+    void run_indirect_beside(const gpu::Pipeline& pipeline, gpu::Push push, const gpu::Buffer& arguments,
+                             std::size_t offset) const;
     /// Draws follow, and then `Commands::end_drawing`.
     void begin_drawing(uvec2 size);
 

@@ -3,21 +3,21 @@
 const uint cells_in_a_bucket = 8u;
 const uint home_is_group = 0x80000000u;
 
-// The light that falls on the surfaces in a cube that face one way. Each value is an irradiance over pi.
+// The light that falls on the surfaces in a cube that face one way.
 struct Cell {
     uint64_t bid;  // a random rank over a spot where a ray has landed since its update, or zero
     uint64_t spot; // the bid at which it was last updated
     ivec3 coordinates;
     uint home; // a space, or with `home_is_group` a group
-    vec3 direct;
+    // Irradiances over pi, as `pack_light` gives them.
+    uint direct;
+    uint bounced;
+    uint steady;  // a longer mean of `bounced`, for sharp reflections
     uint updated; // the frame, or zero
-    vec3 bounced;
     uint expiry;
-    vec3 steady;  // a longer mean of `bounced`, for sharp reflections
-    uint far_bid; // of those rays, the one that landed farthest from `spot`
+    uint far_bid; // of the rays that have landed, the one farthest from `spot`
     int level;    // its side is two to this power
     uint divided; // a wall runs through it, so smaller cells stand for it
-    uvec2 unused;
 };
 FOLD_WIDE_ARRAY(Cells, Cell)
 
@@ -84,13 +84,12 @@ struct Grid {
     uint signal;
 };
 
-// Where a texel's ray ended.
+// Where a texel's ray ended. It is kept where the texel's estimate will be.
 struct Landing {
-    vec3 gathered;
-    uint cell;    // or none
-    uvec2 albedo; // halves: the share of the cell's light that it takes
-    uint direction;
-    float distance;
+    uint gathered; // as `pack_light` gives it
+    uint albedo;   // likewise: the share of the cell's light that it takes
+    uint cell;     // or none
+    uint way;      // a diffuse ray's direction, or the bits of a reflected ray's length
 };
 FOLD_WIDE_ARRAY(Landings, Landing)
 

@@ -285,9 +285,3 @@ struct SortPush {
     uint run;    // so many entries at a time are in order already
     uint merged; // and so many will be
 };
-
-struct SplatLightPush {
-    uint of_segments;
-    uint again;
-    float shadow_texel;
-};

@@ -67,6 +67,13 @@ struct LightPush {
     uint bounces;       // a later pass adds the light from all round
 };
 
+struct SplatLightPush {
+    SignalPorts bounced; // the diffuse light, or with no stride none
+    uint of_segments;
+    uint again;
+    float shadow_texel;
+};
+
 struct PagesPush {
     uint page_count;
 };

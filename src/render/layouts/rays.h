@@ -156,6 +156,7 @@ const uint ray_kind_mask = 7u;
 const uint ray_of_path = 8u;        // it may land on a blended surface, and keeps the layers of what it lands on
 const uint ray_unshadowed = 16u;    // only openings stop it
 const uint ray_layered = 32u;       // what it landed on has a coating
+const uint ray_two_sided = 64u;     // what it landed on has two sides
 const uint ray_sky_blur_shift = 8u; // zero for the sharp sky, or a level of the dome
 const uint ray_hops_shift = 16u;
 

@@ -5,6 +5,7 @@ const uint surface_closed = 0x20000u;
 const uint surface_unlit = 0x40000u;
 const uint surface_layered = 0x80000u;
 const uint surface_waiting = 0x100000u; // for a shadow page
+const uint surface_two_sided = 0x800000u;
 
 // Where a sample is. It lasts as long as its picture.
 struct Surface {

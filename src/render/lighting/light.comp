@@ -12,14 +12,30 @@ vec3 radiance;
 uint beams_met;
 bool waiting;
 
+// A closed room in the sun is thousands of times darker with bounced light than with ambient light, and then shows the
+// least leak of a shadow's soft edge past a thin wall. So there a small picture's shadows are no coarser than a large
+// one's, and what only the filter's outermost texels let through is cut.
+float shadow_texel() {
+    const float rows_of_a_large_picture = 720.0;
+    const float fine_enough = 0.03; // metres
+    if (push.bounces == 0u) return push.shadow_texel;
+    float in_a_large_picture = push.shadow_texel * float(viewport.size.y) / rows_of_a_large_picture;
+    return min(push.shadow_texel, max(in_a_large_picture, fine_enough / receiver.footprint));
+}
+
+float without_fringe(float share) {
+    const float outermost_share = 1.0 / 6.0;
+    return push.bounces == 0u ? share : ramp(outermost_share, 1.0 - outermost_share, share);
+}
+
 void visit_beam(uint beam, vec3 toward, float strength) {
     ++beams_met;
 #ifdef SHADOWS
     if (has(lights.beams.at[beam].flags, beam_shadows)) {
-        Spot spot = find_spot(beam, toward, push.shadow_texel);
+        Spot spot = find_spot(beam, toward, shadow_texel());
         uint page = find_page(beam, spot.key);
         waiting = waiting || (page == none && push.again == 0u);
-        if (page != none && !waiting) strength *= unshadowed(spot, page);
+        if (page != none && !waiting) strength *= without_fringe(unshadowed(spot, page));
     }
 #endif
     if (strength > 0.0 && !waiting) {
@@ -43,6 +59,8 @@ void light_block(uint block) {
     at.exists = at.exists && (push.again == 0u || has(flags, surface_waiting));
     if (!subgroupAny(at.exists)) return;
     load_receiver(at, at.exists ? flags : surface_empty);
+    // Without bounced light, a level keeps the look in which a thin surface with bent normals shadows itself.
+    if (push.bounces == 0u) receiver.flags &= ~surface_two_sided;
     beams_met = 0u;
     waiting = false;
     bool closed = has(receiver.flags, surface_closed);

@@ -18,7 +18,8 @@ Spot find_spot(uint beam, vec3 toward, float texel_pixels) {
     mat3 axes = mat3(lights.beams.at[beam].x_axis, lights.beams.at[beam].y_axis, lights.beams.at[beam].z_axis);
     vec3 point = (receiver.position - lights.beams.at[beam].position) * axes;
     // Light that shines through a thin surface is judged on the side that it falls on.
-    bool lit_from_behind = dot(toward, receiver.face_normal) < 0.0 && dot(toward, receiver.normal) <= 0.0;
+    bool lit_from_behind = dot(toward, receiver.face_normal) < 0.0 &&
+                           (dot(toward, receiver.normal) <= 0.0 || has(receiver.flags, surface_two_sided));
     vec3 normal = receiver.face_normal * axes * (lit_from_behind ? -1.0 : 1.0);
     float finest = 2.0 * rounding * max3(abs(receiver.position)) + least_texel;
     float wanted = max(receiver.footprint * texel_pixels, finest);

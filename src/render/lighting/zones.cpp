@@ -109,6 +109,9 @@ std::vector<ZoneOfView> Zones::upload(const Recording& recording, const ViewTree
     if (stale_ || too_many || any_new) rebuild(recording);
     for (auto& [key, index] : wanted) index = zones_[key].index;
 
+    const auto has_lit_fog = [this](const auto& zone) { return is_lit(environments_[std::get<0>(zone.first)].fog); };
+    any_lit_fog_in_view_ = any_lit_fog_ && std::ranges::any_of(wanted, has_lit_fog);
+
     std::vector<ZoneOfView> zones;
     zones.reserve(of_view.size());
     for (const auto* entry : of_view) {

@@ -38,6 +38,7 @@ public:
     bool any_fog() const { return any_fog_; }
     /// In any space, seen or not.
     bool any_lit_fog() const { return any_lit_fog_; }
+    bool any_lit_fog_in_view() const { return any_lit_fog_in_view_; }
     bool over_budget() const { return over_budget_; }
 
 private:
@@ -69,6 +70,7 @@ private:
     bool any_shadows_ = false;
     bool any_fog_ = false;
     bool any_lit_fog_ = false;
+    bool any_lit_fog_in_view_ = false;
     bool over_budget_ = false;
     shader::LightTables tables_{};
     Store zone_store_;

@@ -32,26 +32,31 @@ Arrival arrival_of(uint index, Place place, float least_distance) {
 // One of the beams that reach a place, with its light divided by the odds of choosing it. With a `normal` of zero,
 // light counts from every side.
 Arrival choose_beam(Place place, vec3 normal, float least_distance) {
+    // The strongest may be behind a wall, as the sun is for a candle indoors. So some choices are made evenly.
+    const float even_share = 1.0 / 3.0;
+    bool chooses_evenly = random() < even_share;
     Arrival chosen = Arrival(none, vec3(0, 1, 0), 0.0, vec3(0));
+    float chosen_weight = 0.0;
     float total = 0.0;
-    float chosen_weight = 1.0;
+    float count = 0.0;
     vec3 rounded = place.hi + place.lo;
     uvec2 groups = rays.space_beams.at[place.space];
     FOR(uint at = groups.x; at < groups.x + groups.y; ++at) {
         BeamGroup group = rays.beam_groups.at[at];
-        uint count = distance(rounded, group.ball.xyz) <= group.ball.w ? group.count : 0u;
-        FOR(uint beam = group.first_beam; beam < group.first_beam + count; ++beam) {
+        uint members = distance(rounded, group.ball.xyz) <= group.ball.w ? group.count : 0u;
+        FOR(uint beam = group.first_beam; beam < group.first_beam + members; ++beam) {
             Arrival arrival = arrival_of(beam, place, least_distance);
             float weight =
                 brightness(arrival.light) * (normal == vec3(0) ? 1.0 : saturate(dot(normal, arrival.toward)));
             total += weight;
-            if (weight > 0.0 && random() * total < weight) {
+            count += float(weight > 0.0);
+            if (weight > 0.0 && random() < (chooses_evenly ? 1.0 / count : weight / total)) {
                 chosen = arrival;
                 chosen_weight = weight;
             }
         }
     }
-    chosen.light *= total / chosen_weight;
+    if (count > 0.0) chosen.light /= mix(chosen_weight / total, 1.0 / count, even_share);
     return chosen;
 }
 

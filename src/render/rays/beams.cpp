@@ -42,6 +42,14 @@ vec4 ball_round(std::span<const shader::RayBeam> beams) {
     return ball;
 }
 
+/// Many short lists are sent in one dispatch this way, where `Table::add` would copy each.
+template <class T>
+uint add_each(Table<T>& table, const std::vector<T>& records) {
+    const uint first = table.ranges.allocate(records.size());
+    for (uint index = 0; index < records.size(); ++index) table.set(first + index, records[index]);
+    return first;
+}
+
 } // namespace
 
 void RayBeams::forget(const LightKey& light) {
@@ -103,7 +111,7 @@ void RayBeams::list_space(SpaceId space) {
     std::ranges::stable_sort(beams, {}, [&](const shader::RayBeam& beam) {
         return std::pair(beam.range >= endless_range, morton_code(beam.position_hi, positions));
     });
-    own.beam_range = {beams_.add(beams), beams.size()};
+    own.beam_range = {add_each(beams_, beams), beams.size()};
 
     std::vector<shader::BeamGroup> groups;
     for (std::size_t first = 0; first < beams.size(); first += ray_beams_in_a_group) {
@@ -111,7 +119,7 @@ void RayBeams::list_space(SpaceId space) {
         groups.push_back(
             {ball_round(members), own.beam_range.x + static_cast<uint>(first), static_cast<uint>(members.size())});
     }
-    own.group_range = {groups_.add(groups), groups.size()};
+    own.group_range = {add_each(groups_, groups), groups.size()};
     ranges_.set(space.slot, own.group_range);
     if (beams.empty()) spaces_.erase(space);
 }

@@ -3,6 +3,46 @@
 
 #define RAY(index) push.ports.rays.at[index]
 
+// A record that is moved whole goes as quads, which a GPU loads and stores in one step each.
+layout(buffer_reference, scalar, buffer_reference_align = 16) buffer Quads {
+    uvec4 at[];
+};
+
+uvec4 quad_of(vec3 vector, uint word) {
+    return uvec4(floatBitsToUint(vector), word);
+}
+uvec4 quad_of(vec3 vector, float number) {
+    return floatBitsToUint(vec4(vector, number));
+}
+
+const uint quads_in_a_ray = 8u;
+
+void store_ray(uint index, TracedRay ray) {
+    Quads quads = Quads(push.ports.rays);
+    uint first = index * quads_in_a_ray;
+    quads.at[first] = quad_of(ray.hi, ray.space);
+    quads.at[first + 1u] = quad_of(ray.lo, ray.begin);
+    quads.at[first + 2u] = quad_of(ray.direction, ray.end);
+    quads.at[first + 3u] = uvec4(ray.flags, ray.state, ray.left, ray.aim);
+    quads.at[first + 4u] = quad_of(ray.gathered, ray.odds);
+    quads.at[first + 5u] = uvec4(ray.through, floatBitsToUint(vec2(ray.width, ray.cone)));
+    quads.at[first + 6u] = uvec4(ray.instance, ray.triangle, floatBitsToUint(vec2(ray.reach, ray.travelled)));
+    quads.at[first + 7u] = uvec4(ray.normal, ray.face_normal, ray.finish);
+}
+
+TracedRay load_ray(uint index) {
+    uvec4 words[quads_in_a_ray];
+    vec4 numbers[quads_in_a_ray];
+    for (uint quad = 0u; quad < quads_in_a_ray; ++quad) {
+        words[quad] = Quads(push.ports.rays).at[index * quads_in_a_ray + quad];
+        numbers[quad] = uintBitsToFloat(words[quad]);
+    }
+    return TracedRay(numbers[0].xyz, words[0].w, numbers[1].xyz, numbers[1].w, numbers[2].xyz, numbers[2].w, words[3].x,
+                     words[3].y, words[3].z, words[3].w, numbers[4].xyz, numbers[4].w, words[5].xy, numbers[5].z,
+                     numbers[5].w, words[6].x, words[6].y, numbers[6].z, numbers[6].w, words[7].x, words[7].y,
+                     words[7].zw);
+}
+
 // Any lanes may call it. `later` is 0 for the queue's own step, and 1 for the next.
 void enqueue(Queue queue, uint later, uint entry) {
     uint step = queue.step + later;
@@ -65,7 +105,7 @@ TracedRay new_ray(Place from, vec3 direction, uint flags, float width, float con
 }
 
 void start_ray(uint index, TracedRay ray) {
-    RAY(index) = ray;
+    store_ray(index, ray);
     enqueue(push.ports.queue, 0u, index);
 }
 

@@ -4,6 +4,7 @@
 layout(local_size_x = 64) in;
 PUSH(ShadePush);
 #include "decals/decals.glsl"
+#include "lighting/reflectance.glsl"
 #include "rays/random.glsl"
 #include "rays/rays.glsl"
 #include "surroundings/dome.glsl"
@@ -151,6 +152,13 @@ void land(Contact contact, Finish finish, vec3 normal, vec3 through) {
     ray.state = ray_landed;
 }
 
+// A live ray keeps no layers, so sheen counts as diffuse.
+vec3 under_sheen(vec3 diffuse, SurfaceInputs s) {
+    const float usual_cosine = 0.5;
+    vec3 sheen = s.sheen_color * sheen_albedo(s.sheen_roughness, usual_cosine);
+    return diffuse * (1.0 - max3(sheen)) + sheen;
+}
+
 // A path reflects from a blended surface or goes on through it, by chance. Returns the odds of the first.
 float odds_of_reflecting(Finish finish, vec4 transmittance_and_alpha) {
     const float least_odds = 0.2;
@@ -194,7 +202,10 @@ void shade_triangle() {
         }
     }
     normal *= contact.side;
+    if (has(MATERIAL.flags, material_double_sided)) ray.flags |= ray_two_sided;
     Finish finish = Finish(vec4(diffuse_of(s, blended), saturate(s.roughness)), f0_and_f90_of(s), glow_of(s), 1.0);
+    if (!has(ray.flags, ray_of_path))
+        finish.diffuse_and_roughness.rgb = under_sheen(finish.diffuse_and_roughness.rgb, s);
     if (has(MATERIAL.flags, material_unlit)) finish = Finish(vec4(0, 0, 0, 1), vec4(0), finish.light, 1.0);
 
     if (blended) {
@@ -202,7 +213,7 @@ void shade_triangle() {
         if (kind != ray_aimed) ray.gathered += through * finish.light * shares.a;
         float odds = odds_of_reflecting(finish, shares);
         if (random() >= odds) {
-            ray.flags &= ~ray_layered;
+            ray.flags &= ~(ray_layered | ray_two_sided);
             go_on(contact, through * shares.rgb / (1.0 - odds));
             return;
         }
@@ -239,8 +250,8 @@ void main() {
 #endif
         return;
     }
-    ray = RAY(index);
+    ray = load_ray(index);
     seed_random(floatBitsToUint(ray.direction.x) ^ floatBitsToUint(ray.reach), push.turn);
     shade_triangle();
-    RAY(index) = ray;
+    store_ray(index, ray);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <utility>
 
 namespace fold::render {
 namespace {
@@ -34,6 +35,10 @@ void Queues::run(Pass& pass, const gpu::Pipeline& pipeline, gpu::Push push) cons
     pass.run_indirect(pipeline, push, heads_, step_ * sizeof(shader::QueueHead));
 }
 
+void Queues::run_beside(const Pass& pass, const gpu::Pipeline& pipeline, gpu::Push push) const {
+    pass.run_indirect_beside(pipeline, push, heads_, step_ * sizeof(shader::QueueHead));
+}
+
 Waves::Waves(const Recording& recording, const RaySurfaces& surfaces, uint capacity, uint wave_count,
              gpu::Buffer coatings)
     : recording_(recording), surfaces_(surfaces),
@@ -57,8 +62,12 @@ void Waves::run(bool is_last, uint turn) {
     queue_.run(shade, recording_.programs.compute("rays/shade.comp"), push);
     for (Materials::Program* program : surfaces_.materials.programs().subspan(1)) {
         if (program == nullptr || program->users == 0) continue;
-        push.program = program->index;
-        graph_queue_.run(shade, recording_.programs.compute("rays/shade.comp", "", &program->graph), push);
+        const gpu::Pipeline& pipeline = recording_.programs.compute("rays/shade.comp", "", &program->graph);
+        const bool is_first = std::exchange(push.program, program->index) == 0;
+        if (is_first)
+            graph_queue_.run(shade, pipeline, push);
+        else
+            graph_queue_.run_beside(shade, pipeline, push);
     }
     queue_.advance();
     graph_queue_.advance();

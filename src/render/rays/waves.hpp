@@ -13,6 +13,8 @@ public:
     shader::Queue ports(Pass& pass) const;
     /// A lane for each of this step's entries.
     void run(Pass& pass, const gpu::Pipeline& pipeline, gpu::Push push) const;
+    /// The same, with no wait for that.
+    void run_beside(const Pass& pass, const gpu::Pipeline& pipeline, gpu::Push push) const;
     void advance() { ++step_; }
 
 private:

@@ -87,6 +87,7 @@ void write_surface(Sample at) {
     bool unlit = has(MATERIAL.flags, material_unlit);
     uint view_and_flags =
         pass.occurrences.at[occurrence].view | (unlit ? surface_unlit : 0u) | (layered ? surface_layered : 0u);
+    if (has(MATERIAL.flags, material_double_sided)) view_and_flags |= surface_two_sided;
     SURFACE(at.index).depth = depth;
     SURFACE(at.index).normal = pack_direction(normal);
     SURFACE(at.index).face_normal = pack_direction(outward * side);

@@ -1,5 +1,6 @@
 // Lights each splat at four points, or a small one at one. A splat that finds a shadow page missing asks for it, and is
 // lit `again` once that is drawn.
+#include "bounce/guides.glsl"
 #include "common/finishes.glsl"
 #include "lighting/beams.glsl"
 #include "lighting/environment.glsl"
@@ -45,6 +46,19 @@ void visit_beam(uint beam, vec3 toward, float strength) {
     light += lights.beams.at[beam].intensity * (strength * response / pi);
 }
 
+// With bounced light it takes that of the surface behind it, if that is in its own space.
+vec3 light_from_all_round(vec3 position) {
+    Grid grid = push.bounced.grid;
+    if (grid.stride != 0u) {
+        vec2 pixel = viewport.centre + position.xy * vec2(1, -1) * viewport.focal / spread_at(max(-position.z, 1e-6));
+        ivec2 texel = ivec2(clamp(round(in_texels(grid, pixel)), vec2(0), vec2(grid.size) - 1.0));
+        Site behind = site_at(grid, texel);
+        if (behind.exists && behind.space == (lights.zones.at[receiver.zone].space & 0xFFFFu))
+            return unpack_halves(push.bounced.estimates.at[texel_index(grid, texel)].radiance).rgb;
+    }
+    return ambience_at(receiver.zone, receiver.position, receiver.normal, vec4(receiver.normal, 1), vec4(-1)).diffuse;
+}
+
 uint light_at(uint view, LightPoint point) {
     Affine zone_from_eye = viewport.sights.at[view].zone_from_eye;
     receiver.view = view;
@@ -59,7 +73,7 @@ uint light_at(uint view, LightPoint point) {
     receiver.lit = true;
     light = vec3(0);
     visit_beams();
-    light += ambience_at(receiver.zone, receiver.position, receiver.normal, vec4(receiver.normal, 1), vec4(-1)).diffuse;
+    light += light_from_all_round(point.position);
     return pack_light(any(isnan(light)) ? vec3(0) : light);
 }
 

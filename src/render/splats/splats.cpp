@@ -108,7 +108,7 @@ Splats Binning::finish() && {
 }
 
 void light_splats(const Recording& recording, const Lists& lists, const Splats& splats, const ShadowPages& pages,
-                  bool domes, bool again) {
+                  bool domes, const Signal& bounced, bool again) {
     if (!splats.any_lit) return;
     recording.commands.mark("splat light");
     const gpu::Pipeline& pipeline =
@@ -116,7 +116,8 @@ void light_splats(const Recording& recording, const Lists& lists, const Splats& 
     for (const uint list : {shader::list_sprites, shader::list_segments}) {
         Pass pass = Pass(recording).reads(pages.atlas).writes(splats.sprites, splats.segments, pages.table);
         lists.run(pass, list, pipeline,
-                  shader::SplatLightPush{list == shader::list_segments ? 1U : 0U, again ? 1U : 0U, pages.texel});
+                  shader::SplatLightPush{bounced.as_input_of(pass), list == shader::list_segments ? 1U : 0U,
+                                         again ? 1U : 0U, pages.texel});
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/bounce/signal.hpp"
 #include "render/common/lists.hpp"
 #include "render/lighting/shadows.hpp"
 
@@ -57,6 +58,6 @@ private:
 
 /// With `again`, only those that waited for shadow pages.
 void light_splats(const Recording& recording, const Lists& lists, const Splats& splats, const ShadowPages& pages,
-                  bool domes, bool again);
+                  bool domes, const Signal& bounced, bool again);
 
 } // namespace fold::render

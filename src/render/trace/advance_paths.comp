@@ -19,6 +19,7 @@ uint shadow_ray;
 struct Vertex {
     Place place;
     float lift;
+    bool is_two_sided;
     vec3 normal;
     vec3 face_normal;
     vec3 toward_eye;
@@ -29,6 +30,7 @@ Vertex load_vertex(float least_roughness) {
     Vertex at;
     at.place = place_of_ray(own_ray);
     at.lift = RAY(own_ray).begin;
+    at.is_two_sided = has(RAY(own_ray).flags, ray_two_sided);
     at.face_normal = unpack_direction(RAY(own_ray).face_normal);
     at.toward_eye = -RAY(own_ray).direction;
     at.normal = unpack_direction(RAY(own_ray).normal);
@@ -54,8 +56,9 @@ Place start_toward(Vertex at, vec3 direction) {
     return place;
 }
 
+// A blade of grass whose normals point up is meant to be lit from either side.
 vec3 reflected_from(Vertex at, Look look, vec3 direction) {
-    if (dot(direction, at.face_normal) <= 0.0 && !lets_light_through(at)) return vec3(0);
+    if (dot(direction, at.face_normal) <= 0.0 && !at.is_two_sided && !lets_light_through(at)) return vec3(0);
     return reflect_light(look, at.normal, at.toward_eye, direction);
 }
 
