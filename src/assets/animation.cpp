@@ -9,65 +9,94 @@ namespace {
 using Channel = Model::Channel;
 
 dquat to_rotation(std::span<const float> xyzw) {
-    return glm::normalize(dquat(xyzw[3], xyzw[0], xyzw[1], xyzw[2]));
+    const dquat rotation(xyzw[3], xyzw[0], xyzw[1], xyzw[2]);
+    const double square = glm::dot(rotation, rotation);
+    // Most keys are units but for rounding, which one step of Newton's method removes with no root.
+    constexpr double rounding = 1e-6;
+    return std::abs(square - 1) < rounding ? rotation * ((3 - square) / 2) : glm::normalize(rotation);
 }
 
-/// Closer than this, a straight mix of two rotations is within a millionth of a radian of the arc's.
-constexpr double straight_mix_cosine = 0.9998;
+/// Closer than this, four terms of the series below are within a millionth of the arc.
+constexpr double series_cosine = 0.9;
 
+/// `sin(share * angle) / sin(angle)`, as a series in the angle's cosine. A crowd spends most of its time here.
+double arc_weight(double share, double cosine) {
+    const auto term = [&](double order, double rest) {
+        return 1 + (share * share - order * order) * ((cosine - 1) * (1 / (order * (2 * order + 1)))) * rest;
+    };
+    return share * term(1, term(2, term(3, term(4, 1))));
+}
+
+/// Along the shorter arc. Both must be units.
 dquat mix_rotations(const dquat& from, const dquat& to, double share) {
     const double cosine = glm::dot(from, to);
-    if (std::abs(cosine) < straight_mix_cosine) return glm::slerp(from, to, share);
-    return glm::normalize(from * (1 - share) + to * std::copysign(share, cosine));
+    const double nearness = std::abs(cosine);
+    if (nearness < series_cosine) return glm::slerp(from, to, share);
+    return from * arc_weight(1 - share, nearness) + to * std::copysign(arc_weight(share, nearness), cosine);
 }
 
-/// Writes the channel's numbers at an instant. It holds its first and last keys.
-void sample(const Channel& channel, double seconds, std::span<float> value) {
+/// An instant among a channel's keys. Outside them it holds the first or the last.
+struct KeySpan {
+    std::size_t from = 0;
+    double share = 0; ///< Of the way to the next key.
+    double seconds = 0;
+};
+
+/// `next` is a guess at the first key after the instant, and is corrected. Most channels of a clip have the same times.
+KeySpan find_keys(const Channel& channel, double seconds, std::size_t& next) {
     const std::vector<float>& times = channel.times;
+    const auto instant = static_cast<float>(seconds);
+    if (next == 0 || next >= times.size() || instant < times[next - 1] || instant >= times[next])
+        next = static_cast<std::size_t>(std::ranges::upper_bound(times, instant) - times.begin());
+    if (next == 0) return {};
+    if (next == times.size() || channel.interpolation == Channel::Interpolation::step) return {next - 1};
+    const double span = double{times[next]} - times[next - 1];
+    return {next - 1, (seconds - times[next - 1]) / span, span};
+}
+
+/// Writes the channel's numbers, each mixed by itself.
+void sample(const Channel& channel, const KeySpan& keys, std::span<float> value) {
     const bool cubic = channel.interpolation == Channel::Interpolation::cubic;
     const std::size_t width = value.size();
     // A cubic key is its incoming slope, its value and its outgoing slope.
     const auto key = [&](std::size_t index, std::size_t part = 1) {
         return std::span(channel.values).subspan((cubic ? 3 * index + part : index) * width, width);
     };
-    const auto next = static_cast<std::size_t>(
-        std::upper_bound(times.begin(), times.end(), static_cast<float>(seconds)) - times.begin());
-    const auto from = key(std::max<std::size_t>(next, 1) - 1);
-    if (next == 0 || next == times.size() || channel.interpolation == Channel::Interpolation::step) {
+    const auto from = key(keys.from);
+    if (keys.share == 0) {
         std::ranges::copy(from, value.begin());
         return;
     }
 
-    const auto to = key(next);
-    const double span = double{times[next]} - times[next - 1];
-    const double t = (seconds - times[next - 1]) / span;
-    if (!cubic && channel.target == Channel::Target::rotation) {
-        const quat turned(mix_rotations(to_rotation(from), to_rotation(to), t));
-        std::ranges::copy(std::array{turned.x, turned.y, turned.z, turned.w}, value.begin());
-        return;
-    }
+    const auto to = key(keys.from + 1);
+    const double t = keys.share;
     for (std::size_t i = 0; i < width; ++i) {
-        const double slopes = cubic ? span * t * (1 - t) * ((1 - t) * key(next - 1, 2)[i] - t * key(next, 0)[i]) : 0;
+        const double slopes =
+            cubic ? keys.seconds * t * (1 - t) * ((1 - t) * key(keys.from, 2)[i] - t * key(keys.from + 1, 0)[i]) : 0;
         value[i] = static_cast<float>(glm::mix<double>(from[i], to[i], cubic ? t * t * (3 - 2 * t) : t) + slopes);
     }
 }
 
-dvec3 sample_vector(const Channel& channel, double seconds) {
+dvec3 sample_vector(const Channel& channel, const KeySpan& keys) {
     std::array<float, 3> value{};
-    sample(channel, seconds, value);
+    sample(channel, keys, value);
     return {value[0], value[1], value[2]};
 }
 
-dquat sample_rotation(const Channel& channel, double seconds) {
+dquat sample_rotation(const Channel& channel, const KeySpan& keys) {
+    if (channel.interpolation == Channel::Interpolation::linear && keys.share != 0) {
+        const auto both = std::span(channel.values).subspan(4 * keys.from, 8);
+        return mix_rotations(to_rotation(both.first(4)), to_rotation(both.last(4)), keys.share);
+    }
     std::array<float, 4> value{};
-    sample(channel, seconds, value);
+    sample(channel, keys, value);
     return to_rotation(value);
 }
 
-void sample_weights(const Channel& channel, double seconds, std::vector<float>& weights) {
+void sample_weights(const Channel& channel, const KeySpan& keys, std::vector<float>& weights) {
     const bool cubic = channel.interpolation == Channel::Interpolation::cubic;
     weights.resize(channel.values.size() / channel.times.size() / (cubic ? 3 : 1));
-    sample(channel, seconds, weights);
+    sample(channel, keys, weights);
 }
 
 /// The same as a product with `to_matrix`, at a third of the cost.
@@ -137,24 +166,28 @@ void rest_pose(const Model& model, LocalPose& into) {
     into.weights.resize(model.nodes.size());
     for (std::size_t index = 0; index < model.nodes.size(); ++index) {
         into.transforms[index] = model.nodes[index].transform;
-        into.weights[index] = model.nodes[index].weights;
+        if (!into.weights[index].empty() || !model.nodes[index].weights.empty())
+            into.weights[index] = model.nodes[index].weights;
     }
 }
 
-void apply_clip(const Model::Animation* animation, double seconds, LocalPose& onto) {
+[[gnu::flatten]] void apply_clip(const Model::Animation* animation, double seconds, LocalPose& onto) {
     if (animation == nullptr) return;
+    std::size_t next_key = 0;
     for (const Channel& channel : animation->channels) {
+        const KeySpan keys = find_keys(channel, seconds, next_key);
         Transform& transform = onto.transforms[channel.node];
         switch (channel.target) {
-        case Channel::Target::position: transform.position = sample_vector(channel, seconds); break;
-        case Channel::Target::rotation: transform.rotation = sample_rotation(channel, seconds); break;
-        case Channel::Target::scale: transform.scale = sample_vector(channel, seconds); break;
-        case Channel::Target::weights: sample_weights(channel, seconds, onto.weights[channel.node]); break;
+        case Channel::Target::position: transform.position = sample_vector(channel, keys); break;
+        case Channel::Target::rotation: transform.rotation = sample_rotation(channel, keys); break;
+        case Channel::Target::scale: transform.scale = sample_vector(channel, keys); break;
+        case Channel::Target::weights: sample_weights(channel, keys, onto.weights[channel.node]); break;
         }
     }
 }
 
-void mix_poses(LocalPose& pose, const LocalPose& toward, double share, std::span<const std::uint8_t> marked) {
+[[gnu::flatten]] void mix_poses(LocalPose& pose, const LocalPose& toward, double share,
+                                std::span<const std::uint8_t> marked) {
     if (share == 0) return;
     for (std::size_t index = 0; index < pose.transforms.size(); ++index) {
         if (!marked.empty() && marked[index] == 0) continue;
@@ -173,7 +206,7 @@ void mix_poses(LocalPose& pose, const LocalPose& toward, double share, std::span
     }
 }
 
-void compose_pose(const Model& model, const LocalPose& local, ModelPose& into) {
+[[gnu::flatten]] void compose_pose(const Model& model, const LocalPose& local, ModelPose& into) {
     into.weights = local.weights;
     into.model_from_node.resize(model.nodes.size());
     for (std::size_t index = 0; index < model.nodes.size(); ++index) {

@@ -1,5 +1,6 @@
 #include "assets/animation.hpp"
 #include "fixtures.hpp"
+#include "support/random.hpp"
 
 namespace fold::test {
 namespace {
@@ -64,6 +65,19 @@ TEST_F(Gltf, MorphTargetsMoveTangentsUvsAndColours) {
     EXPECT_TRUE(near(vertex.uv0, {-0.5, -1.5}));
     EXPECT_TRUE(near(vertex.uv1, {-0.5, -1.5}));
     EXPECT_TRUE(near(vertex.color, {1, 1, 0.5, 1}));
+}
+
+TEST(Poses, MixRotationsAlongTheShorterArc) {
+    Random random(1);
+    for (int trial = 0; trial < 2000; ++trial) {
+        const dquat from = random.rotation();
+        const dquat to =
+            from * rotation_from_degrees(random.point(random.between(0, 120))) * (trial % 2 == 0 ? 1.0 : -1.0);
+        const double share = random.between(0, 1);
+        LocalPose pose{{{.rotation = from}}, {{}}};
+        mix_poses(pose, {{{.rotation = to}}, {{}}}, share);
+        ASSERT_LT(glm::length(pose.transforms[0].rotation - glm::slerp(from, to, share)), 1e-6) << trial;
+    }
 }
 
 } // namespace

@@ -116,7 +116,8 @@ Deformer::Room Deformer::reserve(const Layout& layout) {
     return room;
 }
 
-void Deformer::write_joints(const Model& model, const Layout& layout, const Room& room, const ModelPose& pose) {
+[[gnu::flatten]] void Deformer::write_joints(const Model& model, const Layout& layout, const Room& room,
+                                             const ModelPose& pose) {
     uint written = 0;
     for (std::size_t index = 0; index < model.parts.size(); ++index) {
         const Model::Part& part = model.parts[index];
@@ -132,8 +133,8 @@ void Deformer::write_joints(const Model& model, const Layout& layout, const Room
     }
 }
 
-Bounds Deformer::write_part(const Model::Part& part, const Rig& rig, const Room& at, const ModelPose& pose,
-                            shader::Deformation& deformation) {
+[[gnu::flatten]] Bounds Deformer::write_part(const Model::Part& part, const Rig& rig, const Room& at,
+                                             const ModelPose& pose, shader::Deformation& deformation) {
     deformation.first_weights = part.skin >= 0 ? rig.first_weights : none;
     deformation.first_joint = at.first_joint;
     deformation.first_morph = at.first_morph;

@@ -12,7 +12,7 @@ namespace {
 /// A mesh is sent in pieces of this many vertices or indices.
 constexpr std::size_t mesh_piece = 8192;
 /// How many objects a thread poses at a time.
-constexpr std::size_t posing_share = 16;
+constexpr std::size_t posing_share = 8;
 
 shader::Part whole_mesh(const Models::StoredMesh& mesh) {
     const Bounds bounds = mesh.source->bounds.empty() ? Bounds{dvec3(0), dvec3(0)} : mesh.source->bounds;
