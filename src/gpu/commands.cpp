@@ -222,11 +222,13 @@ Staged Commands::stage_bytes(std::span<const std::byte> bytes) {
 }
 
 void Commands::upload_bytes(const Buffer& to, VkDeviceSize offset, std::span<const std::byte> bytes, Access access) {
-    if (bytes.empty()) return;
+    if (!bytes.empty()) copy(stage_bytes(bytes), to, bytes.size(), offset, access);
+}
+
+void Commands::copy(const Staged& from, const Buffer& to, VkDeviceSize size, VkDeviceSize to_offset, Access access) {
     order(std::array{to.use(access)});
-    const Staged staged = stage_bytes(bytes);
-    const VkBufferCopy region{staged.offset, to.offset() + offset, bytes.size()};
-    vkCmdCopyBuffer(commands_, staged.buffer, to.handle(), 1, &region);
+    const VkBufferCopy region{from.offset, to.offset() + to_offset, size};
+    vkCmdCopyBuffer(commands_, from.buffer, to.handle(), 1, &region);
 }
 
 void Commands::copy(const Buffer& from, const Buffer& to, VkDeviceSize size, VkDeviceSize to_offset) {

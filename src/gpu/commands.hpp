@@ -65,6 +65,8 @@ public:
     Staged stage_bytes(std::span<const std::byte> bytes);
     void upload_bytes(const Buffer& to, VkDeviceSize offset, std::span<const std::byte> bytes,
                       Access access = Access::write);
+    /// For bytes that were written straight into a stage.
+    void copy(const Staged& from, const Buffer& to, VkDeviceSize size, VkDeviceSize to_offset, Access access);
     void copy(const Buffer& from, const Buffer& to, VkDeviceSize size, VkDeviceSize to_offset = 0);
     void fill(const Buffer& buffer, std::uint32_t word, VkDeviceSize offset = 0);
 

@@ -3,6 +3,8 @@
 #include "support/scripted.hpp"
 
 #include <foldspace/runtime/client.hpp>
+#include <foldspace/scene/animation.hpp>
+#include <foldspace/scene/simulation_components.hpp>
 #include <foldspace/script/server_rules.hpp>
 
 namespace fold::test {
@@ -67,6 +69,40 @@ TEST(ServerRules, RunOnceAndClientsSeeWhatTheySpawnRemoveAndSetEvenIfTheyJoinLat
         if (message.code != "joined" && message.code != "small-buffer")
             log.push_back(message.code == "printed" ? message.message : message.code);
     EXPECT_THAT(log, testing::ElementsAre("script-limit", "player-1 came", "player-2 came"));
+}
+
+TEST(ServerRules, ClientsShowTheirClipsAndTweensAndGetTheirSounds) {
+    const Scripted scripted;
+    std::filesystem::copy_file("examples/showcase/models/fox.glb", scripted.folder.path() / "fox.glb");
+    std::filesystem::copy_file("tests/level/data/click.wav", scripted.folder.path() / "click.wav");
+    scripted.folder.write("fox.lua", R"(
+        function start(self) self:tween({["position.x"] = 3}, 0.2) end
+        function tweened(self)
+          self:play("run", {fade = 0.2})
+          self:play_sound("click.wav", {loop = true, pitch = 2})
+        end)");
+    const auto path = scripted.write_level(hall_with_a_door + R"({"id": "me", "player": {}},
+        {"id": "fox", "position": [0, 0, 5], "model": "fox.glb", "script": "fox.lua"})");
+    Level level = Level::open(path).value();
+    Server server = Server::open(level.scene(), {.port = 0}).value();
+    run_rules(server, level);
+    Visitor visitor(path, server.port());
+    Scene& shown = visitor.level.scene();
+    ASSERT_TRUE(eventually([&] {
+        for (int tick = 0; tick < 10; ++tick) {
+            must(server.advance(Server::tick_seconds));
+            must(visitor.client.advance(Server::tick_seconds));
+        }
+        return !shown.with<Sound>().empty();
+    }));
+    EXPECT_TRUE(std::filesystem::equivalent(shown.get<Sound>(shown.with<Sound>()[0])->file,
+                                            scripted.folder.path() / "click.wav"));
+    const auto paw_in = [](Scene& scene) {
+        scene.set_time(7);
+        return bone_pose(scene, scene.find("fox"), "Fore4.L").value().place().position;
+    };
+    EXPECT_EQ(paw_in(shown), paw_in(level.scene()));
+    EXPECT_NEAR(paw_in(shown).x, 3, 0.1);
 }
 
 } // namespace

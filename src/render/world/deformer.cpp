@@ -1,6 +1,7 @@
 #include "render/world/deformer.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <map>
 
 namespace fold::render {
@@ -39,21 +40,21 @@ uint append_offsets(std::vector<float>& all, const std::vector<Vector>& offsets)
     return first;
 }
 
-/// The rows of `model_from_joint * joint_from_mesh`. Only its translation needs doubles, for a mesh far from its
-/// origin.
-shader::Affine joint_matrix(const dmat4& model_from_joint, const mat4& joint_from_mesh) {
-    const mat3 axes = mat3(model_from_joint) * mat3(joint_from_mesh);
-    const vec3 origin(dmat3(model_from_joint) * dvec3(joint_from_mesh[3]) + dvec3(model_from_joint[3]));
-    const auto row = [&](int index) { return vec4(axes[0][index], axes[1][index], axes[2][index], origin[index]); };
-    return {row(0), row(1), row(2)};
-}
-
-template <class Record>
-std::uint64_t upload_list(const Recording& recording, Store& store, const std::vector<Record>& list,
-                          std::size_t count) {
-    const std::uint64_t address = store.make_room(recording, count * sizeof(Record));
-    recording.commands.upload_bytes(store.buffer(), 0, std::as_bytes(std::span(list).first(count)));
-    return address;
+/// Writes the rows of `model_from_joint * joint_from_mesh`. The sums are doubles, for a mesh far from its origin.
+void write_joint(shader::Affine& joint, const dmat4& model_from_joint, const mat4& joint_from_mesh) {
+    const auto write_row = [&](vec4& numbers, int row) {
+        const double x = model_from_joint[0][row];
+        const double y = model_from_joint[1][row];
+        const double z = model_from_joint[2][row];
+        const auto along = [&](const vec4& column) { return x * column.x + y * column.y + z * column.z; };
+        numbers.x = static_cast<float>(along(joint_from_mesh[0]));
+        numbers.y = static_cast<float>(along(joint_from_mesh[1]));
+        numbers.z = static_cast<float>(along(joint_from_mesh[2]));
+        numbers.w = static_cast<float>(along(joint_from_mesh[3]) + model_from_joint[3][row]);
+    };
+    write_row(joint.x, 0);
+    write_row(joint.y, 1);
+    write_row(joint.z, 2);
 }
 
 } // namespace
@@ -62,15 +63,15 @@ Deformer::Layout Deformer::layout_of(const Model& model) {
     Layout layout;
     std::map<int, uint> first_joint_of_skin;
     for (const Model::Part& part : model.parts) {
-        Room& room = layout.parts.emplace_back(Room{layout.joint_count, layout.morph_count});
-        layout.morph_count += static_cast<uint>(part.mesh->targets.size());
+        Room& room = layout.parts.emplace_back(layout.size);
+        layout.size.morphs += static_cast<uint>(part.mesh->targets.size());
         if (part.skin < 0) {
-            layout.joint_count += deforms(part) ? 1 : 0;
+            layout.size.joints += deforms(part) ? 1 : 0;
             continue;
         }
-        const auto [known, is_new] = first_joint_of_skin.try_emplace(part.skin, layout.joint_count);
-        room.first_joint = known->second;
-        if (is_new) layout.joint_count += static_cast<uint>(model.skins[part.skin].joints.size());
+        const auto [known, is_new] = first_joint_of_skin.try_emplace(part.skin, layout.size.joints);
+        room.joints = known->second;
+        if (is_new) layout.size.joints += static_cast<uint>(model.skins[part.skin].joints.size());
     }
     return layout;
 }
@@ -108,36 +109,44 @@ void Deformer::remove_rig(const Rig& rig, const Mesh& mesh) {
     offsets_.ranges.free(rig.first_offset, rig.offset_count);
 }
 
-Deformer::Room Deformer::reserve(const Layout& layout) {
-    const Room room = used_;
-    used_ = {room.first_joint + layout.joint_count, room.first_morph + layout.morph_count};
-    if (joints_.size() < used_.first_joint) joints_.resize(used_.first_joint);
-    if (morphs_.size() < used_.first_morph) morphs_.resize(used_.first_morph);
-    return room;
+Deformer::Room Deformer::reserve(const Recording& recording, const Room& size) {
+    const Room start = std::exchange(used_, used_ + size);
+    if (size.joints > 0)
+        staged_joints_.push_back(
+            {recording.commands.stage(size.joints * sizeof(shader::Affine)), start.joints, size.joints});
+    morphs_.resize(used_.morphs);
+    return start;
 }
 
-[[gnu::flatten]] void Deformer::write_joints(const Model& model, const Layout& layout, const Room& room,
-                                             const ModelPose& pose) {
+[[gnu::flatten]] std::span<const shader::Affine> Deformer::write_joints(const Model& model, const Layout& layout,
+                                                                        const Room& room, const ModelPose& pose) {
+    thread_local std::vector<shader::Affine> joints;
+    joints.resize(layout.size.joints);
     uint written = 0;
     for (std::size_t index = 0; index < model.parts.size(); ++index) {
         const Model::Part& part = model.parts[index];
-        if (!deforms(part) || layout.parts[index].first_joint < written) continue;
+        if (!deforms(part) || layout.parts[index].joints < written) continue;
         if (part.skin < 0) {
-            joints_[room.first_joint + written++] = shader::to_affine(pose.model_from_node[part.node]);
+            joints[written++] = shader::to_affine(pose.model_from_node[part.node]);
             continue;
         }
         const Model::Skin& skin = model.skins[part.skin];
         for (std::size_t joint = 0; joint < skin.joints.size(); ++joint)
-            joints_[room.first_joint + written++] =
-                joint_matrix(pose.model_from_node[skin.joints[joint]], skin.joint_from_mesh[joint]);
+            write_joint(joints[written++], pose.model_from_node[skin.joints[joint]], skin.joint_from_mesh[joint]);
     }
+    if (joints.empty()) return {};
+    const StagedJoints& staged = staged_joints_.back();
+    std::memcpy(staged.stage.data + (room.joints - staged.first) * sizeof(shader::Affine), joints.data(),
+                std::span(joints).size_bytes());
+    return joints;
 }
 
 [[gnu::flatten]] Bounds Deformer::write_part(const Model::Part& part, const Rig& rig, const Room& at,
-                                             const ModelPose& pose, shader::Deformation& deformation) {
+                                             std::span<const shader::Affine> joints, const ModelPose& pose,
+                                             shader::Deformation& deformation) {
     deformation.first_weights = part.skin >= 0 ? rig.first_weights : none;
-    deformation.first_joint = at.first_joint;
-    deformation.first_morph = at.first_morph;
+    deformation.first_joint = at.joints;
+    deformation.first_morph = at.morphs;
     deformation.morph_count = 0;
     vec3 shift(0);
     vec3 growth(0);
@@ -145,7 +154,7 @@ Deformer::Room Deformer::reserve(const Layout& layout) {
     for (std::size_t index = 0; index < std::min(weights.size(), rig.targets.size()); ++index) {
         if (weights[index] == 0) continue;
         const Rig::Target& target = rig.targets[index];
-        shader::Morph& morph = morphs_[at.first_morph + deformation.morph_count++];
+        shader::Morph& morph = morphs_[at.morphs + deformation.morph_count++];
         morph = target.lists;
         morph.weight = weights[index];
         shift += target.centre * morph.weight;
@@ -156,7 +165,7 @@ Deformer::Room Deformer::reserve(const Layout& layout) {
     vec3 low(std::numeric_limits<float>::max());
     vec3 high = -low;
     const auto add_reach = [&](const Rig::Reach& reach) {
-        const shader::Affine& joint = joints_[at.first_joint + reach.joint];
+        const shader::Affine& joint = joints[reach.joint];
         const vec4 own_centre(reach.centre + shift, 1);
         const vec4 own_half = vec4(reach.half_size + growth, 0) + glm::abs(own_centre) * skinning_rounding;
         const vec3 centre(glm::dot(joint.x, own_centre), glm::dot(joint.y, own_centre), glm::dot(joint.z, own_centre));
@@ -179,20 +188,32 @@ void Deformer::queue(shader::Deformation deformation) {
     queued_.push_back(deformation);
 }
 
+std::uint64_t Deformer::upload_joints(const Recording& recording, uint count) {
+    const std::uint64_t address = joint_store_.make_room(recording, count * sizeof(shader::Affine));
+    for (const StagedJoints& staged : staged_joints_)
+        recording.commands.copy(staged.stage, joint_store_.buffer(), staged.count * sizeof(shader::Affine),
+                                staged.first * sizeof(shader::Affine),
+                                staged.first == 0 ? gpu::Access::write : gpu::Access::write_part);
+    return address;
+}
+
 void Deformer::run(const Recording& recording) {
-    const Room used = std::exchange(used_, {});
-    if (queued_.empty()) return;
-    std::uint64_t sent = 0;
-    const shader::DeformPush push{.deformations = queued_store_.assign(recording, queued_),
-                                  .joints = upload_list(recording, joint_store_, joints_, used.first_joint),
-                                  .morphs = upload_list(recording, morph_store_, morphs_, used.first_morph),
-                                  .weights = weights_.flush(recording, sent),
-                                  .offsets = offsets_.flush(recording, sent),
-                                  .deformation_count = static_cast<uint>(queued_.size()),
-                                  .group_count = std::exchange(group_count_, 0)};
-    Pass(recording).changes_tables().run(recording.programs.compute("world/deform.comp"), push,
-                                         std::min(push.group_count, shader::max_groups));
+    if (!queued_.empty()) {
+        std::uint64_t sent = 0;
+        const shader::DeformPush push{.deformations = queued_store_.assign(recording, queued_),
+                                      .joints = upload_joints(recording, used_.joints),
+                                      .morphs = morph_store_.assign(recording, morphs_),
+                                      .weights = weights_.flush(recording, sent),
+                                      .offsets = offsets_.flush(recording, sent),
+                                      .deformation_count = static_cast<uint>(queued_.size()),
+                                      .group_count = group_count_};
+        const gpu::Pipeline& pipeline = recording.programs.compute("world/deform.comp");
+        Pass(recording).changes_tables().run(pipeline, push, std::min(group_count_, shader::max_groups));
+    }
+    used_ = {};
+    group_count_ = 0;
     queued_.clear();
+    staged_joints_.clear();
 }
 
 } // namespace fold::render

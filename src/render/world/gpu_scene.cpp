@@ -40,7 +40,7 @@ void GpuScene::update(const Recording& recording, const Scene& scene, const Chan
         update_rows(recording, scene, with_rows_of(earlier, changes.rows));
         late_models_ += std::ranges::count_if(earlier, [&](const auto& one) { return !arriving_.contains(one.first); });
     }
-    animate(scene, time_passed);
+    animate(recording, scene, time_passed);
     rows_moved_ = !changes.rows.empty() || !posings_.empty();
 
     instances_.gather();
@@ -86,7 +86,8 @@ void GpuScene::update_row(const Recording& recording, const Scene& scene, uint r
                               old.model->variant == find_variant(*model->model, model->variant);
         drawn.model = reusable ? old.model : models_.animated(recording, playing_of(scene, object), time_, stamp_);
         if (reusable) to_pose_.insert(row);
-        animated_.insert(row);
+        animated_[row] = {object, drawn.model.get(), drawn.model->layout.size,
+                          static_cast<uint>(drawn.model->parts.size())};
     }
 
     const bool same_shape = primitive == nullptr || !old.material ||
@@ -140,12 +141,14 @@ void GpuScene::mark_owned(const Scene& scene) {
     std::erase_if(owner_of_row_, [](const auto& entry) { return entry.second == none; });
 }
 
-void GpuScene::animate(const Scene& scene, bool time_passed) {
+void GpuScene::animate(const Recording& recording, const Scene& scene, bool time_passed) {
     posings_.clear();
-    for (const uint row : time_passed ? animated_ : to_pose_)
-        posings_.push_back({scene.at_row(row), drawn_[row].model.get(), to_pose_.contains(row)});
+    for (const uint row : to_pose_) posings_.emplace_back(animated_.at(row)).is_edited = true;
+    if (time_passed)
+        for (const auto& [row, posing] : animated_)
+            if (!to_pose_.contains(row)) posings_.push_back(posing);
     to_pose_.clear();
-    models_.pose(scene, posings_, stamp_);
+    models_.pose(recording, scene, posings_, stamp_);
     for (const Models::Posing& posing : posings_) hierarchy_.touch(posing.object.row);
 }
 

@@ -52,7 +52,7 @@ private:
     void update_row(const Recording& recording, const Scene& scene, uint row);
     void add_instances(const Scene& scene, ObjectId object, Drawn& drawn);
     void mark_owned(const Scene& scene);
-    void animate(const Scene& scene, bool time_passed);
+    void animate(const Recording& recording, const Scene& scene, bool time_passed);
 
     Loading loading_;
     Materials materials_{loading_};
@@ -65,7 +65,7 @@ private:
     std::uint64_t late_models_ = 0;
     std::set<ObjectId> owners_;
     std::map<uint, uint> owner_of_row_;
-    std::set<uint> animated_;
+    std::map<uint, Models::Posing> animated_; ///< By row.
     std::set<uint> to_pose_;
     std::vector<Models::Posing> posings_; ///< Those that the last update posed anew.
     shader::SceneTables tables_{};

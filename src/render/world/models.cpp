@@ -173,8 +173,8 @@ Models::Posed Models::make_posed(const Recording& recording, const Playing& play
         if (deforms(part)) add_deformation(posed, posed.parts.size() - 1);
     }
     posed.layout = Deformer::layout_of(*instance.model);
-    work_out_pose(posed, deformer_.reserve(posed.layout), playing, time, 0);
-    send_pose(posed);
+    work_out_pose(posed, deformer_.reserve(recording, posed.layout.size), playing, time, 0);
+    for (uint index = 0; index < posed.parts.size(); ++index) send_part(part_of(posed, index));
     return posed;
 }
 
@@ -220,7 +220,7 @@ std::shared_ptr<Models::Posed> Models::animated(const Recording& recording, cons
         delete dropped;
     };
     std::shared_ptr<Posed> posed(new Posed(make_posed(recording, playing, time)), drop);
-    posed->posed_in = stamp;
+    posed->made_in = stamp;
     return posed;
 }
 
@@ -229,7 +229,7 @@ void Models::work_out_pose(Posed& posed, const Deformer::Room& room, const Playi
     thread_local ModelPose pose;
     playing.pose(time, pose);
     posed.time = time;
-    deformer_.write_joints(model, posed.layout, room, pose);
+    const std::span<const shader::Affine> joints = deformer_.write_joints(model, posed.layout, room, pose);
     for (std::size_t index = 0; index < posed.parts.size(); ++index) {
         shader::Part& record = posed.parts[index];
         record.previous_object_from_mesh = record.object_from_mesh;
@@ -243,35 +243,52 @@ void Models::work_out_pose(Posed& posed, const Deformer::Room& room, const Playi
         shader::Deformation& deformation = posed.deformations[index];
         deformation.to_vertex = record.first_vertex;
         const Deformer::Room& own = posed.layout.parts[index];
-        const Deformer::Room at{room.first_joint + own.first_joint, room.first_morph + own.first_morph};
-        const Bounds bounds =
-            deformer_.write_part(model.parts[index], *posed.meshes[index]->rig, at, pose, deformation);
+        const Bounds bounds = deformer_.write_part(model.parts[index], *posed.meshes[index]->rig, room + own,
+                                                   joints.subspan(own.joints), pose, deformation);
         record.centre = bounds.centre();
         record.half_size = bounds.size() / 2.0;
     }
 }
 
-void Models::send_pose(const Posed& posed) {
-    for (uint index = 0; index < posed.parts.size(); ++index) {
-        parts_.set(posed.first_part + index, posed.parts[index]);
-        deformer_.queue(posed.deformations[index]);
-    }
+void Models::send_part(const PosedPart& posed) {
+    parts_.set(posed.index, posed.record);
+    deformer_.queue(posed.deformation);
 }
 
-void Models::pose(const Scene& scene, std::vector<Posing>& posings, uint stamp) {
-    std::erase_if(posings, [&](const Posing& posing) { return posing.posed->posed_in == stamp; });
-    for (Posing& posing : posings) posing.room = deformer_.reserve(posing.posed->layout);
-    parallel_for(shader::groups_for(posings.size(), posing_share), [&](std::size_t turn) {
+void Models::pose(const Recording& recording, const Scene& scene, std::vector<Posing>& posings, uint stamp) {
+    struct Start {
+        Deformer::Room room;
+        uint part = 0;
+    };
+    std::vector<Start> starts;
+    Start end;
+    for (std::size_t index = 0; index < posings.size(); ++index) {
+        if (index % posing_share == 0) starts.push_back(end);
+        end = {end.room + posings[index].size, end.part + posings[index].part_count};
+    }
+    const Deformer::Room reserved_room = deformer_.reserve(recording, end.room);
+    posed_parts_.resize(end.part);
+
+    parallel_for(starts.size(), [&](std::size_t turn) {
         const std::size_t first = turn * posing_share;
+        Start at = starts[turn];
         for (Posing& posing : std::span(posings).subspan(first, std::min(posing_share, posings.size() - first))) {
+            Posed& posed = *posing.posed;
             const Playing playing = playing_of(scene, posing.object);
-            if (!posing.is_edited && holds_still(playing, posing.posed->time, scene.time())) continue;
-            work_out_pose(*posing.posed, posing.room, playing, scene.time(), stamp);
-            posing.posed->posed_in = stamp;
+            const bool moves =
+                posed.made_in != stamp && (posing.is_edited || !holds_still(playing, posed.time, scene.time()));
+            if (moves)
+                work_out_pose(posed, reserved_room + at.room, playing, scene.time(), stamp);
+            else
+                posing.posed = nullptr;
+            for (uint index = 0; index < posing.part_count; ++index)
+                posed_parts_[at.part++] = moves ? part_of(posed, index) : PosedPart{};
+            at.room = at.room + posing.size;
         }
     });
-    std::erase_if(posings, [&](const Posing& posing) { return posing.posed->posed_in != stamp; });
-    for (const Posing& posing : posings) send_pose(*posing.posed);
+    std::erase_if(posings, [](const Posing& posing) { return posing.posed == nullptr; });
+    for (const PosedPart& part : posed_parts_)
+        if (part.index != none) send_part(part);
 }
 
 void Models::flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent) {

@@ -30,14 +30,16 @@ public:
         Deformer::Layout layout;
         std::vector<shader::Deformation> deformations; ///< One for each part.
         double time = 0;                               ///< Of its pose.
-        uint posed_in = 0;                             ///< The last update that gave it one.
+        uint made_in = 0;                              ///< The update, which gave it its first.
     };
-    /// An object whose model is to be brought to the scene's time.
+    /// An object whose model is to be brought to the scene's time. It repeats the model's sizes, since another thread
+    /// last had the model, and a crowd's are slow to fetch from there.
     struct Posing {
         ObjectId object;
         Posed* posed = nullptr;
+        Deformer::Room size;
+        uint part_count = 0;
         bool is_edited = false; ///< It may have another pose though no time has passed.
-        Deformer::Room room;
     };
 
     using Meshes = std::vector<std::shared_ptr<StoredMesh>>;
@@ -53,7 +55,7 @@ public:
     /// A copy of its own, for `pose` to move.
     std::shared_ptr<Posed> animated(const Recording& recording, const Playing& playing, double time, uint stamp);
     /// Poses each once, however many views show it, and removes from the list those that have held still.
-    void pose(const Scene& scene, std::vector<Posing>& posings, uint stamp);
+    void pose(const Recording& recording, const Scene& scene, std::vector<Posing>& posings, uint stamp);
 
     /// Vertices are not counted in `sent`.
     void flush(const Recording& recording, shader::SceneTables& tables, std::uint64_t& sent);
@@ -61,6 +63,16 @@ public:
     void deform(const Recording& recording) { deformer_.run(recording); }
 
 private:
+    /// What a new pose has made of one part.
+    struct PosedPart {
+        uint index = none; ///< In the table. None for one that has held still.
+        shader::Part record{};
+        shader::Deformation deformation{};
+    };
+
+    static PosedPart part_of(const Posed& posed, uint index) {
+        return {posed.first_part + index, posed.parts[index], posed.deformations[index]};
+    }
     /// Makes room for a mesh, whose vertices and indices are still to be sent.
     std::shared_ptr<StoredMesh> reserved(const std::shared_ptr<const Mesh>& mesh);
     /// Returns whether it is whole.
@@ -74,7 +86,7 @@ private:
     void add_deformation(Posed& posed, std::size_t index);
     /// Changes only `posed` and its room, so threads may work on different ones at once.
     void work_out_pose(Posed& posed, const Deformer::Room& room, const Playing& playing, double time, uint stamp);
-    void send_pose(const Posed& posed);
+    void send_part(const PosedPart& posed);
     void release(const Posed& posed);
 
     Materials& materials_;
@@ -86,6 +98,7 @@ private:
     Table<shader::Lod> lods_;
     Table<shader::Part> parts_;
     Deformer deformer_;
+    std::vector<PosedPart> posed_parts_;
     SharedCache<const Mesh*, StoredMesh> meshes_;
     SharedCache<std::pair<const Model*, std::size_t>, Posed> at_rest_; ///< By model and variant.
     std::map<Shape, std::pair<uint, std::shared_ptr<StoredMesh>>> primitives_;
