@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(foldspace VERSION 0.1.0 DESCRIPTION "An engine for worlds of many spaces joined by portals" LANGUAGES C CXX)
+project(foldspace VERSION 0.2.0 DESCRIPTION "An engine for worlds of many spaces joined by portals" LANGUAGES C CXX)
 
 option(FOLDSPACE_APPS "Build the command line, the player and the editor" ${PROJECT_IS_TOP_LEVEL})
 option(FOLDSPACE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})

@@ -6,7 +6,8 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/foldspace)
 install(TARGETS foldspace foldspace_game EXPORT foldspace INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/foldspace TYPE INCLUDE)
 install(EXPORT foldspace NAMESPACE foldspace:: FILE foldspace-targets.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(foldspace-config-version.cmake COMPATIBILITY SameMinorVersion)
+# A program written for an earlier 0.x still builds, so it may find this one.
+write_basic_package_version_file(foldspace-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/foldspace-config.cmake ${PROJECT_BINARY_DIR}/foldspace-config-version.cmake
     DESTINATION ${package_folder})
 

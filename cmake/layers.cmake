@@ -7,7 +7,7 @@ string(REPLACE "," ";" FOLD_LAYERS "${FOLD_LAYER_ROWS}")
 # The internal headers that are meant for higher layers. Every other, and above all a `state.hpp`, is its layer's own.
 set(FOLD_OFFERED_HEADERS
     core/failure.hpp core/files.hpp core/geometry.hpp core/jobs.hpp core/json.hpp core/json_field.hpp core/log.hpp
-    core/missing_files.hpp
+    core/disk_cache.hpp core/gpu_spans.hpp core/missing_files.hpp
     core/exported.hpp level/files/contents.hpp gpu/shader_compiler.hpp render/compile_ahead.hpp ui/fonts.hpp
     topology/beam_tree.hpp topology/bent_route.hpp topology/limits.hpp topology/polygon.hpp topology/route_tree.hpp
     topology/straddling.hpp topology/vicinity.hpp topology/view_tree.hpp

@@ -4,6 +4,7 @@
 #include "timing.hpp"
 
 #include <foldspace/render/cameras.hpp>
+#include <foldspace/render/rasterisers.hpp>
 
 #include <fmt/format.h>
 
@@ -22,6 +23,7 @@ struct BenchCall {
     int frames = 120;
     int warm_up = 10;
     bool json = false;
+    bool rasterisers = false;
     RenderSettings settings;
 };
 
@@ -122,6 +124,22 @@ void report(const BenchCall& call, const std::string& device, const Measures& me
     print_json(json_object(members));
 }
 
+Result<> compare_rasterisers(const BenchCall& call, const Scene& scene, Renderer& renderer,
+                             const RenderSettings& settings) {
+    return choose_eye(scene, call.camera, static_cast<double>(settings.width) / settings.height)
+        .and_then([&](const Eye& eye) { return time_rasterisers(renderer, scene, eye, settings); })
+        .map([&](const RasteriserTimes& times) {
+            const std::string best = times.compute_is_best() ? "compute" : "hardware";
+            if (call.json)
+                return print_json(json_object({{"device", json(renderer.device_name())},
+                                               {"compute_ms", json(times.compute_ms)},
+                                               {"hardware_ms", json(times.hardware_ms)},
+                                               {"chosen", json(best)}}));
+            fmt::print("{} at {}\ncompute {:.3f} ms, hardware {:.3f} ms; a game would take {}\n",
+                       renderer.device_name(), call.size, times.compute_ms, times.hardware_ms, best);
+        });
+}
+
 Result<> bench(const BenchCall& call) {
     const Result<uvec2> size = parse_size(call.size);
     if (!size) return fail(size.error());
@@ -132,6 +150,7 @@ Result<> bench(const BenchCall& call) {
     if (!level) return fail(level.error());
     Result<Renderer> renderer = Renderer::create();
     if (!renderer) return fail(renderer.error());
+    if (call.rasterisers) return compare_rasterisers(call, level->scene(), *renderer, settings);
     return measure(call, level->scene(), *renderer, settings).map([&](const Measures& measures) {
         report(call, renderer->device_name(), measures);
     });
@@ -149,6 +168,7 @@ void add_bench(const Command& program) {
     command.option("--warm-up", call->warm_up, "How many frames to draw first").range(1, 100000);
     command.option("--depth", call->settings.depth, "How many openings sight crosses").range(0, 64);
     command.flag("--plain", call->settings.plain, "Time what render --plain draws");
+    command.flag("--rasterisers", call->rasterisers, "Only time both rasterisers, as a game does when it starts");
     command.json_flag(call->json);
     command.run([call] { return bench(*call); });
 }

@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
+#include <foldspace/core/profile.hpp>
 #include <foldspace/scene/declaration.hpp>
 #include <foldspace/version.hpp>
 
@@ -18,6 +19,7 @@ struct Command::Outcome {
     std::function<Result<>()> action;
     std::vector<std::function<Result<>()>> actions; ///< All of them, since they own the options' values.
     std::vector<const bool*> json_flags;
+    std::string profile;
 };
 
 namespace {
@@ -78,7 +80,7 @@ int run_program(int count, char** arguments) {
         fmt::print(stderr, "foldspace: \"{}\" is not a command.\n\n{}", printable(app.remaining().front()), app.help());
         return 2;
     }
-    if (outcome.action) return finish(run_safely(outcome.action), outcome);
+    if (outcome.action) return finish(profiled(outcome.profile, [&] { return run_safely(outcome.action); }), outcome);
     fmt::print(stderr, "{}", app.help());
     return 2;
 }
@@ -145,6 +147,8 @@ void Command::examples(const std::string& text) const {
 }
 
 void Command::run(std::function<Result<>()> action) const {
+    if (!app_->get_prefix_command())
+        app_->add_option("--profile", outcome_->profile, "Write where the time went, for Perfetto")->type_name("FILE");
     outcome_->actions.push_back(action);
     app_->callback([outcome = outcome_, action = std::move(action)] { outcome->action = action; });
 }

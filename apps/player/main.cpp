@@ -6,6 +6,7 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
+#include <foldspace/core/profile.hpp>
 #include <foldspace/scene/declaration.hpp>
 
 namespace {
@@ -86,6 +87,7 @@ int main(int count, char** arguments) {
     Options options;
     std::vector<unsigned> size;
     std::optional<double> resolution;
+    std::string profile;
     CLI::App app("Play a level in a window. F1 shows and hides the keys.", "foldspace play");
     try {
         add_window_options(app, options, size, resolution);
@@ -97,13 +99,15 @@ int main(int count, char** arguments) {
             add_level_options(app, options);
         }
         add_joining_options(app, options);
+        app.add_option("--profile", profile, "Write where the time went, for Perfetto")->type_name("FILE");
         app.parse(count, arguments);
         for (const std::optional<double>& number : {resolution, options.game.frame_rate, options.game.seconds})
             if (number && std::isnan(*number)) throw CLI::ValidationError("An option's value is not a number");
         if (size.size() == 2) options.game.size = {size[0], size[1]};
         options.game.picture.resolution = resolution.value_or(1);
         if (resolution) options.game.frame_rate = 0;
-        const fold::Result<> played = fold::load_components().and_then([&] { return fold::player::play(options); });
+        const auto play = [&] { return fold::player::play(options); };
+        const fold::Result<> played = fold::load_components().and_then([&] { return fold::profiled(profile, play); });
         if (!played) fmt::print(stderr, "foldspace: {}\n", played.error().message);
         return played ? 0 : 1;
     } catch (const CLI::ParseError& error) {

@@ -7,6 +7,7 @@
 #include "godot.hpp"
 #include "light_errors.hpp"
 #include "plot.hpp"
+#include "repeats.hpp"
 
 #include <foldspace/level/level.hpp>
 #include <foldspace/render/cameras.hpp>
@@ -255,6 +256,8 @@ public:
             static_cast<double>(most_bytes) / 1e6);
     }
 
+    void repeats() { print_repeats(options_); }
+
     /// Each start is a new process, since a driver keeps what it has compiled.
     void start() {
         const auto caches = std::filesystem::temp_directory_path() / fmt::format("foldspace-cold-{}", ::getpid());
@@ -346,7 +349,8 @@ const std::vector<std::pair<std::string, void (Suite::*)()>> sections{
     {"stress", &Suite::stress_scene}, {"crowd", &Suite::crowd},         {"rows", &Suite::rows},
     {"layers", &Suite::layers},       {"showcase", &Suite::showcase},   {"play", &Suite::play},
     {"tour", &Suite::showcase_tour},  {"start", &Suite::start},         {"bounce", &Suite::bounce},
-    {"traced", &Suite::traced},       {"particles", &Suite::particles}, {"godot", &Suite::godot}};
+    {"traced", &Suite::traced},       {"particles", &Suite::particles}, {"repeats", &Suite::repeats},
+    {"godot", &Suite::godot}};
 
 } // namespace
 

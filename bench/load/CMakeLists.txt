@@ -1,1 +1,1 @@
-fold_program(bench_load LINKS foldspace)
+fold_program(bench_load LINKS foldspace nlohmann_json::nlohmann_json)

@@ -2,8 +2,10 @@
 #include "assets/images.hpp"
 #include "assets/lower_case.hpp"
 
+#include <IexBaseExc.h>
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
+#include <ImfIO.h>
 #include <ImfInputPart.h>
 #include <ImfMultiPartInputFile.h>
 #include <ImfPartType.h>
@@ -72,6 +74,26 @@ int likelihood(const ExrLayer& layer) {
     return 2 + (absent == 0 ? 1 : 0) + (layer.is_finished_picture ? 2 : 0);
 }
 
+class ExrBytes final : public Imf::IStream {
+public:
+    ExrBytes(std::string_view bytes, std::string_view name) : IStream(std::string(name).c_str()), bytes_(bytes) {}
+
+    std::string_view bytes() const { return bytes_; }
+
+    bool read(char* out, int count) override {
+        if (count < 0 || at_ > bytes_.size() || bytes_.size() - at_ < static_cast<std::size_t>(count))
+            throw Iex::InputExc("The file ends too soon.");
+        at_ += bytes_.copy(out, count, at_);
+        return at_ < bytes_.size();
+    }
+    std::uint64_t tellg() override { return at_; }
+    void seekg(std::uint64_t position) override { at_ = position; }
+
+private:
+    std::string_view bytes_;
+    std::uint64_t at_ = 0;
+};
+
 /// Reads one row of the picture into the pixels that it was made with.
 using RowReader = std::function<void(int y)>;
 
@@ -89,27 +111,27 @@ RowReader rows_of_channels(Imf::MultiPartInputFile& file, const ExrLayer& layer,
     return [part](int y) mutable { part.readPixels(y); };
 }
 
-RowReader rows_of_luminance_and_chroma(const std::filesystem::path& path, const ExrLayer& layer,
-                                       std::span<Imf::Rgba> row) {
-    const auto file = std::make_shared<Imf::RgbaInputFile>(path.c_str(), layer.name);
+RowReader rows_of_luminance_and_chroma(ExrBytes& stream, const ExrLayer& layer, std::span<Imf::Rgba> row) {
+    const auto file = std::make_shared<Imf::RgbaInputFile>(stream, layer.name);
     file->setFrameBuffer(row.data() - file->dataWindow().min.x, 1, 0);
     return [file](int y) { file->readPixels(y); };
 }
 
-Result<HdrImage> read_layer(const std::filesystem::path& path, Imf::MultiPartInputFile& file, const ExrLayer& layer) {
+Result<HdrImage> read_layer(const ExrBytes& stream, Imf::MultiPartInputFile& file, const ExrLayer& layer) {
     const Imath::Box2i window = file.header(layer.part).dataWindow();
     const std::int64_t width = std::int64_t{window.max.x} - window.min.x + 1;
     const std::int64_t height = std::int64_t{window.max.y} - window.min.y + 1;
-    if (auto fits = check_image_size(width, height, path.string()); !fits) return fail(fits.error());
+    if (auto fits = check_image_size(width, height, stream.fileName()); !fits) return fail(fits.error());
     HdrImage image{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
     std::vector<Imf::Rgba> row(image.width, Imf::Rgba(0, 0, 0));
 
     const bool has_luminance = !layer.luminance().empty() && std::ranges::count(layer.colors(), "") > 0;
     // OpenEXR turns chroma into colours only in a file's first part.
     const bool has_chroma = has_luminance && layer.channels.contains("ry") && layer.part == 0;
+    ExrBytes again(stream.bytes(), stream.fileName());
     const RowReader read_row =
         has_chroma
-            ? rows_of_luminance_and_chroma(path, layer, row)
+            ? rows_of_luminance_and_chroma(again, layer, row)
             : rows_of_channels(file, layer,
                                has_luminance ? std::array<std::string, 3>{layer.luminance()} : layer.colors(), row);
     for (int y = window.min.y; y <= window.max.y; ++y) {
@@ -123,29 +145,29 @@ Result<HdrImage> read_layer(const std::filesystem::path& path, Imf::MultiPartInp
     return image;
 }
 
-tl::unexpected<Error> no_colors(const std::filesystem::path& path, const std::vector<ExrLayer>& layers) {
+tl::unexpected<Error> no_colors(std::string_view name, const std::vector<ExrLayer>& layers) {
     constexpr std::size_t most_listed = 12;
     std::vector<std::string> names;
     for (const ExrLayer& layer : layers)
         for (const auto& [rest, whole] : layer.channels)
             if (names.size() < most_listed) names.push_back(whole);
     return fail("bad-image",
-                fmt::format("{} has no colour or luminance among its channels ({}). Export it with R, G and B.",
-                            path.string(), fmt::join(names, ", ")));
+                fmt::format("{} has no colour or luminance among its channels ({}). Export it with R, G and B.", name,
+                            fmt::join(names, ", ")));
 }
 
 } // namespace
 
-Result<HdrImage> read_exr_colors(const std::filesystem::path& path) {
+Result<HdrImage> decode_exr_colors(std::string_view bytes, std::string_view name) {
     try {
-        Imf::MultiPartInputFile file(path.c_str());
+        ExrBytes stream(bytes, name);
+        Imf::MultiPartInputFile file(stream);
         const std::vector<ExrLayer> layers = layers_of(file);
         const auto best = std::ranges::max_element(layers, {}, likelihood);
-        if (best == layers.end() || likelihood(*best) == 0) return no_colors(path, layers);
-        return read_layer(path, file, *best);
+        if (best == layers.end() || likelihood(*best) == 0) return no_colors(name, layers);
+        return read_layer(stream, file, *best);
     } catch (const std::exception& error) {
-        return fail("bad-image",
-                    fmt::format("{} cannot be decoded ({}). Export it again.", path.string(), error.what()));
+        return fail("bad-image", fmt::format("{} cannot be decoded ({}). Export it again.", name, error.what()));
     }
 }
 

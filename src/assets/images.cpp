@@ -2,12 +2,15 @@
 
 #include "core/files.hpp"
 
+#include <foldspace/core/profile.hpp>
+
 #include <fmt/core.h>
 #include <glm/gtc/color_space.hpp>
 #include <stb_image.h>
 #include <webp/decode.h>
 
 #include <algorithm>
+#include <span>
 
 // Error "bad-image": An image cannot be decoded, or has no channel that can be shown.
 
@@ -16,6 +19,8 @@ namespace {
 
 constexpr int max_image_side = 16384;
 constexpr std::uintmax_t max_file_bytes = 1 << 30;
+/// An image gives up its pixels only for this many bytes or more.
+constexpr std::size_t least_saving = 128 << 10;
 constexpr std::string_view exr_signature = "\x76\x2f\x31\x01";
 constexpr std::string_view ktx_signature = "\xabKTX";
 
@@ -84,6 +89,21 @@ HdrImage to_linear(const Image& image) {
     return linear;
 }
 
+Result<HdrImage> decode_hdr_image(std::string_view bytes, std::string_view name) {
+    if (bytes.starts_with(exr_signature)) return decode_exr_colors(bytes, name);
+    if (stbi_is_hdr_from_memory(data_of(bytes), size_of(bytes)) != 0) return decode_radiance(bytes, name);
+    return decode_image(bytes, name).map(to_linear);
+}
+
+template <class Picture>
+Result<Picture> decoded_again(const Picture& held, Result<Picture> (*decode)(std::string_view, std::string_view)) {
+    if (held.encoded.empty()) return held;
+    Result<Picture> decoded = decode(held.encoded, "An image");
+    if (decoded && (decoded->width != held.width || decoded->height != held.height))
+        return fail("bad-image", "An image's size is not that of its encoded bytes.");
+    return decoded;
+}
+
 } // namespace
 
 Result<> check_image_size(std::int64_t width, std::int64_t height, std::string_view name) {
@@ -99,6 +119,7 @@ vec3 finite_radiance(vec3 radiance) {
 }
 
 Result<Image> decode_image(std::string_view bytes, std::string_view name) {
+    const ProfileSpan span("decode an image");
     if (bytes.starts_with("RIFF") && bytes.size() >= 12 && bytes.substr(8, 4) == "WEBP")
         return decode_webp(bytes, name);
     if (bytes.starts_with(ktx_signature)) return undecodable(name, "it is a KTX file, which is not supported");
@@ -114,18 +135,17 @@ Result<Image> decode_image(std::string_view bytes, std::string_view name) {
 }
 
 Result<Image> load_image(std::string_view bytes, std::string_view name, bool keeps_pixels) {
-    constexpr std::size_t least_saving = 128 << 10;
     Result<Image> image = decode_image(bytes, name);
     if (keeps_pixels || !image || bytes.size() + least_saving > image->rgba.size()) return image;
     return Image{.width = image->width, .height = image->height, .encoded = std::string(bytes)};
 }
 
 Result<Image> with_pixels(const Image& image) {
-    if (image.encoded.empty()) return image;
-    Result<Image> decoded = decode_image(image.encoded, "An image");
-    if (decoded && (decoded->width != image.width || decoded->height != image.height))
-        return fail("bad-image", "An image's size is not that of its encoded bytes.");
-    return decoded;
+    return decoded_again(image, decode_image);
+}
+
+Result<HdrImage> with_pixels(const HdrImage& image) {
+    return decoded_again(image, decode_hdr_image);
 }
 
 Result<Image> read_image(const std::filesystem::path& path, bool keeps_pixels) {
@@ -134,12 +154,12 @@ Result<Image> read_image(const std::filesystem::path& path, bool keeps_pixels) {
     return load_image(*bytes, path.string(), keeps_pixels);
 }
 
-Result<HdrImage> read_hdr_image(const std::filesystem::path& path) {
-    const Result<std::string> bytes = read_file(path, max_file_bytes);
+Result<HdrImage> read_hdr_image(const std::filesystem::path& path, bool keeps_pixels) {
+    Result<std::string> bytes = read_file(path, max_file_bytes);
     if (!bytes) return fail(bytes.error());
-    if (bytes->starts_with(exr_signature)) return read_exr_colors(path);
-    if (stbi_is_hdr_from_memory(data_of(*bytes), size_of(*bytes)) != 0) return decode_radiance(*bytes, path.string());
-    return decode_image(*bytes, path.string()).map(to_linear);
+    Result<HdrImage> image = decode_hdr_image(*bytes, path.string());
+    if (keeps_pixels || !image || bytes->size() + least_saving > std::span(image->pixels).size_bytes()) return image;
+    return HdrImage{.width = image->width, .height = image->height, .encoded = std::move(*bytes)};
 }
 
 } // namespace fold

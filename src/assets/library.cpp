@@ -104,7 +104,7 @@ Result<std::shared_ptr<const Image>> AssetLibrary::image(const fs::path& path) {
 }
 
 Result<std::shared_ptr<const HdrImage>> AssetLibrary::hdr_image(const fs::path& path) {
-    return state_->hdr_images.get(path, [&](auto&) { return read_hdr_image(path); });
+    return state_->hdr_images.get(path, [&](auto&) { return read_hdr_image(path, keeps_pixels()); });
 }
 
 Result<std::shared_ptr<const MaterialGraph>> AssetLibrary::graph(const fs::path& path) {

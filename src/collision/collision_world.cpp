@@ -1,6 +1,8 @@
 #include "collision/state.hpp"
 #include "collision/straddle.hpp"
 
+#include <foldspace/core/profile.hpp>
+
 namespace fold {
 namespace {
 
@@ -72,6 +74,7 @@ CollisionWorld& CollisionWorld::operator=(CollisionWorld&&) noexcept = default;
 CollisionWorld::~CollisionWorld() = default;
 
 void CollisionWorld::update(const Scene& scene) {
+    const ProfileSpan span("colliders");
     state_->update(scene);
 }
 

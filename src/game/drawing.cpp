@@ -1,6 +1,8 @@
 // A game's picture, and what lies over it.
 #include "game/state.hpp"
 
+#include <foldspace/render/rasterisers.hpp>
+
 #include <fmt/core.h>
 
 namespace fold {
@@ -53,6 +55,17 @@ Result<bool> Game::State::prepare() {
     return false;
 }
 
+// A software driver would take seconds to find that compute is best.
+Result<> Game::State::choose_rasteriser(const Scene& scene, Eye& eye) {
+    if (std::exchange(has_chosen_rasteriser, true) || renderer.is_software() || !picture.optimisations.compute_raster)
+        return {};
+    return time_rasterisers(renderer, scene, eye, picture).map([&](const RasteriserTimes& times) {
+        picture.optimisations.compute_raster = times.compute_is_best();
+        eye.cut = true;
+        last_frame.reset();
+    });
+}
+
 Result<> Game::State::draw(double seconds) {
     choose_picture(seconds);
     if (has_finished && playthrough() != nullptr && playthrough()->is_loading())
@@ -62,7 +75,8 @@ Result<> Game::State::draw(double seconds) {
     if (!*is_ready) return {};
 
     const Scene& scene = played->level().scene();
-    const Eye eye = played->take_eye();
+    Eye eye = played->take_eye();
+    if (Result<> chosen = choose_rasteriser(scene, eye); !chosen) return chosen;
     if (Result<> drawn = renderer.draw(scene, eye, picture); !drawn) return drawn;
     for (FrameStats& finished : renderer.finished_frames()) {
         stats = std::move(finished);
@@ -77,6 +91,8 @@ Result<> Game::State::draw(double seconds) {
     if (page.empty()) widgets.draw(overlay);
     if (!page.empty()) menu.draw(overlay);
     hud.draw(overlay, window.size(), status(), page.empty() && !widgets.is_interactive());
+    if (hud.detail == game::Hud::Detail::status)
+        frame_graph.draw(overlay, window.size(), picture.target_seconds * 1000);
     if (Result<> shown = renderer.present(overlay, preferences["vsync"] != 0); !shown) return shown;
 
     const std::string& space = scene.space_name(eye.pose.space);
@@ -90,6 +106,7 @@ std::string Game::State::status() {
     std::string text =
         fmt::format("{:.1f} ms    {} × {}    {} view{}", frame_ms, std::lround(picture.width * stats.resolution),
                     std::lround(picture.height * stats.resolution), stats.views, stats.views == 1 ? "" : "s");
+    if (hud.detail == game::Hud::Detail::status) text += fmt::format("    GPU {:.1f} ms", stats.gpu_ms);
     if (const double scale = played->world().character()->scale; std::abs(scale - 1) > 0.005)
         text += fmt::format("    size {:.3g}", scale);
     if (playthrough() != nullptr && playthrough()->is_flying()) text += "    flying";

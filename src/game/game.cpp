@@ -2,6 +2,8 @@
 #include "game/message_box.hpp"
 #include "game/state.hpp"
 
+#include <foldspace/core/profile.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -192,12 +194,14 @@ Result<Game> Game::join(Level level, const ClientDef& server, const GameDef& def
 }
 
 Result<bool> Game::frame() {
+    const ProfileSpan span("frame");
     State& state = *state_;
     if (state.has_finished) return false;
     const State::Clock::time_point now = State::Clock::now();
     const double elapsed =
         std::chrono::duration<double>(now - std::exchange(state.last_frame, now).value_or(now)).count();
     const double seconds = std::min(elapsed, longest_frame_seconds);
+    if (elapsed > 0) state.frame_graph.add(1000 * elapsed, state.stats.gpu_ms);
     state.frame_ms += (1000 * elapsed - state.frame_ms) * std::min(elapsed / status_easing_seconds, 1.0);
 
     state.follow_settings();

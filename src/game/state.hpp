@@ -1,6 +1,7 @@
 #pragma once
 
 #include "game/controls.hpp"
+#include "game/frame_graph.hpp"
 #include "game/hud.hpp"
 #include "game/played.hpp"
 #include "game/preferences.hpp"
@@ -51,6 +52,8 @@ struct Game::State {
     RenderSettings picture;
     bool is_overloaded = false;
     FrameStats stats;
+    game::FrameGraph frame_graph;
+    bool has_chosen_rasteriser = false;
     Overlay overlay;
     std::uint64_t scene_prepared = 0;
     double frame_ms = 0;
@@ -84,6 +87,8 @@ struct Game::State {
     Result<> draw(double seconds);
     /// Returns whether the scene is ready.
     Result<bool> prepare();
+    /// Times both before the first picture, whose eye it then makes a cut.
+    Result<> choose_rasteriser(const Scene& scene, Eye& eye);
     void choose_picture(double seconds);
     std::string status();
     void save_screenshot();

@@ -1,5 +1,9 @@
 #include "gpu/commands.hpp"
 
+#include "core/gpu_spans.hpp"
+
+#include <foldspace/core/profile.hpp>
+
 #include <algorithm>
 #include <array>
 #include <cassert>
@@ -133,6 +137,7 @@ void Commands::submit(const Handshake& handshake) {
     check(vkEndCommandBuffer(commands_), "recording a frame");
     device_.check_validation();
     check(vkResetFences(device_.handle(), 1, &fence_), "starting a frame");
+    submitted_at_ = profile_time();
     submission_ = device_.submit(std::array{prologue_, commands_}, fence_, handshake);
 }
 
@@ -142,11 +147,13 @@ bool Commands::done() const {
 
 void Commands::wait() {
     if (submission_ == 0) return;
+    const ProfileSpan span("wait for the GPU");
     const auto deadline = std::chrono::steady_clock::now() + max_polling;
     while (!device_.is_software() && !done() && std::chrono::steady_clock::now() < deadline) {
     }
     check(vkWaitForFences(device_.handle(), 1, &fence_, VK_TRUE, UINT64_MAX), "drawing a frame");
     device_.finished(std::exchange(submission_, 0));
+    if (is_profiling()) add_gpu_spans(&device_, submitted_at_, spans());
     device_.check_validation();
 }
 
@@ -159,20 +166,29 @@ void Commands::mark(const char* name) {
     if (device_.is_software()) barrier();
 }
 
-std::vector<Timing> Commands::timings() const {
+std::vector<GpuSpan> Commands::spans() const {
     assert(done());
     std::vector<std::uint64_t> ticks(marks_.size() + 1);
     check(vkGetQueryPoolResults(device_.handle(), timers_, 0, ticks.size(), std::span(ticks).size_bytes(), ticks.data(),
                                 sizeof(ticks[0]), VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
           "reading timers");
+    // A tick count times the period is too large for a double to hold to the nanosecond.
+    const long double period = device_.properties().limits.timestampPeriod;
+    const auto nanoseconds = [&](std::uint64_t tick) { return static_cast<std::int64_t>(tick * period); };
+    std::vector<GpuSpan> spans;
+    for (std::size_t index = 0; index < marks_.size(); ++index)
+        spans.push_back(
+            {marks_[index], nanoseconds(ticks[index]), nanoseconds(std::max(ticks[index + 1], ticks[index]))});
+    return spans;
+}
+
+std::vector<Timing> Commands::timings() const {
     std::vector<Timing> timings;
-    for (std::size_t index = 0; index < marks_.size(); ++index) {
-        auto same = std::find_if(timings.begin(), timings.end(),
-                                 [&](const Timing& other) { return std::strcmp(other.name, marks_[index]) == 0; });
-        if (same == timings.end()) same = timings.insert(same, {marks_[index]});
-        const std::uint64_t span = std::max(ticks[index + 1], ticks[index]) - ticks[index];
-        const std::chrono::duration<double, std::nano> tick(device_.properties().limits.timestampPeriod);
-        same->milliseconds += std::chrono::duration<double, std::milli>(tick * span).count();
+    for (const GpuSpan& span : spans()) {
+        auto same =
+            std::ranges::find_if(timings, [&](const Timing& other) { return std::strcmp(other.name, span.name) == 0; });
+        if (same == timings.end()) same = timings.insert(same, {span.name});
+        same->milliseconds += static_cast<double>(span.end - span.start) / 1e6;
     }
     return timings;
 }
@@ -280,18 +296,21 @@ void Commands::copy(const Image& from, const Buffer& to) {
     change_layout(commands_, from, copy_source, general);
 }
 
-void Commands::upload_levels(const Image& to, std::span<const std::byte> levels, std::span<const std::size_t> starts) {
-    const Staged staged = stage_bytes(levels);
-    std::vector<VkBufferImageCopy> regions;
-    for (std::uint32_t level = 0; level < starts.size(); ++level) {
-        const VkOffset3D size = far_corner(to.def(), level);
-        regions.push_back({.bufferOffset = staged.offset + starts[level],
-                           .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, 1},
-                           .imageExtent = {static_cast<std::uint32_t>(size.x), static_cast<std::uint32_t>(size.y), 1}});
-    }
-    change_layout(commands_, to, general, copy_target);
-    vkCmdCopyBufferToImage(commands_, staged.buffer, to.handle(), copy_target, regions.size(), regions.data());
-    change_layout(commands_, to, copy_target, general);
+void Commands::upload_rows(const Image& to, std::uint32_t level, std::uint32_t first_row, std::uint32_t rows,
+                           std::span<const std::byte> bytes) {
+    const Staged staged = stage_bytes(bytes);
+    const VkBufferImageCopy region{.bufferOffset = staged.offset,
+                                   .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, 1},
+                                   .imageOffset = {0, static_cast<int>(first_row), 0},
+                                   .imageExtent = {std::max(to.def().width >> level, 1U), rows, 1}};
+    change_layout(commands_, to, general, copy_target, level, 1);
+    vkCmdCopyBufferToImage(commands_, staged.buffer, to.handle(), copy_target, 1, &region);
+    change_layout(commands_, to, copy_target, general, level, 1);
+}
+
+void Commands::halve_into_lower_levels(const Image& image) {
+    change_layout(commands_, image, general, copy_target);
+    fill_lower_levels(commands_, image);
 }
 
 void Commands::clear(const Image& image, const VkClearColorValue& color) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/gpu_spans.hpp"
 #include "gpu/constant_pages.hpp"
 #include "gpu/pipeline.hpp"
 
@@ -77,8 +78,10 @@ public:
     /// The same, with the bits of another image that has the size of the first level.
     void copy(const Image& from, const Image& to);
     void copy(const Image& from, const Buffer& to);
-    /// Fills every level. `levels` has them one after another, as the image's format lays them out.
-    void upload_levels(const Image& to, std::span<const std::byte> levels, std::span<const std::size_t> starts);
+    /// Fills some rows of one level. `bytes` has them as the image's format lays them out.
+    void upload_rows(const Image& to, std::uint32_t level, std::uint32_t first_row, std::uint32_t rows,
+                     std::span<const std::byte> bytes);
+    void halve_into_lower_levels(const Image& image);
     void clear(const Image& image, const VkClearColorValue& color);
     /// Fills a rectangle with the whole of another image, filtered.
     void stretch(const Image& from, const Image& to, const VkRect2D& area);
@@ -95,6 +98,7 @@ public:
 private:
     void order(std::span<const Use> uses);
     void barrier();
+    std::vector<GpuSpan> spans() const;
     void bind(VkPipelineBindPoint point, const Pipeline& pipeline, Push push);
 
     Device& device_;
@@ -110,6 +114,7 @@ private:
     std::vector<const char*> marks_;
     bool timed_ = true;
     std::uint64_t submission_ = 0; ///< Zero when none is pending.
+    std::int64_t submitted_at_ = 0;
 };
 
 } // namespace fold::gpu

@@ -3,6 +3,8 @@
 #include "level/format/writer.hpp"
 #include "level/state.hpp"
 
+#include <foldspace/core/profile.hpp>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -34,6 +36,7 @@ Level::Level(LevelOptions options) {
 }
 
 Result<Level> Level::open(const fs::path& path, LevelOptions options) {
+    const ProfileSpan span("open a level");
     options = completed(std::move(options));
     std::shared_ptr<Document> document = read_document(path, options, true);
     if (document->failure) return fail(error_from(*document->failure));

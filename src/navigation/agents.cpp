@@ -5,6 +5,7 @@
 #include "navigation/state.hpp"
 #include "topology/straddling.hpp"
 
+#include <foldspace/core/profile.hpp>
 #include <foldspace/scene/simulation_components.hpp>
 
 #include <fmt/core.h>
@@ -22,6 +23,8 @@ constexpr double plan_seconds = 1;
 /// How often it may plan for a target that moves, and how far the target must have.
 constexpr double chase_seconds = 0.2;
 constexpr double chase_distance = 0.25;
+/// Agents take turns, so that a step seldom has two plans to make. None waits longer than this for its turn.
+constexpr double longest_turn_wait = 0.1;
 /// Each try at a plan may cover a few more tiles, which workers have built meanwhile. After so many tries the target is
 /// probably out of reach on a vast ground, and the agent tries for only one more every `plan_seconds`.
 constexpr double retry_seconds = 0.1;
@@ -47,6 +50,18 @@ constexpr double arrived_share_of_height = 1.0 / 8;
 
 dmat4 space_from_ground(const Scene& scene, ObjectId ground) {
     return scene.contains(ground) ? rigid_pose(scene.pose(ground).space_from_local) : dmat4(1);
+}
+
+/// The agent's target must be in the scene.
+PathQuery query_for(const Scene& scene, ObjectId object, const Place& from, double scale, const Errand& errand) {
+    const Agent& agent = *scene.get<Agent>(object);
+    const ObjectId target = scene.find(agent.target);
+    return {.from = from,
+            .to = scene.pose(target).place(),
+            .walker = walker_of(agent),
+            .scale = scale,
+            .max_visited_tiles = errand.tile_budget,
+            .goal = target};
 }
 
 /// One agent for one step.
@@ -153,18 +168,15 @@ private:
         const bool rerouted = errand_.planned_portals != scene_.version<Portal>();
         if (rerouted) errand_.ahead.clear();
         if (rerouted || goal.space != errand_.planned_target.space) errand_.unfinished_tries = 0;
-        if (!rerouted && errand_.since_plan < seconds_between_plans(goal)) return;
+        const double patience = state_.has_planned ? longest_turn_wait : 0;
+        if (!rerouted && errand_.since_plan < seconds_between_plans(goal) + patience) return;
         errand_.since_plan = 0;
         errand_.planned_target = goal;
         errand_.planned_portals = scene_.version<Portal>();
 
-        const auto path = state_.navigation.find_path(scene_, world_,
-                                                      {.from = now_.pose.place(),
-                                                       .to = goal,
-                                                       .walker = walker_of(agent_),
-                                                       .scale = scale_,
-                                                       .max_visited_tiles = errand_.tile_budget,
-                                                       .goal = target});
+        state_.has_planned = true;
+        const auto path =
+            state_.navigation.find_path(scene_, world_, query_for(scene_, object_, now_.pose.place(), scale_, errand_));
         if (!path && path.error().code == "path-unfinished") {
             errand_.tile_budget += ++errand_.unfinished_tries <= eager_tries ? more_tiles_a_try : 1;
             return;
@@ -400,6 +412,7 @@ Agents& Agents::operator=(Agents&&) noexcept = default;
 Agents::~Agents() = default;
 
 void Agents::step(Scene& scene, const CollisionWorld& world, double seconds) {
+    const ProfileSpan span("agents");
     State& state = *state_;
     if (std::exchange(state.scene, scene.identity()) != scene.identity()) {
         state.errands.clear();
@@ -421,7 +434,22 @@ void Agents::step(Scene& scene, const CollisionWorld& world, double seconds) {
     // They make way for each other in turn, in an order that a resumed world has too.
     std::ranges::sort(agents, {}, [&](ObjectId object) -> const std::string& { return scene.id(object); });
     navigation::Throng throng(scene, world, agents, seconds);
+    state.has_planned = false;
     for (const ObjectId object : agents) Walk(scene, world, state, throng, object).run(seconds);
+}
+
+void Agents::prepare(const Scene& scene, const CollisionWorld& world) {
+    State& state = *state_;
+    if (std::exchange(state.prepared_scene, scene.identity()) == scene.identity()) return;
+    for (const ObjectId object : scene.with<Agent>()) {
+        const ObjectId target = scene.find(scene.get<Agent>(object)->target);
+        if (!target || !scene.in_world(target) || !scene.in_world(object)) continue;
+        const auto known = state.errands.find(object);
+        const Errand errand = known != state.errands.end() ? known->second : Errand{};
+        const double scale = collision::resizing_of(scene, object);
+        (void)state.navigation.find_path(scene, world,
+                                         query_for(scene, object, scene.pose(object).place(), scale, errand));
+    }
 }
 
 double Agents::speed(ObjectId agent) const {

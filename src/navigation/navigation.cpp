@@ -3,6 +3,8 @@
 #include "navigation/islands.hpp"
 #include "navigation/search.hpp"
 
+#include <foldspace/core/profile.hpp>
+
 #include <fmt/core.h>
 
 #include <cmath>
@@ -171,6 +173,7 @@ Navigation& Navigation::operator=(Navigation&&) noexcept = default;
 Navigation::~Navigation() = default;
 
 Result<Path> Navigation::find_path(const Scene& scene, const CollisionWorld& world, const PathQuery& query) {
+    const ProfileSpan span("find a path");
     if (const auto usable = check_walker(query.walker, query.scale); !usable) return fail(usable.error());
     if (!std::isfinite(glm::length(query.from.position) + glm::length(query.to.position)) ||
         !scene.has_space(query.to.space))

@@ -1,5 +1,7 @@
 #include "navigation/patch.hpp"
 
+#include <foldspace/core/profile.hpp>
+
 #include <DetourNavMesh.h>
 #include <DetourNavMeshBuilder.h>
 #include <DetourNavMeshQuery.h>
@@ -263,6 +265,7 @@ void Patch::Patterns::add(std::size_t key, std::shared_ptr<const Surface> surfac
 
 Result<std::vector<std::unique_ptr<Patch>>> Patch::build(const Grid& grid, const ivec2& tile,
                                                          std::span<const Triangle> triangles, Patterns& patterns) {
+    const ProfileSpan span("build a tile");
     std::vector<std::unique_ptr<Patch>> patches;
     for (const Storey& storey : storeys_of(grid, tile, triangles)) {
         Bake bake(grid, tile, storey);

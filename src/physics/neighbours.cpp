@@ -1,6 +1,8 @@
 // Which bodies are awake, and which are near each other.
 #include "physics/sweeping.hpp"
 
+#include <foldspace/core/profile.hpp>
+
 #include <algorithm>
 #include <numeric>
 #include <tuple>
@@ -202,6 +204,7 @@ private:
 } // namespace
 
 void Physics::State::find_neighbours(CollisionWorld& world) {
+    const ProfileSpan span("neighbours");
     const collision::Disturbances disturbed = collision::take_disturbances(world);
     for (const collision::Disturbances::Region& region : disturbed.regions) wake_within(region.space, region.bounds);
     if (disturbed.everywhere)

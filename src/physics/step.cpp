@@ -3,6 +3,8 @@
 #include "physics/solver.hpp"
 #include "physics/state.hpp"
 
+#include <foldspace/core/profile.hpp>
+
 #include <algorithm>
 #include <numeric>
 #include <utility>
@@ -187,6 +189,7 @@ void Physics::State::report(const PhysicsEvent& event) {
 }
 
 void Physics::State::solve_islands(const CollisionWorld& world) {
+    const ProfileSpan span("solve");
     for (std::uint32_t index = 0; index < awake.size(); ++index) awake[index]->index = index;
     Islands islands(awake.size());
     for (const RigidBody* body : awake)
@@ -265,6 +268,7 @@ std::vector<RigidBody*> Physics::State::find_carriers(const CollisionWorld& worl
 }
 
 void Physics::State::step(Scene& scene, CollisionWorld& world) {
+    const ProfileSpan span("bodies");
     const std::vector<RigidBody*> carriers = find_carriers(world);
     const auto bring_world_up = [&] {
         scene.set_time(time());

@@ -3,6 +3,8 @@
 #include "render/common/changed.hpp"
 #include "render/common/recipes.hpp"
 
+#include <foldspace/core/profile.hpp>
+
 #include <chrono>
 #include <set>
 #include <utility>
@@ -15,9 +17,23 @@ constexpr std::size_t max_kept_stats = 1024;
 constexpr int max_redraws = 32;
 /// Of the picture's size, what a software driver starts by drawing when frames have a target.
 constexpr double first_software_share = 0.4;
-/// What a live frame, and a frame of a loading screen, may send of new assets.
+/// What a live frame at 60 a second, and a frame of a loading screen, may send of new assets.
 constexpr std::size_t live_frame_bytes = 1 << 20;
 constexpr std::size_t loading_frame_bytes = 24 << 20;
+
+/// A slower game sends as much in a second.
+std::size_t live_bytes_for(const RenderSettings& settings) {
+    const double sixtieths = settings.frame_seconds * 60;
+    if (!(sixtieths > 1)) return live_frame_bytes;
+    return static_cast<std::size_t>(std::min<double>(sixtieths * live_frame_bytes, loading_frame_bytes));
+}
+
+/// Whether a frame may well show much that the one before did not, as far as the CPU can tell.
+bool may_show_much_more(const FrameStats& frame, const FrameStats& before) {
+    constexpr std::uint64_t few = 16;
+    return frame.views > 2 * before.views + few || frame.rows_uploaded > 2 * before.rows_uploaded + few ||
+           frame.assets_pending < before.assets_pending;
+}
 
 Loading loading_for(const RenderSettings& settings, bool waits, std::size_t bytes) {
     const bool exact = settings.plain || !settings.optimisations.texture_compression;
@@ -110,13 +126,14 @@ void FrameQueue::draw(const Scene& scene, std::span<const ViewportDef> viewports
     follow(scene, viewports);
     if (settings.light_depth != settings_.light_depth) passes_->probes().invalidate();
     settings_ = settings;
-    passes_->loading() = loading_for(settings, !settings.live, live_frame_bytes);
+    passes_->loading() = loading_for(settings, !settings.live, live_bytes_for(settings));
     share_ = pacer_.share_for(settings);
     passes_->rays().ask(settings, pacer_.quality_for(settings));
     has_picture_ = true;
     blank_size_.reset();
     submit(&scene, Continuity::next);
     was_cut_ = !std::ranges::all_of(viewports_, &Viewport::continues);
+    has_new_portals_ = changed(portals_version_, scene.version<Portal>());
     const bool may_wait = !std::exchange(has_drawn_scene_, true) || !settings.live;
     if (may_wait && was_cut_ && passes_->probes().owes(Patience::for_all)) settle(Patience::for_all);
 }
@@ -127,6 +144,7 @@ void FrameQueue::refine() {
 }
 
 void FrameQueue::submit(const Scene* scene, std::optional<Continuity> continuity, bool gather) {
+    const ProfileSpan span("record a frame");
     Queued& submission = submissions_[oldest_];
     collect(submission);
     const auto start = std::chrono::steady_clock::now();
@@ -268,15 +286,25 @@ Backdrop FrameQueue::backdrop() const {
     return blank_size_ ? Backdrop{.size = *blank_size_} : Backdrop{picture_, {settings_.width, settings_.height}};
 }
 
+void FrameQueue::settle_if_at_risk() {
+    // The GPU has the new frame to go on with, so waiting for the one before costs it nothing.
+    collect(submissions_[oldest_]);
+    const Queued& newest = submissions_[1 - oldest_];
+    const bool has_opened = std::exchange(has_new_portals_, false) && newest.stats.views != latest_.views;
+    const bool is_at_risk =
+        std::exchange(was_cut_, false) || has_opened || !whole_ || may_show_much_more(newest.stats, latest_);
+    if (is_at_risk || !has_picture_) settle(Patience::for_none);
+}
+
 void FrameQueue::present(const Overlay& overlay, bool vsync) {
-    // Lists grow ahead of steady motion, but a jump can overflow them, and what is shown should be whole.
-    const bool waits = std::exchange(was_cut_, false) || !has_picture_ || !presenter_.is_direct();
-    if (!blank_size_ && waits) settle(Patience::for_none);
+    const ProfileSpan span("present");
+    if (!blank_size_) presenter_.is_direct() ? settle_if_at_risk() : settle(Patience::for_none);
     presenter_.present(backdrop(), overlay, vsync);
     if (blank_size_) scratch_.age();
 }
 
 void FrameQueue::compose(gpu::Commands& commands, const Overlay& overlay, const gpu::Image& target) {
+    if (!blank_size_) settle_if_at_risk();
     presenter_.compose(commands, backdrop(), overlay, target);
 }
 

@@ -57,6 +57,8 @@ private:
     void settle(Patience patience);
     /// The same, but a running game does not wait for probes.
     void settle_for_picture();
+    /// Lists grow ahead of steady motion, but a jump can overflow them, and what is shown should be whole.
+    void settle_if_at_risk();
     Backdrop backdrop() const;
     void size_host_buffer(std::size_t bytes);
     /// Runs some commands after the last frame, and waits for them.
@@ -80,6 +82,8 @@ private:
     Pacer pacer_;
     std::optional<uvec2> blank_size_; ///< While the picture is cleared.
     bool was_cut_ = false;            ///< Some eye of the last frame jumped.
+    bool has_new_portals_ = false;    ///< Some portal was made, removed or edited for it.
+    std::uint64_t portals_version_ = 0;
 
     RenderSettings settings_;
     double share_ = 1;               ///< The resolution of the last frame.

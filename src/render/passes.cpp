@@ -37,7 +37,7 @@ uint options_of(const RenderSettings& settings) {
            (on.light_culling ? shader::option_light_culling : 0) |
            (on.lods && !settings.plain ? shader::option_lods : 0) |
            (on.compute_raster ? shader::option_compute_raster : 0) | (settings.plain ? shader::option_plain : 0) |
-           (counting ? shader::option_counting : 0);
+           (settings.live ? 0 : shader::option_repeatable) | (counting ? shader::option_counting : 0);
 }
 
 bool any_edit_but_moves(const Changes& changes) {
@@ -215,6 +215,7 @@ void Passes::begin(Recording& recording, const Scene* scene, FrameStats& stats) 
     effects_.simulate(recording);
     if (scene != nullptr) rays_.update(recording, *scene, changes, scene_, zones_, stats);
     stats.assets_pending = pending();
+    stats.image_upload_bytes = loading().image_bytes;
 }
 
 void Passes::find_views(Recording& recording, const Shot& shot, const RenderSettings& settings, FrameStats& stats) {

@@ -4,6 +4,7 @@
 #include "runtime/state.hpp"
 #include "scene/glare.hpp"
 
+#include <foldspace/core/profile.hpp>
 #include <foldspace/render/cameras.hpp>
 
 #include <algorithm>
@@ -95,6 +96,7 @@ void World::State::follow_player_object() {
 }
 
 void World::State::move_player(double seconds, const CharacterInput& input) {
+    const ProfileSpan span("player");
     const SpaceId space = character->centre.space;
     // A game that puts the character in another space names no owner, so only the one that it was left in is checked.
     const bool replaced = space_owner && !scene.contains(space_owner);

@@ -3,6 +3,8 @@
 #include "runtime/state.hpp"
 #include "scene/values.hpp"
 
+#include <foldspace/core/profile.hpp>
+
 #include <fmt/core.h>
 
 #include <utility>
@@ -59,6 +61,7 @@ Result<> World::State::move_bodies_and_agents(double seconds) {
         if (Result<> advanced = physics.advance(scene, collision, slice); !advanced) return advanced;
         events.insert(events.end(), physics.events().begin(), physics.events().end());
         if (alternates) collision.update(scene);
+        if (alternates && def.player) agents.prepare(scene, collision);
         agents.step(scene, collision, slice);
         if (slice > 0) steer_blends();
     }
@@ -86,6 +89,7 @@ World& World::operator=(World&&) noexcept = default;
 World::~World() = default;
 
 Result<> World::advance(double seconds, const CharacterInput& input) {
+    const ProfileSpan span("world");
     State& state = *state_;
     if (!(seconds >= 0 && std::abs(state.scene.time() + seconds) <= largest_number))
         return fail("bad-time", fmt::format("A world cannot advance by {} seconds.", seconds));

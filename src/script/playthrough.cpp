@@ -4,6 +4,7 @@
 #include "script/api/values.hpp"
 #include "script/stage.hpp"
 
+#include <foldspace/core/profile.hpp>
 #include <foldspace/script/scripts.hpp>
 
 #include <fmt/core.h>
@@ -83,6 +84,7 @@ Result<> Playthrough::State::begin() {
 }
 
 Result<> Playthrough::State::step(Playthrough& game, std::uint64_t count) {
+    const ProfileSpan span("step");
     World& world = *stage->world;
     follow_settings(*stage);
     keep_player();

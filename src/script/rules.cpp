@@ -8,6 +8,7 @@
 #include "script/api/vectors.hpp"
 
 #include <fmt/core.h>
+#include <foldspace/core/profile.hpp>
 #include <foldspace/scene/animation.hpp>
 #include <nlohmann/json.hpp>
 
@@ -218,6 +219,7 @@ void Rules::list_listeners() {
 }
 
 void Rules::step(double seconds, std::span<const PhysicsEvent> events) {
+    const ProfileSpan span("rules");
     sandbox.begin_step();
     sights_.clear();
     start();

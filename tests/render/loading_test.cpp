@@ -117,6 +117,46 @@ TEST(Compression, DrawsTheSameFromALibraryThatKeepsNoPixels) {
     EXPECT_EQ(picture(false, one_sample), picture(true, one_sample));
 }
 
+TEST(Compression, DrawsTheSameSkyFromALibraryThatKeepsNoPixels) {
+    const ScratchFolder folder;
+    must(save_png(folder.path() / "waves.png", *waves({400, 200})));
+    const auto radiance = [&](bool keeps_pixels) {
+        const auto image = must(AssetLibrary(keeps_pixels).hdr_image(folder.path() / "waves.png"));
+        EXPECT_EQ(image->pixels.empty(), !keeps_pixels);
+        Stage stage;
+        stage.scene.set_root_environment({.sky = Sky{.image = image}});
+        return draw(stage.scene, {}, plain).radiance;
+    };
+    EXPECT_EQ(radiance(false), radiance(true));
+}
+
+TEST(Live, LargeTexturesAndSkiesArriveAMebibyteAFrameAndThenLookAsTheyWouldAtOnce) {
+    HdrImage sky{1301, 650};
+    for (std::uint32_t pixel = 0; pixel < sky.width * sky.height; ++pixel)
+        sky.pixels.emplace_back(pixel % sky.width / 900.0, pixel / 5e5, 0.3);
+    Stage stage;
+    stage.scene.set_root_environment({.sky = Sky{.image = std::make_shared<const HdrImage>(std::move(sky))}});
+    Material material{.unlit = true};
+    material.texture(TextureSlot::base_color).image = waves({1001, 1203}, true);
+    stage.scene.set_material("waves", material);
+    stage.box({}, at(0, 0, -3, {20, 30, 0}), dvec3(2), "waves");
+    for (RenderSettings settings : {plain, one_sample}) {
+        const Layers at_once = draw(stage.scene, {}, settings);
+        draw(Scene(), {}, settings);
+        settings.live = true;
+        int frames_that_sent = 0;
+        for (FrameStats stats{.assets_pending = 1}; stats.assets_pending > 0;) {
+            must(renderer().draw(stage.scene, {}, settings));
+            stats = must(renderer().stats());
+            EXPECT_LT(stats.image_upload_bytes, 1.01 * (1 << 20));
+            frames_that_sent += stats.image_upload_bytes > 0 ? 1 : 0;
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+        }
+        EXPECT_GE(frames_that_sent, settings.plain ? 9 : 4);
+        EXPECT_EQ(must(renderer().layers()).radiance, at_once.radiance);
+    }
+}
+
 TEST(Compression, ReadsItsCacheAndMendsADamagedOne) {
     const std::filesystem::path usual_cache = cache_folder().parent_path();
     const ScratchFolder folder;

@@ -112,6 +112,29 @@ TEST(Presenting, SurvivesResizingMinimisingAndALostSurface) {
     must(presenter.stats());
 }
 
+TEST(Presenting, ShowsNoFrameThatLacksGlassWhenADoorOpensOnAHallOfIt) {
+    Renderer presenter = must(Renderer::create({.device = device_name(), .validate = true, .presents = true}));
+    ASSERT_TRUE(must(presenter.attach({headless_surface})));
+    Stage stage;
+    stage.glow("glass", {0, 1, 0, 0.1F});
+    const ObjectId hall = stage.space();
+    for (int pane = 0; pane < 8; ++pane) stage.box(hall, at(0, 0, -2 - pane), {40, 40, 0.1}, "glass");
+    stage.portal(hall, at(0, 0, 0, {0, 180, 0}), {.link = "door", .width = 9, .height = 9});
+    const ObjectId door = stage.portal({}, at(0, 0, -1), {.link = "shut", .width = 9, .height = 9});
+    RenderSettings live = plain;
+    live.live = true;
+    for (int frame = 0; frame < 6; ++frame) {
+        if (frame == 3) stage.with(door, Portal{.link = "door", .width = 9, .height = 9});
+        must(presenter.draw(stage.scene, {}, live));
+        must(presenter.present());
+    }
+    const Layers last = must(presenter.layers());
+    EXPECT_GT(last.radiance[centre_of(last)].g, 0.5);
+    const std::vector<FrameStats> shown = presenter.finished_frames();
+    EXPECT_EQ(shown.size(), 6U);
+    for (const FrameStats& frame : shown) EXPECT_EQ(frame.warnings, std::vector<std::string>());
+}
+
 TEST(Presenting, ReadsPicturesBackForAWindowWithNoSurface) {
     Twin twin;
     must(renderer().draw(twin.scene, twin.eye(at(0, 1, 3)), plain));

@@ -14,6 +14,7 @@
 namespace fold::editor {
 namespace {
 
+constexpr int assets_poll_ms = 30;
 constexpr int tick_ms = 16;
 constexpr int still_ms = 250;
 constexpr double longest_tick = 0.1;
@@ -59,6 +60,12 @@ Viewport::Viewport(Document& document, bool presents) : document_(document), pre
 
     moving_.setSingleShot(true);
     moving_.callOnTimeout([this] { pump(); });
+    awaiting_assets_.setSingleShot(true);
+    awaiting_assets_.callOnTimeout([this] {
+        // The exposure must not linger on what the level looked like without them.
+        cut_ = cut_ || (!playing_ && !moving_.isActive());
+        invalidate();
+    });
     ticks_.setInterval(tick_ms);
     ticks_.callOnTimeout([this] { tick(); });
     pictures_.started = [this] {
@@ -247,8 +254,13 @@ void Viewport::pump() {
                                .debug_view = options_.debug_view,
                                .frame_seconds = std::clamp(seconds, 0.001, longest_tick),
                                .resolution = static_cast<double>(shrinking) / divisor,
+                               .live = true,
                                .bounce = pictures_.is_software() ? on_a_cpu : BounceQuality::medium,
                                .trace = options_.trace && !moving && !playing_});
+    }
+    if (frame_.stats.assets_pending > 0) {
+        if (!awaiting_assets_.isActive()) awaiting_assets_.start(assets_poll_ms);
+        return;
     }
     if (moving) return;
     if (refinements_ <= 0) return settled();

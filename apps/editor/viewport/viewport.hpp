@@ -149,7 +149,8 @@ private:
     int refinements_ = 0;
     QElapsedTimer since_draw_;
     QElapsedTimer since_tick_;
-    QTimer moving_; ///< Runs until things have been still for a moment.
+    QTimer moving_;          ///< Runs until things have been still for a moment.
+    QTimer awaiting_assets_; ///< Draws again while textures, skies or models are on their way to the GPU.
     QTimer ticks_;
 
     Gesture gesture_ = Gesture::none;

@@ -18,6 +18,9 @@ public:
 
     /// The collision world must be up to date with the scene.
     void step(Scene& scene, const CollisionWorld& world, double seconds);
+    /// Builds the tiles that the first step would wait for, so that a game can do it while it loads. It changes no
+    /// walk, and does nothing the second time.
+    void prepare(const Scene& scene, const CollisionWorld& world);
 
     /// How fast one walked over its ground in the last step, in its own metres a second. It is 0 for any other object.
     double speed(ObjectId agent) const;

@@ -5,6 +5,8 @@
 #include "assets/numbers.hpp"
 #include "core/files.hpp"
 
+#include <foldspace/core/profile.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -337,6 +339,7 @@ Result<Model> import_gltf(std::string bytes, const std::filesystem::path& path, 
 }
 
 Result<Model> read_gltf(const std::filesystem::path& path, AssetLibrary& library) {
+    const ProfileSpan span("read a model");
     return read_file(path, gltf::max_file_bytes).and_then([&](std::string bytes) {
         return import_gltf(std::move(bytes), path, library);
     });

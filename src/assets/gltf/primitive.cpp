@@ -1,5 +1,5 @@
 #include "assets/gltf/parts.hpp"
-#include "assets/mesh_finishing.hpp"
+#include "assets/mesh_cache.hpp"
 
 #include <fmt/core.h>
 
@@ -28,13 +28,24 @@ std::vector<std::uint32_t> to_triangles(std::vector<std::uint32_t> indices, std:
     return list;
 }
 
+bool uses_every_vertex(std::span<const std::uint32_t> indices, std::size_t count) {
+    if (count > indices.size()) return false;
+    std::vector<char> is_used(count);
+    for (const std::uint32_t index : indices) is_used[index] = 1;
+    return std::ranges::count(is_used, 0) == 0;
+}
+
 /// Renumbers the indices to cover only the vertices that they use, and returns those. Many primitives may share one
 /// large set of vertices.
 std::vector<std::uint32_t> compact(std::vector<std::uint32_t>& indices) {
+    if (const std::size_t count = std::size_t{std::ranges::max(indices)} + 1; uses_every_vertex(indices, count)) {
+        std::vector<std::uint32_t> all(count);
+        std::iota(all.begin(), all.end(), 0);
+        return all;
+    }
     std::vector<std::uint32_t> used = indices;
     std::sort(used.begin(), used.end());
     used.erase(std::unique(used.begin(), used.end()), used.end());
-    if (used.back() + std::size_t{1} == used.size()) return used;
     for (std::uint32_t& index : indices)
         index = static_cast<std::uint32_t>(std::lower_bound(used.begin(), used.end(), index) - used.begin());
     return used;
@@ -96,7 +107,7 @@ public:
         const Derive derive = !has_normals   ? Derive::flat_normals_and_tangents
                               : has_tangents ? Derive::nothing
                                              : Derive::tangents;
-        Result<Mesh> finished = finish_mesh(std::move(mesh), derive, tangent_uv_set);
+        Result<Mesh> finished = finish_mesh_once(std::move(mesh), derive, tangent_uv_set);
         if (!finished) primitive_.refuse("is not a usable mesh: " + finished.error().message);
         return std::make_shared<const Mesh>(std::move(*finished));
     }

@@ -163,6 +163,7 @@ void ObjectReader::report(Reading& reading, int line) {
 }
 
 void ObjectReader::read_key(const std::string& key, const Json& value, ObjectId object, Reading& reading) {
+    if (key == "rotation" || object_field(key) != nullptr) return;
     if (const Record* record = find_record(key)) {
         reading.keys = {key};
         read_component(value, *record, document_.scene, object, reading);
@@ -171,7 +172,7 @@ void ObjectReader::read_key(const std::string& key, const Json& value, ObjectId 
         UserData data;
         write_json(data.json, value);
         (void)document_.scene.set(object, data);
-    } else if (key != "rotation" && object_field(key) == nullptr) {
+    } else {
         reading.keep_unknown(key, value, object_keys());
     }
 }
@@ -300,6 +301,7 @@ Result<> read_level(Document& document, std::string text) {
     ObjectReader reader(document);
     Json root;
     JsonNotes notes;
+    // In a large level this runs on a worker while the text is parsed, one call at a time and in order.
     const auto add = [&](const Json& entry, int line) { reader.add(entry, line); };
     const Result<> parsed = parse_json(std::move(text), root, notes, {"objects", add});
     Result<> known = parsed ? check_version(root) : parsed;

@@ -7,6 +7,8 @@
 #include "scene/loading.hpp"
 #include "scene/names.hpp"
 
+#include <foldspace/core/profile.hpp>
+
 #include <fmt/core.h>
 
 namespace fold {
@@ -75,6 +77,7 @@ bool Level::State::track(std::uint32_t row) {
 }
 
 void Level::State::hide(Instance& instance) {
+    const ProfileSpan span("hide an instance");
     may_hold_unused = true;
     instance.document = nullptr;
     instance.error.reset();
@@ -141,6 +144,7 @@ std::string Level::State::outer_link(const Instance& instance, std::string link)
 }
 
 Result<> Level::State::add_members(Instance& instance) {
+    const ProfileSpan span("show an instance");
     instance.document = documents.at(instance.key);
     const Scene& source = instance.document->scene;
     set_shown_environment(scene(), instance.owner, &source.root_environment());

@@ -2,6 +2,8 @@
 #include "level/state.hpp"
 #include "scene/loading.hpp"
 
+#include <foldspace/core/profile.hpp>
+
 #include <deque>
 #include <unordered_set>
 
@@ -131,6 +133,7 @@ void update(Level::State& level, SpaceId from, bool wait) {
 } // namespace
 
 bool Level::stream(SpaceId from, bool wait) {
+    const ProfileSpan span("streaming");
     State& level = *state_;
     level.reconcile();
     if (!level.options.streaming || from.slot >= scene().frame_count()) return false;

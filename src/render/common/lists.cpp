@@ -19,6 +19,9 @@ constexpr double growth = 1.35;
 /// The same for the lists of samples in a live frame. Glass that is walked up to fills a quarter more of each frame.
 constexpr double samples_nearly_full = 0.45;
 constexpr double samples_growth = 3.5;
+/// And for its other lists, which are small.
+constexpr double live_nearly_full = 0.5;
+constexpr double live_growth = 2.5;
 constexpr shader::List empty_list{.groups_y = 1, .groups_z = 1, .instance_count = 1};
 
 uint in_whole_groups(double count) {
@@ -67,7 +70,7 @@ Lists::Lists()
               1 << 14,
               1 << 25}},
       starts_(shader::list_programs, empty_list) {
-    for (Room& room : rooms_) room.capacity = room.least;
+    for (Room& room : rooms_) room.capacity = room.least / 2;
     starts_[shader::list_disturbances].capacity = max_disturbances;
     starts_[shader::list_dirty_chunks].capacity = none;
 }
@@ -122,12 +125,16 @@ bool Lists::review(std::span<const shader::List> finished, bool live) {
                                       needed, room.what, room.most));
         room.recent_peak = std::max(room.recent_peak, static_cast<uint>(needed));
         const auto used = static_cast<double>(needed);
-        const bool eager = live && (room.records == &Lists::fragments || room.records == &Lists::coatings);
-        if (used > (eager ? samples_nearly_full : nearly_full) * room.capacity)
-            room.capacity = std::min(in_whole_groups(used * (eager ? samples_growth : growth)), room.most);
+        const bool of_samples = room.records == &Lists::fragments || room.records == &Lists::coatings;
+        const double limit = !live ? nearly_full : of_samples ? samples_nearly_full : live_nearly_full;
+        const double factor = !live ? growth : of_samples ? samples_growth : live_growth;
+        if (used > limit * room.capacity) room.capacity = std::min(in_whole_groups(used * factor), room.most);
+        // Any other frame is drawn again if it overflows, and so needs less to spare.
+        const uint least = live ? room.least : room.least / 2;
+        room.capacity = std::max(room.capacity, least);
         if (!may_shrink) continue;
         if (room.recent_peak < nearly_empty * room.capacity)
-            room.capacity = std::max(in_whole_groups(room.capacity * shrinkage), room.least);
+            room.capacity = std::max(in_whole_groups(room.capacity * shrinkage), least);
         room.recent_peak = 0;
     }
     return complete;

@@ -17,6 +17,8 @@ struct Loading {
     std::size_t spare_bytes = 0;
     /// Whether a new material graph must be ready for rays too.
     bool with_rays = false;
+    /// What it has sent of textures and skies.
+    std::size_t image_bytes = 0;
 
     /// Whether something of this size may be sent now. The last thing that an update sends may overrun.
     bool admit(std::size_t bytes) {

@@ -2,6 +2,8 @@
 
 #include "render/common/sources.hpp"
 
+#include <foldspace/core/profile.hpp>
+
 #include <fmt/core.h>
 
 #include <set>
@@ -46,6 +48,7 @@ std::string assemble(bool is_software, const std::string& name, const std::strin
 }
 
 gpu::Pipeline make_pipeline(gpu::Device& device, const Recipe& recipe, const GraphProgram* graph) {
+    const ProfileSpan span("compile a pipeline");
     const auto sources = sources_of(recipe, graph, device.is_software());
     if (sources.size() == 1) return {device, sources[0].second};
     return {device, gpu::RasterDef{sources[0].second, sources[1].second, recipe.depth_clamp}};

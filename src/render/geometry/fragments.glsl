@@ -14,6 +14,8 @@ void keep_fragment(uint page, uvec2 pixel, float depth, uint id) {
     atomicMax(pass.atlas.at[atlas_index(page, pixel)], floatBitsToUint(depth));
 }
 #else
+#include "geometry/ranks.glsl"
+
 layout(buffer_reference, scalar, buffer_reference_align = 8) buffer Words {
     uint64_t at[];
 };
@@ -22,8 +24,27 @@ bool hidden(uint page, uvec2 pixel, float depth) {
     return depth_at(pixel) > depth;
 }
 
+// Whoever meets a fragment at its own depth sees to it that the higher in rank of the two is not lost, though the
+// greater id has just won. `held` is what the pixel is thought to hold.
+void settle_tie(uint index, uvec2 best, uvec2 held) {
+    WHILE(true) {
+        uvec2 wanted = outranks(best.x, held.x) ? best : held;
+        uvec2 found = unpack32(atomicCompSwap(Words(pass.visible).at[index], pack64(held), pack64(wanted)));
+        if (found == held || found.y != best.y) return;
+        held = found;
+    }
+}
+
 void keep_fragment(uint page, uvec2 pixel, float depth, uint id) {
-    atomicMax(Words(pass.visible).at[pixel_index(pixel)], pack64(uvec2(id, floatBitsToUint(depth))));
+    uvec2 own = uvec2(id, floatBitsToUint(depth));
+    // An atomic is quicker when nothing waits for its result.
+    if (!option(option_repeatable)) {
+        atomicMax(Words(pass.visible).at[pixel_index(pixel)], pack64(own));
+        return;
+    }
+    uvec2 met = unpack32(atomicMax(Words(pass.visible).at[pixel_index(pixel)], pack64(own)));
+    if (met.y != own.y || met.x == id) return;
+    settle_tie(pixel_index(pixel), outranks(id, met.x) ? own : met, uvec2(max(id, met.x), own.y));
 }
 
 // What the target holds: the near plane's distance over the fragment's. It is from 0 to 1 unless that is clipped.

@@ -100,7 +100,7 @@ void Geometry::draw(const Phase& phase) const {
     run_stage(triangles, phase, shader::phase_work, "geometry/cull_triangles.comp");
     const bool in_compute = recording.option(shader::option_compute_raster);
     if (in_compute)
-        run_stage(pass_of(phase).reads(lists.regions, lists.large_triangles, lists.occurrences), phase,
+        run_stage(pass_of(phase).reads(lists.regions, lists.large_triangles, lists.occurrences, lists.items), phase,
                   shader::phase_regions, "geometry/raster_regions.comp");
     const auto programs = scene.materials().programs();
     if (!in_compute || std::any_of(programs.begin(), programs.end(), has_masks)) draw_with_hardware(phase);

@@ -11,6 +11,7 @@ const uint option_counting = 128u;
 const uint option_capture = 256u; // a probe is looking
 const uint option_compute_raster = 512u;
 const uint option_orthographic = 1024u;
+const uint option_repeatable = 2048u; // ties in depth are settled by rank
 
 const uint sampler_linear = 0u;   // it clamps
 const uint sampler_panorama = 5u; // the materials' sampler that repeats across and clamps down

@@ -2,6 +2,7 @@
 // fragment and splat, in true order. The result's alpha is how much of the opaque surface the fragments hide, or where
 // a splat shows 1 plus how fleeting that is.
 #include "common/finishes.glsl"
+#include "geometry/ranks.glsl"
 #ifdef SPLATS
 #include "splats/dabs.glsl"
 #include "splats/entries.glsl"
@@ -37,11 +38,12 @@ uint fragment_after(uint fragment) {
     return pass.fragments.at[fragment].next;
 }
 
-// Fragments at one depth are in the order of their indices.
+// Fragments at one depth are in the order of their ranks.
 bool is_behind(uint fragment, uint other) {
     float own_depth = pass.blended_surfaces.at[fragment].depth;
     float other_depth = pass.blended_surfaces.at[other].depth;
-    return own_depth > other_depth || (own_depth == other_depth && fragment > other);
+    if (own_depth != other_depth) return own_depth > other_depth;
+    return outranks(pass.fragments.at[other].id, pass.fragments.at[fragment].id);
 }
 
 // A list of fragments that is being linked up anew.

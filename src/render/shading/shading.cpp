@@ -92,6 +92,7 @@ void Shading::composite(const Samples& samples, const PassBuffer& fragment_heads
     if (!fog && !fragment_heads.buffer && splats.empty()) return;
     Pass pass(recording);
     pass.reads(samples.surfaces, samples.blended, lists.counters, fragment_heads, splats).writes(lists.fragments);
+    pass.reads(lists.items, lists.occurrences);
     const shader::CompositePush push{.radiance_image = pass.input(radiance),
                                      .target = pass.output(radiance),
                                      .has_fragments = fragment_heads.buffer ? 1U : 0U};

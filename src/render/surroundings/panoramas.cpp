@@ -1,5 +1,6 @@
 #include "render/surroundings/panoramas.hpp"
 
+#include "assets/images.hpp"
 #include "render/surroundings/domes.hpp"
 #include "render/surroundings/radiance_blocks.hpp"
 
@@ -84,16 +85,15 @@ PackedPanorama::Texels as_blocks(const Reduction& image) {
     return texels;
 }
 
-gpu::Image upload_texels(const Recording& recording, const PackedPanorama::Texels& texels) {
-    gpu::Image image =
-        recording.commands.make_image({texels.size.x, texels.size.y, texels.format, gpu::ImageUse::texture});
-    recording.commands.upload(image, std::as_bytes(std::span(texels.words)));
-    return image;
+ImageUpload upload_of(const PackedPanorama::Texels& texels) {
+    return {{texels.size.x, texels.size.y, texels.format, gpu::ImageUse::texture},
+            std::as_bytes(std::span(texels.words))};
 }
 
 } // namespace
 
 PackedPanorama pack_panorama(const HdrImage& source, bool compresses) {
+    if (!source.encoded.empty()) return pack_panorama(value_or_throw(with_pixels(source)), compresses);
     float peak = max_texel;
     for (const vec3& pixel : source.pixels) peak = std::max(peak, largest(valid(pixel)));
     // Past this, the dim parts of the sky would lose more than the brightest gains.
@@ -105,9 +105,19 @@ PackedPanorama pack_panorama(const HdrImage& source, bool compresses) {
     return {compresses ? as_blocks(shown) : as_texels(shown), as_texels({source, max_unwrapped_width, scale}), scale};
 }
 
-Panorama upload_panorama(const Recording& recording, const PackedPanorama& packed) {
-    Panorama panorama{upload_texels(recording, packed.shown), make_dome(recording), packed.scale};
-    const gpu::Image reduced = packed.reduced.words.empty() ? panorama.image : upload_texels(recording, packed.reduced);
+PanoramaUpload::PanoramaUpload(PackedPanorama packed)
+    : packed_(std::move(packed)), shown_(upload_of(packed_.shown)), reduced_(upload_of(packed_.reduced)) {}
+
+PanoramaUpload::~PanoramaUpload() {
+    // Giving a large allocation back to the system takes milliseconds.
+    run_in_background([spent = std::move(packed_)] {});
+}
+
+std::optional<Panorama> PanoramaUpload::send(const Recording& recording, Loading& loading) {
+    const gpu::Image shown = shown_.send(recording, loading);
+    const gpu::Image reduced = packed_.reduced.words.empty() ? shown : reduced_.send(recording, loading);
+    if (!shown || !reduced) return std::nullopt;
+    Panorama panorama{shown, make_dome(recording), packed_.scale};
     unwrap_panorama(recording, reduced, panorama.dome);
     blur_dome(recording, panorama.dome);
     return panorama;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/common/recording.hpp"
+#include "render/common/image_upload.hpp"
 
 #include <foldspace/assets/texture.hpp>
 
@@ -29,7 +29,23 @@ struct PackedPanorama {
 /// Numbers that are negative or not finite count as zero. With `compresses`, a large image is shown from blocks.
 /// Any thread may call it.
 PackedPanorama pack_panorama(const HdrImage& source, bool compresses);
-Panorama upload_panorama(const Recording& recording, const PackedPanorama& packed);
+
+/// A sky's image on its way to the GPU.
+class PanoramaUpload {
+public:
+    explicit PanoramaUpload(PackedPanorama packed);
+    PanoramaUpload(const PanoramaUpload&) = delete;
+    PanoramaUpload& operator=(const PanoramaUpload&) = delete;
+    ~PanoramaUpload();
+
+    /// Sends as much as the update admits, and gives the sky once it is whole.
+    std::optional<Panorama> send(const Recording& recording, Loading& loading);
+
+private:
+    PackedPanorama packed_;
+    ImageUpload shown_;
+    ImageUpload reduced_;
+};
 
 /// For a sun of one lux that stands `elevation` radians over −Z. It reuses the images of an earlier atmosphere.
 void paint_atmosphere(const Recording& recording, Panorama& panorama, double elevation, double haze, vec3 ground_color);

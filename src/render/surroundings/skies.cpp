@@ -43,15 +43,16 @@ Sun find_sun(std::span<const Emitter> emitters, bool has_dark_one) {
 }
 
 bool is_whole(const std::shared_ptr<const HdrImage>& image) {
+    if (image && !image->encoded.empty()) return true;
     return image && !image->pixels.empty() && image->pixels.size() == std::size_t{image->width} * image->height;
 }
 
 } // namespace
 
-void Skies::update(const Recording& recording, const Scene& scene, bool environments_changed, const Loading& loading) {
-    if (std::exchange(loading_, loading).textures != loading.textures) {
+void Skies::update(const Recording& recording, const Scene& scene, bool environments_changed, Loading& loading) {
+    if (std::exchange(loading_, {loading.textures, loading.waits}).textures != loading.textures) {
         std::erase_if(kept_, [](const auto& entry) { return entry.second.source != nullptr; });
-        packing_.clear();
+        arriving_.clear();
         environments_changed = true;
     }
     if (changed(lights_version_, scene.version<Light>())) {
@@ -60,14 +61,14 @@ void Skies::update(const Recording& recording, const Scene& scene, bool environm
             if (scene.get<Light>(object)->type == LightType::directional && scene.in_world(object))
                 sunned_.insert(scene.space(object));
     }
-    if (loading.textures == Loading::Textures::undecided || (!environments_changed && packing_.empty())) return;
+    if (loading.textures == Loading::Textures::undecided || (!environments_changed && arriving_.empty())) return;
     begin();
     std::set<std::shared_ptr<const HdrImage>> in_use;
     for (const SpaceId space : scene.spaces())
         if (const std::optional<Sky> sky = scene.environment(space).sky; sky && is_whole(sky->image))
             in_use.insert(sky->image);
-    std::erase_if(packing_, [&](const auto& entry) { return !in_use.contains(entry.first); });
-    for (const std::shared_ptr<const HdrImage>& source : in_use) image(recording, source);
+    std::erase_if(arriving_, [&](const auto& entry) { return !in_use.contains(entry.first); });
+    for (const std::shared_ptr<const HdrImage>& source : in_use) image(recording, source, loading);
     std::erase_if(kept_, [&](const auto& entry) { return entry.second.source && entry.second.used != picture_; });
 }
 
@@ -85,19 +86,24 @@ bool Skies::make_room() {
     return !over_budget_;
 }
 
-const Panorama* Skies::image(const Recording& recording, const std::shared_ptr<const HdrImage>& source) {
+const Panorama* Skies::image(const Recording& recording, const std::shared_ptr<const HdrImage>& source,
+                             Loading& loading) {
     const Key key{source.get(), {}};
     if (!kept_.contains(key)) {
         if (!make_room()) {
-            packing_.erase(source);
+            arriving_.erase(source);
             return nullptr;
         }
         const bool compresses =
             loading_.textures == Loading::Textures::compressed && recording.device().has_block_compression();
-        const auto packing = packing_.try_emplace(source, [=] { return pack_panorama(*source, compresses); }).first;
-        if (!loading_.waits && !packing->second.finished()) return nullptr;
-        kept_[key] = {source, upload_panorama(recording, packing->second.take())};
-        packing_.erase(packing);
+        Arriving& arriving =
+            arriving_.try_emplace(source, [=] { return pack_panorama(*source, compresses); }).first->second;
+        if (!arriving.upload && !loading.waits && !arriving.packing.finished()) return nullptr;
+        if (!arriving.upload) arriving.upload.emplace(arriving.packing.take());
+        const std::optional<Panorama> panorama = arriving.upload->send(recording, loading);
+        if (!panorama) return nullptr;
+        kept_[key] = {source, *panorama};
+        arriving_.erase(source);
     }
     kept_[key].used = picture_;
     return &kept_[key].panorama;
@@ -128,7 +134,7 @@ std::optional<shader::Dome> Skies::describe(const Recording& recording, Zones& z
     double turn = glm::radians(sky->rotation_degrees);
     double intensity = sky->intensity;
     if (is_whole(sky->image)) {
-        panorama = image(recording, sky->image);
+        panorama = image(recording, sky->image, loading_);
     } else if (sky->path.empty()) {
         const Sun sun = find_sun(zones.emitters_in(space), sunned_.contains(space));
         panorama = atmosphere(recording, space, *sky, std::asin(std::clamp(sun.toward.y, -1.0, 1.0)));

@@ -23,8 +23,7 @@ std::map<uint, SeenZone> seen_zones(const ViewTree& tree, std::span<const ZoneOf
 
 } // namespace
 
-void Surroundings::update(const Recording& recording, const Scene& scene, const Changes& changes,
-                          const Loading& loading) {
+void Surroundings::update(const Recording& recording, const Scene& scene, const Changes& changes, Loading& loading) {
     const bool environments_changed = changed(spaces_version_, scene.version<Space>()) || changes.environments;
     if (environments_changed) {
         const std::vector<SpaceId> spaces = scene.spaces();

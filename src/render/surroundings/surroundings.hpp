@@ -10,7 +10,7 @@ namespace fold::render {
 /// The skies and probes of one scene, and the tables that name each zone's for the shaders.
 class Surroundings {
 public:
-    void update(const Recording& recording, const Scene& scene, const Changes& changes, const Loading& loading);
+    void update(const Recording& recording, const Scene& scene, const Changes& changes, Loading& loading);
     std::size_t pending() const { return skies_.pending(); }
     /// `of_view` has one entry for each view. Returns the zones' tables with the outlooks and the domes filled in.
     shader::LightTables upload(const Recording& recording, const ViewTree& tree, std::span<const ZoneOfView> of_view,

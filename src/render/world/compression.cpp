@@ -1,12 +1,13 @@
 #include "render/world/compression.hpp"
 
-#include "core/files.hpp"
+#include "core/disk_cache.hpp"
 #include "core/jobs.hpp"
+
+#include <foldspace/core/profile.hpp>
 
 #include <fmt/core.h>
 #include <stb_dxt.h>
 #include <stb_image_resize.h>
-#include <xxhash.h>
 
 #include <algorithm>
 #include <array>
@@ -18,9 +19,6 @@ namespace {
 constexpr std::uint32_t block_side = 4;
 /// It is part of each file's name, so raise it with any change to what is written.
 constexpr int blocks_version = 1;
-constexpr std::uintmax_t max_cached_bytes = std::uintmax_t{2} << 30;
-/// Measuring the cache reads its whole folder, so it is done for one new file in this many.
-constexpr std::uint64_t files_between_trims = 32;
 
 VkFormat block_format(const Image& image, Content content) {
     if (content == Content::normals) return VK_FORMAT_BC5_UNORM_BLOCK;
@@ -82,28 +80,10 @@ void compress_levels(const Image& image, Content content, Blocks& blocks) {
     }
 }
 
-/// Removes the files that were written longest ago, until the rest fit.
-void trim_cache(const std::filesystem::path& folder) {
-    std::error_code ignored;
-    std::vector<std::pair<std::filesystem::file_time_type, std::filesystem::path>> files;
-    for (std::filesystem::directory_iterator entry(folder, ignored); entry != end(entry); entry.increment(ignored))
-        files.emplace_back(entry->last_write_time(ignored), entry->path());
-    std::ranges::sort(files, std::greater());
-    std::uintmax_t total = 0;
-    for (const auto& [time, path] : files) {
-        const std::uintmax_t bytes = file_size(path, ignored);
-        if (!ignored) total += bytes;
-        if (total > max_cached_bytes) remove(path, ignored);
-    }
-}
-
-std::string checksum_of(std::string_view bytes) {
-    return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
-}
-
 } // namespace
 
 Blocks compress(const Image& image, Content content) {
+    const ProfileSpan span("compress a texture");
     Blocks blocks{block_format(image, content)};
     const uvec2 size(image.width, image.height);
     std::size_t total = 0;
@@ -114,24 +94,14 @@ Blocks compress(const Image& image, Content content) {
         total += std::size_t{count.x} * count.y * block_bytes(blocks.format);
     }
 
-    const XXH128_hash_t hash = XXH3_128bits(image.rgba.data(), image.rgba.size());
-    const auto folder = cache_folder() / "textures";
-    const auto file = folder / fmt::format("{:016x}{:016x}-{}-{}-{}.blocks", hash.high64, hash.low64, size.x,
-                                           static_cast<int>(blocks.format), blocks_version);
-    // A file ends with its checksum.
-    const std::size_t file_bytes = total + checksum_of({}).size();
-    blocks.bytes = read_file(file, file_bytes).value_or("");
-    const bool cached = blocks.bytes.size() == file_bytes &&
-                        blocks.bytes.ends_with(checksum_of(std::string_view(blocks.bytes).substr(0, total)));
-    blocks.bytes.resize(total);
-    if (cached) return blocks;
+    const CachedFile file("textures", {std::as_bytes(std::span(image.rgba))},
+                          fmt::format("{} {} {}", size.x, static_cast<int>(blocks.format), blocks_version));
+    blocks.bytes = file.read().value_or("");
+    if (blocks.bytes.size() == total) return blocks;
 
+    blocks.bytes.resize(total);
     compress_levels(image, content, blocks);
-    // A cache that cannot be written only costs time at the next start.
-    std::error_code ignored;
-    create_directories(folder, ignored);
-    (void)write_file(file, blocks.bytes + checksum_of(blocks.bytes));
-    if (hash.low64 % files_between_trims == 0) trim_cache(folder);
+    file.write(blocks.bytes);
     return blocks;
 }
 

@@ -14,29 +14,37 @@ constexpr std::size_t least_compressed_pixels = std::size_t{256} * 256;
 
 } // namespace
 
-bool StoredTexture::load(const Recording& recording, Loading& loading) {
-    if (image) return true;
+void StoredTexture::begin_upload() {
     gpu::ImageDef def{.width = source->width,
                       .height = source->height,
                       .format = content == Content::color ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM,
                       .use = gpu::ImageUse::texture,
                       .levels = static_cast<uint>(std::bit_width(std::max(source->width, source->height)))};
-    const std::size_t exact_bytes = std::size_t{def.width} * def.height * 4;
-    if (!compressing) {
-        if ((decoding && !loading.waits && !decoding->finished()) || !loading.admit(exact_bytes)) return false;
-        const Image decoded = decoding ? decoding->take() : Image();
-        image = recording.commands.make_image(def);
-        recording.commands.upload(image, std::as_bytes(std::span(decoding ? decoded.rgba : source->rgba)));
-        decoding.reset();
-        return true;
+    std::span<const std::byte> bytes = std::as_bytes(std::span(source->rgba));
+    if (compressing) {
+        blocks = compressing->take();
+        def.format = blocks.format;
+        bytes = std::as_bytes(std::span(blocks.bytes));
+    } else if (decoding) {
+        decoded = decoding->take();
+        bytes = std::as_bytes(std::span(decoded.rgba));
     }
-    const std::size_t about_its_bytes = exact_bytes / 4;
-    if (!(loading.waits || compressing->finished()) || !loading.admit(about_its_bytes)) return false;
-    const Blocks blocks = compressing->take();
     compressing.reset();
-    def.format = blocks.format;
-    image = recording.commands.make_image(def);
-    recording.commands.upload_levels(image, std::as_bytes(std::span(blocks.bytes)), blocks.starts);
+    decoding.reset();
+    upload.emplace(def, bytes);
+}
+
+bool StoredTexture::load(const Recording& recording, Loading& loading) {
+    if (image) return true;
+    const bool is_unfinished = (compressing && !compressing->finished()) || (decoding && !decoding->finished());
+    if (is_unfinished && !loading.waits) return false;
+    if (!upload) begin_upload();
+    image = upload->send(recording, loading);
+    if (!image) return false;
+    upload.reset();
+    // Giving a large allocation back to the system takes milliseconds.
+    if (!blocks.bytes.empty() || !decoded.rgba.empty())
+        run_in_background([spent = std::pair(std::move(blocks), std::move(decoded))] {});
     return true;
 }
 

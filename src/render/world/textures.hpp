@@ -1,7 +1,6 @@
 #pragma once
 
-#include "render/common/loading.hpp"
-#include "render/common/recording.hpp"
+#include "render/common/image_upload.hpp"
 #include "render/common/shared_cache.hpp"
 #include "render/world/compression.hpp"
 
@@ -17,9 +16,16 @@ struct StoredTexture {
     std::optional<BackgroundJob<Image>> decoding; ///< For an exact one whose source has no pixels.
     gpu::Image image;                             ///< Empty until it is loaded.
 
+    // While it is being sent: what a worker has made, and how far it has got.
+    Blocks blocks;
+    Image decoded;
+    std::optional<ImageUpload> upload;
+
     bool is_on_a_worker() const { return compressing || decoding; }
     /// Returns whether it is loaded now.
     bool load(const Recording& recording, Loading& loading);
+    /// Waits for the worker, if there is one.
+    void begin_upload();
 };
 
 /// The materials' images on the GPU, each kept for as long as something uses it.

@@ -1,0 +1,1 @@
+fold_program(bench_steps LINKS foldspace)
