@@ -2,6 +2,7 @@
 
 #include "render/lines/strokes.hpp"
 #include "scene/effects.hpp"
+#include "scene/posing.hpp"
 
 #include <utility>
 
@@ -70,6 +71,8 @@ void ModelWires::add_strokes(const Recording& recording, const Scene& scene,
         const ObjectId object = scene.at_row(row);
         const Model& model = *scene.get<ModelInstance>(object)->model;
         const Pose pose = scene.pose(object);
+        const ModelPose nodes = is_animated(scene, object) ? pose_of_model(scene, object, scene.time()) : ModelPose{};
+        const bool rests = nodes.model_from_node.empty();
         for (const Model::PlacedWires& placed : model.wires) {
             stores_.insert(old.extract(placed.wires));
             const auto [entry, is_new] = stores_.try_emplace(placed.wires);
@@ -78,9 +81,10 @@ void ModelWires::add_strokes(const Recording& recording, const Scene& scene,
             const shader::StrokeRecord look{.knots = entry->second.buffer().address(),
                                             .count = static_cast<uint>(placed.wires->positions.size()),
                                             .tint = tint_of(material),
-                                            .flags = shader::look_hairline |
+                                            .flags = shader::look_hairline | (rests ? 0 : shader::look_moving) |
                                                      look_flags(1, material.alpha_mode == AlphaMode::add)};
-            const dmat4 space_from_node = pose.space_from_local * model.nodes[placed.node].model_from_node;
+            const dmat4 space_from_node = pose.space_from_local * (rests ? model.nodes[placed.node].model_from_node
+                                                                         : nodes.model_from_node[placed.node]);
             add_halves(scene, opening_round(scene, object), {space_from_node, pose.space}, look, records);
         }
     }
