@@ -7,6 +7,7 @@
 
 #include <QCoreApplication>
 #include <QFileDialog>
+#include <QMessageBox>
 #include <QProgressDialog>
 
 #include <thread>
@@ -37,14 +38,14 @@ void export_chosen(Files& files, QWidget* window) {
         return;
     }
     if (!files.save_if_changed()) return;
-    const QString name = files.display_name().section('.', 0, 0);
-    const QString folder = QFileDialog::getSaveFileName(
-        window, "Export Game to Folder", qt_path(files.path().parent_path()) + "/" + name + "-game", {}, nullptr,
-        QFileDialog::DontConfirmOverwrite | QFileDialog::ShowDirsOnly);
-    if (folder.isEmpty()) return;
+    const QString name = files.display_name().section('.', 0, 0) + "-game";
+    const QString around = QFileDialog::getExistingDirectory(window, "Choose Where to Put the Folder " + name,
+                                                             qt_path(files.path().parent_path()));
+    if (around.isEmpty()) return;
 
-    const Result<ExportedGame> game =
-        export_with_progress({.level = files.path(), .folder = file_path(folder)}, window);
+    const std::filesystem::path chosen = file_path(around);
+    const std::filesystem::path folder = chosen.filename() == file_path(name) ? chosen : chosen / file_path(name);
+    const Result<ExportedGame> game = export_with_progress({.level = files.path(), .folder = folder}, window);
     if (!game) {
         ask(window, "The game was not exported.", qt(game.error().message));
         return;
@@ -52,7 +53,10 @@ void export_chosen(Files& files, QWidget* window) {
     QString detail = QString("%1 starts it. Hand out the whole folder.").arg(qt_path(game->program));
     for (std::size_t index = 0; index < std::min(game->warnings.size(), most_export_warnings); ++index)
         detail += "\n\n" + qt(game->warnings[index]);
-    ask(window, "The game was exported.", detail);
+    QMessageBox box(QMessageBox::Information, "Export Game", "The game was exported.\n\n" + detail, QMessageBox::Ok,
+                    window);
+    box.setTextFormat(Qt::PlainText);
+    box.exec();
 }
 
 } // namespace fold::editor
