@@ -10,7 +10,7 @@ set(FOLD_OFFERED_HEADERS
     core/disk_cache.hpp core/gpu_spans.hpp core/missing_files.hpp
     core/exported.hpp level/files/contents.hpp gpu/shader_compiler.hpp render/compile_ahead.hpp ui/fonts.hpp
     topology/beam_tree.hpp topology/bent_route.hpp topology/limits.hpp topology/polygon.hpp topology/route_tree.hpp
-    topology/straddling.hpp topology/vicinity.hpp topology/view_tree.hpp
+    topology/moves.hpp topology/straddling.hpp topology/vicinity.hpp topology/view_tree.hpp
     assets/animation.hpp assets/lower_case.hpp assets/mesh_rays.hpp assets/variants.hpp
     assets/brush/carving.hpp assets/brush/polytope.hpp assets/brush/scrap_meshes.hpp assets/brush/shapes.hpp
     scene/archive.hpp

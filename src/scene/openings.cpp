@@ -2,8 +2,10 @@
 #include "scene/openings.hpp"
 
 #include "scene/state.hpp"
+#include "topology/moves.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace fold {
 namespace {
@@ -52,6 +54,38 @@ void flag_carriers(const Scene::State& state, const std::vector<Opening>& openin
             state.nodes[at.row].carries_portal_in = pairing;
 }
 
+/// Makes a new topology, unless these openings stand as the last one's did.
+void pose_all(const Scene& scene, std::vector<Opening> openings, OpeningCache& cache) {
+    cache.pose_versions.clear();
+    for (Opening& opening : openings) {
+        cache.pose_versions.push_back(scene.pose_version(opening.portal));
+        pose_opening(scene, opening);
+    }
+    if (std::ranges::equal(openings, cache.openings, same)) return;
+    cache.topology = std::make_shared<Topology>(openings);
+    cache.openings = std::move(openings);
+}
+
+/// Works out again only the openings that have moved. Returns false, with the topology unchanged, if one has left its
+/// space.
+bool follow_moves(const Scene& scene, OpeningCache& cache) {
+    std::vector<OpeningMove> moves;
+    for (OpeningIndex index = 0; index < cache.openings.size(); ++index) {
+        const std::uint64_t version = scene.pose_version(cache.openings[index].portal);
+        if (std::exchange(cache.pose_versions[index], version) == version) continue;
+        Opening now = cache.openings[index];
+        pose_opening(scene, now);
+        if (now.space != cache.openings[index].space) return false;
+        if (!same(now, cache.openings[index])) moves.push_back({index, now.space_from_opening, now.half_size});
+    }
+    for (const OpeningMove& move : moves) {
+        cache.openings[move.index].space_from_opening = move.space_from_opening;
+        cache.openings[move.index].half_size = move.half_size;
+    }
+    if (!moves.empty()) cache.topology = std::make_shared<Topology>(Moves::apply(*cache.topology, moves));
+    return true;
+}
+
 } // namespace
 
 void pose_opening(const Scene& scene, Opening& opening) {
@@ -79,23 +113,14 @@ std::vector<std::vector<ObjectId>> portals_by_link(const Scene& scene) {
 
 std::shared_ptr<const Topology> Scene::topology() const {
     OpeningCache& cache = state_->opening_cache;
-    const bool pair_again = cache.portal_version != state_->portals->version;
-    if (!pair_again && !cache.moved) return cache.topology;
-    cache.portal_version = state_->portals->version;
-    cache.moved = false;
-
-    std::vector<Opening> openings = pair_again ? pair_portals(*this) : cache.openings;
+    const bool pair_again = std::exchange(cache.portal_version, state_->portals->version) != state_->portals->version;
+    const bool moved = std::exchange(cache.moved, false);
     if (pair_again) {
+        std::vector<Opening> openings = pair_portals(*this);
         flag_carriers(*state_, openings);
-        cache.pose_versions.assign(openings.size(), 0);
-    }
-    for (std::size_t index = 0; index < openings.size(); ++index) {
-        const std::uint64_t now = pose_version(openings[index].portal);
-        if (std::exchange(cache.pose_versions[index], now) != now) pose_opening(*this, openings[index]);
-    }
-    if (!std::equal(openings.begin(), openings.end(), cache.openings.begin(), cache.openings.end(), same)) {
-        cache.topology = std::make_shared<Topology>(openings);
-        cache.openings = std::move(openings);
+        pose_all(*this, std::move(openings), cache);
+    } else if (moved && !follow_moves(*this, cache)) {
+        pose_all(*this, cache.openings, cache);
     }
     return cache.topology;
 }

@@ -1,4 +1,5 @@
 #include "topology/limits.hpp"
+#include "topology/moves.hpp"
 
 #include <foldspace/topology/topology.hpp>
 
@@ -38,8 +39,14 @@ bool Opening::admits(Traveller traveller) const {
     return false;
 }
 
+struct Topology::Tables {
+    std::vector<std::vector<OpeningIndex>> by_space;
+    std::unordered_map<ObjectId, OpeningIndex> by_portal;
+};
+
 Topology::Topology(std::vector<Opening> openings) : openings_(std::move(openings)) {
-    by_portal_.reserve(openings_.size());
+    auto tables = std::make_shared<Tables>();
+    tables->by_portal.reserve(openings_.size());
     for (OpeningIndex index = 0; index < openings_.size(); ++index) {
         Opening& opening = openings_[index];
         const Opening& partner = openings_.at(opening.partner);
@@ -49,20 +56,38 @@ Topology::Topology(std::vector<Opening> openings) : openings_(std::move(openings
         opening.passes_bodies = opening.passes_bodies && partner.passes_bodies;
         opening.resize = opening.resize || partner.resize;
         join(opening, partner);
-        if (opening.space.slot >= by_space_.size()) by_space_.resize(opening.space.slot + 1);
-        by_space_[opening.space.slot].push_back(index);
-        by_portal_.emplace(opening.portal, index);
+        if (opening.space.slot >= tables->by_space.size()) tables->by_space.resize(opening.space.slot + 1);
+        tables->by_space[opening.space.slot].push_back(index);
+        tables->by_portal.emplace(opening.portal, index);
     }
+    tables_ = std::move(tables);
+}
+
+Topology Moves::apply(const Topology& before, std::span<const OpeningMove> moves) {
+    Topology after = before;
+    for (const OpeningMove& move : moves) {
+        Opening& opening = after.openings_[move.index];
+        opening.space_from_opening = move.space_from_opening;
+        opening.half_size = move.half_size;
+    }
+    for (const OpeningMove& move : moves) {
+        Opening& opening = after.openings_[move.index];
+        Opening& partner = after.openings_[opening.partner];
+        join(opening, partner);
+        join(partner, opening);
+    }
+    return after;
 }
 
 std::span<const OpeningIndex> Topology::openings_in(SpaceId space) const {
-    if (space.slot >= by_space_.size()) return {};
-    return by_space_[space.slot];
+    if (!tables_ || space.slot >= tables_->by_space.size()) return {};
+    return tables_->by_space[space.slot];
 }
 
 OpeningIndex Topology::find(ObjectId portal) const {
-    const auto found = by_portal_.find(portal);
-    return found == by_portal_.end() ? no_opening : found->second;
+    if (!tables_) return no_opening;
+    const auto found = tables_->by_portal.find(portal);
+    return found == tables_->by_portal.end() ? no_opening : found->second;
 }
 
 bool Topology::may_enter(OpeningIndex entry, OpeningIndex exit, Traveller traveller) const {

@@ -2,6 +2,7 @@
 
 #include <foldspace/topology/place.hpp>
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <unordered_map>
@@ -110,9 +111,11 @@ public:
     Route extend(Route route, OpeningIndex entry) const;
 
 private:
+    friend class Moves;
+    struct Tables;
+
     std::vector<Opening> openings_;
-    std::vector<std::vector<OpeningIndex>> by_space_;
-    std::unordered_map<ObjectId, OpeningIndex> by_portal_;
+    std::shared_ptr<const Tables> tables_;
 };
 
 } // namespace fold

@@ -2,6 +2,7 @@
 
 #include "render/common/changed.hpp"
 #include "scene/posing.hpp"
+#include "topology/moves.hpp"
 
 #include <algorithm>
 #include <map>
@@ -33,8 +34,9 @@ using OpeningsBySpace = std::unordered_multimap<SpaceId, const Opening*>;
 
 /// Adds the openings of `one` that `other` lacks, or has otherwise at either end.
 void add_differing(const Topology& one, const Topology& other, OpeningsBySpace& differing) {
+    const bool same_indices = Moves::connect(one, other);
     for (OpeningIndex index = 0; index < one.openings().size(); ++index) {
-        const OpeningIndex twin = other.find(one[index].portal);
+        const OpeningIndex twin = same_indices ? index : other.find(one[index].portal);
         if (twin == no_opening || !stand_alike(one[index], other[twin]) ||
             !stand_alike(one.exit_of(index), other.exit_of(twin)))
             differing.emplace(one[index].space, &one[index]);
@@ -136,6 +138,7 @@ bool Emitters::follow_openings(const Topology& before, const Topology& now) {
     add_differing(now, before, differing);
     for (Emitter& emitter : emitters_) {
         if (meets_any(emitter, before, differing)) emitter.forget_beams();
+        if (Moves::connect(before, now)) continue;
         for (Beam& beam : emitter.beams)
             if (beam.entry != no_opening) beam.entry = now.find(before[beam.entry].portal);
     }

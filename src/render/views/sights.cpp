@@ -1,5 +1,7 @@
 #include "render/views/sights.hpp"
 
+#include "topology/moves.hpp"
+
 #include <cassert>
 #include <cmath>
 
@@ -33,7 +35,7 @@ vec4 plane_before_parallel(const RayAperture& exit, double pixel) {
 const dmat4& previous_transition(const Shot& shot, OpeningIndex entry) {
     const Topology& now = *shot.topology;
     const Topology& before = *shot.previous_topology;
-    const OpeningIndex old = &now == &before ? entry : before.find(now[entry].portal);
+    const OpeningIndex old = Moves::connect(now, before) ? entry : before.find(now[entry].portal);
     const bool same = old != no_opening && before[old].space == now[entry].space &&
                       before.exit_of(old).portal == now.exit_of(entry).portal &&
                       before.exit_of(old).space == now.exit_of(entry).space;
