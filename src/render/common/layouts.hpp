@@ -42,7 +42,7 @@ using glm::ivec3, glm::uvec3, std::uint64_t;
 
 static_assert(sizeof(Precise) == 96 && sizeof(Placement) == 160 && sizeof(Attributes) == 32 && sizeof(Part) == 144);
 static_assert(sizeof(Instance) == 44 && sizeof(Triangle) == 48 && sizeof(Surface) == 16 && sizeof(Projection) == 160);
-static_assert(sizeof(Beam) == 96 && sizeof(Material) == 140 && sizeof(Occurrence) == 136 && sizeof(Sight) == 188);
+static_assert(sizeof(Beam) == 96 && sizeof(Material) == 144 && sizeof(Occurrence) == 144 && sizeof(Sight) == 192);
 static_assert(sizeof(Coating) == 20 && sizeof(Fragment) == 20);
 static_assert(sizeof(DecalRecord) == 80 && sizeof(DecalNode) == 32);
 static_assert(sizeof(SceneTables) == 200 && sizeof(LightTables) == 56 && sizeof(ViewportConstants) == 176);

@@ -27,8 +27,9 @@ struct Dome {
     float intensity;
     float presence; // the share that it takes of what the domes before it have left
     uint image;
+    uint padding;
 };
-FOLD_ARRAY(Domes, Dome)
+FOLD_WIDE_ARRAY(Domes, Dome)
 
 // The rest of a zone, at the same index: its domes, and the sky that is seen from it.
 struct Outlook {
@@ -72,7 +73,7 @@ struct Beam {
     uint blocker_count;
     uint first_stretch; // a Projection for each space on the way, into the beam's coordinates
 };
-FOLD_ARRAY(Beams, Beam)
+FOLD_WIDE_ARRAY(Beams, Beam)
 
 struct BeamGroup {
     vec4 ball;
@@ -89,8 +90,9 @@ struct Gate {
     uint ellipse;
     uint stretch;  // a blocker's
     uint coplanar; // how many blockers from this one on share its plane; zero starts the last, which share none
+    uint padding;
 };
-FOLD_ARRAY(Gates, Gate)
+FOLD_WIDE_ARRAY(Gates, Gate)
 
 const uint page_size = 128u;
 const uint page_texels = page_size * page_size;

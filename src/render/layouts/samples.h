@@ -14,7 +14,7 @@ struct Surface {
     uint normal; // octahedral, in the eye's axes
     uint face_normal;
 };
-FOLD_ARRAY(Surfaces, Surface)
+FOLD_WIDE_ARRAY(Surfaces, Surface)
 
 // How a sample reflects is its finish, which lasts until it is lit and composited. common/finishes.glsl packs it.
 const uint exact_finish_words = 6u;

@@ -22,7 +22,7 @@ struct Projection {
     uint page;
     uint casters;
 };
-FOLD_ARRAY(Projections, Projection)
+FOLD_WIDE_ARRAY(Projections, Projection)
 
 const uint sight_closed = 1u;
 const uint sight_ellipse = 2u;
@@ -45,8 +45,9 @@ struct Sight {
     uint hops;
     uint portal_row;
     uint route_hash;
+    uint padding;
 };
-FOLD_ARRAY(Sights, Sight)
+FOLD_WIDE_ARRAY(Sights, Sight)
 
 struct ViewCounts {
     uint pixels;
@@ -74,8 +75,9 @@ struct Occurrence {
     uint flags;
     uint first_vertex;
     uint previous_first_vertex;
+    uvec2 padding;
 };
-FOLD_ARRAY(Occurrences, Occurrence)
+FOLD_WIDE_ARRAY(Occurrences, Occurrence)
 
 // An item is an occurrence's cluster.
 const uint triangles_in_an_item = 64u;
@@ -89,7 +91,7 @@ struct Triangle {
     vec3 c;
     uint occurrence;
 };
-FOLD_ARRAY(Triangles, Triangle)
+FOLD_WIDE_ARRAY(Triangles, Triangle)
 
 // Some pixels of a large triangle. Each corner is as `pack_pixel` gives it.
 struct Region {

@@ -8,7 +8,7 @@ const uint max_groups = 65535u;
 FOLD_ARRAY(Uints, uint)
 FOLD_ARRAY(Uvec2s, uvec2)
 FOLD_ARRAY(Vec3s, vec3)
-FOLD_ARRAY(Vec4s, vec4)
+FOLD_WIDE_ARRAY(Vec4s, vec4)
 
 // The rows of an affine matrix.
 struct Affine {
@@ -22,7 +22,7 @@ struct Precise {
     Affine hi;
     Affine lo;
 };
-FOLD_ARRAY(Precises, Precise)
+FOLD_WIDE_ARRAY(Precises, Precise)
 
 // The hierarchy. A stamp is the number of the update that last changed something.
 
@@ -43,7 +43,7 @@ struct Placement {
     vec3 previous_translation_lo;
     uint stamp;
 };
-FOLD_ARRAY(Placements, Placement)
+FOLD_WIDE_ARRAY(Placements, Placement)
 
 // Rows that wait to be resolved: some children of one parent.
 struct Family {
@@ -71,7 +71,7 @@ struct Attributes {
     uint normal;  // octahedral
     uint tangent; // octahedral, and the lowest bit is set for a negative bitangent
 };
-FOLD_ARRAY(AttributesArray, Attributes)
+FOLD_WIDE_ARRAY(AttributesArray, Attributes)
 
 struct Cluster {
     vec3 centre;
@@ -101,7 +101,7 @@ struct Part {
     uint deformed;
     uint stamp;
 };
-FOLD_ARRAY(Parts, Part)
+FOLD_WIDE_ARRAY(Parts, Part)
 
 struct Instance {
     vec3 size; // scales the part
@@ -194,8 +194,9 @@ struct Material {
     uint slots;         // a bit for each TextureSlot that is filled
     uint first_texture; // one for each of those bits, then the graph's
     uint first_parameter;
+    uint padding;
 };
-FOLD_ARRAY(Materials, Material)
+FOLD_WIDE_ARRAY(Materials, Material)
 
 const uint texture_second_uvs = 0x100u;
 const uint texture_anisotropic = 0x200u;
@@ -207,4 +208,4 @@ struct TextureUse {
     vec3 v_from_uv;
     uint sampler_and_flags; // the sampler is the low byte
 };
-FOLD_ARRAY(TextureUses, TextureUse)
+FOLD_WIDE_ARRAY(TextureUses, TextureUse)
