@@ -18,6 +18,7 @@ void compile_ahead(const std::set<std::string>& graph_code, const std::filesyste
     for (const std::string& code : graph_code) {
         const GraphProgram graph{.code = code};
         add(graph_recipes(true), &graph);
+        add(ray_recipes().first(1), &graph);
     }
     const std::vector listed(sources.begin(), sources.end());
     std::filesystem::create_directories(folder);

@@ -64,7 +64,7 @@ TEST(Format, EachKeyOfTheCompatibilityLevelReachesItsOwnField) {
     EXPECT_EQ(air, (Environment{{0.1, 0.2, 0.3},
                                 {0.4, 0.5, 0.6},
                                 {0, -3, 0},
-                                {{0.7, 0.8, 0.9}, 0.01},
+                                {{0.7, 0.8, 0.9}, 0.01, true, 0.5},
                                 Sky{"grey.png", air.sky->image, 2, 90, 3, {0.1, 0.1, 0.2}},
                                 1.5}));
     Material material = *scene.material("all");

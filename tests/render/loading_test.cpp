@@ -195,7 +195,8 @@ TEST(Compression, SparesAnImageThatBecomesAScreen) {
 
 TEST(Recipes, NameEveryShader) {
     std::set<std::string> named;
-    for (const auto recipes : {render::scene_recipes(), render::picture_recipes()})
+    for (const auto recipes :
+         {render::scene_recipes(), render::picture_recipes(), render::ray_recipes(), render::path_recipes()})
         for (const render::Recipe& recipe : recipes) named.insert({recipe.shader, recipe.fragment});
     for (const auto& entry : std::filesystem::recursive_directory_iterator("src/render")) {
         const std::filesystem::path ending = entry.path().extension();

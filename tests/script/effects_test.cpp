@@ -1,5 +1,5 @@
 #include "scene/effects.hpp"
-#include "scripted.hpp"
+#include "support/scripted.hpp"
 
 namespace fold::test {
 namespace {
