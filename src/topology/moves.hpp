@@ -16,7 +16,9 @@ class Moves {
 public:
     static Topology apply(const Topology& before, std::span<const OpeningMove> moves);
     /// Whether only moves lie between two topologies, so that an index names the same opening in both.
-    static bool connect(const Topology& one, const Topology& other) { return one.tables_ == other.tables_; }
+    static bool connect(const Topology& one, const Topology& other);
+    /// If `apply` made either of the other: both ends of each opening that it moved.
+    static std::optional<std::span<const OpeningIndex>> between(const Topology& one, const Topology& other);
 };
 
 } // namespace fold

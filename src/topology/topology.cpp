@@ -40,13 +40,19 @@ bool Opening::admits(Traveller traveller) const {
 }
 
 struct Topology::Tables {
-    std::vector<std::vector<OpeningIndex>> by_space;
-    std::unordered_map<ObjectId, OpeningIndex> by_portal;
+    struct Lookup {
+        std::vector<std::vector<OpeningIndex>> by_space;
+        std::unordered_map<ObjectId, OpeningIndex> by_portal;
+    };
+
+    std::shared_ptr<const Lookup> lookup;
+    std::weak_ptr<const Tables> before_moves;
+    std::vector<OpeningIndex> moved;
 };
 
 Topology::Topology(std::vector<Opening> openings) : openings_(std::move(openings)) {
-    auto tables = std::make_shared<Tables>();
-    tables->by_portal.reserve(openings_.size());
+    auto lookup = std::make_shared<Tables::Lookup>();
+    lookup->by_portal.reserve(openings_.size());
     for (OpeningIndex index = 0; index < openings_.size(); ++index) {
         Opening& opening = openings_[index];
         const Opening& partner = openings_.at(opening.partner);
@@ -56,15 +62,17 @@ Topology::Topology(std::vector<Opening> openings) : openings_(std::move(openings
         opening.passes_bodies = opening.passes_bodies && partner.passes_bodies;
         opening.resize = opening.resize || partner.resize;
         join(opening, partner);
-        if (opening.space.slot >= tables->by_space.size()) tables->by_space.resize(opening.space.slot + 1);
-        tables->by_space[opening.space.slot].push_back(index);
-        tables->by_portal.emplace(opening.portal, index);
+        if (opening.space.slot >= lookup->by_space.size()) lookup->by_space.resize(opening.space.slot + 1);
+        lookup->by_space[opening.space.slot].push_back(index);
+        lookup->by_portal.emplace(opening.portal, index);
     }
-    tables_ = std::move(tables);
+    tables_ = std::make_shared<Tables>(Tables{.lookup = std::move(lookup)});
 }
 
 Topology Moves::apply(const Topology& before, std::span<const OpeningMove> moves) {
+    if (moves.empty()) return before;
     Topology after = before;
+    Topology::Tables tables{.lookup = before.tables_->lookup, .before_moves = before.tables_};
     for (const OpeningMove& move : moves) {
         Opening& opening = after.openings_[move.index];
         opening.space_from_opening = move.space_from_opening;
@@ -75,19 +83,32 @@ Topology Moves::apply(const Topology& before, std::span<const OpeningMove> moves
         Opening& partner = after.openings_[opening.partner];
         join(opening, partner);
         join(partner, opening);
+        tables.moved.insert(tables.moved.end(), {move.index, opening.partner});
     }
+    after.tables_ = std::make_shared<Topology::Tables>(std::move(tables));
     return after;
 }
 
+bool Moves::connect(const Topology& one, const Topology& other) {
+    return one.tables_ && other.tables_ && one.tables_->lookup == other.tables_->lookup;
+}
+
+std::optional<std::span<const OpeningIndex>> Moves::between(const Topology& one, const Topology& other) {
+    if (!connect(one, other)) return std::nullopt;
+    if (one.tables_->before_moves.lock() == other.tables_) return one.tables_->moved;
+    if (other.tables_->before_moves.lock() == one.tables_) return other.tables_->moved;
+    return std::nullopt;
+}
+
 std::span<const OpeningIndex> Topology::openings_in(SpaceId space) const {
-    if (!tables_ || space.slot >= tables_->by_space.size()) return {};
-    return tables_->by_space[space.slot];
+    if (!tables_ || space.slot >= tables_->lookup->by_space.size()) return {};
+    return tables_->lookup->by_space[space.slot];
 }
 
 OpeningIndex Topology::find(ObjectId portal) const {
     if (!tables_) return no_opening;
-    const auto found = tables_->by_portal.find(portal);
-    return found == tables_->by_portal.end() ? no_opening : found->second;
+    const auto found = tables_->lookup->by_portal.find(portal);
+    return found == tables_->lookup->by_portal.end() ? no_opening : found->second;
 }
 
 bool Topology::may_enter(OpeningIndex entry, OpeningIndex exit, Traveller traveller) const {

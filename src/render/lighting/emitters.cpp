@@ -34,9 +34,12 @@ using OpeningsBySpace = std::unordered_multimap<SpaceId, const Opening*>;
 
 /// Adds the openings of `one` that `other` lacks, or has otherwise at either end.
 void add_differing(const Topology& one, const Topology& other, OpeningsBySpace& differing) {
-    const bool same_indices = Moves::connect(one, other);
+    if (const auto moved = Moves::between(one, other)) {
+        for (const OpeningIndex index : *moved) differing.emplace(one[index].space, &one[index]);
+        return;
+    }
     for (OpeningIndex index = 0; index < one.openings().size(); ++index) {
-        const OpeningIndex twin = same_indices ? index : other.find(one[index].portal);
+        const OpeningIndex twin = other.find(one[index].portal);
         if (twin == no_opening || !stand_alike(one[index], other[twin]) ||
             !stand_alike(one.exit_of(index), other.exit_of(twin)))
             differing.emplace(one[index].space, &one[index]);
@@ -84,6 +87,7 @@ bool Emitters::list(const Scene& scene) {
     std::multimap<std::pair<ObjectId, int>, Emitter> old;
     for (Emitter& emitter : emitters_) old.emplace(std::pair(emitter.object, emitter.node), std::move(emitter));
     emitters_.clear();
+    ++listing_;
     bool any_changed = false;
     const auto add = [&](ObjectId object, int node, const Light& light) {
         if (!shines(light)) return;

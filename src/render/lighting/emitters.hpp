@@ -46,6 +46,8 @@ public:
     bool update(const Scene& scene, bool rows_changed);
     std::span<Emitter> all() { return emitters_; }
     std::span<Emitter> in(SpaceId space);
+    /// Changes when the lights are listed anew, which moves them in memory.
+    std::uint64_t listing() const { return listing_; }
     void forget_beams();
     /// Returns whether any opening differs for light.
     bool follow_openings(const Topology& before, const Topology& now);
@@ -57,6 +59,7 @@ private:
 
     std::vector<Emitter> emitters_; ///< By space.
     std::optional<std::pair<std::uint64_t, std::uint64_t>> versions_;
+    std::uint64_t listing_ = 0;
     double time_ = 0;
 };
 

@@ -1,10 +1,9 @@
 #include "render/lighting/zones.hpp"
 
 #include "render/common/changed.hpp"
-#include "render/common/morton.hpp"
+#include "topology/moves.hpp"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 namespace fold::render {
@@ -13,68 +12,19 @@ namespace {
 /// Within half of this from its anchor, a float is exact to 0.02 mm.
 constexpr double zone_size = 512;
 constexpr std::size_t spare_zones = 8;
-constexpr std::size_t beams_in_a_group = 32;
 /// Of beams that have crossed an opening, each counted once for every zone that it lights.
 constexpr std::size_t beam_budget = 131072;
-/// Beams that reach further are grouped apart, since one would make a group's ball hold everything.
-constexpr float far_range = 1e9F;
-
-void add_arrivals(const Arrivals& arrivals, std::vector<std::vector<shader::Beam>>& of_zone, BeamTables& tables) {
-    for (const auto& [zone, own] : arrivals.by_zone) {
-        shader::Beam& beam = of_zone[zone].emplace_back(own);
-        beam.first_gate += static_cast<uint>(tables.gates.size());
-        beam.first_stretch += static_cast<uint>(tables.stretches.size());
-    }
-    tables.gates.insert(tables.gates.end(), arrivals.tables.gates.begin(), arrivals.tables.gates.end());
-    tables.stretches.insert(tables.stretches.end(), arrivals.tables.stretches.begin(), arrivals.tables.stretches.end());
-}
-
-/// Orders a zone's beams so that neighbours share a group, and adds them and their groups to the lists.
-void add_groups(const std::vector<shader::Beam>& own, shader::Zone& zone, std::vector<shader::Beam>& beams,
-                std::vector<shader::BeamGroup>& groups) {
-    Bounds bounds;
-    for (const shader::Beam& beam : own) {
-        bounds.add(dvec3(beam.position));
-        zone.tests += 1 + beam.blocker_count;
-    }
-    struct Ranked {
-        bool is_local;
-        std::uint64_t place;
-        std::size_t index;
-        auto operator<=>(const Ranked&) const = default;
-    };
-    std::vector<Ranked> order;
-    order.reserve(own.size());
-    for (std::size_t index = 0; index < own.size(); ++index)
-        order.push_back({own[index].range <= far_range, morton_code(own[index].position, bounds), index});
-    std::sort(order.begin(), order.end());
-
-    zone.first_group = static_cast<uint>(groups.size());
-    for (std::size_t first = 0, end = 0; first < order.size(); first = end) {
-        Bounds positions;
-        shader::BeamGroup group{.first_beam = static_cast<uint>(beams.size())};
-        const std::size_t limit = std::min(first + beams_in_a_group, order.size());
-        for (; end < limit && order[end].is_local == order[first].is_local; ++end) {
-            beams.push_back(own[order[end].index]);
-            positions.add(dvec3(beams.back().position));
-        }
-        group.count = static_cast<uint>(end - first);
-        group.ball = vec4(positions.centre(), 0);
-        for (std::size_t index = group.first_beam; index < beams.size(); ++index)
-            group.ball.w =
-                std::max(group.ball.w, glm::distance(vec3(group.ball), beams[index].position) + beams[index].range);
-        groups.push_back(group);
-        ++zone.group_count;
-    }
-}
+/// Lights that wander make their groups loose, so the lists are laid out anew after so many frames of that.
+constexpr int most_replacements = 240;
 
 } // namespace
 
 void Zones::update(const Scene& scene, const Changes& changes) {
     ++instant_;
-    stale_ |= emitters_.update(scene, !changes.rows.empty());
+    moved_ |= emitters_.update(scene, !changes.rows.empty());
     const std::shared_ptr<const Topology> before = std::exchange(topology_, scene.topology());
-    if (before && before != topology_) stale_ |= emitters_.follow_openings(*before, *topology_);
+    if (before && before != topology_ && emitters_.follow_openings(*before, *topology_))
+        (Moves::connect(*before, *topology_) ? moved_ : stale_) = true;
     if (!changed(spaces_version_, scene.version<Space>()) && !changes.environments && !environments_.empty()) return;
     environments_.clear();
     zones_.clear();
@@ -88,57 +38,61 @@ std::vector<ZoneOfView> Zones::upload(const Recording& recording, const ViewTree
         emitters_.forget_beams();
         stale_ = true;
     }
-    std::map<Key, uint> wanted;
-    std::vector<const std::pair<const Key, uint>*> of_view;
+    const std::size_t known = zones_.size();
+    std::vector<std::pair<const Key, Kept>*> of_view;
+    of_view.reserve(tree.views.size());
     for (const View& view : tree.views) {
         // Adding zero turns −0 into 0.
         const dvec3 anchor = glm::round(dvec3(view.space_from_eye[3]) / zone_size) * zone_size + 0.0;
         const Key key{view.space, anchor.x, anchor.y, anchor.z};
-        of_view.push_back(!of_view.empty() && of_view.back()->first == key ? of_view.back()
-                                                                           : &*wanted.try_emplace(key, none).first);
+        const bool as_before = !of_view.empty() && of_view.back()->first == key;
+        of_view.push_back(as_before ? of_view.back() : &*zones_.try_emplace(key).first);
+        of_view.back()->second.seen = instant_;
     }
-    const std::size_t known = zones_.size();
-    for (const auto& entry : wanted) zones_[entry.first].seen = instant_;
     const bool any_new = zones_.size() != known;
     // Zones that have left the view are kept for a while, so that looking to and fro rebuilds nothing. Those of the
     // last instant always are, since a viewport that is still to come may need them.
     const auto has_left = [this](const auto& zone) { return zone.second.seen + 1 < instant_; };
     const auto left = static_cast<std::size_t>(std::count_if(zones_.begin(), zones_.end(), has_left));
     const bool too_many = left > zones_.size() - left + spare_zones;
+    if (std::exchange(moved_, false) && !stale_) stale_ = any_new || too_many || !replace_moved(recording);
     if (stale_ || too_many) std::erase_if(zones_, has_left);
     if (stale_ || too_many || any_new) rebuild(recording);
-    for (auto& [key, index] : wanted) index = zones_[key].index;
 
-    const auto has_lit_fog = [this](const auto& zone) { return is_lit(environments_[std::get<0>(zone.first)].fog); };
-    any_lit_fog_in_view_ = any_lit_fog_ && std::ranges::any_of(wanted, has_lit_fog);
+    const auto has_lit_fog = [this](const auto* zone) { return is_lit(environments_[std::get<0>(zone->first)].fog); };
+    any_lit_fog_in_view_ = any_lit_fog_ && std::ranges::any_of(of_view, has_lit_fog);
 
     std::vector<ZoneOfView> zones;
     zones.reserve(of_view.size());
     for (const auto* entry : of_view) {
         const auto& [space, x, y, z] = entry->first;
-        zones.push_back({entry->second, {x, y, z}});
+        zones.push_back({entry->second.index, {x, y, z}});
     }
     return zones;
 }
 
 std::vector<SpaceId> Zones::spaces_in_reach() const {
-    std::set<SpaceId> seen;
+    std::vector<bool> is_listed;
     std::vector<SpaceId> spaces;
-    for (const auto& zone : zones_)
-        if (seen.insert(std::get<0>(zone.first)).second) spaces.push_back(std::get<0>(zone.first));
+    const auto add = [&](SpaceId space) {
+        if (space.slot >= is_listed.size()) is_listed.resize(space.slot + 1);
+        if (!is_listed[space.slot]) spaces.push_back(space);
+        is_listed[space.slot] = true;
+    };
+    for (const auto& zone : zones_) add(std::get<0>(zone.first));
     std::size_t next = 0;
     for (int hop = 0; hop < light_depth_; ++hop) {
         for (const std::size_t end = spaces.size(); next < end; ++next) {
             for (const OpeningIndex exit : topology_->openings_in(spaces[next])) {
                 const Opening& entry = topology_->exit_of(exit);
-                if (entry.admits(Traveller::light) && seen.insert(entry.space).second) spaces.push_back(entry.space);
+                if (entry.admits(Traveller::light)) add(entry.space);
             }
         }
     }
     return spaces;
 }
 
-void Zones::trace(Emitter& emitter, const ZonesBySpace& zones, std::size_t budget) {
+void Zones::trace(Emitter& emitter, std::size_t budget) {
     if (emitter.beams.empty())
         emitter.cut_short =
             !build_beam_tree(*topology_, emitter.source, light_depth_, max_beams_of_one_light, emitter.beams);
@@ -149,8 +103,8 @@ void Zones::trace(Emitter& emitter, const ZonesBySpace& zones, std::size_t budge
     ++updated_;
     arrivals = {};
     for (uint beam = 0; beam < emitter.beams.size() && emitter.beams[beam].hops <= light_depth_; ++beam) {
-        const auto lit = zones.find(emitter.beams[beam].space);
-        if (lit == zones.end()) continue;
+        const auto lit = zones_by_space_.find(emitter.beams[beam].space);
+        if (lit == zones_by_space_.end()) continue;
         const std::size_t routed = arrivals.routed + (beam == 0 ? 0 : lit->second.size());
         if (routed > budget) {
             over_budget_ = true;
@@ -168,13 +122,11 @@ void Zones::rebuild(const Recording& recording) {
     stale_ = any_fog_ = over_budget_ = false;
     std::vector<shader::Zone> records;
     std::vector<Key> keys;
-    ZonesBySpace in_space;
     for (auto& [key, kept] : zones_) {
         const auto& [space, x, y, z] = key;
         const Environment& environment = environments_[space];
         kept.index = static_cast<uint>(records.size());
         keys.push_back(key);
-        in_space[space].push_back({kept.index, {x, y, z}});
         records.push_back({.anchor = {x, y, z},
                            .space = space.slot,
                            .background = environment.background,
@@ -185,29 +137,41 @@ void Zones::rebuild(const Recording& recording) {
         any_fog_ |= environment.fog.density > 0;
     }
 
-    if (changed(built_for_, keys)) ++zones_version_;
-
-    BeamTables tables;
-    std::vector<std::vector<shader::Beam>> of_zone(records.size());
-    std::size_t routed = 0;
-    for (const SpaceId source_space : spaces_in_reach()) {
-        for (Emitter& emitter : emitters_.in(source_space)) {
-            trace(emitter, in_space, beam_budget - routed);
-            routed += emitter.arrivals.routed;
-            add_arrivals(emitter.arrivals, of_zone, tables);
+    if (changed(built_for_, keys)) {
+        ++zones_version_;
+        zones_by_space_.clear();
+        for (uint index = 0; index < keys.size(); ++index) {
+            const auto& [space, x, y, z] = keys[index];
+            zones_by_space_[space].push_back({index, {x, y, z}});
         }
     }
 
-    std::vector<shader::Beam> beams;
-    std::vector<shader::BeamGroup> groups;
-    for (std::size_t zone = 0; zone < records.size(); ++zone) add_groups(of_zone[zone], records[zone], beams, groups);
-    beam_count_ = beams.size();
-    any_shadows_ = !tables.stretches.empty();
+    listed_.clear();
+    std::size_t routed = 0;
+    for (const SpaceId source_space : spaces_in_reach()) {
+        for (Emitter& emitter : emitters_.in(source_space)) {
+            trace(emitter, beam_budget - routed);
+            routed += emitter.arrivals.routed;
+            listed_.push_back(&emitter);
+        }
+    }
+    listing_ = emitters_.listing();
+    replacements_ = 0;
+    beams_.build(listed_, records);
     tables_.zones = zone_store_.assign(recording, records);
-    tables_.beam_groups = group_store_.assign(recording, groups);
-    tables_.beams = beam_store_.assign(recording, beams);
-    tables_.gates = gate_store_.assign(recording, tables.gates);
-    tables_.stretches = stretch_store_.assign(recording, tables.stretches);
+    beams_.send(recording, tables_);
+}
+
+bool Zones::replace_moved(const Recording& recording) {
+    if (over_budget_ || listing_ != emitters_.listing() || ++replacements_ > most_replacements) return false;
+    for (std::size_t index = 0; index < listed_.size(); ++index) {
+        Emitter& emitter = *listed_[index];
+        if (emitter.arrivals.zones_version == zones_version_) continue;
+        trace(emitter, beam_budget);
+        if (over_budget_ || !beams_.replace(index, emitter.arrivals)) return false;
+    }
+    beams_.send(recording, tables_);
+    return true;
 }
 
 } // namespace fold::render

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/lighting/beam_lists.hpp"
 #include "render/lighting/beam_records.hpp"
 #include "render/views/sights.hpp"
 
@@ -31,10 +32,10 @@ public:
 
     /// As of the last upload. The outlooks and the domes are not filled in.
     const shader::LightTables& tables() const { return tables_; }
-    std::size_t beam_count() const { return beam_count_; }
+    std::size_t beam_count() const { return beams_.beam_count(); }
     /// How many lights had their beams worked out since the last call.
     std::uint64_t take_updated() { return std::exchange(updated_, 0); }
-    bool any_shadows() const { return any_shadows_; }
+    bool any_shadows() const { return beams_.any_shadows(); }
     bool any_fog() const { return any_fog_; }
     /// In any space, seen or not.
     bool any_lit_fog() const { return any_lit_fog_; }
@@ -48,12 +49,13 @@ private:
         uint index = 0;
         std::uint64_t seen = 0; ///< The last instant at which a view looked from it.
     };
-    using ZonesBySpace = std::unordered_map<SpaceId, std::vector<ZoneOfView>>;
 
     void rebuild(const Recording& recording);
+    /// Returns false if the lists must be built anew.
+    bool replace_moved(const Recording& recording);
     std::vector<SpaceId> spaces_in_reach() const;
     /// Brings its arrivals up to date, with at most `budget` that have crossed an opening.
-    void trace(Emitter& emitter, const ZonesBySpace& zones, std::size_t budget);
+    void trace(Emitter& emitter, std::size_t budget);
 
     Emitters emitters_;
     std::shared_ptr<const Topology> topology_;
@@ -62,22 +64,22 @@ private:
     std::map<Key, Kept> zones_;
     std::uint64_t instant_ = 0;
     std::vector<Key> built_for_; ///< The zones of the last rebuild.
+    std::unordered_map<SpaceId, std::vector<ZoneOfView>> zones_by_space_;
     std::uint64_t zones_version_ = 0;
+    std::vector<Emitter*> listed_; ///< The lights of the last rebuild. They hold while the listing is the same.
+    std::uint64_t listing_ = 0;
+    int replacements_ = 0;
     std::uint64_t updated_ = 0;
     int light_depth_ = 0;
     bool stale_ = true;
-    std::size_t beam_count_ = 0;
-    bool any_shadows_ = false;
+    bool moved_ = false; ///< Some light or opening has changed, perhaps only in its pose.
     bool any_fog_ = false;
     bool any_lit_fog_ = false;
     bool any_lit_fog_in_view_ = false;
     bool over_budget_ = false;
     shader::LightTables tables_{};
     Store zone_store_;
-    Store group_store_;
-    Store beam_store_;
-    Store gate_store_;
-    Store stretch_store_;
+    BeamLists beams_;
 };
 
 } // namespace fold::render
