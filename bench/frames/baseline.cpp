@@ -36,12 +36,11 @@ layout(local_size_x = 8, local_size_y = 8) in;
 layout(push_constant, scalar) uniform Push {
     Uints stencil;
     Uvec2s main_visible;
+    Uints main_velocities;
     uvec2 corner;
     uvec2 main_size;
     uint radiance;
-    uint velocity;
     uint target;
-    uint velocity_target;
     uint portal_row;
 };
 
@@ -52,7 +51,7 @@ void main() {
     uint index = pixel.y * main_size.x + pixel.x;
     if (stencil.at[index] != portal_row) return;
     imageStore(targets[target], ivec2(pixel), texelFetch(textures[radiance], ivec2(own), 0));
-    imageStore(targets[velocity_target], ivec2(pixel), texelFetch(textures[velocity], ivec2(own), 0));
+    main_velocities.at[index] = pass.velocities.at[pixel_index(own)];
     main_visible.at[index] = pass.visible.at[pixel_index(own)];
 }
 )";
@@ -60,12 +59,11 @@ void main() {
 struct PastePush {
     std::uint64_t stencil;
     std::uint64_t main_visible;
+    std::uint64_t main_velocities;
     uvec2 corner;
     uvec2 main_size;
     uint radiance;
-    uint velocity;
     uint target;
-    uint velocity_target;
     uint portal_row;
 };
 
@@ -75,6 +73,7 @@ public:
         : Contender(std::move(setting)), settings_(settings) {
         add_samplers(device_);
         settings_.depth = 0;
+        settings_.live = true;
         for (Submission& submission : submissions_) submission.commands.stop_timing();
     }
 
@@ -167,15 +166,14 @@ private:
         FrameStats unused;
         passes_->begin(recording, nullptr, unused);
         const Lit lit = passes_->draw(recording, shot, settings, camera.depths, unused);
-        Pass pass = Pass(recording).reads(lit.visible);
+        Pass pass = Pass(recording).reads(lit.visible, lit.velocity);
         const PastePush push{.stencil = pass.input(main.stencil),
                              .main_visible = pass.output(main.lit.visible.buffer),
+                             .main_velocities = pass.output(main.lit.velocity.buffer),
                              .corner = corner,
                              .main_size = main_size,
                              .radiance = pass.input(lit.radiance),
-                             .velocity = pass.input(lit.velocity),
                              .target = pass.output(main.lit.radiance),
-                             .velocity_target = pass.output(main.lit.velocity),
                              .portal_row = entry.portal.row};
         pass.run_over(camera.size, programs_.compute("graph", "", &paste_), push);
         passes_->end(recording, receipt);

@@ -25,7 +25,13 @@ public:
     std::vector<FrameStats> finished_frames() override { return renderer_.finished_frames(); }
 
 protected:
-    void draw(const Scene& scene, const Eye& eye) override { must(renderer_.draw(scene, eye, settings_)); }
+    void draw(const Scene& scene, const Eye& eye) override {
+        must(renderer_.draw(scene, eye, settings_));
+        go_live();
+    }
+
+    /// The first frame waits for every asset. The rest are drawn as a game's are.
+    void go_live() { settings_.live = true; }
 
     RenderSettings settings_;
     Renderer renderer_ = must(Renderer::create());
@@ -43,6 +49,7 @@ private:
         both.width *= 2;
         must(renderer_.draw_viewports(
             scene, std::array<ViewportDef, 2>{{{left, {0, 0}, size}, {right, {size.x, 0}, size}}}, both));
+        go_live();
     }
 
     StereoPair pair_;

@@ -18,7 +18,8 @@ std::shared_ptr<const Model> without_nodes(const std::shared_ptr<const Model>& w
     std::erase_if(model.wires, is_hidden);
 
     // A skinned part is not where its node is, so the whole model's bounds are the only ones known for it.
-    if (model.wires.empty() && std::ranges::none_of(model.parts, [](const Model::Part& part) { return part.skin >= 0; })) {
+    if (model.wires.empty() &&
+        std::ranges::none_of(model.parts, [](const Model::Part& part) { return part.skin >= 0; })) {
         model.bounds = {};
         for (const Model::Part& part : model.parts)
             model.bounds.add(transform_bounds(model.nodes[part.node].model_from_node, part.mesh->bounds));

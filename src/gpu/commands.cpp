@@ -25,9 +25,26 @@ constexpr std::chrono::milliseconds max_polling(2);
 constexpr VkPipelineStageFlags2 all_stages = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
 constexpr VkAccessFlags2 all_access = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT;
 
-void memory_barrier(VkCommandBuffer commands, VkPipelineStageFlags2 stages, VkAccessFlags2 access) {
-    const VkMemoryBarrier2 memory{VK_STRUCTURE_TYPE_MEMORY_BARRIER_2, nullptr, all_stages,
-                                  VK_ACCESS_2_MEMORY_WRITE_BIT,       stages,  access};
+struct Scope {
+    VkPipelineStageFlags2 stages;
+    VkAccessFlags2 access;
+};
+
+constexpr Scope all_commands{all_stages, all_access};
+constexpr Scope host_reads{VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT};
+/// All that passes do. A driver has fewer caches to flush for this than for all commands.
+constexpr Scope pass_commands{VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT |
+                                  VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT | VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT |
+                                  VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT,
+                              VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_SHADER_WRITE_BIT |
+                                  VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT | VK_ACCESS_2_TRANSFER_READ_BIT |
+                                  VK_ACCESS_2_TRANSFER_WRITE_BIT};
+
+void memory_barrier(VkCommandBuffer commands, const Scope& before, const Scope& after) {
+    constexpr VkAccessFlags2 writes =
+        VK_ACCESS_2_MEMORY_WRITE_BIT | VK_ACCESS_2_SHADER_WRITE_BIT | VK_ACCESS_2_TRANSFER_WRITE_BIT;
+    const VkMemoryBarrier2 memory{
+        VK_STRUCTURE_TYPE_MEMORY_BARRIER_2, nullptr, before.stages, before.access & writes, after.stages, after.access};
     const VkDependencyInfo info{
         .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .memoryBarrierCount = 1, .pMemoryBarriers = &memory};
     vkCmdPipelineBarrier2(commands, &info);
@@ -133,7 +150,7 @@ void Commands::submit(const Handshake& handshake) {
     constants_.record_copies(prologue_);
     check(vkEndCommandBuffer(prologue_), "recording a frame");
     vkCmdWriteTimestamp2(commands_, all_stages, timers_, marks_.size());
-    memory_barrier(commands_, VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT);
+    memory_barrier(commands_, all_commands, host_reads);
     check(vkEndCommandBuffer(commands_), "recording a frame");
     device_.check_validation();
     check(vkResetFences(device_.handle(), 1, &fence_), "starting a frame");
@@ -195,11 +212,11 @@ std::vector<Timing> Commands::timings() const {
 
 void Commands::barrier() {
     device_.hazards().note_barrier();
-    memory_barrier(commands_, all_stages, all_access);
+    memory_barrier(commands_, all_commands, all_commands);
 }
 
 void Commands::order(std::span<const Use> uses) {
-    if (device_.hazards().admit(uses)) memory_barrier(commands_, all_stages, all_access);
+    if (device_.hazards().admit(uses)) memory_barrier(commands_, pass_commands, pass_commands);
 }
 
 void Commands::prepare(std::span<const Use> uses, std::span<const std::byte> constants) {

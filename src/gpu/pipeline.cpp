@@ -2,10 +2,21 @@
 
 #include "gpu/shader_compiler.hpp"
 
+#include <glslang/SPIRV/spirv.hpp>
+
 #include <array>
+#include <span>
 
 namespace fold::gpu {
 namespace {
+
+std::array<std::uint32_t, 2> group_size_in(std::span<const std::uint32_t> words) {
+    constexpr std::size_t header_words = 5;
+    for (words = words.subspan(header_words); !words.empty(); words = words.subspan(words[0] >> spv::WordCountShift))
+        if ((words[0] & spv::OpCodeMask) == spv::OpExecutionMode && words[2] == spv::ExecutionModeLocalSize)
+            return {words[3], words[4]};
+    return {1, 1};
+}
 
 /// The shader modules of a pipeline that is being made.
 class Stages {
@@ -17,8 +28,7 @@ public:
         for (const auto& stage : stages_) vkDestroyShaderModule(device_, stage.module, nullptr);
     }
 
-    void add(Stage stage, VkShaderStageFlagBits flag, const std::string& source) {
-        const std::vector<std::uint32_t> words = compile_shader(stage, source);
+    void add(VkShaderStageFlagBits flag, const std::vector<std::uint32_t>& words) {
         const VkShaderModuleCreateInfo info{
             .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = words.size() * 4, .pCode = words.data()};
         VkShaderModule shader = VK_NULL_HANDLE;
@@ -26,7 +36,7 @@ public:
         // Without this a driver may run narrower subgroups than `gl_SubgroupSize` says, and their lanes would cull
         // less.
         const VkPipelineShaderStageCreateFlags true_size =
-            stage == Stage::compute ? VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT : 0;
+            flag == VK_SHADER_STAGE_COMPUTE_BIT ? VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT : 0;
         stages_.push_back({.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                            .flags = true_size,
                            .stage = flag,
@@ -44,7 +54,9 @@ private:
 
 Pipeline::Pipeline(Device& device, const std::string& compute) {
     Stages stages(device.handle());
-    stages.add(Stage::compute, VK_SHADER_STAGE_COMPUTE_BIT, compute);
+    const std::vector<std::uint32_t> words = compile_shader(Stage::compute, compute);
+    group_size_ = group_size_in(words);
+    stages.add(VK_SHADER_STAGE_COMPUTE_BIT, words);
     const VkComputePipelineCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = stages.all()[0], .layout = device.layout()};
     VkPipeline pipeline = VK_NULL_HANDLE;
@@ -55,8 +67,8 @@ Pipeline::Pipeline(Device& device, const std::string& compute) {
 
 Pipeline::Pipeline(Device& device, const RasterDef& def) {
     Stages stages(device.handle());
-    stages.add(Stage::vertex, VK_SHADER_STAGE_VERTEX_BIT, def.vertex);
-    stages.add(Stage::fragment, VK_SHADER_STAGE_FRAGMENT_BIT, def.fragment);
+    stages.add(VK_SHADER_STAGE_VERTEX_BIT, compile_shader(Stage::vertex, def.vertex));
+    stages.add(VK_SHADER_STAGE_FRAGMENT_BIT, compile_shader(Stage::fragment, def.fragment));
 
     const VkPipelineRenderingCreateInfo targets{VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO};
     const VkPipelineVertexInputStateCreateInfo input{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};

@@ -2,6 +2,7 @@
 
 #include "gpu/device.hpp"
 
+#include <array>
 #include <memory>
 
 namespace fold::gpu {
@@ -21,11 +22,14 @@ public:
     Pipeline(Device& device, const RasterDef& def);
 
     VkPipeline handle() const { return handle_.get(); }
+    /// Of a compute pipeline: how many threads a group has across, and down.
+    std::array<std::uint32_t, 2> group_size() const { return group_size_; }
 
 private:
     void own(Device& device, VkPipeline pipeline);
 
     std::shared_ptr<VkPipeline_T> handle_;
+    std::array<std::uint32_t, 2> group_size_{};
 };
 
 } // namespace fold::gpu

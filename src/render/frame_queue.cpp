@@ -320,10 +320,9 @@ Image FrameQueue::screenshot(const Overlay& overlay) {
 
 void FrameQueue::gather_layers(const Recording& recording, const Lit& lit, uvec2 corner) {
     const Lists& lists = passes_->lists();
-    Pass pass = Pass(recording).reads(lit.surfaces, lit.visible, lists.items, lists.occurrences);
+    Pass pass = Pass(recording).reads(lit.surfaces, lit.visible, lit.velocity, lists.items, lists.occurrences);
     const shader::LayersPush push{.pixels = pass.output(host_),
                                   .radiance = pass.input(lit.radiance),
-                                  .velocity_image = pass.input(lit.velocity),
                                   .corner = corner,
                                   .picture_width = settings_.width};
     pass.run_over(recording.viewport.size, programs_.compute("shading/layers.comp"), push);

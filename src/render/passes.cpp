@@ -153,7 +153,6 @@ Lit Passes::draw(Recording& recording, const Shot& shot, const RenderSettings& s
         const BouncedLight bounced = work.bounces ? rays_.find_bounced_light(picture, *past) : BouncedLight{};
         radiance = light(geometry, samples, splats, settings, bounced.diffuse);
         if (work.bounces) add_bounced_light(picture, bounced, radiance);
-        surroundings_.draw_background(recording, samples.surfaces, radiance);
     }
     const Signal shafts = work.lit_fog ? rays_.light_fog(picture, *past) : Signal{};
     if (!work.paths) shading.composite(samples, fragment_heads, splats.buffers(), zones_.any_fog(), radiance);

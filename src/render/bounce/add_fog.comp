@@ -1,6 +1,6 @@
 // Adds the light that lit fog scatters toward the eye.
 #include "bounce/guides.glsl"
-layout(local_size_x = 8, local_size_y = 8) in;
+LARGE_GROUPS;
 PUSH(ApplyPush);
 
 // Whether there is any lit fog between the eye and a view.

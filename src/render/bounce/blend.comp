@@ -27,7 +27,7 @@ float curvature() {
 // image, which lies up to its `echo` behind the surface, and lit fog with the air on the way there.
 vec2 origin_of_light(float echo) {
     uvec2 pixel = pixel_of_texel(push.grid, texel);
-    vec2 on_surface = vec2(pixel) + 0.5 - texelFetch(textures[push.velocity_image], ivec2(pixel), 0).xy;
+    vec2 on_surface = vec2(pixel) + 0.5 - velocity_at(ivec2(pixel));
     if (push.grid.signal == signal_diffuse) return on_surface;
     if (push.grid.signal == signal_fog) {
         const float farthest_air = 8.0;

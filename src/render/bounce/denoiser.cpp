@@ -37,7 +37,7 @@ void Denoiser::run(const RayPicture& picture, Signal& signal, Continuity continu
     push.history = blend.input(history_);
     push.blended = blend.output(blended);
     push.source = blend.input(signal.estimates);
-    push.velocity_image = blend.input(picture.samples.velocity);
+    blend.reads(picture.samples.velocity);
     blend.run_over(signal.size, recording.programs.compute("bounce/blend.comp"), push);
 
     if (changed(size_, signal.size)) {

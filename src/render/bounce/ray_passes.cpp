@@ -73,8 +73,8 @@ struct Gathering {
 };
 
 /// Has workers make them. Returns how many are not ready yet.
-std::size_t start_ray_pipelines(Programs& programs, const Materials& materials) {
-    std::size_t unready = programs.start(ray_recipes());
+std::size_t start_ray_pipelines(Programs& programs, const Materials& materials, bool with_paths) {
+    std::size_t unready = programs.start(ray_recipes()) + (with_paths ? programs.start(path_recipes()) : 0);
     for (Materials::Program* program : materials.programs().subspan(1))
         if (program != nullptr) unready += programs.start(ray_recipes().first(1), &program->graph);
     return unready;
@@ -97,7 +97,8 @@ void RayPasses::update(const Recording& recording, const Scene& scene, const Cha
              .bounces = is_on && !asks_paths_ && scene.bounces(),
              .lit_fog = (is_on || asks_paths_) && zones.any_lit_fog()};
     const bool must_get_ready = work_.any() && !had_work && !geometry.loading().waits;
-    unready_pipelines_ = must_get_ready ? start_ray_pipelines(recording.programs, geometry.materials()) : 0;
+    unready_pipelines_ =
+        must_get_ready ? start_ray_pipelines(recording.programs, geometry.materials(), work_.paths) : 0;
     if (unready_pipelines_ > 0) work_ = {};
     idle_updates_ = work_.any() ? 0 : idle_updates_ + 1;
     if (idle_updates_ > max_idle_updates) scene_.reset();

@@ -17,6 +17,7 @@ using glm::ivec3, glm::uvec3, std::uint64_t;
 #define FOLD_WIDE_ARRAY(name, element)                                                                                 \
     static_assert(sizeof(element) % 16 == 0);                                                                          \
     FOLD_ARRAY(name, element)
+#define FOLD_PAIR_ARRAY FOLD_ARRAY
 // Each uses those before it.
 #include "render/layouts/world.h"
 
@@ -38,6 +39,7 @@ using glm::ivec3, glm::uvec3, std::uint64_t;
 #include "render/layouts/constants.h"
 #include "render/layouts/push.h"
 #undef FOLD_ARRAY
+#undef FOLD_PAIR_ARRAY
 #undef FOLD_WIDE_ARRAY
 
 static_assert(sizeof(Precise) == 96 && sizeof(Placement) == 160 && sizeof(Attributes) == 32 && sizeof(Part) == 144);
@@ -45,7 +47,7 @@ static_assert(sizeof(Instance) == 44 && sizeof(Triangle) == 48 && sizeof(Surface
 static_assert(sizeof(Beam) == 96 && sizeof(Material) == 144 && sizeof(Occurrence) == 144 && sizeof(Sight) == 192);
 static_assert(sizeof(Coating) == 20 && sizeof(Fragment) == 20);
 static_assert(sizeof(DecalRecord) == 80 && sizeof(DecalNode) == 32);
-static_assert(sizeof(SceneTables) == 200 && sizeof(LightTables) == 56 && sizeof(ViewportConstants) == 176);
+static_assert(sizeof(SceneTables) == 200 && sizeof(LightTables) == 56 && sizeof(ViewportConstants) == 152);
 static_assert(triangles_in_an_item == cluster_triangles && triangles_in_an_item == group_size);
 
 /// Everything is in front of it.

@@ -104,6 +104,10 @@ void Lists::run(Pass& pass, uint list, const gpu::Pipeline& pipeline, gpu::Push 
     pass.writes(counters).run_indirect(pipeline, push, counters.buffer, list * sizeof(shader::List));
 }
 
+void Lists::run_beside(const Pass& pass, uint list, const gpu::Pipeline& pipeline, gpu::Push push) const {
+    pass.run_indirect_beside(pipeline, push, counters.buffer, list * sizeof(shader::List));
+}
+
 void Lists::draw(const Recording& recording, uint list, const gpu::Pipeline& pipeline, gpu::Push push) const {
     recording.commands.draw_indirect(pipeline, push, counters.buffer,
                                      list * sizeof(shader::List) + offsetof(shader::List, vertex_count));

@@ -30,6 +30,8 @@ public:
 
     /// Runs a pass with as many groups as a list asks for. Any pass that does so may also add to the lists.
     void run(Pass& pass, uint list, const gpu::Pipeline& pipeline, gpu::Push push = {}) const;
+    /// The same, without waiting for the run before. See `Pass::run_indirect_beside`.
+    void run_beside(const Pass& pass, uint list, const gpu::Pipeline& pipeline, gpu::Push push) const;
     /// The pass that has begun drawing must name `counters`.
     void draw(const Recording& recording, uint list, const gpu::Pipeline& pipeline, gpu::Push push) const;
 

@@ -59,7 +59,8 @@ void Pass::run(const gpu::Pipeline& pipeline, gpu::Push push, uint groups_x, uin
 }
 
 void Pass::run_over(uvec2 size, const gpu::Pipeline& pipeline, gpu::Push push) {
-    run(pipeline, push, shader::groups_for(size.x, shader::tile_side), shader::groups_for(size.y, shader::tile_side));
+    const auto [across, down] = pipeline.group_size();
+    run(pipeline, push, shader::groups_for(size.x, across), shader::groups_for(size.y, down));
 }
 
 void Pass::run_indirect(const gpu::Pipeline& pipeline, gpu::Push push, const gpu::Buffer& arguments,

@@ -36,7 +36,7 @@ public:
     uint output(const gpu::Image& image);
 
     void run(const gpu::Pipeline& pipeline, gpu::Push push, uint groups_x, uint groups_y = 1);
-    /// For a shader with groups of 8 by 8.
+    /// With a thread for each pixel, and some over.
     void run_over(uvec2 size, const gpu::Pipeline& pipeline, gpu::Push push = {});
     /// The GPU has put the number of groups in `arguments`.
     void run_indirect(const gpu::Pipeline& pipeline, gpu::Push push, const gpu::Buffer& arguments, std::size_t offset);

@@ -12,21 +12,18 @@
 #endif
 
 #ifdef VERTEX
-#define FOLD_ARRAY(name, element)                                                                                      \
-    layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer name {                                \
-        element at[];                                                                                                  \
-    };
+#define FOLD_BUFFER readonly buffer
 #else
-#define FOLD_ARRAY(name, element)                                                                                      \
-    layout(buffer_reference, scalar, buffer_reference_align = 4) buffer name {                                         \
-        element at[];                                                                                                  \
-    };
+#define FOLD_BUFFER buffer
 #endif
-// For records of a multiple of 16 bytes, which a GPU then loads in wider pieces.
-#define FOLD_WIDE_ARRAY(name, element)                                                                                 \
-    layout(buffer_reference, scalar, buffer_reference_align = 16) buffer name {                                        \
+#define FOLD_ALIGNED_ARRAY(name, element, bytes)                                                                       \
+    layout(buffer_reference, scalar, buffer_reference_align = bytes) FOLD_BUFFER name {                                \
         element at[];                                                                                                  \
     };
+#define FOLD_ARRAY(name, element) FOLD_ALIGNED_ARRAY(name, element, 4)
+// For records of a multiple of 8 bytes, or of 16, which a GPU then loads in wider pieces.
+#define FOLD_PAIR_ARRAY(name, element) FOLD_ALIGNED_ARRAY(name, element, 8)
+#define FOLD_WIDE_ARRAY(name, element) FOLD_ALIGNED_ARRAY(name, element, 16)
 // Each uses those before it.
 #include "layouts/world.h"
 
@@ -64,6 +61,9 @@ layout(set = 1, binding = 0, scalar) uniform ConstantsBlock {
     layout(push_constant, scalar) uniform PushBlock {                                                                  \
         Type push;                                                                                                     \
     }
+
+// For a pass that does little with each pixel. A large GPU takes longer to start a small group than to run it.
+#define LARGE_GROUPS layout(local_size_x = 8, local_size_y = 16) in
 
 const float pi = 3.14159265359;
 const float huge = 3e38;
@@ -221,6 +221,10 @@ const float held_depth_lead = 1.0;
 // The near plane's distance over the opaque surface's, or zero. It may have `held_depth_lead`.
 float depth_at(uvec2 pixel) {
     return uintBitsToFloat(pass.visible.at[pixel_index(pixel)].y);
+}
+// In pixels, since the frame before.
+vec2 velocity_at(ivec2 pixel) {
+    return unpackHalf2x16(pass.velocities.at[pixel_index(uvec2(clamp(pixel, ivec2(0), ivec2(viewport.size) - 1)))]);
 }
 uint triangle_at(uvec2 pixel) {
     uvec2 visible = pass.visible.at[pixel_index(pixel)];

@@ -17,7 +17,7 @@ uvec2 level_size(uvec2 size, uint level) {
 
 uint level_count(uvec2 size) {
     uint last = 0;
-    while (level_size(size, last) != uvec2(1)) ++last;
+    while (last + 1 < shader::max_pyramid_levels && level_size(size, last) != uvec2(1)) ++last;
     return last + 1;
 }
 

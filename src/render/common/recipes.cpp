@@ -52,7 +52,6 @@ std::span<const Recipe> picture_recipes() {
         {"occlusion/horizons.comp"},
         {"occlusion/spread.comp"},
         {"surroundings/atmosphere.comp"},
-        {"surroundings/background.comp"},
         {"surroundings/fade.comp"},
         {"shading/composite.comp"},
         {"shading/composite.comp", "SPLATS"},
@@ -97,6 +96,12 @@ std::span<const Recipe> ray_recipes() {
         {"bounce/catch_up.comp"},     {"bounce/spread.comp"},       {"bounce/apply.comp"},
         {"bounce/fog_rays.comp"},     {"bounce/add_fog.comp"},
     };
+    return recipes;
+}
+
+std::span<const Recipe> path_recipes() {
+    static const std::vector<Recipe> recipes{
+        {"trace/advance_paths.comp"}, {"trace/start_paths.comp"}, {"trace/path_means.comp"}};
     return recipes;
 }
 

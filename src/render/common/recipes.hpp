@@ -14,6 +14,8 @@ std::span<const Recipe> scene_recipes();
 std::span<const Recipe> picture_recipes();
 /// Those of bounced light and lit fog. A material graph is spliced into the first.
 std::span<const Recipe> ray_recipes();
+/// Those that the path tracer needs besides.
+std::span<const Recipe> path_recipes();
 /// The others that a material graph is spliced into.
 std::vector<Recipe> graph_recipes(bool tests_fragments);
 

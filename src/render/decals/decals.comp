@@ -1,5 +1,5 @@
 // Paints each opaque surface with the decals of its own space whose boxes hold it, lowest first.
-layout(local_size_x = 8, local_size_y = 8) in;
+LARGE_GROUPS;
 PUSH(DecalsPush);
 #include "decals/decals.glsl"
 

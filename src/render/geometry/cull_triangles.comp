@@ -3,10 +3,6 @@
 #include "geometry/culling.glsl"
 #include "geometry/raster.glsl"
 
-// What becomes of a triangle. The fragments of a `cut` one need more than a test of depth.
-const uint dropped = 0u;
-const uint whole = 1u;
-const uint cut = 2u;
 const uint max_small_pixels = 64u;
 
 vec3 corner(Affine m, uint first_vertex, uint index) {
@@ -87,12 +83,10 @@ uint classify(Triangle t, Projection view, uint flags, uint material_flags, out 
     }
 
     if (has(flags, occurrence_held)) return cut;
-    vec3 least = min(t.a, min(t.b, t.c));
-    vec3 most = max(t.a, max(t.b, t.c));
-    uint routes = test_routes(t.view, pixels, 0, (least + most) / 2.0, (most - least) / 2.0);
+    uint routes = test_routes(t, pixels, 0);
     if (routes == route_hides) return dropped;
-    if (routes == route_may_cut || has_cut || counting()) return cut;
-    return t.view == 0u || is_clear_of_exit(t) ? whole : cut;
+    if (has_cut || counting() || (t.view != 0u && !is_clear_of_exit(t))) return cut;
+    return routes == route_may_cut ? routed : whole;
 }
 
 uint put(uint list, Triangles triangles, bool wanted, Triangle triangle) {
@@ -101,17 +95,18 @@ uint put(uint list, Triangles triangles, bool wanted, Triangle triangle) {
     return place;
 }
 
-void share_out(bool wanted, Triangle t, bool may_be_cut, uvec4 pixels) {
-    t.view |= may_be_cut ? cut_bit : 0u;
+void share_out(bool wanted, Triangle t, uint kind, uvec4 pixels) {
+    t.view |= kind << kind_shift;
     uint place = put(own_list(phase_large), pass.large_triangles, wanted, t);
     uvec2 regions = (pixels.zw - pixels.xy) / region_size + 1u;
     uint count = wanted ? regions.x * regions.y : 0u;
     uint first = reserve(own_list(phase_regions), count, 1u, 0u);
     uint room = pass.lists.at[own_list(phase_regions)].capacity;
+    uvec2 low = pixels.xy;
     FOR(uint index = 0u; index < count && first + index < room; ++index) {
-        uvec2 low = pixels.xy + uvec2(index % regions.x, index / regions.x) * region_size;
         uvec2 high = min(low + region_size - 1u, pixels.zw);
         pass.regions.at[first + index] = Region(place, pack_pixel(low), pack_pixel(high));
+        low = high.x < pixels.z ? uvec2(high.x + 1u, low.y) : uvec2(pixels.x, high.y + 1u);
     }
 }
 
@@ -164,8 +159,8 @@ void cull_item(uint item) {
     } else {
         uvec2 size = pixels.zw - pixels.xy + 1u;
         bool small = size.x * size.y <= max_small_pixels;
-        share_out(kept && !small, t, kind == cut, pixels);
-        if (kept && small) rasterise_small(t, view, kind == cut, pixels);
+        share_out(kept && !small, t, kind, pixels);
+        if (kept && small) rasterise_small(t, view, kind != whole, pixels);
     }
 }
 

@@ -61,6 +61,12 @@ uint test_routes(uint view, uvec4 pixels, int fineness, vec3 centre, vec3 half_s
     return behind && highest < viewport.sights.at[next].end ? route_hides : route_may_cut;
 }
 
+uint test_routes(Triangle t, uvec4 pixels, int fineness) {
+    vec3 least = min(t.a, min(t.b, t.c));
+    vec3 most = max(t.a, max(t.b, t.c));
+    return test_routes(t.view, pixels, fineness, (least + most) / 2.0, (most - least) / 2.0);
+}
+
 bool behind(vec4 plane, vec3 centre, vec3 half_size) {
     return height_over(plane, centre) + dot(abs(plane.xyz), half_size) < 0.0;
 }

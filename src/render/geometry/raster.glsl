@@ -2,8 +2,14 @@
 // That needs no clipping and no grid to snap to. culling.glsl must come before it.
 #include "geometry/fragments.glsl"
 
-// In a listed triangle's view: it may be cut by a route or a plane.
-const uint cut_bit = 0x80000000u;
+// What becomes of a triangle. The fragments of a `cut` one need more than a test of depth. A `routed` one is cut only
+// at pixels whose routes do not end in its view.
+const uint dropped = 0u;
+const uint whole = 1u;
+const uint routed = 2u;
+const uint cut = 3u;
+// A listed triangle's view has that in its top bits.
+const uint kind_shift = 30u;
 // A triangle that may cover more pixels than one thread should visit is shared out in squares of this side.
 const uint region_size = 64u;
 

@@ -9,16 +9,26 @@ uvec2 tile_corner(uvec2 region_corner, uint tile) {
     return region_corner + uvec2(tile % tiles_across, tile / tiles_across) * tile_side;
 }
 
+// Most regions of a large triangle are far from any rim.
+uint kind_in_region(Triangle t, uint kind, uvec4 pixels) {
+    if (has(pass.occurrences.at[t.occurrence].flags, occurrence_held)) return kind;
+    uint routes = test_routes(t, pixels, 1);
+    if (routes == route_hides) return dropped;
+    return routes == route_ends_here && kind == routed ? whole : kind;
+}
+
 void draw_region(Region region) {
     if (region.triangle == none) return;
     Triangle t = pass.large_triangles.at[region.triangle];
-    bool may_be_cut = has(t.view, cut_bit);
-    t.view &= ~cut_bit;
-    Projection view = all_views.at[t.view];
-    Raster r = set_up(t, view, may_be_cut);
-
+    uint kind = t.view >> kind_shift;
+    t.view -= kind << kind_shift;
     uvec2 first = unpack_pixel(region.first);
     uvec2 last = unpack_pixel(region.last);
+    if (!shadow && kind != whole) kind = kind_in_region(t, kind, uvec4(first, last));
+    if (kind == dropped) return;
+    Projection view = all_views.at[t.view];
+    Raster r = set_up(t, view, kind != whole);
+
     uvec2 pixel_in_tile = uvec2(gl_LocalInvocationIndex % tile_side, gl_LocalInvocationIndex / tile_side);
     uint rows = (last.y - first.y) / tile_side + 1u;
     uint tile_count = rows * tiles_across;

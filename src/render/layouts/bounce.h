@@ -131,7 +131,6 @@ struct DenoisePush {
     Estimates source;
     Estimates target;
     uvec2 old_size;
-    uint velocity_image;
     uint continuity;
     uint watches; // the scene has changed of late, so the light may be changing
     uint step;

@@ -17,6 +17,7 @@ const uint sampler_linear = 0u;   // it clamps
 const uint sampler_panorama = 5u; // the materials' sampler that repeats across and clamps down
 
 const uint pyramid_tile = 4u; // pixels in a texel of the first level
+const uint max_pyramid_levels = 8u;
 
 // DebugView's values.
 const uint debug_spaces = 1u;
@@ -99,7 +100,7 @@ struct ViewportConstants {
     uint debug_view;
     float texture_bias; // multiplies texture gradients
     uint sample_index;  // counts the pictures drawn, to vary noise
-    uint pyramid_offsets[15];
+    uint pyramid_offsets[max_pyramid_levels + 1u];
 };
 
 // `pass`: the buffers that passes hand on to each other. A pass sees only those that it says it reads or writes, and
@@ -130,6 +131,7 @@ struct PassBuffers {
     Fragments fragments;
     Surfaces surfaces; // of the pixels
     Uints finishes;
+    Uints velocities;          // two halves for each pixel
     Surfaces blended_surfaces; // of the fragments
     Uints blended_finishes;
     Coatings coatings;

@@ -44,7 +44,6 @@ struct DrawPush {
 struct SurfacesPush {
     uint blended;
     uint program;
-    uint velocity_target;
 };
 
 struct DecalsPush {
@@ -78,10 +77,6 @@ struct PagesPush {
     uint page_count;
 };
 
-struct BackgroundPush {
-    uint radiance_target;
-};
-
 struct CompositePush {
     uint radiance_image;
     uint target; // the same image
@@ -90,7 +85,6 @@ struct CompositePush {
 
 struct DebugViewPush {
     uint radiance_image;
-    uint velocity_image;
     uint target;
     uvec2 corner; // of the viewport in the target
 };
@@ -98,7 +92,6 @@ struct DebugViewPush {
 struct LayersPush {
     LayerPixels pixels;
     uint radiance;
-    uint velocity_image;
     uvec2 corner; // of the viewport in the picture
     uint picture_width;
 };
@@ -120,7 +113,6 @@ struct MeterPush {
 struct BlurPush {
     uint source;
     uint target;
-    uint velocity_image;
     uint reaches; // for each tile: the longest streak, and the widest disc, that may reach it
     int tile;
     float disc_scale;
@@ -134,7 +126,6 @@ struct BlurPush {
 struct HistoryPush {
     Exposure exposure;
     uint source;
-    uint velocity_image;
     uint old_history;
     uint old_trace;
     uint history;

@@ -6,7 +6,7 @@ const uint tile_side = 8u; // of the square of pixels that a group covers
 const uint max_groups = 65535u;
 
 FOLD_ARRAY(Uints, uint)
-FOLD_ARRAY(Uvec2s, uvec2)
+FOLD_PAIR_ARRAY(Uvec2s, uvec2)
 FOLD_ARRAY(Vec3s, vec3)
 FOLD_WIDE_ARRAY(Vec4s, vec4)
 

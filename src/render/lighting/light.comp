@@ -2,6 +2,9 @@
 // that waited are lit `again`, once those pages are drawn.
 #include "lighting/beams.glsl"
 #include "lighting/look.glsl"
+#ifdef DOMES
+#include "surroundings/sky.glsl"
+#endif
 #ifdef SHADOWS
 #include "lighting/shadow_filter.glsl"
 #endif
@@ -53,6 +56,15 @@ void load_closed_opening(Sample at) {
     look = unlayered_look(vec4(albedo, 1), vec4(0), receiver.normal);
 }
 
+// What a ray that hits nothing shows.
+vec3 backdrop() {
+#ifdef DOMES
+    if (lights.outlooks.at[receiver.zone].panorama != none)
+        return sky_as_seen(lights.outlooks.at[receiver.zone], -receiver.toward_eye);
+#endif
+    return lights.zones.at[receiver.zone].background;
+}
+
 void light_block(uint block) {
     Sample at = locate_sample(block);
     uint flags = at.exists ? SURFACE(at.index).view_and_flags : 0u;
@@ -66,7 +78,7 @@ void light_block(uint block) {
     bool closed = has(receiver.flags, surface_closed);
     float occlusion = 1.0;
     if (has(receiver.flags, surface_empty)) {
-        radiance = closed ? vec3(0) : lights.zones.at[receiver.zone].background;
+        radiance = vec3(0);
         if (closed) load_closed_opening(at);
     } else {
         Finish finish = load_finish(at.index, flags);
@@ -85,6 +97,7 @@ void light_block(uint block) {
     }
     if (!at.exists || waiting) return;
     if (closed || (receiver.lit && push.bounces == 0u)) radiance += reflect_ambience(surrounding_light(), occlusion);
+    if (!closed && has(receiver.flags, surface_empty)) radiance = backdrop();
     if (any(isnan(radiance))) radiance = vec3(0);
     if (viewport.debug_view == debug_light_count) radiance = vec3(beams_met);
     if (at.blended)

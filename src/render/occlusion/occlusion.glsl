@@ -1,7 +1,7 @@
 // Ambient occlusion is found for one pixel of each 2 by 2 cell.
 #include "common/samples.glsl"
 #include "views/joined.glsl"
-layout(local_size_x = 8, local_size_y = 8) in;
+LARGE_GROUPS;
 PUSH(OcclusionPush);
 
 ivec2 cell_count() {

@@ -25,9 +25,9 @@ struct BloomSources {
     float wider_share = 0;
 };
 
-gpu::Image bloom_step(const Recording& recording, const char* defines, const BloomSources& sources, uvec2 size,
-                      float spread, const Exposure& exposure) {
-    gpu::Image target = recording.scratch_image(size);
+void bloom_step(const Recording& recording, const char* defines, const BloomSources& sources, const gpu::Image& target,
+                float spread, const Exposure& exposure) {
+    const uvec2 size = size_of(target);
     Pass pass(recording);
     const shader::BloomPush push{.exposure = exposure.as_input_of(pass),
                                  .size = size,
@@ -37,7 +37,14 @@ gpu::Image bloom_step(const Recording& recording, const char* defines, const Blo
                                  .wider = pass.input(sources.wider),
                                  .wider_share = sources.wider_share};
     pass.run_over(size, recording.programs.compute("post/bloom.comp", defines), push);
-    return target;
+}
+
+/// Images that halve from a quarter of the picture's size.
+std::vector<gpu::Image> make_chain(const Recording& recording, uvec2 picture, std::size_t count) {
+    std::vector<gpu::Image> chain;
+    for (uvec2 size = (picture + 3U) / 4U; chain.size() < count; size = (size + 1U) / 2U)
+        chain.push_back(recording.scratch_image(size));
+    return chain;
 }
 
 } // namespace
@@ -45,21 +52,21 @@ gpu::Image bloom_step(const Recording& recording, const char* defines, const Blo
 gpu::Image scatter_light(const Recording& recording, const gpu::Image& radiance, const Exposure& exposure) {
     recording.commands.mark("bloom");
     const std::size_t levels = std::max<uint>(std::bit_width(recording.viewport.size.y / rows_for_one_level), 2);
-    std::vector halved{
-        bloom_step(recording, "FIRST", {radiance}, (size_of(radiance) + 3U) / 4U, first_spread, exposure)};
-    while (halved.size() < levels) {
-        const uvec2 size = (size_of(halved.back()) + 1U) / 2U;
-        halved.push_back(bloom_step(recording, "", {halved.back()}, size, down_spread, exposure));
-    }
+    // Taking a scratch image stops the GPU for as long as one of these steps takes, so all are taken together.
+    const std::vector<gpu::Image> halved = make_chain(recording, size_of(radiance), levels);
+    std::vector<gpu::Image> mixed = make_chain(recording, size_of(radiance), levels - 1);
+    mixed.push_back(halved.back());
 
-    gpu::Image mixed = halved.back();
+    bloom_step(recording, "FIRST", {radiance}, halved[0], first_spread, exposure);
+    for (std::size_t level = 1; level < levels; ++level)
+        bloom_step(recording, "", {halved[level - 1]}, halved[level], down_spread, exposure);
     float wider_weight = falloff;
-    for (halved.pop_back(); !halved.empty(); halved.pop_back()) {
-        const BloomSources sources{halved.back(), mixed, wider_weight / (1 + wider_weight)};
-        mixed = bloom_step(recording, "UP", sources, size_of(halved.back()), up_spread, exposure);
+    for (std::size_t level = levels - 1; level-- > 0;) {
+        const BloomSources sources{halved[level], mixed[level + 1], wider_weight / (1 + wider_weight)};
+        bloom_step(recording, "UP", sources, mixed[level], up_spread, exposure);
         wider_weight = (1 + wider_weight) * falloff;
     }
-    return mixed;
+    return mixed[0];
 }
 
 } // namespace fold::render

@@ -39,9 +39,8 @@ gpu::Image blur_by_camera(const Recording& recording, const Lit& lit, const Came
     gpu::Image reaches;
     const auto run = [&](const char* shader, const char* defines, const gpu::Image& source, uvec2 target_size) {
         gpu::Image target = recording.scratch_image(target_size);
-        Pass pass = Pass(recording).reads(lit.visible);
+        Pass pass = Pass(recording).reads(lit.visible, lit.velocity);
         push.source = pass.input(source);
-        push.velocity_image = pass.input(lit.velocity);
         push.reaches = pass.input(reaches);
         push.target = pass.output(target);
         pass.run_over(target_size, recording.programs.compute(shader, defines), push);

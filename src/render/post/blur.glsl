@@ -10,6 +10,6 @@ float disc_at(ivec2 pixel) {
 
 // How far a point moves to each side while the shutter is open.
 vec2 streak_at(ivec2 pixel) {
-    vec2 streak = fetch(push.velocity_image, pixel).xy * push.half_shutter;
+    vec2 streak = velocity_at(pixel) * push.half_shutter;
     return streak * min(1.0, push.longest_streak / max(length(streak), 1e-6));
 }

@@ -18,7 +18,7 @@ void main() {
     float count = min(old.a, push.most) + 1.0;
     store_history(pixel, mix(old.rgb, present, 1.0 / count), count);
     float depth = 1.0 / max(nearness_at(pixel), 1e-9);
-    imageStore(targets[push.trace], pixel, vec4(fetch(push.velocity_image, pixel).xy, stops_of(depth), unrest));
+    imageStore(targets[push.trace], pixel, vec4(velocity_at(pixel), stops_of(depth), unrest));
 }
 #else
 void main() {
@@ -27,7 +27,7 @@ void main() {
     set_gain();
     Neighbours around = survey(pixel, vec2(0));
     // An edge moves with what is in front.
-    vec2 velocity = fetch(push.velocity_image, around.nearest).xy;
+    vec2 velocity = velocity_at(around.nearest);
     float depth = 1.0 / max(around.nearness, 1e-9);
     vec2 from = vec2(pixel) + 0.5 - velocity;
     bool still = length(velocity) < least_speed;

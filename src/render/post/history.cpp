@@ -42,10 +42,9 @@ const gpu::Image& History::add(const Recording& recording, const Lit& lit, const
     fit(recording, before_.trace, size);
     now_ = {recording.scratch_image(size), recording.scratch_image(size)};
     recording.commands.mark("anti-aliasing");
-    Pass pass = Pass(recording).reads(lit.visible);
+    Pass pass = Pass(recording).reads(lit.visible, lit.velocity);
     const shader::HistoryPush push{.exposure = exposure.as_input_of(pass),
                                    .source = pass.input(lit.radiance),
-                                   .velocity_image = pass.input(lit.velocity),
                                    .old_history = pass.input(before_.mean),
                                    .old_trace = pass.input(before_.trace),
                                    .history = pass.output(now_.mean),

@@ -1,7 +1,7 @@
 // What the passes that keep a history share.
 #include "post/exposure.glsl"
 #include "post/image.glsl"
-layout(local_size_x = 8, local_size_y = 8) in;
+LARGE_GROUPS;
 PUSH(HistoryPush);
 
 // Rounds to a half at random, since always rounding one way would make a long mean drift.

@@ -1,7 +1,7 @@
 // Copies a history. Some GPUs copy an image with their rasteriser, which on those made for compute is ten times as
 // slow.
 #include "post/image.glsl"
-layout(local_size_x = 8, local_size_y = 8) in;
+LARGE_GROUPS;
 PUSH(HistoryPush);
 
 void main() {

@@ -21,11 +21,9 @@ double mirrored_digits(uint number, uint base) {
 void paint_debug_view(const Recording& recording, const Lit& lit, const PictureArea& area) {
     recording.commands.mark("present");
     const gpu::Image& target = area.image();
-    Pass pass = Pass(recording).reads(lit.surfaces, lit.overdraw);
-    const shader::DebugViewPush push{.radiance_image = pass.input(lit.radiance),
-                                     .velocity_image = pass.input(lit.velocity),
-                                     .target = pass.output(target),
-                                     .corner = area.corner};
+    Pass pass = Pass(recording).reads(lit.surfaces, lit.velocity, lit.overdraw);
+    const shader::DebugViewPush push{
+        .radiance_image = pass.input(lit.radiance), .target = pass.output(target), .corner = area.corner};
     pass.run_over(recording.viewport.size, recording.programs.compute("shading/debug_view.comp"), push);
 }
 

@@ -1,7 +1,7 @@
 // Adds bloom, exposes, tone-maps, encodes and dithers the picture.
 #include "post/exposure.glsl"
 #include "post/image.glsl"
-layout(local_size_x = 8, local_size_y = 8) in;
+LARGE_GROUPS;
 PUSH(PresentPush);
 
 const float contrast = 1.4;

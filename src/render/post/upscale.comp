@@ -28,7 +28,7 @@ void main() {
     vec2 point = (vec2(pixel) + 0.5 - vec2(push.size) / 2.0) * ratio() + vec2(viewport.size) / 2.0;
     ivec2 under = inside(ivec2(point));
     Neighbours around = survey(under, point - vec2(under) - 0.5);
-    vec2 velocity = fetch(push.velocity_image, around.nearest).xy / ratio();
+    vec2 velocity = velocity_at(around.nearest) / ratio();
     float depth = 1.0 / max(around.nearness, 1e-9);
 
 #ifdef FOLLOW

@@ -33,7 +33,7 @@ void store_ray(uint index, TracedRay ray) {
 TracedRay load_ray(uint index) {
     uvec4 words[quads_in_a_ray];
     vec4 numbers[quads_in_a_ray];
-    for (uint quad = 0u; quad < quads_in_a_ray; ++quad) {
+    for (int quad = 0; quad < quads_in_a_ray; ++quad) {
         words[quad] = Quads(push.ports.rays).at[index * quads_in_a_ray + quad];
         numbers[quad] = uintBitsToFloat(words[quad]);
     }

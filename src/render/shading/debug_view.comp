@@ -38,7 +38,7 @@ vec3 paint(uvec2 pixel) {
         return mix(vec3(0.9), heat(float(viewport.sights.at[view].hops), 16.0), view == 0u ? 0.0 : 0.8) * relief;
     case debug_depth: return vec3(8.0 / (8.0 + pass.surfaces.at[index].depth));
     case debug_velocity:
-        vec2 velocity = texelFetch(textures[push.velocity_image], ivec2(pixel), 0).xy;
+        vec2 velocity = velocity_at(ivec2(pixel));
         return vec3(0.5 + 0.5 * velocity / (2.0 + length(velocity)), 0.5);
     case debug_overdraw: return heat(float(pass.overdraw.at[pixel_index(pixel)]), 16.0);
     case debug_light_count: return heat(texelFetch(textures[push.radiance_image], ivec2(pixel), 0).x, 64.0) * relief;

@@ -9,7 +9,7 @@ void main() {
     Surface surface = pass.surfaces.at[sample_of_pixel(pixel)];
     uint view = view_in(surface.view_and_flags);
     vec3 color = texelFetch(textures[push.radiance], ivec2(pixel), 0).rgb;
-    vec2 velocity = texelFetch(textures[push.velocity_image], ivec2(pixel), 0).xy;
+    vec2 velocity = velocity_at(ivec2(pixel));
     LayerPixel layers = LayerPixel(color, surface.depth, vec3(0), none, velocity, viewport.sights.at[view].hops);
     if (has(surface.view_and_flags, surface_closed)) {
         layers.row = viewport.sights.at[view].portal_row;

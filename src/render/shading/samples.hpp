@@ -10,13 +10,13 @@ struct Samples {
     PassBuffer finishes;
     PassBuffer coatings;
     std::vector<PassBuffer> blended; ///< The surfaces and the finishes of the fragments, if any material is blended.
-    gpu::Image velocity;
+    PassBuffer velocity;
 };
 
 /// A viewport before post-processing.
 struct Lit {
     gpu::Image radiance; ///< What reaches the eye.
-    gpu::Image velocity;
+    PassBuffer velocity;
     PassBuffer visible;
     PassBuffer surfaces; ///< A picture with a history may let go of them.
     PassBuffer overdraw; ///< Empty unless it was counted.

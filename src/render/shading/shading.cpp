@@ -1,6 +1,7 @@
 #include "render/shading/shading.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace fold::render {
 namespace {
@@ -48,7 +49,7 @@ Samples Shading::evaluate_materials(const PassBuffer& visible, const Routes& rou
     Samples samples{.surfaces = recording.scratch_buffer(&PassBuffers::surfaces, count * sizeof(shader::Surface)),
                     .finishes = recording.scratch_buffer(&PassBuffers::finishes, count * finish_bytes(recording)),
                     .coatings = lists.coatings,
-                    .velocity = recording.scratch_image(recording.viewport.size, VK_FORMAT_R16G16_SFLOAT)};
+                    .velocity = recording.scratch_buffer(&PassBuffers::velocities, count * sizeof(uint))};
     if (materials.any_blended()) samples.blended = {lists.blended_surfaces, lists.blended_finishes};
     const auto graphs = materials.programs().subspan(1);
     PassBuffer program_blocks;
@@ -58,15 +59,20 @@ Samples Shading::evaluate_materials(const PassBuffer& visible, const Routes& rou
 
     Pass pass(recording);
     pass.reads(visible, routes.last_views, lists.items, lists.occurrences);
-    pass.writes(samples.surfaces, samples.finishes, samples.coatings, samples.blended);
+    pass.writes(samples.surfaces, samples.finishes, samples.coatings, samples.blended, samples.velocity);
     pass.writes(lists.fragments, lists.counters, program_blocks);
-    shader::SurfacesPush push{.velocity_target = pass.output(samples.velocity)};
+    shader::SurfacesPush push{};
     run_over_samples(*this, pass, recording.programs.compute("shading/surfaces.comp"), push);
+    // Each graph fills samples of its own, so only the first waits.
+    bool is_first = true;
     for (Materials::Program* program : graphs) {
         if (program == nullptr || program->users == 0) continue;
         push.program = program->index;
         const gpu::Pipeline& pipeline = recording.programs.compute("shading/surfaces.comp", "", &program->graph);
-        lists.run(pass, shader::list_programs + program->index, pipeline, push);
+        if (std::exchange(is_first, false))
+            lists.run(pass, shader::list_programs + program->index, pipeline, push);
+        else
+            lists.run_beside(pass, shader::list_programs + program->index, pipeline, push);
     }
     return samples;
 }
@@ -98,7 +104,9 @@ void Shading::composite(const Samples& samples, const PassBuffer& fragment_heads
                                      .has_fragments = fragment_heads.buffer ? 1U : 0U};
     const gpu::Pipeline& pipeline =
         recording.programs.compute("shading/composite.comp", splats.empty() ? "" : "SPLATS");
-    pass.run(pipeline, push, tile_groups(recording));
+    // Fog alone is so little work that starting a group for each tile would be most of it.
+    constexpr uint tiles_in_a_group = 2;
+    pass.run(pipeline, push, shader::groups_for(tile_groups(recording), splats.empty() ? tiles_in_a_group : 1));
 }
 
 } // namespace fold::render

@@ -9,7 +9,7 @@ void write_velocity(uvec2 pixel, vec3 ray, vec3 previous) {
     float previous_depth = max(-previous.z, rounding * length(previous) + 1e-30);
     vec2 moved = ray.xy * viewport.focal - previous.xy * viewport.previous_focal / spread_at(previous_depth);
     vec2 velocity = clamp(moved * vec2(1, -1) + viewport.centre_motion, -max_half, max_half);
-    imageStore(targets[push.velocity_target], ivec2(pixel), vec4(velocity, 0, 0));
+    pass.velocities.at[pixel_index(pixel)] = packHalf2x16(velocity);
 }
 
 void write_empty(Sample at) {

@@ -41,7 +41,7 @@ shader::LightTables Surroundings::upload(const Recording& recording, const ViewT
                                          std::span<const ZoneOfView> of_view, Zones& zones, bool with_probes,
                                          FrameStats& stats) {
     assert(of_view.size() == tree.views.size());
-    any_domes_ = any_sky_ = false;
+    any_domes_ = false;
     shader::LightTables tables = zones.tables();
     if (!scene_has_any_) return tables;
     const bool capture = recording.option(shader::option_capture);
@@ -55,10 +55,8 @@ shader::LightTables Surroundings::upload(const Recording& recording, const ViewT
         shader::Outlook& outlook = outlooks[index];
         outlook.first_dome = static_cast<uint>(domes.size());
         if (with_probes) probes_.describe(zone, capture, domes);
-        if (const std::optional<shader::Dome> sky = skies_.describe(recording, zones, zone.space, outlook)) {
+        if (const std::optional<shader::Dome> sky = skies_.describe(recording, zones, zone.space, outlook))
             domes.push_back(*sky);
-            any_sky_ = true;
-        }
         outlook.dome_count = static_cast<uint>(domes.size()) - outlook.first_dome;
     }
     // A probe that is still to be captured counts, so that its arrival compiles nothing.
@@ -77,14 +75,6 @@ shader::LightTables Surroundings::upload(const Recording& recording, const ViewT
                                              "left out. Use fewer and larger probes.",
                                              Probes::max_probes));
     return tables;
-}
-
-void Surroundings::draw_background(const Recording& recording, const PassBuffer& surfaces,
-                                   const gpu::Image& radiance) const {
-    if (!any_sky_ || recording.viewport.debug_view == shader::debug_light_count) return;
-    Pass pass = Pass(recording).reads(surfaces);
-    pass.run_over(recording.viewport.size, recording.programs.compute("surroundings/background.comp"),
-                  shader::BackgroundPush{pass.output(radiance)});
 }
 
 } // namespace fold::render

@@ -17,8 +17,6 @@ public:
                                Zones& zones, bool with_probes, FrameStats& stats);
     /// Whether the last upload has any. If not, the shaders must not read the tables.
     bool any_domes() const { return any_domes_; }
-    /// Paints the skies over the radiance of the pixels that show nothing.
-    void draw_background(const Recording& recording, const PassBuffer& surfaces, const gpu::Image& radiance) const;
 
     Skies& skies() { return skies_; }
     Probes& probes() { return probes_; }
@@ -30,7 +28,6 @@ private:
     bool scene_has_any_ = false;
     bool scene_has_sky_ = false;
     bool any_domes_ = false;
-    bool any_sky_ = false;
     Store outlook_store_;
     Store dome_store_;
 };

@@ -1,5 +1,5 @@
 // Follows each pixel's ray through the view tree's openings, and keeps the last view that it reaches.
-layout(local_size_x = 8, local_size_y = 8) in;
+LARGE_GROUPS;
 
 // In pixels. Rounding differs between a triangle's edge and an opening's, so an exact opening would leave pinholes
 // beside a rim that meets it. A plain picture grows only the eye's own openings: deep down, rims lie closer than pixels
