@@ -1,4 +1,7 @@
+#include "core/jobs.hpp"
 #include "scene/state.hpp"
+
+#include <algorithm>
 
 namespace fold {
 namespace {
@@ -37,11 +40,25 @@ void Scene::State::mark_attached_moved(std::uint32_t row) {
         if (bones->has(child.row)) mark_moved(child.row);
 }
 
-void Scene::State::prefetch_for_marking(std::uint32_t row) const {
-    __builtin_prefetch(&nodes[row]);
-    __builtin_prefetch(&nodes[row].carries_portal_in);
-    for (const auto& feed : feeds)
-        if (row < feed->kinds.size()) __builtin_prefetch(&feed->kinds[row]);
+void Scene::State::mark_motions_moved() {
+    enum class Outcome : std::uint8_t { stayed, moved, moved_a_portal };
+    const std::vector<ObjectId>& moving = motions->objects;
+    std::vector<Outcome> outcomes(moving.size());
+    const std::uint64_t now = ++clock;
+    // In a large scene these rows lie far apart, and threads can share the waiting for memory.
+    constexpr std::size_t share = 1024;
+    parallel_for((moving.size() + share - 1) / share, [&](std::size_t turn) {
+        for (std::size_t index = turn * share; index < std::min((turn + 1) * share, moving.size()); ++index) {
+            Node& own = nodes[moving[index].row];
+            if (own.has_runtime_pose) continue;
+            own.moved_at = now;
+            outcomes[index] = own.carries_portal_in == opening_cache.pairing ? Outcome::moved_a_portal : Outcome::moved;
+        }
+    });
+    for (std::size_t index = 0; index < moving.size(); ++index) {
+        if (outcomes[index] == Outcome::moved_a_portal) opening_cache.moved = true;
+        if (outcomes[index] != Outcome::stayed) mark(moving[index].row, RowChange::moved);
+    }
 }
 
 void Scene::State::mark_environments() {

@@ -85,12 +85,7 @@ void Scene::set_time(double seconds) {
         throw std::invalid_argument("The time must be finite, and within 1e12 s.");
     if (seconds == state_->time) return;
     state_->time = seconds;
-    constexpr std::size_t ahead = 16;
-    const std::vector<ObjectId>& moving = state_->motions->objects;
-    for (std::size_t index = 0; index < moving.size(); ++index) {
-        if (index + ahead < moving.size()) state_->prefetch_for_marking(moving[index + ahead].row);
-        if (!state_->nodes[moving[index].row].has_runtime_pose) state_->mark_moved(moving[index].row);
-    }
+    state_->mark_motions_moved();
     for (const ObjectId attached : state_->bones->objects)
         if (is_animated(*this, state_->carrier(attached))) state_->mark_moved(attached.row);
 }

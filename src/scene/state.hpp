@@ -167,8 +167,8 @@ struct Scene::State {
     void mark_moved(std::uint32_t row);
     /// For those of an object's children that are attached to its bones.
     void mark_attached_moved(std::uint32_t row);
-    /// Starts to fetch what `mark_moved` will write.
-    void prefetch_for_marking(std::uint32_t row) const;
+    /// Marks every object that its `Motion` moves.
+    void mark_motions_moved();
     void mark_environments();
 
     /// Whether a change to the object, or with none to the scene itself, is to be recorded.

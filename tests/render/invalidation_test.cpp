@@ -138,6 +138,31 @@ TEST(Invalidation, CachedAndUncachedShadowsAndBeamsAgreeAfterRandomEdits) {
     EXPECT_LT(drawn[0] * 2, drawn[1]);
 }
 
+TEST(Invalidation, BeamsWrittenOverTheOldOnesLightAsNewOnesDo) {
+    constexpr int frames = 16;
+    constexpr RenderSettings settings{.width = 96, .height = 64, .plain = true};
+    std::vector<Layers> pictures;
+    for (const bool keeps_beams : {true, false}) {
+        Courtyard yard;
+        // Enough lamps for several groups, whose bounds must follow the one that wanders off.
+        for (int index = 0; index < 70; ++index)
+            yard.light({}, at(index * 0.01 - 30, 1, 0), {.range = 1, .shadows = false});
+        const ObjectId wanderer = yard.light({}, at(-31, 1, 0), {.intensity = 5, .range = 2, .shadows = false});
+        for (int frame = 0; frame < frames; ++frame) {
+            must(yard.scene.set_transform(wanderer, at(frame * 2.2 - 31, 1, 3)));
+            must(yard.scene.set_transform(yard.lamps[1], at(-3 + frame * 0.05, 3, 1)));
+            must(yard.scene.set_transform(yard.doors[0], at(-3 + frame * 0.03, 1.5, -2)));
+            if (keeps_beams) {
+                pictures.push_back(draw(yard.scene, yard.eye, settings));
+                continue;
+            }
+            draw(yard.scene, yard.eye, {.width = 1, .height = 1, .light_depth = 0, .plain = true});
+            EXPECT_EQ(compare(pictures[frame], draw(yard.scene, yard.eye, settings)).radiance, 0) << "frame " << frame;
+        }
+    }
+    EXPECT_GT(compare(pictures.front(), pictures.back()).radiance, 0.02);
+}
+
 TEST(Invalidation, AnEditElsewhereCostsNoPageAndNoBeam) {
     Courtyard yard;
     Scene& scene = yard.scene;

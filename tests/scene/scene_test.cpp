@@ -163,6 +163,36 @@ TEST(Openings, ExactlyTwoActivePortalsPair) {
     EXPECT_EQ(count(), 3);
 }
 
+TEST(Openings, AfterRandomMovesAreAsIfPairedAnew) {
+    Random random(3);
+    Scene scene;
+    const std::array parents{ObjectId{}, add_with(scene, "cellar", Space{}), add(scene, "wagon")};
+    std::vector<ObjectId> movers{parents[2]};
+    for (int index = 0; index < 12; ++index) {
+        const Portal portal{.link = std::to_string(index / 2), .resize = index % 3 == 0, .mirror = index >= 10};
+        movers.push_back(add_with(scene, "door-" + std::to_string(index), portal, parents[index % 3]));
+    }
+    for (int round = 0; round < 200; ++round) {
+        for (int move = 0; move < 2; ++move) {
+            const Transform pose{random.point(9), random.rotation(), dvec3(random.between(0.5, 2))};
+            must(scene.set_transform(movers[random.below(movers.size())], pose));
+        }
+        if (round % 20 == 19) must(scene.set_parent(movers[1], parents[random.below(3)]));
+        const std::shared_ptr<const Topology> kept = scene.topology();
+        const Topology anew(std::vector(kept->openings().begin(), kept->openings().end()));
+        ASSERT_EQ(kept->openings().size(), 12);
+        for (OpeningIndex index = 0; index < 12; ++index) {
+            const Opening& opening = (*kept)[index];
+            const Pose pose = scene.pose(opening.portal);
+            ASSERT_EQ(opening.space, pose.space);
+            ASSERT_LT(glm::distance(opening.centre(), pose.place().position), 1e-12);
+            ASSERT_EQ(opening.exit_from_entry, anew[index].exit_from_entry);
+            ASSERT_EQ(kept->find(opening.portal), index);
+            ASSERT_EQ(std::ranges::count(kept->openings_in(pose.space), index), 1);
+        }
+    }
+}
+
 TEST(Openings, TheTopologyIsRebuiltOnlyWhenAnOpeningChanges) {
     Scene scene;
     const ObjectId train = add_with(scene, "train", RigidFrame{}, {}, {.scale = {-2, 3, 1}});

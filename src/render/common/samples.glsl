@@ -60,6 +60,9 @@ Sample locate_sample(uint block) {
 
 // Adds a block to a list, once. From `first` on, `blocks` has a flag for each block and then the list's entries.
 void list_block(Uints blocks, uint first, uint list, uint block) {
+    // Atomics on one word take turns, so a lane stands back if the subgroup's first is asking for the same.
+    uvec3 leader = subgroupBroadcastFirst(uvec3(gl_SubgroupInvocationID, list, block));
+    if (leader.x != gl_SubgroupInvocationID && leader.yz == uvec2(list, block)) return;
     if (blocks.at[first + block] != 0u || atomicExchange(blocks.at[first + block], 1u) != 0u) return;
     uint place = atomicAdd(pass.lists.at[list].count, 1u);
     atomicMax(pass.lists.at[list].groups_x, min(place + 1u, max_groups));

@@ -46,6 +46,22 @@ std::uint64_t Store::make_room(const Recording& recording, std::size_t bytes) {
     return buffer_.address();
 }
 
+void Store::assign_parts(const Recording& recording, std::span<const std::span<const std::byte>> parts,
+                         std::span<std::uint64_t> addresses) {
+    constexpr std::size_t alignment = 16;
+    std::size_t bytes = 0;
+    for (const auto part : parts) bytes += gpu::round_up(part.size(), alignment);
+    make_room(recording, bytes);
+    const gpu::Staged staged = recording.commands.stage(bytes);
+    std::size_t offset = 0;
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+        std::ranges::copy(parts[index], staged.data + offset);
+        addresses[index] = buffer_.address() + offset;
+        offset += gpu::round_up(parts[index].size(), alignment);
+    }
+    if (bytes > 0) recording.commands.copy(staged, buffer_, bytes, 0, gpu::Access::write);
+}
+
 uint Ranges::allocate(std::size_t count) {
     if (count == 0) return 0;
     const std::size_t size = rounded(count);

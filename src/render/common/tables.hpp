@@ -2,6 +2,7 @@
 
 #include "render/common/pass.hpp"
 
+#include <array>
 #include <unordered_map>
 
 namespace fold::render {
@@ -20,9 +21,20 @@ public:
         recording.commands.upload_bytes(buffer_, 0, std::as_bytes(std::span(values)));
         return buffer_.address();
     }
+    /// The same for several lists, in one copy. Returns the address of each.
+    template <class... T>
+    std::array<std::uint64_t, sizeof...(T)> assign_together(const Recording& recording,
+                                                            const std::vector<T>&... lists) {
+        std::array<std::uint64_t, sizeof...(T)> addresses{};
+        assign_parts(recording, std::array{std::as_bytes(std::span(lists))...}, addresses);
+        return addresses;
+    }
     const gpu::Buffer& buffer() const { return buffer_; }
 
 private:
+    void assign_parts(const Recording& recording, std::span<const std::span<const std::byte>> parts,
+                      std::span<std::uint64_t> addresses);
+
     gpu::Buffer buffer_;
 };
 

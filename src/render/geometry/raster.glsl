@@ -83,6 +83,15 @@ bool may_cover(Raster r, Projection view, uvec2 first, uvec2 last) {
     return may;
 }
 
+// A GPU need not wait for an atomic whose result nobody reads, but it must wait for a load.
+bool tests_depth_first() {
+#ifdef SOFTWARE
+    return true;
+#else
+    return !shadow && option(option_repeatable);
+#endif
+}
+
 void rasterise(Raster r, Projection view, uvec2 pixel) {
     vec2 slopes = ray_slopes(view, vec2(pixel));
     vec3 inside = vec3(edge_value(r.edges[0], slopes), edge_value(r.edges[1], slopes), edge_value(r.edges[2], slopes));
@@ -107,5 +116,5 @@ void rasterise(Raster r, Projection view, uvec2 pixel) {
         if (fate_on_route(r.view, pixel, r.plane, ray, value, depth) == fragment_cut_away) return;
 #endif
     }
-    if (!hidden(view.page, pixel, depth)) keep_fragment(view.page, pixel, depth, r.id);
+    if (!(tests_depth_first() && hidden(view.page, pixel, depth))) keep_fragment(view.page, pixel, depth, r.id);
 }

@@ -40,33 +40,35 @@ void bloom_step(const Recording& recording, const char* defines, const BloomSour
 }
 
 /// Images that halve from a quarter of the picture's size.
-std::vector<gpu::Image> make_chain(const Recording& recording, uvec2 picture, std::size_t count) {
-    std::vector<gpu::Image> chain;
-    for (uvec2 size = (picture + 3U) / 4U; chain.size() < count; size = (size + 1U) / 2U)
-        chain.push_back(recording.scratch_image(size));
-    return chain;
+void fit_chain(const Recording& recording, std::vector<gpu::Image>& chain, uvec2 picture, std::size_t count) {
+    chain.resize(count);
+    uvec2 size = (picture + 3U) / 4U;
+    for (gpu::Image& image : chain) {
+        fit(recording, image, size);
+        size = (size + 1U) / 2U;
+    }
 }
 
 } // namespace
 
-gpu::Image scatter_light(const Recording& recording, const gpu::Image& radiance, const Exposure& exposure) {
+gpu::Image Bloom::scatter(const Recording& recording, const gpu::Image& radiance, const Exposure& exposure) {
     recording.commands.mark("bloom");
     const std::size_t levels = std::max<uint>(std::bit_width(recording.viewport.size.y / rows_for_one_level), 2);
-    // Taking a scratch image stops the GPU for as long as one of these steps takes, so all are taken together.
-    const std::vector<gpu::Image> halved = make_chain(recording, size_of(radiance), levels);
-    std::vector<gpu::Image> mixed = make_chain(recording, size_of(radiance), levels - 1);
-    mixed.push_back(halved.back());
+    fit_chain(recording, halved_, size_of(radiance), levels);
+    fit_chain(recording, mixed_, size_of(radiance), levels - 1);
 
-    bloom_step(recording, "FIRST", {radiance}, halved[0], first_spread, exposure);
+    bloom_step(recording, "FIRST", {radiance}, halved_[0], first_spread, exposure);
     for (std::size_t level = 1; level < levels; ++level)
-        bloom_step(recording, "", {halved[level - 1]}, halved[level], down_spread, exposure);
+        bloom_step(recording, "", {halved_[level - 1]}, halved_[level], down_spread, exposure);
     float wider_weight = falloff;
+    gpu::Image wider = halved_.back();
     for (std::size_t level = levels - 1; level-- > 0;) {
-        const BloomSources sources{halved[level], mixed[level + 1], wider_weight / (1 + wider_weight)};
-        bloom_step(recording, "UP", sources, mixed[level], up_spread, exposure);
+        const BloomSources sources{halved_[level], wider, wider_weight / (1 + wider_weight)};
+        bloom_step(recording, "UP", sources, mixed_[level], up_spread, exposure);
+        wider = mixed_[level];
         wider_weight = (1 + wider_weight) * falloff;
     }
-    return mixed[0];
+    return wider;
 }
 
 } // namespace fold::render

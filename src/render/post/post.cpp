@@ -1,6 +1,5 @@
 #include "render/post/post.hpp"
 
-#include "render/post/bloom.hpp"
 #include "render/post/blur.hpp"
 
 #include <algorithm>
@@ -28,9 +27,9 @@ void paint_debug_view(const Recording& recording, const Lit& lit, const PictureA
 }
 
 void present(const Recording& recording, const gpu::Image& radiance, const Exposure& exposure, const Camera& camera,
-             const PictureArea& area) {
+             Bloom& lens, const PictureArea& area) {
     const auto bloom_share = static_cast<float>(std::min(camera.bloom, 1.0));
-    const gpu::Image bloom = bloom_share > 0 ? scatter_light(recording, radiance, exposure) : radiance;
+    const gpu::Image bloom = bloom_share > 0 ? lens.scatter(recording, radiance, exposure) : radiance;
     recording.commands.mark("present");
     const gpu::Image& target = area.image();
     Pass pass(recording);
@@ -68,7 +67,7 @@ Lit Post::run(const Recording& recording, Lit lit, const Camera& camera, const R
     Recording enlarged = recording;
     enlarged.viewport.size = area.size;
     present(enlarged, lit.radiance, exposure, {.bloom = has_effects(settings) ? camera.bloom : 0, .lift = camera.lift},
-            area);
+            bloom_, area);
     return lit;
 }
 

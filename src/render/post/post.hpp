@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/post/bloom.hpp"
 #include "render/post/history.hpp"
 
 namespace fold::render {
@@ -26,6 +27,7 @@ public:
 private:
     Meter meter_;
     History history_;
+    Bloom bloom_;
 };
 
 } // namespace fold::render

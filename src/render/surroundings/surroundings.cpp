@@ -62,8 +62,9 @@ shader::LightTables Surroundings::upload(const Recording& recording, const ViewT
     // A probe that is still to be captured counts, so that its arrival compiles nothing.
     any_domes_ = !domes.empty() || probes_.owes(Patience::for_missing);
     if (any_domes_) {
-        tables.outlooks = outlook_store_.assign(recording, outlooks);
-        tables.domes = dome_store_.assign(recording, domes);
+        const auto addresses = store_.assign_together(recording, domes, outlooks);
+        tables.domes = addresses[0];
+        tables.outlooks = addresses[1];
     }
 
     if (skies_.over_budget())

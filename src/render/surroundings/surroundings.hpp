@@ -28,8 +28,7 @@ private:
     bool scene_has_any_ = false;
     bool scene_has_sky_ = false;
     bool any_domes_ = false;
-    Store outlook_store_;
-    Store dome_store_;
+    Store store_;
 };
 
 } // namespace fold::render

@@ -139,8 +139,8 @@ Sights::Tables Sights::upload(const Recording& recording, const Shot& shot, cons
         list_children(tree.views, index, sight);
         sights_.push_back(sight);
     }
-    return {view_store_.assign(recording, views_), sight_store_.assign(recording, sights_),
-            cell_store_.assign(recording, cells_)};
+    const auto [views, sights, cells] = store_.assign_together(recording, views_, sights_, cells_);
+    return {views, sights, cells};
 }
 
 } // namespace fold::render

@@ -51,9 +51,7 @@ private:
     std::vector<shader::Sight> sights_;
     std::vector<uint> cells_;
     std::vector<dmat4> previous_space_from_eye_; ///< By view.
-    Store view_store_;
-    Store sight_store_;
-    Store cell_store_;
+    Store store_;
 };
 
 } // namespace fold::render
