@@ -295,7 +295,7 @@ TEST(Programs, ProvideFunctionsAndSendMessages) {
 TEST(Annotations, ThePublishedFileIsCurrentAndTheManualNamesEveryFunction) {
     const std::string annotations = lua_annotations();
     EXPECT_TRUE(contents("docs/foldspace.d.lua") == annotations) << "Run: ./run annotations > docs/foldspace.d.lua";
-    const std::string manual = contents("docs/scripts.md");
+    const std::string manual = contents("docs/scripts.md") + contents("docs/animation.md") + contents("docs/sound.md");
     std::istringstream lines(annotations);
     for (std::string line; std::getline(lines, line);) {
         if (!line.starts_with("function ")) continue;
