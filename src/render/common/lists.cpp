@@ -15,7 +15,7 @@ constexpr double nearly_full = 0.8;
 constexpr double nearly_empty = 0.125;
 constexpr double shrinkage = 0.5;
 /// A list that grows gets this many times what the frame needed.
-constexpr double growth = 1.35;
+constexpr double list_growth = 1.35;
 /// The same for the lists of samples in a live frame. Glass that is walked up to fills a quarter more of each frame.
 constexpr double samples_nearly_full = 0.45;
 constexpr double samples_growth = 3.5;
@@ -131,7 +131,7 @@ bool Lists::review(std::span<const shader::List> finished, bool live) {
         const auto used = static_cast<double>(needed);
         const bool of_samples = room.records == &Lists::fragments || room.records == &Lists::coatings;
         const double limit = !live ? nearly_full : of_samples ? samples_nearly_full : live_nearly_full;
-        const double factor = !live ? growth : of_samples ? samples_growth : live_growth;
+        const double factor = !live ? list_growth : of_samples ? samples_growth : live_growth;
         if (used > limit * room.capacity) room.capacity = std::min(in_whole_groups(used * factor), room.most);
         // Any other frame is drawn again if it overflows, and so needs less to spare.
         const uint least = live ? room.least : room.least / 2;

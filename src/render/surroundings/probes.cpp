@@ -19,7 +19,7 @@ constexpr int faces_when_missing = 3;
 constexpr int first_fade_frames = 12;
 constexpr int later_fade_frames = 30;
 /// A probe is left out from this many times its own size away.
-constexpr double reach = 500;
+constexpr double probe_reach = 500;
 /// The cosine of the two degrees by which a sun may turn before the probes follow.
 constexpr double sun_tolerance = 0.9994;
 
@@ -107,7 +107,7 @@ std::vector<Probes::Kept*> Probes::nearest(const std::map<uint, SeenZone>& zones
         for (const Kept* kept : probes->second) {
             const double gap =
                 glm::distance(zone.eye, dvec3(kept->pose.space_from_local[3])) / glm::length(kept->half_size);
-            if (!(gap < 2 * reach)) continue;
+            if (!(gap < 2 * probe_reach)) continue;
             double& least = gaps.try_emplace(kept->object, gap).first->second;
             least = std::min(least, gap);
         }
