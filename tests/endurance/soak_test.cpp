@@ -1,3 +1,4 @@
+#include "host_bytes.hpp"
 #include "house.hpp"
 
 #include "support/random.hpp"
@@ -5,28 +6,12 @@
 #include <foldspace/scene/edits.hpp>
 #include <foldspace/scene/history.hpp>
 
-#include <malloc.h>
-
-#ifdef __SANITIZE_ADDRESS__
-extern "C" std::size_t __sanitizer_get_current_allocated_bytes(); // NOLINT: the sanitizer's name.
-#endif
-
 namespace fold::test {
 namespace {
 
 constexpr int rounds = 10;
 constexpr int frames_a_round = 1000;
 constexpr std::size_t most_props = 30;
-
-/// All that the process holds on the heap, the driver's share too.
-double host_bytes() {
-#ifdef __SANITIZE_ADDRESS__
-    return static_cast<double>(__sanitizer_get_current_allocated_bytes());
-#else
-    const struct mallinfo2 heap = mallinfo2();
-    return static_cast<double>(heap.uordblks + heap.hblkhd);
-#endif
-}
 
 /// One undo step of any kind, among the props. Some fail, and change nothing.
 void edit_at_random(Scene& scene, Random& random) {
