@@ -1,0 +1,2 @@
+include(${blocks}/components-3.inc)
+fold_warnings(turrets)

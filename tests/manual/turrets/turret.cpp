@@ -1,0 +1,1 @@
+#include "blocks/components-1.inc"

@@ -1,0 +1,1 @@
+#include "blocks/physics-1.inc"
