@@ -97,9 +97,11 @@ Result<> Rules::count_text(ObjectId object, const KeyPath& key, const Json& valu
     std::size_t bytes = bytes_in(value);
     for (const std::string& part : key) bytes += part.size();
     if (bytes < least_counted_bytes) return {};
-    std::size_t& held = texts_[{object, key}];
-    text_bytes_ += bytes - std::exchange(held, bytes);
-    if (text_bytes_ <= max_script_memory) return {};
+    const auto [held, is_new] = texts_.try_emplace({object, key});
+    text_bytes_ += bytes - std::exchange(held->second, bytes);
+    // Removed objects are forgotten each time that the count doubles, so that they do not pile up below the limit.
+    const bool has_doubled = is_new && std::has_single_bit(texts_.size());
+    if (text_bytes_ <= max_script_memory && !has_doubled) return {};
     std::erase_if(texts_, [&](const auto& text) {
         const bool is_gone = text.first.first && !scene().contains(text.first.first);
         if (is_gone) text_bytes_ -= text.second;

@@ -1,1 +1,1 @@
-fold_test(endurance LINKS fold_runtime faulty_driver)
+fold_test(endurance LINKS fold_script faulty_driver)
