@@ -12,6 +12,8 @@ constexpr double software_frame_rate = 20;
 constexpr double least_share = 0.05;
 constexpr double most_share = 2;
 constexpr int loading_frame_ms = 15;
+/// The renderer cures some troubles by itself within a few frames, and a player need not hear of those.
+constexpr int frames_before_a_warning = 8;
 constexpr double high_quality = 3;
 constexpr double medium_quality = 2;
 
@@ -80,7 +82,9 @@ Result<> Game::State::draw(double seconds) {
     if (Result<> drawn = renderer.draw(scene, eye, picture); !drawn) return drawn;
     for (FrameStats& finished : renderer.finished_frames()) {
         stats = std::move(finished);
-        for (const std::string& warning : stats.warnings) hud.say(warning);
+        troubled_frames = stats.warnings.empty() ? 0 : std::min(troubled_frames + 1, frames_before_a_warning);
+        if (troubled_frames == frames_before_a_warning)
+            for (const std::string& warning : stats.warnings) hud.say(warning);
         // A game's puzzles may need their light.
         if (stats.overloaded && !is_a_game() && !std::exchange(is_overloaded, true))
             report("Drawing is slow here, so ambient occlusion and light through openings are off");

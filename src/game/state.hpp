@@ -51,6 +51,7 @@ struct Game::State {
 
     RenderSettings picture;
     bool is_overloaded = false;
+    int troubled_frames = 0; ///< How many in a row have had a warning.
     FrameStats stats;
     game::FrameGraph frame_graph;
     bool has_chosen_rasteriser = false;

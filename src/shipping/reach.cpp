@@ -86,11 +86,9 @@ private:
         const fs::path& file = unread.file;
         if (ends_in(file, {".lua"}))
             read_script(file);
-        else if (ends_in(file, {".gltf", ".glb"}))
-            read_level(file, false);
         else if (ends_in(file, {".level.json", ".level", ".map"}))
             read_level(file, unread.is_certain);
-        else if (ends_in(file, {".json"}) && !read_graph(file))
+        else if (ends_in(file, {".gltf", ".glb"}) || (ends_in(file, {".json"}) && !read_graph(file)))
             read_level(file, false);
     }
 

@@ -70,15 +70,7 @@ TEST(Skinning, OfACharacterHalfWayThroughAnOpeningEqualsItsTwins) {
         const ObjectId held = twin.with(twin.box(arm, {}, dvec3(0.5), "red"), Bone{"hand"});
         for (const double z : {0.3, 0.1, -0.1, -0.3}) {
             twin.scene.set_time(twin.scene.time() + 0.05);
-            RuntimePose pose{.pose = twin.eye(at(0, 0.7, z, {0, 5, 5})).pose};
-            if (is_folded) {
-                const Topology& topology = *twin.scene.topology();
-                const OpeningIndex entry = topology.find(twin.entry);
-                pose.straddles = z > 0 ? twin.entry : topology.exit_of(entry).portal;
-                pose.crossings = z > 0 ? 0 : 1;
-                pose.last_transition = topology[entry].exit_from_entry;
-            }
-            must(twin.scene.set_runtime_pose(arm, pose));
+            twin.put_in_the_door(arm, at(0, 0.7, z, {0, 5, 5}));
             frames[is_folded].push_back(draw(twin.scene, twin.eye(at(0.7, 1.7, 1.8, {-25, 25, 0}))));
             EXPECT_GT(pixels_showing(frames[is_folded].back(), arm), 100U);
             EXPECT_GT(pixels_showing(frames[is_folded].back(), held), 20U);

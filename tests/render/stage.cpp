@@ -159,4 +159,16 @@ Eye Twin::eye(const Transform& transform) const {
     return {.pose = {room.space_from_local * to_matrix(transform), room.space}};
 }
 
+void Twin::put_in_the_door(ObjectId object, const Transform& transform) {
+    RuntimePose pose{.pose = eye(transform).pose};
+    const std::shared_ptr<const Topology> topology = scene.topology();
+    if (const OpeningIndex index = topology->find(entry); index != no_opening) {
+        const bool has_crossed = transform.position.z < 0;
+        pose.straddles = has_crossed ? topology->exit_of(index).portal : entry;
+        pose.crossings = has_crossed ? 1 : 0;
+        pose.last_transition = (*topology)[index].exit_from_entry;
+    }
+    must(scene.set_runtime_pose(object, pose));
+}
+
 } // namespace fold::test

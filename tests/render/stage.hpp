@@ -84,6 +84,8 @@ struct Twin : Stage {
 
     /// A pose of the whole twin, in whichever room holds it.
     Eye eye(const Transform& transform) const;
+    /// Gives an object such a pose, as a body that is going through from the near room.
+    void put_in_the_door(ObjectId object, const Transform& transform);
 };
 
 } // namespace fold::test

@@ -103,15 +103,7 @@ TEST(Twins, AgreeOnABodyHalfWayThroughAndAsItCrosses) {
         const ObjectId plank = twin.box({}, {}, {0.3, 0.2, 2}, "blue");
         twin.box(plank, at(0, 0.2, -0.7), dvec3(0.2), "red");
         for (const double z : {0.3, 0.1, -0.1, -0.3}) {
-            RuntimePose pose{.pose = twin.eye(at(0, 0.9, z, {10, 15, 5})).pose};
-            if (is_folded) {
-                const Topology& topology = *twin.scene.topology();
-                const OpeningIndex entry = topology.find(twin.entry);
-                pose.straddles = z > 0 ? twin.entry : topology.exit_of(entry).portal;
-                pose.crossings = z > 0 ? 0 : 1;
-                pose.last_transition = topology[entry].exit_from_entry;
-            }
-            must(twin.scene.set_runtime_pose(plank, pose));
+            twin.put_in_the_door(plank, at(0, 0.9, z, {10, 15, 5}));
             frames[is_folded].push_back(draw(twin.scene, twin.eye(at(1, 1.7, 1.8, {-25, 30, 0}))));
             EXPECT_GT(pixels_showing(frames[is_folded].back(), plank), 100U);
         }

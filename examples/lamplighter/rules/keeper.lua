@@ -27,7 +27,6 @@ function start(self)
   game.lamps = 0
   self.state.visited = {}
   world.play_music("sounds/evening.ogg", {fade = 3, gain = 0.45})
-  caption("Lamplighter")
   world.say("E uses and carries.  H gives a hint.  Backspace starts a room again.")
 end
 
