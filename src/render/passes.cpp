@@ -274,7 +274,10 @@ bool Passes::review(std::span<const Receipt> receipts, FrameStats& stats) {
         geometry_fitted &= effects_.review(counters, stats.warnings);
         demand.add(counters[shader::list_page_requests].count, counters[shader::tally_shared_pages].count, receipt);
     }
-    if (!geometry_fitted) shadows_.forget_pages();
+    if (!geometry_fitted) {
+        shadows_.forget_pages();
+        rays_.disown_picture();
+    }
     // The few pages of a capture say nothing about how sharp the picture's can be.
     if (receipts.front().capture && demand.most <= demand.page_count) return geometry_fitted;
     const bool pages_fitted = shadows_.review(demand);

@@ -70,13 +70,19 @@ uvec2 hash_cell(ivec3 coordinates, uint home, int level, uint facing) {
 // The cell with that key, or none. `made` says whether this lane has just made it.
 uint claim_cell(uvec2 hash, bool may_make, out bool made) {
     uint first = hash.x & (push.cache.capacity - 1u) & ~(cells_in_a_bucket - 1u);
-    uint end = first + cells_in_a_bucket;
+    // Where a bucket is full, chance decides which cells are left out. So a still goes on into the buckets after it.
+    const uint buckets_in_a_still = 16u;
+    uint end = first + cells_in_a_bucket * (option(option_repeatable) ? buckets_in_a_still : 1u);
+    uint last_cell = push.cache.capacity - 1u;
     uint found = none;
     made = false;
-    FOR(uint cell = first; cell < end && found == none; ++cell) {
-        if (push.cache.keys.at[cell] == hash.y) found = cell;
+    FOR(uint place = first; place < end && found == none; ++place) {
+        if (push.cache.keys.at[place & last_cell] == hash.y) found = place & last_cell;
     }
-    FOR(uint cell = first; cell < end && found == none && may_make; ++cell) {
+    FOR(uint place = first; place < end && found == none && may_make; ++place) {
+        uint cell = place & last_cell;
+        uint held = push.cache.keys.at[cell];
+        if (held != 0u && held != hash.y) continue;
         uint key = atomicCompSwap(push.cache.keys.at[cell], 0u, hash.y);
         made = key == 0u;
         if (made || key == hash.y) found = cell;
@@ -138,7 +144,8 @@ uint cell_of_ray(uint index, float size, uint expiry) {
         if (wants && expiry > CELL(cell).expiry) atomicMax(CELL(cell).expiry, expiry);
         if (CELL(cell).divided == 0u) {
             Spot spot = Spot(fract(rest), normal);
-            note_landing(cell, spot);
+            // A cell that another lane has just made may as well not be there yet.
+            if (wants || CELL(cell).spot != 0u) note_landing(cell, spot);
             if (wants) bid_for(cell, spot);
             return cell;
         }

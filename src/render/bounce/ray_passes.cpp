@@ -123,6 +123,8 @@ RayWork RayPasses::prepare(Recording& recording, RayPast& past, Surroundings& su
     if (!work.bounces) past.diffuse = past.reflection = {};
     if (!work.lit_fog) past.fog = {};
     if (!work_.any()) return {};
+    if (past.continuity != Continuity::redrawn) is_first_picture_ = !cache_;
+    if (past.continuity == Continuity::redrawn && work.bounces && !cache_) past.continuity = Continuity::cut;
     // A still must not keep the light from before a change.
     if (past.may_lag && past.continuity == Continuity::refined && !work.paths) past.continuity = Continuity::cut;
     if (past.continuity != Continuity::redrawn) past.may_lag = watches(past);
@@ -130,6 +132,10 @@ RayWork RayPasses::prepare(Recording& recording, RayPast& past, Surroundings& su
     recording.rays = scene_->tables_with_skies(recording, surroundings, zones);
     if (!work.paths) stats.bounce = quality_;
     return work;
+}
+
+void RayPasses::disown_picture() {
+    if (is_first_picture_ && !is_live_) cache_.reset();
 }
 
 bool RayPasses::watches(const RayPast& past) const {

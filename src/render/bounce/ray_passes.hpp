@@ -51,6 +51,9 @@ public:
     /// Gives a viewport's recording the ray tables, if it has any work.
     RayWork prepare(Recording& recording, RayPast& past, Surroundings& surroundings, Zones& zones, FrameStats& stats);
     BouncedLight find_bounced_light(const RayPicture& picture, RayPast& past);
+    /// A picture lacked geometry, by chance, and will be drawn again. A first still then starts afresh, so as to
+    /// repeat.
+    void disown_picture();
     /// The light that lit fog scatters toward the eye. The fragments' lists must not have been sorted yet.
     Signal light_fog(const RayPicture& picture, RayPast& past) const;
 
@@ -64,6 +67,7 @@ private:
     RayWork work_;
     std::unique_ptr<RayScene> scene_;
     std::optional<LightCache> cache_;
+    bool is_first_picture_ = false; ///< Of the cache.
     std::size_t unready_pipelines_ = 0;
     uint idle_updates_ = 0;
     uint calm_updates_ = 0; ///< Since anything changed.

@@ -110,7 +110,8 @@ void main() {
     Vertex at = load_vertex(path.least_roughness);
     float width = RAY(own_ray).width;
     Arrival arrival = choose_beam(at.place, lets_light_through(at) ? vec3(0) : at.normal, 0.0);
-    vec3 lit = path.throughput * reflected_from(at, at.look, arrival.toward) * arrival.light;
+    // As in the rasteriser, a beam is judged by the smooth normal alone. Its shadow ray finds any solid in the way.
+    vec3 lit = path.throughput * reflect_light(at.look, at.normal, at.toward_eye, arrival.toward) * arrival.light;
     start_shadow_ray(shadow_ray, start_toward(at, arrival.toward), arrival, lit, width);
 
     // As in the rasteriser, light from all round makes up for what the microfacets' first bounce loses.
