@@ -11,6 +11,7 @@
 
 #include <foldspace/level/level.hpp>
 #include <foldspace/render/cameras.hpp>
+#include <foldspace/scene/effect_components.hpp>
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -44,6 +45,12 @@ Setting from_first_camera(const std::filesystem::path& level) {
         return must(eye_of(scene, first_camera(scene)));
     };
     return {std::move(must(Level::open(level)).scene()), step};
+}
+
+template <class Component>
+void remove_all(Scene& scene) {
+    const auto holders = scene.with<Component>();
+    for (const ObjectId object : std::vector(holders.begin(), holders.end())) must(scene.remove<Component>(object));
 }
 
 class Suite {
@@ -126,7 +133,10 @@ public:
             fmt::print("| {} | {:.1f}% | {:.1f}% | {:.1f}%{} |\n", name, 100 * errors.whole, 100 * errors.median,
                        100 * errors.nearly_worst, errors.are_tolerable() ? "" : " (too much)");
         };
-        const Setting showcase = from_first_camera(options_.showcase);
+        Setting showcase = from_first_camera(options_.showcase);
+        // The path tracer draws neither.
+        remove_all<ParticleEmitter>(showcase.scene);
+        remove_all<Laser>(showcase.scene);
         for (const ObjectId camera : showcase.scene.with<Camera>())
             row(showcase.scene.id(camera), showcase.scene, must(eye_of(showcase.scene, camera)));
         if (options_.model.empty()) return;

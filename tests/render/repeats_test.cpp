@@ -1,4 +1,4 @@
-#include "stage.hpp"
+#include "ray_rooms.hpp"
 
 #include <foldspace/render/rasterisers.hpp>
 
@@ -23,6 +23,20 @@ TEST(Repeats, SurfacesAtOneDepthLookTheSameInWhateverOrderTheyAreListed) {
             EXPECT_EQ(again.radiance[centre_of(again)], first.radiance[centre_of(first)]) << alpha;
         }
     }
+}
+
+TEST(Repeats, AStillWithBouncedLightIsTheSameThoughItsFirstPictureRanOutOfRoom) {
+    std::vector<Layers> stills;
+    for (int run = 0; run < 2; ++run) {
+        DaylitTwin twin(elsewhere);
+        // More glass than a new scene's lists have room for.
+        twin.scene.set_material("pane",
+                                {.base_color = {1, 1, 1, 0.05F}, .roughness = 0.1F, .alpha_mode = AlphaMode::blend});
+        for (int pane = 0; pane < 8; ++pane) twin.box(twin.near, at(0, 1, 1 + pane * 0.1), {9, 9, 0.01}, "pane");
+        stills.push_back(still(twin.scene, twin.eye(at(0, 1, 2.5)), bounced, 2));
+    }
+    EXPECT_GT(mean_of(stills[0]), 0.01);
+    EXPECT_TRUE(stills[0].radiance == stills[1].radiance);
 }
 
 TEST(Rasterisers, AreBothTimedAndLeaveTheNextPictureAsItWas) {

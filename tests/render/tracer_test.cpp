@@ -36,6 +36,18 @@ TEST(Tracer, LightsEveryKindOfMaterialAsTheRasteriserDoes) {
     }
 }
 
+TEST(Tracer, LightsABladeOfGrassFromBehindAsTheRasteriserDoes) {
+    const auto corner = [](float x, float y) { return Vertex{.position = {x, y, 0}, .normal = {0, 0.8F, 0.6F}}; };
+    const auto blade = must(make_mesh({corner(-9, -9), corner(9, -9), corner(0, 9)}, {0, 1, 2}, Derive::tangents));
+    Stage stage;
+    stage.scene.set_root_environment({.background = vec3(0), .ambient = vec3(0)});
+    stage.with(stage.folder({}, at(0, 0, -2)), ModelInstance{.model = make_model(blade, {.specular = 0})});
+    stage.light({}, at(0, 0, 0, {-70, 180, 0}), {.type = LightType::directional, .intensity = 3});
+    const Layers raster = draw(stage.scene, {}, {.width = traced.width, .height = traced.height, .plain = true});
+    EXPECT_GT(mean_of(raster), 0.1);
+    EXPECT_LT(blocks_apart(still(stage.scene, {}, traced, 1), raster), 0.05);
+}
+
 TEST(Tracer, ShowsAGraphsColourAndItsHolesAndTheirShadows) {
     Stage stage;
     auto graph = std::make_shared<MaterialGraph>();

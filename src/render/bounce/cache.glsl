@@ -104,6 +104,8 @@ void note_landing(uint cell, Spot spot) {
     if (far_bid > CELL(cell).far_bid) atomicMax(CELL(cell).far_bid, far_bid);
 }
 
+bool makes_cells = true;
+
 // The cell that a ray has landed in, of about that size, or none. It is kept until `expiry`, and bid for, unless that
 // has passed.
 uint cell_of_ray(uint index, float size, uint expiry) {
@@ -134,7 +136,7 @@ uint cell_of_ray(uint index, float size, uint expiry) {
         precise vec3 rest = (hi * cells_in_a_metre - whole) + lo * cells_in_a_metre;
         ivec3 coordinates = ivec3(whole) + ivec3(floor(rest));
         bool made;
-        uint cell = claim_cell(hash_cell(coordinates, home, level, facing_of(normal)), wants, made);
+        uint cell = claim_cell(hash_cell(coordinates, home, level, facing_of(normal)), wants && makes_cells, made);
         if (cell == none) return none;
         if (made) {
             CELL(cell).coordinates = coordinates;

@@ -7,6 +7,8 @@ void main() {
     uint cell = push.updates.at[update].cell;
     uint first = first_ray_of(update);
     seed_for_cell(cell, 2u);
+    // In a table that is nearly full, chance would decide which cells get a place.
+    makes_cells = !option(option_repeatable) || push.counts.at[0].live < push.cache.capacity / 8u * 5u;
     // Where a ray ends in a cell that has no light yet, this one's own stands in.
     vec3 own = is_usable(cell) ? unpack_light(CELL(cell).bounced) : vec3(0);
     uint expiry = push.updates.at[update].expiry - life_lost_in_a_bounce;
