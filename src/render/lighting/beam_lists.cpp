@@ -3,6 +3,7 @@
 #include "render/common/morton.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace fold::render {
 namespace {
@@ -10,6 +11,7 @@ namespace {
 constexpr std::size_t beams_in_a_group = 32;
 /// Beams that reach further are grouped apart, since one would make a group's ball hold everything.
 constexpr float far_range = 1e9F;
+constexpr std::uint64_t far_place = std::uint64_t{1} << 63;
 
 } // namespace
 
@@ -72,39 +74,40 @@ void BeamLists::build(std::span<Emitter* const> lights, std::span<shader::Zone> 
 }
 
 /// Orders a zone's beams so that neighbours share a group.
-void BeamLists::add_groups(std::span<const Unseated> own, shader::Zone& zone) {
+void BeamLists::add_groups(std::span<Unseated> own, shader::Zone& zone) {
     Bounds bounds;
     for (const Unseated& one : own) {
         bounds.add(dvec3(one.beam.position));
         zone.tests += 1 + one.beam.blocker_count;
     }
-    struct Ranked {
-        bool is_local;
-        std::uint64_t place;
-        std::size_t index;
-        auto operator<=>(const Ranked&) const = default;
-    };
-    std::vector<Ranked> order;
-    order.reserve(own.size());
-    for (std::size_t index = 0; index < own.size(); ++index)
-        order.push_back({own[index].beam.range <= far_range, morton_code(own[index].beam.position, bounds), index});
-    std::sort(order.begin(), order.end());
-
+    for (Unseated& one : own)
+        one.place = one.beam.range > far_range ? far_place : morton_code(one.beam.position, bounds);
+    std::ranges::sort(own, {}, [](const Unseated& one) { return std::pair(one.place, one.arrival); });
     zone.first_group = static_cast<uint>(groups_.records.size());
-    for (std::size_t first = 0, end = 0; first < order.size(); first = end) {
-        const auto group = static_cast<uint>(groups_.records.size());
-        const auto first_beam = static_cast<uint>(beams_.records.size());
-        const std::size_t limit = std::min(first + beams_in_a_group, order.size());
-        for (; end < limit && order[end].is_local == order[first].is_local; ++end) {
-            const Unseated& next = own[order[end].index];
-            seats_[next.arrival].beam = static_cast<uint>(beams_.records.size());
-            seats_[next.arrival].group = group;
-            beams_.records.push_back(next.beam);
-        }
-        groups_.records.push_back({.first_beam = first_beam, .count = static_cast<uint>(end - first)});
-        fit_ball(group);
-        ++zone.group_count;
+    if (!own.empty()) seat(own);
+    zone.group_count = static_cast<uint>(groups_.records.size()) - zone.first_group;
+}
+
+/// Splits the beams where the curve that orders them makes its longest jump, until each part is a group.
+void BeamLists::seat(std::span<const Unseated> sorted) {
+    const std::uint64_t parting = std::bit_floor(sorted.front().place ^ sorted.back().place);
+    if (sorted.size() > beams_in_a_group || parting == far_place) {
+        const auto is_before = [&](const Unseated& one) { return (one.place & parting) == 0; };
+        const std::size_t before =
+            parting == 0 ? sorted.size() / 2 : std::ranges::partition_point(sorted, is_before) - sorted.begin();
+        seat(sorted.first(before));
+        seat(sorted.subspan(before));
+        return;
     }
+    const auto group = static_cast<uint>(groups_.records.size());
+    groups_.records.push_back(
+        {.first_beam = static_cast<uint>(beams_.records.size()), .count = static_cast<uint>(sorted.size())});
+    for (const Unseated& next : sorted) {
+        seats_[next.arrival].beam = static_cast<uint>(beams_.records.size());
+        seats_[next.arrival].group = group;
+        beams_.records.push_back(next.beam);
+    }
+    fit_ball(group);
 }
 
 void BeamLists::fit_ball(uint group) {

@@ -46,10 +46,12 @@ private:
     struct Unseated {
         shader::Beam beam;
         uint arrival;
+        std::uint64_t place = 0; ///< Along a curve through the zone.
     };
 
     static shader::Beam offset_by(shader::Beam beam, const Firsts& firsts);
-    void add_groups(std::span<const Unseated> own, shader::Zone& zone);
+    void add_groups(std::span<Unseated> own, shader::Zone& zone);
+    void seat(std::span<const Unseated> sorted);
     void fit_ball(uint group);
 
     std::vector<Firsts> firsts_;
