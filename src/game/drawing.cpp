@@ -32,6 +32,9 @@ void Game::State::choose_picture(double seconds) {
     picture.upscaling = preferences["upscaling"] != 0 ? def.picture.upscaling : Upscaling::stretch;
     const auto bounce = static_cast<BounceQuality>(std::lround(preferences["bounce"]));
     picture.bounce = bounce != BounceQuality::automatic ? bounce : def.picture.bounce;
+    // With no target, nothing would turn it down.
+    if (picture.bounce == BounceQuality::automatic && frame_rate <= 0 && renderer.is_software())
+        picture.bounce = BounceQuality::off;
     picture.ambient_occlusion = def.picture.ambient_occlusion && quality >= high_quality && !is_overloaded;
     picture.anti_aliasing = def.picture.anti_aliasing && quality >= medium_quality;
     // A game's puzzles may need their light, at any quality.
