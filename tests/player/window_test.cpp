@@ -76,7 +76,8 @@ TEST(Play, WalksThroughADoorAndBackAndSurvivesWhatUsersDoToWindows) {
     ASSERT_TRUE(soon(in_cellar));
     desktop.xdotool({"key", "Escape"});
     ASSERT_TRUE(eventually([&] { return !play.running(); }));
-    EXPECT_EQ(play.wait().status, 0);
+    const auto ended = play.wait();
+    EXPECT_EQ(ended.status, 0) << ended.err;
 }
 
 TEST(Play, DrawsAndLooksRoundOnWayland) {
@@ -88,7 +89,8 @@ TEST(Play, DrawsAndLooksRoundOnWayland) {
     ASSERT_TRUE(desktop.comes_to_show(WaylandDesktop::behind, play));
     desktop.x11.xdotool({"key", "Escape", "Escape"});
     ASSERT_TRUE(eventually([&] { return !play.running(); }));
-    EXPECT_EQ(play.wait().status, 0);
+    const auto ended = play.wait();
+    EXPECT_EQ(ended.status, 0) << ended.err;
 }
 
 TEST(Play, AWrongCallExitsWith2AndNoDisplayWith1) {
