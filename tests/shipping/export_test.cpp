@@ -20,7 +20,9 @@ TEST_F(Export, TheStarterGameIsSmallAndRunsWhenMovedWithoutItsSource) {
     EXPECT_EQ(simulated["game"]["found"], 1);
 
     const Json made = answer({"export", "gems/gems.level.json", "-o", "out", "--archive", "gems.tar"});
+#ifndef __SANITIZE_ADDRESS__ // It makes the library several times as large.
     EXPECT_LT(made["bytes"], 60'000'000);
+#endif
     EXPECT_EQ(made["files"].size(), 3);
     const Ran listed = shell("rm -r gems out; mkdir 'a b:é'; tar -xf gems.tar -C 'a b:é'; find . -type f");
     for (const char* part : {"gems/gems\n", "/lib/libSDL2", "/libsdl2-2.0-0.txt", "/foldspace.txt", ".spv", "/fonts/"})
