@@ -2,6 +2,8 @@
 
 #include "core/pool.hpp"
 
+#include <algorithm>
+
 // Null unless ThreadSanitizer is in the program.
 extern "C" __attribute__((weak)) void __tsan_acquire(void* address);
 extern "C" __attribute__((weak)) void __tsan_release(void* address);
@@ -54,6 +56,14 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
     pool::for_each(count, &loop, [](void* self, std::size_t index) { static_cast<ParallelLoop*>(self)->call(index); });
     loop.from_calls.receive();
     if (loop.failure) std::rethrow_exception(loop.failure);
+}
+
+void parallel_for_runs(std::size_t count, std::size_t run_length,
+                       const std::function<void(std::size_t first, std::size_t end)>& work) {
+    parallel_for((count + run_length - 1) / run_length, [&](std::size_t run) {
+        const std::size_t first = run * run_length;
+        work(first, std::min(first + run_length, count));
+    });
 }
 
 void run_in_background(std::function<void()> work, Urgency urgency) {

@@ -15,6 +15,11 @@ namespace fold {
 /// never held up by a load, and it may be called with a mutex held.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);
 
+/// The same for work too small to hand out singly: each call gets the numbers from `first` up to `end`, which are
+/// `run_length` of them or the last few.
+void parallel_for_runs(std::size_t count, std::size_t run_length,
+                       const std::function<void(std::size_t first, std::size_t end)>& work);
+
 enum class Urgency {
     later,  ///< It waits its turn for a core that no frame needs.
     at_once ///< Someone is watching for it, or it mostly waits. It gets one of a few spare threads.

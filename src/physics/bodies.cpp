@@ -64,10 +64,8 @@ void physics::fetch_ahead(std::span<RigidBody* const> bodies) {
 void physics::for_runs(std::span<RigidBody* const> bodies,
                        const std::function<void(std::span<RigidBody* const>)>& work) {
     if (bodies.size() <= bodies_a_job) return work(bodies);
-    parallel_for((bodies.size() + bodies_a_job - 1) / bodies_a_job, [&](std::size_t job) {
-        const std::size_t first = job * bodies_a_job;
-        work(bodies.subspan(first, std::min(bodies_a_job, bodies.size() - first)));
-    });
+    parallel_for_runs(bodies.size(), bodies_a_job,
+                      [&](std::size_t first, std::size_t end) { work(bodies.subspan(first, end - first)); });
 }
 
 void physics::find_sides(RigidBody& body, const CollisionWorld& world) {

@@ -17,6 +17,19 @@ Changes everything(const Scene::State& scene) {
     return changes;
 }
 
+enum class Carries : std::uint8_t { no_portal, a_portal };
+
+/// The part of marking a move that touches only the row, so that threads may share it.
+Carries stamp_move(Scene::State& scene, std::uint32_t row, std::uint64_t now) {
+    scene.nodes[row].moved_at = now;
+    return scene.nodes[row].carries_portal_in == scene.opening_cache.pairing ? Carries::a_portal : Carries::no_portal;
+}
+
+void announce_move(Scene::State& scene, std::uint32_t row, Carries carries) {
+    if (carries == Carries::a_portal) scene.opening_cache.moved = true;
+    scene.mark(row, RowChange::moved);
+}
+
 } // namespace
 
 void Scene::State::mark(std::uint32_t row, std::uint8_t kinds) {
@@ -29,9 +42,7 @@ void Scene::State::mark(std::uint32_t row, std::uint8_t kinds) {
 }
 
 void Scene::State::mark_moved(std::uint32_t row) {
-    nodes[row].moved_at = ++clock;
-    if (nodes[row].carries_portal_in == opening_cache.pairing) opening_cache.moved = true;
-    mark(row, RowChange::moved);
+    announce_move(*this, row, stamp_move(*this, row, ++clock));
 }
 
 void Scene::State::mark_attached_moved(std::uint32_t row) {
@@ -41,24 +52,17 @@ void Scene::State::mark_attached_moved(std::uint32_t row) {
 }
 
 void Scene::State::mark_motions_moved() {
-    enum class Outcome : std::uint8_t { stayed, moved, moved_a_portal };
     const std::vector<ObjectId>& moving = motions->objects;
-    std::vector<Outcome> outcomes(moving.size());
+    std::vector<std::optional<Carries>> moves(moving.size());
     const std::uint64_t now = ++clock;
     // In a large scene these rows lie far apart, and threads can share the waiting for memory.
     constexpr std::size_t share = 1024;
-    parallel_for((moving.size() + share - 1) / share, [&](std::size_t turn) {
-        for (std::size_t index = turn * share; index < std::min((turn + 1) * share, moving.size()); ++index) {
-            Node& own = nodes[moving[index].row];
-            if (own.has_runtime_pose) continue;
-            own.moved_at = now;
-            outcomes[index] = own.carries_portal_in == opening_cache.pairing ? Outcome::moved_a_portal : Outcome::moved;
-        }
+    parallel_for_runs(moving.size(), share, [&](std::size_t first, std::size_t end) {
+        for (std::size_t index = first; index < end; ++index)
+            if (!nodes[moving[index].row].has_runtime_pose) moves[index] = stamp_move(*this, moving[index].row, now);
     });
-    for (std::size_t index = 0; index < moving.size(); ++index) {
-        if (outcomes[index] == Outcome::moved_a_portal) opening_cache.moved = true;
-        if (outcomes[index] != Outcome::stayed) mark(moving[index].row, RowChange::moved);
-    }
+    for (std::size_t index = 0; index < moving.size(); ++index)
+        if (const std::optional<Carries> carries = moves[index]) announce_move(*this, moving[index].row, *carries);
 }
 
 void Scene::State::mark_environments() {

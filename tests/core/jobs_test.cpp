@@ -66,6 +66,18 @@ TEST(Jobs, EachNumberIsWorkedOnceInLoopAfterLoop) {
     });
 }
 
+TEST(Jobs, RunsCoverEachNumberOnceAndOnlyTheLastIsShort) {
+    constexpr std::size_t run_length = 4;
+    for (std::size_t count = 0; count < 14; ++count) {
+        std::vector<int> calls(count);
+        parallel_for_runs(count, run_length, [&](std::size_t first, std::size_t end) {
+            EXPECT_TRUE(end - first == run_length || (first < end && end == count));
+            for (std::size_t index = first; index < end; ++index) ++calls.at(index);
+        });
+        EXPECT_THAT(calls, testing::Each(1));
+    }
+}
+
 TEST(Jobs, CallsOnSeveralThreadsSeeWhatCameBeforeAndAreSeenAfter) {
     with_four_threads([] {
         std::vector<int> values(3);

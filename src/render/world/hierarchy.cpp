@@ -50,9 +50,7 @@ void Hierarchy::stage_transforms(const Recording& recording, const Scene& scene)
     rows_uploaded_ = dirty_.size();
     staged_rows_ = recording.commands.stage(dirty_.size() * sizeof(uint));
     staged_locals_ = recording.commands.stage(dirty_.size() * sizeof(shader::Precise));
-    parallel_for((dirty_.size() + rows_in_a_turn - 1) / rows_in_a_turn, [&](std::size_t turn) {
-        const std::size_t first = turn * rows_in_a_turn;
-        const std::size_t end = std::min(first + rows_in_a_turn, dirty_.size());
+    parallel_for_runs(dirty_.size(), rows_in_a_turn, [&](std::size_t first, std::size_t end) {
         // Changed rows lie far apart in a large scene, so each is mostly a wait for memory.
         for (std::size_t index = first; index < end; ++index) {
             __builtin_prefetch(&rows_[dirty_[index].row]);

@@ -269,10 +269,9 @@ void Models::pose(const Recording& recording, const Scene& scene, std::vector<Po
     const Deformer::Room reserved_room = deformer_.reserve(recording, end.room);
     posed_parts_.resize(end.part);
 
-    parallel_for(starts.size(), [&](std::size_t turn) {
-        const std::size_t first = turn * posing_share;
-        Start at = starts[turn];
-        for (Posing& posing : std::span(posings).subspan(first, std::min(posing_share, posings.size() - first))) {
+    parallel_for_runs(posings.size(), posing_share, [&](std::size_t first, std::size_t beyond) {
+        Start at = starts[first / posing_share];
+        for (Posing& posing : std::span(posings).subspan(first, beyond - first)) {
             Posed& posed = *posing.posed;
             const Playing playing = playing_of(scene, posing.object);
             const bool moves =
