@@ -1,7 +1,7 @@
 // The capsule floats a step's height above a flat sole that finds the ground, so stairs need no case of their own.
 #include "collision/footing.hpp"
 #include "physics/character_poses.hpp"
-#include "physics/obstacles.hpp"
+#include "physics/character_touches.hpp"
 
 #include <foldspace/physics/character.hpp>
 
@@ -15,9 +15,12 @@ namespace {
 
 using namespace collision;
 using physics::Obstacle;
+using physics::obstacle_of;
 using physics::set_view;
 using physics::stride_seconds;
+using physics::velocity_at;
 using physics::view_of;
+using physics::whole_of;
 
 constexpr double pi = std::numbers::pi;
 /// The share of a stride by which a time may miss a whole number of them through rounding.
@@ -240,7 +243,7 @@ private:
             Convex taller = capsule();
             taller.centre += rise;
             const auto is_overhead = [&](const RoutedTouch& touch) {
-                const Obstacle obstacle = obstacle_of(touch);
+                const Obstacle obstacle = obstacle_of(world_, touch);
                 return obstacle.depth > holding_gap * self_.scale &&
                        glm::dot(obstacle.normal, self_.up) < -least_wall_sine;
             };
@@ -271,44 +274,15 @@ private:
         return straddled;
     }
 
-    /// The body that an object is part of, or else the object.
-    ObjectId whole_of(ObjectId object) const {
-        const std::optional<Traits> traits = traits_of(world_, object);
-        return traits && traits->in_body ? traits->carrier : object;
-    }
-
     Place place_of(const dvec3& point, const Opening* through) const {
         return {point, through != nullptr ? world_.topology()[through->partner].space : self_.centre.space};
-    }
-
-    /// How a point of an object moves, as its own space has it. The point is beyond `through`, if that is given.
-    dvec3 velocity_at(ObjectId object, std::uint32_t part, const dvec3& point, const Opening* through) const {
-        const dvec3 velocity = velocity_of(world_, object, part).at(point);
-        if (through == nullptr) return velocity;
-        const Opening& exit = world_.topology()[through->partner];
-        return Passage{&exit, velocity_of(world_, exit.portal), velocity_of(world_, through->portal), point}
-            .map_velocity(velocity);
-    }
-
-    Obstacle obstacle_of(const RoutedTouch& touch) const {
-        const Patch::Point& point = touch.patch.deepest();
-        const double scale = touch.through != nullptr ? touch.through->scale : 1;
-        dvec3 normal = touch.patch.normal;
-        if (touch.through != nullptr) normal = normal * dmat3(touch.through->exit_from_entry) / scale;
-        const std::optional<Traits> traits = traits_of(world_, touch.object);
-        return {.object = touch.object,
-                .part = touch.part,
-                .normal = normal,
-                .depth = -point.distance / scale,
-                .velocity = velocity_at(touch.object, touch.part, point.position, touch.through),
-                .is_body = traits && traits->in_body};
     }
 
     void note_push(const RoutedTouch& touch, const Obstacle& obstacle) {
         const bool presses = obstacle.depth > -holding_gap * self_.scale;
         const double closing = presses ? -glm::dot(self_.velocity + self_.carried, obstacle.normal) : 0;
         const double speed = closing * (touch.through != nullptr ? touch.through->scale : 1);
-        const ObjectId object = whole_of(touch.object);
+        const ObjectId object = whole_of(world_, touch.object);
         const auto known = std::ranges::find(result_.pushes, object, &CharacterStep::Push::object);
         if (known != result_.pushes.end()) {
             known->speed = std::max(known->speed, speed);
@@ -323,7 +297,7 @@ private:
         touched_.clear();
         for (const RoutedTouch& touch :
              touches_of(world_, capsule(), self_.centre.space, find_openings(), touch_margin * self_.scale, filter_)) {
-            touched_.push_back(obstacle_of(touch));
+            touched_.push_back(obstacle_of(world_, touch));
             note_push(touch, touched_.back());
         }
         std::vector<Obstacle> obstacles = touched_;
@@ -386,7 +360,7 @@ private:
             for (Obstacle& obstacle : touched_) obstacle.depth -= glm::dot(shift, obstacle.normal);
             move(shift);
         }
-        if (squeeze.crusher()) result_.crushed_by = whole_of(squeeze.crusher());
+        if (squeeze.crusher()) result_.crushed_by = whole_of(world_, squeeze.crusher());
         return squeeze.stuck();
     }
 
@@ -420,7 +394,7 @@ private:
     void note_footing(const Footing& footing, double landing_speed) {
         const dmat3 there_from_here(footing.through != nullptr ? footing.through->exit_from_entry : dmat4(1));
         const double earlier = result_.footing ? result_.footing->speed : 0;
-        result_.footing = {whole_of(footing.object), place_of(footing.point, footing.through),
+        result_.footing = {whole_of(world_, footing.object), place_of(footing.point, footing.through),
                            there_from_here * gravity(), std::max(landing_speed, earlier)};
     }
 
@@ -432,7 +406,7 @@ private:
         if (ground) {
             const dmat4 there_from_here = ground->through != nullptr ? ground->through->exit_from_entry : dmat4(1);
             const dvec3 centre = transform_point(there_from_here, self_.centre.position);
-            ground_velocity = velocity_at(ground->object, ground->part, centre, ground->through);
+            ground_velocity = velocity_at(world_, ground->object, ground->part, centre, ground->through);
         }
         const dvec3 relative = self_.velocity + self_.carried - ground_velocity;
         const double rising = glm::dot(relative, vertical());
