@@ -21,6 +21,14 @@ constexpr std::size_t max_nodes = 4'000'000;
 constexpr std::size_t usual_nodes = 32'768;
 constexpr std::size_t usual_tiles = 32;
 constexpr std::size_t largest_island_tiles = 64;
+/// In tiles, how far round a place the next search may go: from where this one gave up, from a goal that has moved, and
+/// over the goal's island. Each allows for the neighbours that a tile's links need.
+constexpr int next_try_reach = 3;
+constexpr int moving_goal_reach = 2;
+constexpr int island_reach = 7;
+constexpr std::size_t frontier_tiles = 16;
+/// A tile's triangles are gathered on the search's own thread.
+constexpr int most_prepared_tiles = 16;
 /// A beam narrower than this is rounding error.
 constexpr double least_width = 10 * touching;
 constexpr std::uint32_t no_node = UINT32_MAX;
@@ -94,6 +102,7 @@ public:
 
     Result<std::vector<Leg>> run(const Spot& start) {
         if (marooned(atlas_, query_, start, 1)) return {};
+        if (query_.max_visited_tiles != SIZE_MAX) prepare_round_goal(moving_goal_reach);
         nodes_.reserve(usual_nodes);
         for (Cell* cell : start.cells) push({.cell = cell, .origin = plan(start.position)});
         bool looked_wider = false;
@@ -120,11 +129,25 @@ public:
     }
 
 private:
+    /// Whoever limits a search will ask again. This has workers build the nearest tiles round some cells by then.
+    void prepare_round(std::span<Cell* const> cells, int farthest) {
+        for (int reach = 1; reach <= farthest; ++reach)
+            for (const Cell* cell : cells)
+                if (cell->kind == Cell::Kind::polygon) cell->mesh->prepare_round(cell->tile, reach, may_prepare_);
+    }
+
+    void prepare_round_goal(int farthest) { prepare_round(locate(atlas_, query_.to, query_.scale).cells, farthest); }
+
     tl::unexpected<Error> give_up() {
-        constexpr int most_prepared = 8;
-        for (int count = 0; count < most_prepared && !open_.empty(); ++count, open_.pop())
-            if (const Cell& cell = *nodes_[open_.top().node].cell; cell.kind == Cell::Kind::polygon)
-                cell.mesh->prepare_round(cell.tile);
+        std::vector<Cell*> frontier;
+        TileCount tiles;
+        for (; tiles.count() < frontier_tiles && !open_.empty(); open_.pop()) {
+            Cell* cell = nodes_[open_.top().node].cell;
+            tiles.add(*cell);
+            if (tiles.count() > frontier.size()) frontier.push_back(cell);
+        }
+        prepare_round(frontier, next_try_reach);
+        prepare_round_goal(island_reach);
         return fail("path-unfinished", "The search needs to cover more tiles of the navigation mesh than it may.");
     }
 
@@ -323,6 +346,7 @@ private:
     std::vector<Node> nodes_;
     std::priority_queue<Ranked> open_;
     std::vector<std::uint32_t> fan_;
+    int may_prepare_ = most_prepared_tiles;
 };
 
 } // namespace

@@ -110,20 +110,24 @@ std::span<Cell> WalkMesh::tile(const ivec2& at) {
     return tiles_.at({at.x, at.y}).cells;
 }
 
-void WalkMesh::prepare(const ivec2& at) {
-    if (tiles_.contains({at.x, at.y}) || prepared_.contains({at.x, at.y})) return;
+bool WalkMesh::prepare(const ivec2& at) {
+    if (tiles_.contains({at.x, at.y}) || prepared_.contains({at.x, at.y})) return false;
     std::vector<Triangle> triangles = triangles_near(grid_.surroundings(at));
-    if (triangles.empty()) return;
+    if (triangles.empty()) return false;
     const std::size_t hash = hash_of(triangles);
     BackgroundJob<Patches> job([grid = grid_, at, triangles = std::move(triangles), patterns = patterns_] {
         return Patch::build(grid, at, triangles, *patterns);
     });
     prepared_.emplace(std::pair(at.x, at.y), Prepared{hash, std::move(job)});
+    return true;
 }
 
-void WalkMesh::prepare_round(const ivec2& at) {
-    for (int x = -1; x <= 1; ++x)
-        for (int z = -1; z <= 1; ++z) prepare(at + ivec2(x, z));
+void WalkMesh::prepare_round(const ivec2& at, int reach, int& quota) {
+    const ivec2 low = glm::max(at - reach, grid_.tile_of(plan(bounds_.low)));
+    const ivec2 high = glm::min(at + reach, grid_.tile_of(plan(bounds_.high)));
+    for (int x = low.x; x <= high.x; ++x)
+        for (int z = low.y; z <= high.y && quota > 0; ++z)
+            if (prepare({x, z})) --quota;
 }
 
 WalkMesh::Patches WalkMesh::patches_for(const Draft& draft) {

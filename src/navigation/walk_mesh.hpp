@@ -50,8 +50,9 @@ public:
     std::vector<Cell*> cells_near(const Bounds& box);
     /// Those, and the thresholds of the doorways that it touches.
     std::vector<Cell*> footholds_near(const Bounds& box);
-    /// Has workers build the tiles round one, so that they are ready when a search wants them.
-    void prepare_round(const ivec2& at);
+    /// Has workers build the tiles within so many of one, so that they are ready when a search wants them.
+    /// Each that is begun is taken from `quota`.
+    void prepare_round(const ivec2& at, int reach, int& quota);
     std::vector<Triangle> triangles_near(const Bounds& box) const;
     /// Where someone at a point of the space stands. With no ground there, the spot has no cells.
     Spot locate(const dvec3& point_in_space);
@@ -85,7 +86,8 @@ private:
         BackgroundJob<Patches> job;
     };
 
-    void prepare(const ivec2& at);
+    /// Returns whether it has begun one.
+    bool prepare(const ivec2& at);
     Patches patches_for(const Draft& draft);
     std::span<Cell> tile(const ivec2& at);
     /// Builds those that are missing, in order, until the site's limit.
