@@ -12,8 +12,6 @@ constexpr double software_frame_rate = 20;
 constexpr double least_share = 0.05;
 constexpr double most_share = 2;
 constexpr int loading_frame_ms = 15;
-/// The renderer cures some troubles by itself within a few frames, and a player need not hear of those.
-constexpr int frames_before_a_warning = 8;
 constexpr double high_quality = 3;
 constexpr double medium_quality = 2;
 
@@ -32,9 +30,6 @@ void Game::State::choose_picture(double seconds) {
     picture.upscaling = preferences["upscaling"] != 0 ? def.picture.upscaling : Upscaling::stretch;
     const auto bounce = static_cast<BounceQuality>(std::lround(preferences["bounce"]));
     picture.bounce = bounce != BounceQuality::automatic ? bounce : def.picture.bounce;
-    // With no target, nothing would turn it down.
-    if (picture.bounce == BounceQuality::automatic && frame_rate <= 0 && renderer.is_software())
-        picture.bounce = BounceQuality::off;
     picture.ambient_occlusion = def.picture.ambient_occlusion && quality >= high_quality && !is_overloaded;
     picture.anti_aliasing = def.picture.anti_aliasing && quality >= medium_quality;
     // A game's puzzles may need their light, at any quality.
@@ -85,9 +80,7 @@ Result<> Game::State::draw(double seconds) {
     if (Result<> drawn = renderer.draw(scene, eye, picture); !drawn) return drawn;
     for (FrameStats& finished : renderer.finished_frames()) {
         stats = std::move(finished);
-        troubled_frames = stats.warnings.empty() ? 0 : std::min(troubled_frames + 1, frames_before_a_warning);
-        if (troubled_frames == frames_before_a_warning)
-            for (const std::string& warning : stats.warnings) hud.say(warning);
+        for (std::string& warning : lasting_warnings.among(stats.warnings)) hud.say(std::move(warning));
         // A game's puzzles may need their light.
         if (stats.overloaded && !is_a_game() && !std::exchange(is_overloaded, true))
             report("Drawing is slow here, so ambient occlusion and light through openings are off");

@@ -3,6 +3,7 @@
 #include "game/controls.hpp"
 #include "game/frame_graph.hpp"
 #include "game/hud.hpp"
+#include "game/lasting_warnings.hpp"
 #include "game/played.hpp"
 #include "game/preferences.hpp"
 #include "game/window.hpp"
@@ -51,7 +52,7 @@ struct Game::State {
 
     RenderSettings picture;
     bool is_overloaded = false;
-    int troubled_frames = 0; ///< How many in a row have had a warning.
+    game::LastingWarnings lasting_warnings;
     FrameStats stats;
     game::FrameGraph frame_graph;
     bool has_chosen_rasteriser = false;

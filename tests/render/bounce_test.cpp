@@ -197,5 +197,13 @@ TEST(Pacer, LowersTheQualityOfBouncedLightAsFarAsADeviceNeeds) {
     EXPECT_EQ(settles_at(0.2), BounceQuality::off);
 }
 
+TEST(Pacer, WithNoTargetASlowDeviceBouncesLightInStillsButInLiveFramesOnlyWhenAsked) {
+    const render::Pacer slow(1, BounceQuality::off);
+    EXPECT_EQ(slow.quality_for({}), BounceQuality::medium);
+    EXPECT_EQ(slow.quality_for({.live = true}), BounceQuality::off);
+    EXPECT_EQ(slow.quality_for({.live = true, .bounce = BounceQuality::low}), BounceQuality::low);
+    EXPECT_EQ(render::Pacer(1).quality_for({.live = true}), BounceQuality::medium);
+}
+
 } // namespace
 } // namespace fold::test

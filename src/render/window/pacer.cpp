@@ -30,7 +30,9 @@ double Pacer::share_for(const RenderSettings& settings) const {
 
 BounceQuality Pacer::quality_for(const RenderSettings& settings) const {
     if (settings.bounce != BounceQuality::automatic) return settings.bounce;
-    return settings.target_seconds > 0 ? quality_ : BounceQuality::medium;
+    if (settings.target_seconds > 0) return quality_;
+    // With no target nothing would turn it down, so a live frame gets what the device is sure to manage.
+    return settings.live ? first_quality_ : BounceQuality::medium;
 }
 
 bool Pacer::adjust_quality(double load, double most_share) {

@@ -12,7 +12,7 @@ class Pacer {
 public:
     /// The share of the picture's width and height to draw at first, and the quality.
     explicit Pacer(double first_share, BounceQuality first_quality = BounceQuality::medium)
-        : share_(first_share), quality_(first_quality) {}
+        : share_(first_share), first_quality_(first_quality), quality_(first_quality) {}
 
     double share_for(const RenderSettings& settings) const;
     /// It is never automatic.
@@ -27,6 +27,7 @@ private:
     bool adjust_quality(double load, double most_share);
 
     double share_;
+    BounceQuality first_quality_;
     BounceQuality quality_;
     bool overloaded_ = false;
     std::vector<double> recent_; ///< Seconds, of frames at this share.
