@@ -7,6 +7,16 @@
 #include <QToolButton>
 
 namespace fold::editor {
+namespace {
+
+void fill_in(QMessageBox& box, QMessageBox::Icon icon, const QString& headline, const QString& detail) {
+    box.setWindowTitle("Foldspace");
+    box.setIcon(icon);
+    box.setTextFormat(Qt::PlainText);
+    box.setText(detail.isEmpty() ? headline : headline + "\n\n" + detail);
+}
+
+} // namespace
 
 QString menu_text(QString text) {
     return text.replace('&', "&&").replace('\t', ' ');
@@ -80,10 +90,7 @@ void retire(QWidget* widget) {
 
 int ask(QWidget* parent, const QString& headline, const QString& detail, const QStringList& buttons) {
     QMessageBox box(parent);
-    box.setWindowTitle("Foldspace");
-    box.setIcon(QMessageBox::Warning);
-    box.setTextFormat(Qt::PlainText);
-    box.setText(detail.isEmpty() ? headline : headline + "\n\n" + detail);
+    fill_in(box, QMessageBox::Warning, headline, detail);
     QList<QAbstractButton*> made;
     for (const QString& button : buttons) made << box.addButton(button, QMessageBox::ActionRole);
     box.setDefaultButton(static_cast<QPushButton*>(made.front()));
@@ -91,6 +98,12 @@ int ask(QWidget* parent, const QString& headline, const QString& detail, const Q
     box.exec();
     const qsizetype pressed = made.indexOf(box.clickedButton());
     return static_cast<int>(pressed < 0 ? made.size() - 1 : pressed);
+}
+
+void tell(QWidget* parent, const QString& headline, const QString& detail) {
+    QMessageBox box(parent);
+    fill_in(box, QMessageBox::Information, headline, detail);
+    box.exec();
 }
 
 } // namespace fold::editor

@@ -51,5 +51,7 @@ void retire(QWidget* widget);
 
 /// Shows a message until one of the buttons is pressed, and returns which. Enter is the first and Escape the last.
 int ask(QWidget* parent, const QString& headline, const QString& detail, const QStringList& buttons = {"OK"});
+/// The same for news that is no warning.
+void tell(QWidget* parent, const QString& headline, const QString& detail);
 
 } // namespace fold::editor

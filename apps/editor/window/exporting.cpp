@@ -7,7 +7,6 @@
 
 #include <QCoreApplication>
 #include <QFileDialog>
-#include <QMessageBox>
 #include <QProgressDialog>
 
 #include <thread>
@@ -53,10 +52,7 @@ void export_chosen(Files& files, QWidget* window) {
     QString detail = QString("%1 starts it. Hand out the whole folder.").arg(qt_path(game->program));
     for (std::size_t index = 0; index < std::min(game->warnings.size(), most_export_warnings); ++index)
         detail += "\n\n" + qt(game->warnings[index]);
-    QMessageBox box(QMessageBox::Information, "Export Game", "The game was exported.\n\n" + detail, QMessageBox::Ok,
-                    window);
-    box.setTextFormat(Qt::PlainText);
-    box.exec();
+    tell(window, "The game was exported.", detail);
 }
 
 } // namespace fold::editor
