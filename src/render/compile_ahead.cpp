@@ -17,8 +17,7 @@ void compile_ahead(const std::set<std::string>& graph_code, const std::filesyste
     add(ray_recipes(), nullptr);
     for (const std::string& code : graph_code) {
         const GraphProgram graph{.code = code};
-        add(graph_recipes(true), &graph);
-        add(ray_recipes().first(1), &graph);
+        add(graph_recipes({.samples = true, .fragment_tests = true, .rays = true}), &graph);
     }
     const std::vector listed(sources.begin(), sources.end());
     std::filesystem::create_directories(folder);

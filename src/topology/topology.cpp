@@ -70,7 +70,6 @@ Topology::Topology(std::vector<Opening> openings) : openings_(std::move(openings
 }
 
 Topology Moves::apply(const Topology& before, std::span<const OpeningMove> moves) {
-    if (moves.empty()) return before;
     Topology after = before;
     Topology::Tables tables{.lookup = before.tables_->lookup, .before_moves = before.tables_};
     for (const OpeningMove& move : moves) {

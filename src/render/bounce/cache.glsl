@@ -104,11 +104,9 @@ void note_landing(uint cell, Spot spot) {
     if (far_bid > CELL(cell).far_bid) atomicMax(CELL(cell).far_bid, far_bid);
 }
 
-bool makes_cells = true;
-
 // The cell that a ray has landed in, of about that size, or none. It is kept until `expiry`, and bid for, unless that
 // has passed.
-uint cell_of_ray(uint index, float size, uint expiry) {
+uint cell_of_ray(uint index, float size, uint expiry, bool may_make) {
     // Stepping back keeps a rounded spot out of the next wall.
     const float share_stepped_back = 1.0 / 256.0;
     vec3 hi = RAY(index).hi;
@@ -136,7 +134,7 @@ uint cell_of_ray(uint index, float size, uint expiry) {
         precise vec3 rest = (hi * cells_in_a_metre - whole) + lo * cells_in_a_metre;
         ivec3 coordinates = ivec3(whole) + ivec3(floor(rest));
         bool made;
-        uint cell = claim_cell(hash_cell(coordinates, home, level, facing_of(normal)), wants && makes_cells, made);
+        uint cell = claim_cell(hash_cell(coordinates, home, level, facing_of(normal)), wants && may_make, made);
         if (cell == none) return none;
         if (made) {
             CELL(cell).coordinates = coordinates;

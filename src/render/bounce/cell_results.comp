@@ -8,7 +8,7 @@ void main() {
     uint first = first_ray_of(update);
     seed_for_cell(cell, 2u);
     // In a table that is nearly full, chance would decide which cells get a place.
-    makes_cells = !option(option_repeatable) || push.counts.at[0].live < push.cache.capacity / 8u * 5u;
+    bool may_make = !option(option_repeatable) || push.counts.at[0].live < push.cache.capacity / 8u * 5u;
     // Where a ray ends in a cell that has no light yet, this one's own stands in.
     vec3 own = is_usable(cell) ? unpack_light(CELL(cell).bounced) : vec3(0);
     uint expiry = push.updates.at[update].expiry - life_lost_in_a_bounce;
@@ -17,7 +17,7 @@ void main() {
     FOR(uint index = first; index < first + cell_bounces; ++index) {
         sum += RAY(index).gathered;
         if (RAY(index).state == ray_landed) {
-            uint other = cell_of_ray(index, RAY(index).width, expiry);
+            uint other = cell_of_ray(index, RAY(index).width, expiry, may_make);
             vec3 light = own;
             if (other != none && is_usable(other)) light = light_of_cell(other);
             sum += albedo_of_ray(index) * light;

@@ -23,7 +23,7 @@ void main() {
     vec3 albedo = vec3(0);
     if (has_landed) {
         float size = is_diffuse ? RAY(index).width : cell_size_at(site) + travelled * texel_ray_cone / 2.0;
-        landing.cell = cell_of_ray(index, size, push.cache.now + cell_life);
+        landing.cell = cell_of_ray(index, size, push.cache.now + cell_life, true);
         albedo = albedo_of_ray(index);
         landing.albedo = pack_light(albedo);
     }

@@ -76,7 +76,7 @@ struct Gathering {
 std::size_t start_ray_pipelines(Programs& programs, const Materials& materials, bool with_paths) {
     std::size_t unready = programs.start(ray_recipes()) + (with_paths ? programs.start(path_recipes()) : 0);
     for (Materials::Program* program : materials.programs().subspan(1))
-        if (program != nullptr) unready += programs.start(ray_recipes().first(1), &program->graph);
+        if (program != nullptr) unready += programs.start(graph_recipes({.rays = true}), &program->graph);
     return unready;
 }
 

@@ -105,9 +105,13 @@ std::span<const Recipe> path_recipes() {
     return recipes;
 }
 
-std::vector<Recipe> graph_recipes(bool tests_fragments) {
-    if (!tests_fragments) return {{"shading/surfaces.comp"}};
-    return {{"shading/surfaces.comp"}, raster_recipe(false, "MASKED"), raster_recipe(true, "MASKED")};
+std::vector<Recipe> graph_recipes(const GraphUses& uses) {
+    std::vector<Recipe> recipes;
+    if (uses.samples) recipes.push_back({"shading/surfaces.comp"});
+    if (uses.fragment_tests)
+        for (const bool shadow : {false, true}) recipes.push_back(raster_recipe(shadow, "MASKED"));
+    if (uses.rays) recipes.push_back({"rays/shade.comp"});
+    return recipes;
 }
 
 } // namespace fold::render

@@ -17,9 +17,7 @@ public:
     /// Replaces the content.
     template <class T>
     std::uint64_t assign(const Recording& recording, const std::vector<T>& values) {
-        make_room(recording, values.size() * sizeof(T));
-        recording.commands.upload_bytes(buffer_, 0, std::as_bytes(std::span(values)));
-        return buffer_.address();
+        return assign_together(recording, values).front();
     }
     /// The same for several lists, in one copy. Returns the address of each.
     template <class... T>

@@ -140,9 +140,10 @@ bool Emitters::follow_openings(const Topology& before, const Topology& now) {
     OpeningsBySpace differing;
     add_differing(before, now, differing);
     add_differing(now, before, differing);
+    const bool keeps_numbers = Moves::connect(before, now);
     for (Emitter& emitter : emitters_) {
         if (meets_any(emitter, before, differing)) emitter.forget_beams();
-        if (Moves::connect(before, now)) continue;
+        if (keeps_numbers) continue;
         for (Beam& beam : emitter.beams)
             if (beam.entry != no_opening) beam.entry = now.find(before[beam.entry].portal);
     }

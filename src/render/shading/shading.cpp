@@ -104,7 +104,7 @@ void Shading::composite(const Samples& samples, const PassBuffer& fragment_heads
                                      .has_fragments = fragment_heads.buffer ? 1U : 0U};
     const gpu::Pipeline& pipeline =
         recording.programs.compute("shading/composite.comp", splats.empty() ? "" : "SPLATS");
-    // Fog alone is so little work that starting a group for each tile would be most of it.
+    // Without splats, most tiles have so little work that starting a group for each would be most of it.
     constexpr uint tiles_in_a_group = 2;
     pass.run(pipeline, push, shader::groups_for(tile_groups(recording), splats.empty() ? tiles_in_a_group : 1));
 }

@@ -164,8 +164,8 @@ void Materials::ask_for_assets(const Recording& recording, Slot& slot) {
 bool Materials::load_assets(const Recording& recording, const Slot& slot, bool patient) {
     bool ready = true;
     if (slot.program) {
-        std::vector<Recipe> recipes = graph_recipes(tests_fragments(slot.record));
-        if (loading_.with_rays) recipes.push_back(ray_recipes().front());
+        const std::vector<Recipe> recipes = graph_recipes(
+            {.samples = true, .fragment_tests = tests_fragments(slot.record), .rays = loading_.with_rays});
         ready = recording.programs.start(recipes, &slot.program->graph) == 0 || loading_.waits;
     }
     if (loading_.textures == Loading::Textures::undecided)
