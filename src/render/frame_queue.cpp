@@ -129,6 +129,7 @@ void FrameQueue::draw(const Scene& scene, std::span<const ViewportDef> viewports
     passes_->loading() = loading_for(settings, !settings.live, live_bytes_for(settings));
     share_ = pacer_.share_for(settings);
     passes_->rays().ask(settings, pacer_.quality_for(settings));
+    if (!settings.live && std::ranges::none_of(viewports_, &Viewport::continues)) passes_->rays().forget_light();
     has_picture_ = true;
     blank_size_.reset();
     submit(&scene, Continuity::next);

@@ -274,10 +274,7 @@ bool Passes::review(std::span<const Receipt> receipts, FrameStats& stats) {
         geometry_fitted &= effects_.review(counters, stats.warnings);
         demand.add(counters[shader::list_page_requests].count, counters[shader::tally_shared_pages].count, receipt);
     }
-    if (!geometry_fitted) {
-        shadows_.forget_pages();
-        rays_.disown_picture();
-    }
+    if (!geometry_fitted) shadows_.forget_pages();
     // The few pages of a capture say nothing about how sharp the picture's can be.
     if (receipts.front().capture && demand.most <= demand.page_count) return geometry_fitted;
     const bool pages_fitted = shadows_.review(demand);
@@ -288,7 +285,9 @@ bool Passes::review(std::span<const Receipt> receipts, FrameStats& stats) {
         stats.warnings.push_back(fmt::format("The shadow atlas is full, so shadows have 1/{} of their sharpness. Turn "
                                              "some lights' shadows off, or give the lights a range.",
                                              shadows_.coarsening()));
-    return geometry_fitted && pages_fitted;
+    const bool is_whole = geometry_fitted && pages_fitted;
+    if (!is_whole) rays_.disown_picture();
+    return is_whole;
 }
 
 } // namespace fold::render

@@ -45,9 +45,15 @@ TEST(Bounce, LeaksNothingUnderATenCentimetreWallOrFromAnotherSpaceAfterTheEyeHas
     const Layers expected = still(stage.scene, inside, traced, 16);
 
     still(stage.scene, eye_at(at(0, 1, 3), *stage.scene.find_space(stage.scene.id(other))), bounced, 1);
-    still(stage.scene, eye_at(at(2, 1.5, 3, {-20, 30, 0})), bounced, 4);
+    // Only a live frame keeps the cache over a cut.
+    RenderSettings live = bounced;
+    live.live = true;
+    live.bounce = BounceQuality::medium;
+    still(stage.scene, eye_at(at(2, 1.5, 3, {-20, 30, 0})), live, 4);
+    // The cells that lie across a wall take some frames to divide.
+    still(stage.scene, inside, live, 20);
     // Outside it is a thousand times brighter.
-    EXPECT_NEAR(mean_of(still(stage.scene, inside, bounced, 12)) / mean_of(expected), 1, 0.2);
+    EXPECT_NEAR(mean_of(still(stage.scene, inside, live, 12)) / mean_of(expected), 1, 0.2);
 }
 
 TEST(Bounce, FollowsADoorThatShutsAndOpensWithinASecond) {

@@ -39,6 +39,14 @@ TEST(Repeats, AStillWithBouncedLightIsTheSameThoughItsFirstPictureRanOutOfRoom) 
     EXPECT_TRUE(stills[0].radiance == stills[1].radiance);
 }
 
+TEST(Repeats, AStillWithBouncedLightOwesNothingToTheOneBeforeIt) {
+    const DaylitTwin twin(elsewhere);
+    const Layers first = still(twin.scene, twin.inside(), bounced, 2);
+    still(twin.scene, twin.eye(at(0, 1, 2.5)), bounced, 2);
+    EXPECT_GT(mean_of(first), 0.01);
+    EXPECT_TRUE(still(twin.scene, twin.inside(), bounced, 2).radiance == first.radiance);
+}
+
 TEST(Rasterisers, AreBothTimedAndLeaveTheNextPictureAsItWas) {
     Twin twin(at(40, -7, 12, {20, 70, -35}));
     Eye eye = twin.eye(at(0, 1, 3));

@@ -46,13 +46,16 @@ public:
     /// Whether a new graph needs its pipeline for rays too.
     bool need_graphs() const { return work_.any(); }
 
+    /// For a still that carries on from no picture. It then owes nothing to those before it, and finds room in the
+    /// cache.
+    void forget_light() { cache_.reset(); }
     /// Before a frame's viewports.
     void begin_frame();
     /// Gives a viewport's recording the ray tables, if it has any work.
     RayWork prepare(Recording& recording, RayPast& past, Surroundings& surroundings, Zones& zones, FrameStats& stats);
     BouncedLight find_bounced_light(const RayPicture& picture, RayPast& past);
-    /// A picture lacked geometry, by chance, and will be drawn again. A first still then starts afresh, so as to
-    /// repeat.
+    /// A picture lacked geometry or shadows, by chance, and will be drawn again. A first still then starts afresh, so
+    /// as to repeat.
     void disown_picture();
     /// The light that lit fog scatters toward the eye. The fragments' lists must not have been sorted yet.
     Signal light_fog(const RayPicture& picture, RayPast& past) const;
