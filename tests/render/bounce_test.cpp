@@ -54,6 +54,10 @@ TEST(Bounce, LeaksNothingUnderATenCentimetreWallOrFromAnotherSpaceAfterTheEyeHas
     still(stage.scene, inside, live, 20);
     // Outside it is a thousand times brighter.
     EXPECT_NEAR(mean_of(still(stage.scene, inside, live, 12)) / mean_of(expected), 1, 0.2);
+
+    // A still needs no such frames.
+    still(stage.scene, eye_at(at(2, 1.5, 3, {-20, 30, 0})), bounced, 4);
+    EXPECT_NEAR(mean_of(still(stage.scene, inside, bounced, 12)) / mean_of(expected), 1, 0.2);
 }
 
 TEST(Bounce, FollowsADoorThatShutsAndOpensWithinASecond) {
